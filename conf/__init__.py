@@ -1,0 +1,1 @@
+"""The typed settings, presets and Spark profiles."""

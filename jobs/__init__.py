@@ -1,0 +1,1 @@
+"""DataFrame stages and entry points."""

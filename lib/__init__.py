@@ -1,0 +1,1 @@
+"""The method, on plain values and Arrow arrays. Nothing here imports pyspark."""

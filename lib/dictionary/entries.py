@@ -1,0 +1,46 @@
+"""A dictionary entry, and the table of them that the stages hand on."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import pyarrow as pa
+
+from entaug.lib.hashing import pair_hash
+from entaug.lib.rows import rows_of, table_of
+
+PER, LOC, ORG, TERM = "PER", "LOC", "ORG", "TERM"
+MAX_ENTRIES = 5_000_000
+MAX_NAME_LENGTH = 500
+
+SCHEMA = pa.schema(
+    [
+        ("entity", pa.int64()),
+        ("source", pa.string()),
+        ("target", pa.string()),
+        ("tag", pa.string()),
+        ("certainty", pa.float64()),
+        ("mined", pa.bool_()),
+    ]
+)
+
+
+class Entry(NamedTuple):
+    source: str
+    target: str
+    tag: str = ""  # Empty until it is typed.
+    certainty: float = 1.0
+    mined: bool = False
+
+
+def entity_id(source: str, target: str = "") -> int:
+    """An id that holds across dictionaries. With no target: the name, translated in no known way."""
+    return pair_hash(source, target)
+
+
+def to_table(entries: Iterable[Entry]) -> pa.Table:
+    """Sorted by name, so that the order of a glossary's rows changes nothing."""
+    return table_of([(entity_id(entry.source, entry.target), *entry) for entry in sorted(entries)], SCHEMA)
+
+
+def from_table(table: pa.Table) -> list[Entry]:
+    return [Entry(*row) for row in rows_of(table, *Entry._fields)]

@@ -1,0 +1,130 @@
+"""Chinese, simplified or traditional, raw or already cut into words."""
+
+import re
+from collections.abc import Sequence
+from functools import cache, lru_cache
+
+from entaug.lib.languages.language import Span, word_set
+from entaug.lib.languages.slots import Name, Pass, Slot
+from entaug.lib.languages.unspaced import LATIN, Unspaced
+
+_HAN = "\u3400-\u9fff"
+_HAN_RUN = re.compile(f"[{_HAN}]+")
+_SPACE_IN_HAN = re.compile(f"[{_HAN}] [{_HAN}]")
+_SPACE_BY_HAN = re.compile(f"(?<=[{_HAN}]) +| +(?=[{_HAN}])")
+_LATIN_BEFORE = re.compile(f"[{LATIN}] ?$")
+_NAME_DOTS = "·•・‧．-－"
+# After a name, these make another name or a noun of it: 江苏省, 美国人, 湖人队.
+_SUFFIX = re.compile(
+    r"(?:[省市县州区镇村郡邦岛国人语文队籍裔军式版族制站港湾河湖海山城党]"
+    r"|大学|银行|时报|日报|航空|半岛|群岛|地区|共和国|自治|大陆|本土|公司|集团|电视|股份)"
+)
+# Beyond this many characters a token, the text near a name no longer changes how it is cut.
+_REACH = 5
+
+
+@cache
+def _to_simplified() -> dict[int, str]:
+    """Character for character, so that offsets hold. jieba's dictionary is in simplified characters."""
+    import opencc
+
+    characters = [chr(code) for code in range(0x4E00, 0xA000)]
+    converted = opencc.OpenCC("t2s").convert("\n".join(characters)).split("\n")
+    return {ord(old): new for old, new in zip(characters, converted, strict=True) if old != new}
+
+
+def simplified(text: str) -> str:
+    return text.translate(_to_simplified())
+
+
+def _cut(text: str, guess: bool = True) -> list[str]:
+    import rjieba  # Loads its dictionary, which other languages need not wait for.
+
+    return rjieba.cut(simplified(text), guess)
+
+
+def is_segmented(text: str) -> bool:
+    """Whether spaces divide the words. Subtitles also have spaces, but between whole clauses."""
+    if text.count(" ") * 5 < len(text) - 2 or not _SPACE_IN_HAN.search(text):
+        return False
+    runs = _HAN_RUN.findall(text)
+    return sum(map(len, runs)) <= 3 * len(runs) + 2
+
+
+@lru_cache(1 << 16)
+def _cuts_no_word(near: str, start: int, end: int) -> bool:
+    at = 0
+    for word in _cut(near, guess=False):
+        first, at = at, at + len(word)
+        if first < start < at or first < end < at:
+            # jieba lacks most long names, and joins their edge to a neighbour by chance.
+            inside = first <= start and end <= at
+            if inside or end - start <= 2:
+                return False
+    return True
+
+
+class Chinese(Unspaced):
+    feminine = word_set("她 女士 小姐 夫人 太太")
+    masculine = word_set("他 先生")
+
+    def spans(self, text: str) -> list[Span]:
+        if is_segmented(text):
+            return [word.span() for word in re.finditer(r"\S+", text)]
+        spans, at = [], 0
+        for word in _cut(text):
+            if not word.isspace():
+                spans.append((at, at + len(word)))
+            at += len(word)
+        return spans
+
+    def searchable(self, text: str) -> tuple[str, Sequence[int] | None]:
+        if " " not in text or not is_segmented(text):
+            return text, None
+        gaps = {at for gap in _SPACE_BY_HAN.finditer(text) for at in range(*gap.span())}
+        return _SPACE_BY_HAN.sub("", text), [at for at in range(len(text)) if at not in gaps]
+
+    def spellings(self, name: str) -> tuple[str, ...]:
+        joined = _SPACE_BY_HAN.sub("", name) if " " in name else name
+        return (name,) if joined == name else (name, joined)
+
+    def is_whole(self, text: str, start: int, end: int) -> bool:
+        if " " in text and is_segmented(text):
+            return text[start - 1 : start] in ("", " ") and text[end : end + 1] in ("", " ")
+        if (text[start] < "ɐ" or text[end - 1] < "ɐ") and not super().is_whole(text, start, end):
+            return False
+        first = max(start - 4, 0)
+        return _cuts_no_word(text[first : end + 4], start - first, end - first)
+
+    def context(self, text: str, start: int, end: int, window: int) -> str:
+        if " " in text and is_segmented(text):
+            before, after = text[:start].split(), text[end:].split()
+        else:
+            reach = _REACH * window
+            near = f"{text[max(start - reach, 0) : start]}\n{text[end : end + reach]}"
+            words = _cut(near)
+            if " " in near or "\u3000" in near:
+                words = [word for word in words if word not in " \u3000"]
+            middle = words.index("\n")
+            before, after = words[:middle], words[middle + 1 :]
+        return " ".join([*before[-window:], "\n", *after[:window]])
+
+    def genders(self, text: str) -> set[str]:
+        text = re.sub("其他|他人|[他她][们們]|吉他", "", text)
+        of = (("f", self.feminine), ("m", self.masculine))
+        return {gender for gender, words in of if any(word in text for word in words)}
+
+    def slot(self, text: str, start: int, end: int, old: Name) -> Slot | Pass:
+        before, after = text[:start].rstrip(), text[end:].lstrip()
+        if (before and before[-1] in _NAME_DOTS) or (after and after[0] in _NAME_DOTS):
+            return Pass.LONGER_NAME
+        if _LATIN_BEFORE.search(before[-1:]) or (after[:1].isascii() and after[:1].isalpha()):
+            return Pass.LONGER_NAME
+        if before.endswith("《") or after.startswith("》"):
+            return Pass.LONGER_NAME  # These marks are for the titles of works alone.
+        if after:
+            # The suffix must be a word, or end the name: 市 in 北京市的 is one, in 北京市场 it is not.
+            word = _cut(after[:6], guess=False)[0]
+            if _SUFFIX.fullmatch(word):
+                return Pass.LONGER_NAME
+        return Slot(start, end)

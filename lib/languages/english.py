@@ -1,0 +1,220 @@
+"""English: the definite article, a and an, possessives, and verbs that agree."""
+
+import re
+from collections.abc import Mapping
+
+from entaug.lib.dictionary.entries import LOC, PER, TERM
+from entaug.lib.languages.language import APOSTROPHE, Language, opens_sentence, word_set
+from entaug.lib.languages.slots import MIXED, Edit, Habit, Name, Pass, Slot, habit_from, majority, values_of
+
+_PREPOSITIONS = word_set(
+    "about above across after against along alongside amid among around as at before behind below beside "
+    "between beyond by despite during except for from in including inside into like near of on onto outside "
+    "over through throughout to toward towards under unlike upon versus via with within without"
+)
+_CONJUNCTIONS = word_set(
+    "and or nor but that if when whenever where whereas while whether because although though since unless "
+    "until once than so yet how why what which"
+)
+_SINGULAR = word_set("is was has does isn wasn hasn doesn")
+_PLURAL = word_set("are were have do aren weren haven don")
+_VERBS = (_SINGULAR | _PLURAL) | word_set(
+    "had did will would can could may might must shall should cannot said says told tells took made became "
+    "began came gave went won lost held left met saw wrote sent brought found got kept led paid put set sold "
+    "spent spoke thought needs wants seems remains continues believes"
+)
+_ADVERBS = word_set(
+    "also now still then not never always already again too alone today yesterday tomorrow last next this "
+    "earlier later itself himself herself just only even however who whose whom the a an it he she they we"
+)
+_OTHER_FUNCTION_WORDS = word_set(
+    "these those its his her their our my your some any no every each both all many most such there here "
+    "i you thus meanwhile moreover instead indeed perhaps"
+)
+_ENDS_PHRASE = _PREPOSITIONS | _CONJUNCTIONS | _VERBS | _ADVERBS
+_BEFORE = re.compile(r"([^\W\d_]+)\.? $")
+_AFTER = re.compile(rf"( ?{APOSTROPHE}s\b| ?{APOSTROPHE}(?= \w))| (\w+)")
+# The spelling of these does not tell whether they start with a vowel: a Ukraine, an Uber, an Ohio, a One.
+_UNSURE_SOUND = re.compile(r"[Uu]|[Ee][uw]|[Hh]o[nu]|[Hh]eir|[Oo]n[ce]|[A-Z]{4}|[^A-Za-z]")
+
+
+def _neighbours(text: str, start: int, end: int) -> tuple[str, str, str]:
+    """The word before, any possessive ending, and the word after. Punctuation gives an empty word."""
+    before = _BEFORE.search(text[max(start - 16, 0) : start]) if text[start - 1 : start] == " " else None
+    after = _AFTER.match(text, end)
+    return (before[1] if before else "", *(after.groups("") if after else ("", "")))  # type: ignore[return-value]
+
+
+def _ends_phrase(after: str) -> bool:
+    """Whether the name heads its noun phrase, as in "the US said" and not "the US economy"."""
+    return not after or after in _ENDS_PHRASE or (after.endswith(("ed", "ly")) and len(after) > 4)
+
+
+def _lead(word: str) -> str:
+    if word in ("a", "an"):
+        return "a"
+    if word == "the":
+        return "the"
+    return "bare" if not word or word in _PREPOSITIONS or word in _CONJUNCTIONS else "word"
+
+
+class English(Language):
+    function_words = _ENDS_PHRASE | _OTHER_FUNCTION_WORDS
+    titles = word_set(
+        "mr mrs ms miss dr prof professor sir lady lord king queen prince princess pope president premier "
+        "minister chancellor secretary senator sen governor gov mayor judge justice ambassador chairman "
+        "chairwoman director ceo spokesman spokeswoman spokesperson representative rep gen coach comrade"
+    )
+    connectors = Language.connectors | word_set("of the")
+    feminine = word_set(
+        "she her hers herself mrs ms miss lady queen princess chairwoman spokeswoman woman girl mother wife "
+        "daughter sister actress widow aunt"
+    )
+    masculine = word_set(
+        "he him his himself mr sir lord king prince pope chairman spokesman man boy father husband son "
+        "brother uncle"
+    )
+    pronouns = word_set("she her herself he his himself")
+    place_words = word_set(
+        "province city county state states district island islands sea ocean river lake bay gulf peninsula "
+        "republic kingdom region street valley coast east west north south"
+    )
+    organization_words = word_set(
+        "agency airlines association bank bureau club college commission committee company congress "
+        "corporation council court department fund group inc institute league ministry nations news office "
+        "organization organisation party post school service times union university"
+    )
+    locatives = word_set("in across throughout near")
+
+    def cues(self, text: str, start: int, end: int) -> str:
+        before, _, after = _neighbours(text, start, end)
+        before = before.lower()
+        lead = _lead(before)
+        cues = f"lead:{lead}"
+        if lead == "a":
+            cues += " vowel:yes" if before == "an" else " vowel:no"
+        elif lead != "word" and _ends_phrase(after) and text[end : end + 1] != "-":
+            # After "and" the article may be shared: the UK and US.
+            if before not in ("and", "or") and text[start - 1 : start] not in ("(", "-"):
+                cues += " article:the" if lead == "the" else " article:none"
+            if (after in _SINGULAR or after in _PLURAL) and _is_subject(text, start):
+                cues += " number:one" if after in _SINGULAR else " number:many"
+        return cues + self.gender_cue(text, before, end)
+
+    def habit(self, name: str, votes: Mapping[str, int]) -> Habit:
+        habit = habit_from(votes)
+        article = habit.article
+        if name.lower().startswith("the "):
+            article = "none"
+        elif not article:
+            # Never seen at the head of a phrase: weaker evidence, then the form of the name.
+            leads = values_of(votes, "lead")
+            seen = majority({"the": leads.get("the", 0), "none": leads.get("bare", 0)}, 0.8)
+            article = "none" if seen == "none" else self._article_by_form(name, seen)
+        number = habit.number or ("many" if article == "the" and re.search("[a-z]s$", name) else "one")
+        return habit._replace(article=article, number=number)
+
+    def _article_by_form(self, name: str, seen: str) -> str:
+        words = name.lower().split()
+        described = len(words) > 1 and not (self.place_words | self.organization_words).isdisjoint(words)
+        if described and (seen == "the" or "of" in words or words[-1].endswith("s")):
+            return "the"
+        return MIXED if described or seen else "none"
+
+    def slot(self, text: str, start: int, end: int, old: Name) -> Slot | Pass:
+        before, possessive, after = _neighbours(text, start, end)
+        if reason := self.longer_name(text, start, end):
+            return reason
+        if possessive and possessive[-1] != "s" and not (old.text[-1] == "s" and _no_open_quote(text[:start])):
+            return Pass.PUNCTUATION
+        lead, head = _lead(before.lower()), _ends_phrase(after)
+        first = start - len(before) - 1 if lead in ("the", "a") else start
+        if lead in ("the", "a") and text[first:start] != f"{before} ":
+            return Pass.PUNCTUATION
+
+        if old.tag == TERM:
+            if lead == "word" or not head:
+                return Pass.MODIFIER
+            kind = lead
+        elif lead == "a" or (lead == "the" and not (head and old.habit.article == "the")):
+            # "The Trump administration" takes any person, but "the US economy" no "China".
+            if old.tag == LOC or head or old.habit.article == "the":
+                return Pass.MODIFIER
+            kind = "modifier"
+        elif lead != "the" and old.habit.article != "none" and old.tag != PER:
+            return Pass.ARTICLE  # A headline, or "the eastern US".
+        elif lead == "word" and old.tag == LOC and not _is_verb(before):
+            return Pass.MODIFIER  # "Mainland China".
+        elif not head and old.tag == LOC:
+            return Pass.MODIFIER  # "Beijing time".
+        else:
+            kind = "open" if lead != "word" and head else "bare only"
+        return Slot(
+            first,
+            end + len(possessive),
+            kind,
+            lead=text[first:start],
+            trail=possessive,
+            opens=opens_sentence(text, first),
+            agrees=not possessive and _word_before(text, first) not in _PREPOSITIONS,
+        )
+
+    def fit(self, slot: Slot, old: Name, new: Name) -> Edit | Pass:
+        lead, article = slot.lead, new.habit.article
+        if new.tag == TERM:
+            # Terms are count nouns, mass nouns, adjectives: one goes only where the corpus has shown it.
+            if new.habit.leads and slot.kind not in new.habit.leads:
+                return Pass.ARTICLE
+            if _looks_plural(old.text) != _looks_plural(new.text):
+                return Pass.AGREEMENT
+        elif new.tag == PER:
+            lead = "" if slot.kind == "open" else lead
+        elif slot.kind == "modifier":
+            if new.text.lower().startswith("the "):
+                return Pass.ARTICLE
+        elif article == MIXED or (slot.kind == "bare only" and article != "none"):
+            return Pass.ARTICLE
+        elif slot.agrees and old.habit.number != new.habit.number:
+            return Pass.AGREEMENT
+        elif slot.kind == "open":
+            lead = "" if article == "none" else lead or ("The " if slot.opens else "the ")
+
+        if lead.lower() in ("a ", "an "):
+            vowel = _starts_with_vowel(new)
+            if vowel is None:
+                return Pass.ARTICLE
+            lead = lead[0] + ("n " if vowel else " ")
+        trail = slot.trail
+        if trail:
+            plural = _looks_plural(new.text) and (article == "the" or new.tag == TERM)
+            trail = trail.removesuffix("s") + ("" if plural else "s")
+        return Edit(slot.start, slot.end, lead + new.text + trail)
+
+
+def _word_before(text: str, start: int) -> str:
+    return "".join(text[:start].rsplit(None, 1)[-1:]).lower()
+
+
+def _is_subject(text: str, start: int) -> bool:
+    words = [word for word in text[:start].lower().rsplit(None, 2)[-2:] if word != "the"]
+    return not words or not (words[-1] in _PREPOSITIONS or words[-1] in ("and", "or"))
+
+
+def _is_verb(word: str) -> bool:
+    return word in _VERBS or word.endswith(("ed", "ing"))
+
+
+def _looks_plural(name: str) -> bool:
+    return name.endswith("s") and not name.endswith(("ss", "us", "is"))
+
+
+def _no_open_quote(before: str) -> bool:
+    return not re.search(r"(?<!\w)['‘]\w", before)
+
+
+def _starts_with_vowel(name: Name) -> bool | None:
+    if name.habit.vowel in ("yes", "no"):
+        return name.habit.vowel == "yes"
+    if re.match(r"[A-Z][A-Z.\d]{1,2}\b", name.text):
+        return name.text[0] in "AEFHILMNORSX"  # Spelt out: an FBI, a UN.
+    return None if _UNSURE_SOUND.match(name.text) else name.text[0] in "AEIOaeio"

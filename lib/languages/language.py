@@ -1,0 +1,132 @@
+"""The rules for any language that is written with spaces, and what a subclass may refine."""
+
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from entaug.lib.languages.slots import Edit, Habit, Name, Pass, Slot, habit_from
+
+Span = tuple[int, int]
+
+# Python's \w leaves out the vowel signs of Indic scripts, and every other combining mark.
+_MARKS = "".join(c for c in map(chr, range(0x300, 0x2000)) if unicodedata.category(c)[0] == "M")
+_TOKEN = re.compile(rf"\w[\w{_MARKS}]*|\S")
+_JOINERS = "-‐‑–/&@#_·•・"
+APOSTROPHE = r"(?:['’]|&apos;)"
+
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+@dataclass(frozen=True)
+class Language:
+    code: str
+    cased: bool
+
+    # Closed classes of words. Names themselves are never listed: their habits come from the corpus.
+    function_words = word_set("")
+    titles = word_set("")  # Lower case. They may stand before a person's name, and are no part of it.
+    connectors = word_set("de del da van von bin al")  # Lower-case words inside names.
+    feminine = word_set("")  # Pronouns, titles and nouns that give a person's gender away.
+    masculine = word_set("")
+    pronouns = word_set("")  # Those of them that are evidence about the nearest name before.
+    place_words = word_set("")  # For typing names with no model.
+    organization_words = word_set("")
+    locatives = word_set("")
+    inflects_for_gender = False
+
+    def spans(self, text: str) -> list[Span]:
+        return [token.span() for token in _TOKEN.finditer(text)]
+
+    def words(self, text: str) -> list[str]:
+        return [text[start:end] for start, end in self.spans(text)]
+
+    def searchable(self, text: str) -> tuple[str, Sequence[int] | None]:
+        """The text in which to look for names and, if it differs, where each character came from."""
+        return text, None
+
+    def spellings(self, name: str) -> tuple[str, ...]:
+        """The forms that a name takes in searchable text."""
+        return (name,)
+
+    def is_whole(self, text: str, start: int, end: int) -> bool:
+        """Whether the span cuts no word: no Niger in Nigeria."""
+        if start and text[start - 1].isalnum() and text[start].isalnum():
+            return False
+        return end == len(text) or not (
+            (text[end].isalnum() and text[end - 1].isalnum()) or (text[end] >= "\u0300" and text[end] in _MARKS)
+        )
+
+    def context(self, text: str, start: int, end: int, window: int) -> str:
+        """The `window` tokens on each side of a span, as one string."""
+        before = _TOKEN.findall(" ".join(text[:start].rsplit(None, window)[-window:]))
+        after = _TOKEN.findall(" ".join(text[end:].split(None, window)[:window]))
+        return " ".join([*before[-window:], "\n", *after[:window]])
+
+    def cues(self, text: str, start: int, end: int) -> str:
+        """What one mention shows of how its name is used, as `trait:value` votes with spaces between."""
+        return ""
+
+    def habit(self, name: str, votes: Mapping[str, int]) -> Habit:
+        return habit_from(votes)
+
+    def slot(self, text: str, start: int, end: int, old: Name) -> Slot | Pass:
+        """The place that a name leaves in a sentence, or why no other name can stand there."""
+        return self.longer_name(text, start, end) or Slot(start, end, opens=opens_sentence(text, start))
+
+    def fit(self, slot: Slot, old: Name, new: Name) -> Edit | Pass:
+        """The edit that puts a name into a slot, with any repair, or why it does not fit."""
+        return Edit(slot.start, slot.end, new.text)
+
+    def longer_name(self, text: str, start: int, end: int) -> Pass | None:
+        """Whether the span is part of a longer name: New York Times, Bank of China, US-China."""
+        if (start and text[start - 1] in _JOINERS) or (end < len(text) and text[end] in _JOINERS):
+            return Pass.LONGER_NAME
+        before, after = text[:start].rsplit(None, 3)[-3:], text[end:].split(None, 3)[:3]
+        if not text[end : end + 1].isspace():
+            # An apostrophe may go on with the name: People's Daily.
+            after = ["of", *after[1:]] if after and re.fullmatch(APOSTROPHE + "s?", after[0]) else []
+        if self._continues(after) or (after and after[0][0].isdigit()):
+            return Pass.LONGER_NAME
+        if before and before[-1].lower().rstrip(".") in self.titles:
+            return None
+        if before and (initial := re.fullmatch(r"(\w|St|(?:\w\.)+\w)\.", before[-1])):
+            return Pass.LONGER_NAME if initial[0][0].isupper() else None
+        inward = [word.lstrip("\"“‘«([") for word in reversed(before)]
+        if inward and re.fullmatch(rf"\w+{APOSTROPHE}s?", inward[0]) and inward[0][0].isupper():
+            return None if len(inward[0]) <= 3 else Pass.LONGER_NAME  # An elided article is no name.
+        inward = [word if word[-1:].isalnum() or word[-1:] in ("'", "’") else "," for word in inward]
+        return Pass.LONGER_NAME if self._continues(inward) else None
+
+    def _continues(self, words: Sequence[str]) -> bool:
+        for word in words:
+            if word not in self.connectors:
+                return word[0].isupper() and word.lower().rstrip("'’") not in self.function_words
+        return False
+
+    def genders(self, text: str) -> set[str]:
+        """The genders, f and m, that the sentence's words show."""
+        words = set(self.words(text.lower()))
+        return {gender for gender, of in (("f", self.feminine), ("m", self.masculine)) if words & of}
+
+    def gender_cue(self, text: str, before: str, end: int) -> str:
+        """A title before the name, else the first pronoun after it, if no other name is nearer."""
+        if before in self.titles and (gender := self._gender_of(before)):
+            return f" gender:{gender} gender:{gender}"  # Surer than a pronoun.
+        found = self._next_pronoun.match(text, end)
+        return f" gender:{self._gender_of(found[1])}" if found else ""
+
+    def _gender_of(self, word: str) -> str:
+        return "f" if word in self.feminine else "m" if word in self.masculine else ""
+
+    @cached_property
+    def _next_pronoun(self) -> re.Pattern[str]:
+        return re.compile(rf"[^A-ZÀ-Þ\"“«]{{0,100}}? ({'|'.join(sorted(self.pronouns))})\b")
+
+
+def opens_sentence(text: str, start: int) -> bool:
+    before = text[:start].rstrip(" \"“‘'«([¿¡-–—")
+    return not before or before[-1] in ".!?"

@@ -1,0 +1,127 @@
+"""What French and Spanish share: an article that has a gender, and merges with a preposition."""
+
+import re
+from collections.abc import Mapping
+from functools import cached_property
+from typing import ClassVar, NamedTuple
+
+from entaug.lib.dictionary.entries import PER, TERM
+from entaug.lib.languages.language import APOSTROPHE, Language, opens_sentence, word_set
+from entaug.lib.languages.slots import MIXED, Edit, Name, Pass, Slot
+
+_AFTER = re.compile(r" ?,? ?(\w+)")
+_APOSTROPHE = re.compile(APOSTROPHE + " ?")
+
+
+class Lead(NamedTuple):
+    """The words before a name, taken apart: "du" is de and le."""
+
+    start: int
+    word: str  # The preposition, or whatever else stands there. Empty after punctuation.
+    article: str
+
+
+class Romance(Language):
+    inflects_for_gender = True
+    articles = word_set("")
+    prepositions = word_set("")
+    other_determiners = word_set("")
+    relatives = word_set("")
+    merged: ClassVar[Mapping[str, tuple[str, str]]] = {}
+    variants: ClassVar[Mapping[str, str]] = {}  # Forms that a word takes before certain sounds.
+
+    @cached_property
+    def _lead_pattern(self) -> re.Pattern[str]:
+        articles = "|".join(article if article[-1] == "'" else f"{article} " for article in sorted(self.articles))
+        return re.compile(rf"(?<![\w-])(?:(\w+(?: |{APOSTROPHE} ?)))??((?:{articles}) ?)?$".replace(
+            "l'", f"l{APOSTROPHE}"
+        ), re.IGNORECASE)
+
+    def lead(self, text: str, start: int) -> Lead:
+        found = self._lead_pattern.search(text, max(start - 24, 0), start)
+        if not found:
+            return Lead(start, "", "")
+        word, article = (_APOSTROPHE.sub("'", part).strip().lower() for part in found.groups(""))
+        if word in self.merged and not article:
+            return Lead(found.start(), *self.merged[word])
+        return Lead(found.start(), self.variants.get(word, word), article)
+
+    def cues(self, text: str, start: int, end: int) -> str:
+        lead = self.lead(text, start)
+        cues = f"lead:{lead.article or (lead.word if lead.word in self.other_determiners else 'bare')}"
+        if lead.article or self.shows_no_article(lead.word):
+            cues += f" article:{lead.article or 'none'}"
+        return cues + self.gender_cue(text, "".join(text[:start].lower().split()[-1:]).rstrip("."), end)
+
+    def shows_no_article(self, word: str) -> bool:
+        """Whether a name that takes an article would have it after this word."""
+        return not word or word in self.prepositions
+
+    def slot(self, text: str, start: int, end: int, old: Name) -> Slot | Pass:
+        lead = self.lead(text, start)
+        if reason := self.longer_name(text, start, end):
+            return reason
+        if lead.word in self.prepositions or lead.word in self.variants.values():
+            if lead.word in self.connectors and self.longer_name(text, lead.start, end):
+                return Pass.LONGER_NAME
+        elif lead.word and (lead.article or old.tag == PER):
+            # A verb or a title. It stays, and only the article is ours.
+            lead = Lead(text.index(" ", lead.start) + 1 if " " in text[lead.start : start] else start, "", lead.article)
+        elif lead.word:
+            return Pass.MODIFIER  # "Le groupe Renault", "un Paris".
+        following = _AFTER.match(text, end)
+        after = following[1] if following else ""
+        free = not after or (after in self.function_words and after not in self.relatives)
+        return Slot(
+            lead.start,
+            end,
+            kind=f"{lead.word}|{lead.article}",
+            lead=text[lead.start : start],
+            opens=opens_sentence(text, lead.start),
+            agrees=lead.word not in self.prepositions or not free,
+            tokenized=bool(re.search(rf"\w{APOSTROPHE} \w| \.$", text)),
+        )
+
+    def fit(self, slot: Slot, old: Name, new: Name) -> Edit | Pass:
+        word, article = slot.kind.split("|")
+        if new.tag == PER:
+            words = Pass.ARTICLE if article else self.join(word, "none", new)
+        elif new.tag == TERM:
+            # With no parser, a noun's gender and number are known by its article alone.
+            same = old.habit.article == new.habit.article not in ("", MIXED) and (article or "bare") in new.habit.leads
+            words = self.join(word, article or "none", new) if same else Pass.AGREEMENT
+        elif MIXED in (old.habit.article, new.habit.article):
+            words = Pass.ARTICLE
+        elif slot.agrees and self.agreement(old) != self.agreement(new):
+            words = Pass.AGREEMENT
+        else:
+            words = self.repair(word, article or "none", old, new)
+        if isinstance(words, Pass):
+            return words
+        return Edit(slot.start, slot.end, _as_written(words, slot) + new.text)
+
+    def agreement(self, name: Name) -> str:
+        """Names of one class take the same participles, adjectives and verbs."""
+        return article_of(name)
+
+    def repair(self, word: str, article: str, old: Name, new: Name) -> str | Pass:
+        """The words before the new name, given those before the old one."""
+        return self.join(word, article_of(new), new) if article == article_of(old) else Pass.ARTICLE
+
+    def join(self, word: str, article: str, name: Name) -> str | Pass:
+        """A word and an article as they are written before a name, with the space after them."""
+        for form, parts in self.merged.items():
+            if parts == (word, article):
+                return f"{form} "
+        return "".join(f"{part} " for part in (word, article) if part not in ("", "none"))
+
+
+def article_of(name: Name) -> str:
+    return name.habit.article or "none"
+
+
+def _as_written(words: str, slot: Slot) -> str:
+    """Keep the host's capital, its kind of apostrophe, and its tokenization."""
+    own = re.search(APOSTROPHE, slot.lead)
+    words = words.replace("' ", (own[0] if own else "'") + (" " if slot.tokenized else ""))
+    return words[:1].upper() + words[1:] if slot.lead[:1].isupper() or (slot.opens and not slot.lead) else words

@@ -1,0 +1,88 @@
+"""The terms in which a language says whether a name fits a place in a sentence."""
+
+from collections.abc import Mapping
+from enum import StrEnum
+from typing import NamedTuple
+
+MIXED = "mixed"
+
+
+class Pass(StrEnum):
+    """Why a host was passed over."""
+
+    ALREADY_THERE = "already_holds_the_name"
+    REPEATED = "name_repeated"
+    LONGER_NAME = "inside_a_longer_name"
+    EXPLAINED = "name_explained_in_brackets"
+    MODIFIER = "name_used_as_a_modifier"
+    ARTICLE = "article_or_preposition"
+    AGREEMENT = "number_or_gender_agreement"
+    PRONOUN = "he_or_she"
+    PUNCTUATION = "capital_or_full_stop"
+    EXCLUDED = "matches_an_excluded_file"
+    DUPLICATE = "duplicate_pair"
+
+
+class Habit(NamedTuple):
+    """How the corpus uses a name in one language. An empty value is unknown."""
+
+    article: str = ""  # "none", or the definite article that it takes.
+    number: str = ""
+    gender: str = ""  # Of a person.
+    vowel: str = ""  # "yes" if it takes "an", or elides.
+    locative: str = ""  # The words for "in" before it.
+    leads: frozenset[str] = frozenset()  # The kinds of word that were seen before it.
+
+
+class Name(NamedTuple):
+    text: str
+    tag: str
+    habit: Habit
+
+
+class Slot(NamedTuple):
+    """The characters that a swap may rewrite: the name, and the words around it that depend on it."""
+
+    start: int
+    end: int
+    kind: str = ""  # In the language's own terms.
+    lead: str = ""  # What stands between `start` and the name.
+    trail: str = ""  # What stands between the name and `end`.
+    opens: bool = False  # It starts a sentence.
+    agrees: bool = False  # Other words may agree with it.
+    tokenized: bool = False
+
+
+class Edit(NamedTuple):
+    start: int
+    end: int
+    text: str
+
+    def apply(self, sentence: str) -> str:
+        return sentence[: self.start] + self.text + sentence[self.end :]
+
+
+def values_of(votes: Mapping[str, int], trait: str) -> dict[str, int]:
+    return {vote[len(trait) + 1 :]: n for vote, n in votes.items() if vote.startswith(f"{trait}:")}
+
+
+def majority(values: Mapping[str, int], share: float, least: int = 1) -> str:
+    total = sum(values.values())
+    if total < least:
+        return ""
+    value = max(sorted(values), key=values.__getitem__)
+    return value if values[value] >= share * total else MIXED
+
+
+def habit_from(votes: Mapping[str, int]) -> Habit:
+    if not votes:
+        return Habit()
+    gender = majority(values_of(votes, "gender"), 0.8, least=2)  # One pronoun may be someone else's.
+    return Habit(
+        article=majority(values_of(votes, "article"), 0.6),
+        number=majority(values_of(votes, "number"), 0.6),
+        gender="" if gender == MIXED else gender,
+        vowel=majority(values_of(votes, "vowel"), 0.6),
+        locative=majority(values_of(votes, "locative"), 0.5),
+        leads=frozenset(values_of(votes, "lead")),
+    )

@@ -1,0 +1,49 @@
+"""Spanish: names that take an article, del and al, and the conjunctions e and u."""
+
+import re
+from typing import ClassVar
+
+from entaug.lib.languages.language import Language, word_set
+from entaug.lib.languages.romance import Romance, article_of
+from entaug.lib.languages.slots import Name, Pass
+
+
+class Spanish(Romance):
+    articles = word_set("el la los las")
+    prepositions = word_set("a de en con sin por para sobre contra entre desde hasta hacia según ante tras bajo")
+    other_determiners = word_set("un una unos unas este esta ese esa su sus")
+    relatives = word_set("que quien cual")
+    function_words = (articles | prepositions | other_determiners | relatives) | word_set(
+        "y e o u ni pero si como cuando donde aunque porque mientras al del se no lo le es ha fue durante así"
+    )
+    merged: ClassVar = {"al": ("a", "el"), "del": ("de", "el")}
+    variants: ClassVar = {"e": "y", "u": "o", "que": "que"}
+    titles = word_set(
+        "sr sra srta señor señora don doña dr dra presidente presidenta ministro ministra canciller rey reina "
+        "príncipe princesa papa senador senadora alcalde alcaldesa profesor profesora director directora"
+    )
+    connectors = Language.connectors | word_set("la los las")
+    feminine = word_set(
+        "ella sra srta señora doña dra presidenta ministra reina princesa senadora alcaldesa profesora "
+        "directora mujer esposa madre hija hermana actriz"
+    )
+    masculine = word_set(
+        "él sr señor don presidente ministro rey príncipe papa senador alcalde profesor director hombre "
+        "esposo marido padre hijo hermano actor"
+    )
+    pronouns = word_set("ella él")
+    place_words = word_set("mar océano golfo isla islas república reino estados norte sur ciudad")
+    organization_words = word_set("agencia banco comité comisión consejo fondo partido unión universidad")
+    locatives = word_set("en")
+
+    def agreement(self, name: Name) -> str:
+        # With no article to show it, the ending gives the gender: España está unida, Japón está unido.
+        article = article_of(name)
+        return article + name.text[-1] if article == "none" and name.text[-1] in "as" else article
+
+    def join(self, word: str, article: str, name: Name) -> str | Pass:
+        if article == "none" and word == "y" and re.match(r"(?i)h?[ií](?![aeou])", name.text):
+            word = "e"
+        elif article == "none" and word == "o" and re.match(r"(?i)h?[oó]", name.text):
+            word = "u"
+        return super().join(word, article, name)

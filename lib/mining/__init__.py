@@ -1,0 +1,1 @@
+"""From a corpus to a dictionary: candidates, their translations, their tags."""

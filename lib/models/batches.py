@@ -1,0 +1,48 @@
+"""Batches by token count."""
+
+import logging
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+import numpy as np
+import torch
+
+log = logging.getLogger(__name__)
+Result = TypeVar("Result")
+
+# Past these sizes a larger batch is no faster: it only holds more padding and more memory.
+TOKENS_PER_BATCH = {"cpu": 1024, "cuda": 32768}
+
+
+def run_in_batches(
+    lengths: Sequence[tuple[int, ...]], run: Callable[[list[int]], Sequence[Result]], tokens: int
+) -> list[Result]:
+    """Call `run` on batches of row numbers, and return its results in row order.
+
+    A row has one length for each sequence that is padded. Rows of like lengths go together, up to
+    `tokens` tokens with their padding. The same rows always give the same batches, since a model's
+    floats change with the rest of its batch. Running out of memory halves the batches from there on.
+    """
+    if not lengths:
+        return []
+    sizes = np.array(lengths)
+    order = np.lexsort(sizes.T)[::-1]  # Longest first: a batch too large fails at once.
+    results: dict[int, Result] = {}
+    while len(results) < len(order):
+        rows = order[len(results) :][:tokens]
+        padded = np.maximum.accumulate(sizes[rows]).sum(axis=1) * np.arange(1, len(rows) + 1)
+        batch = rows[: max(1, int(np.searchsorted(padded, tokens, side="right")))].tolist()
+        try:
+            results.update(zip(batch, run(batch), strict=True))
+        except torch.OutOfMemoryError:
+            if len(batch) == 1:
+                raise
+            tokens = max(1, int(padded[len(batch) - 1]) // 2)
+            log.warning("Out of memory: going on with batches of %d tokens", tokens)
+    return [results[row] for row in range(len(order))]
+
+
+def pad(rows: Sequence[Sequence[int]], value: int, device: torch.device) -> torch.Tensor:
+    width = max(map(len, rows))
+    padded = np.array([[*row, *[value] * (width - len(row))] for row in rows], np.int64)
+    return torch.from_numpy(padded).to(device)

@@ -1,0 +1,27 @@
+"""Where a model runs, and in which precision."""
+
+import torch
+
+from entaug.lib.errors import EntaugError
+
+_TYPES = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
+
+
+def choose_device(gpu: int | None = None) -> torch.device:
+    """The given GPU, else the first one, else the CPU. Single-node clusters assign no GPU to a task."""
+    if gpu is not None and not torch.cuda.is_available():
+        raise EntaugError(
+            f"Spark gave this task GPU {gpu}, but torch {torch.__version__} sees none. "
+            "Install a CUDA build of torch on the executors."
+        )
+    return torch.device("cuda", gpu or 0) if torch.cuda.is_available() else torch.device("cpu")
+
+
+def choose_precision(precision: str, device: torch.device) -> torch.dtype:
+    if precision != "auto":
+        return _TYPES[precision]
+    if device.type == "cuda":
+        return torch.float16  # As fast as bf16, with three more bits of mantissa.
+    # Without these instructions bf16 is emulated, and several times slower than fp32.
+    native = torch.cpu._is_avx512_bf16_supported() or torch.cpu._is_amx_tile_supported()
+    return torch.bfloat16 if native else torch.float32

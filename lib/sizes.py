@@ -1,0 +1,80 @@
+"""How many pairs each entity gets: the factor r (equation 4), its ablations, and the budget."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Integers = NDArray[np.int64]
+
+
+@dataclass(frozen=True)
+class Sizing:
+    n: int
+    floor: float
+    factors: str
+    limit: int | None  # The budget, in pairs.
+
+
+@dataclass(frozen=True)
+class Sizes:
+    factor: Floats
+    wanted: Integers  # Before the budget.
+    planned: Integers
+
+
+def factor(difficulty: Floats, diversity: Floats, floor: float) -> Floats:
+    """Equation 4: r = T / max(C, floor)."""
+    return difficulty / np.maximum(diversity, floor)
+
+
+def apportion(total: int, weights: Floats | Integers) -> Integers:
+    """Whole numbers in proportion to the weights that sum to `total`, by largest remainder."""
+    if not weights.any():
+        return np.zeros(len(weights), np.int64)
+    exact = weights * (total / weights.sum())
+    shares = np.floor(exact).astype(np.int64)
+    shares[np.argsort(shares - exact, kind="stable")[: total - shares.sum()]] += 1
+    return shares
+
+
+def sizes(name: Integers, count: Integers, difficulty: Floats, diversity: Floats, sizing: Sizing) -> Sizes:
+    """Size every entry. `name` numbers the source names from 0, in order.
+
+    A name with several translations gets one size, from the weighted mean of its factors, and the
+    same weights split it. Sized apart, the rarest translation would overtake the usual one.
+    """
+    weight = count + 1.0
+
+    def mean_by_name(values: Floats) -> Floats:
+        return np.bincount(name, values * weight) / np.bincount(name, weight)
+
+    ones = np.ones(len(name))
+    both = factor(difficulty, diversity, sizing.floor)
+    chosen = {
+        "both": both,
+        "difficulty": difficulty,
+        "diversity": factor(ones, diversity, sizing.floor),
+        "uniform": ones,
+    }[sizing.factors]
+
+    wanted = np.rint(mean_by_name(both) * sizing.n).astype(np.int64)
+    if sizing.factors != "both" and chosen.any():
+        # An ablation spends the same total, so that it differs only in who gets the pairs.
+        wanted = apportion(int(wanted.sum()), mean_by_name(chosen))
+        chosen = chosen * (mean_by_name(both).sum() / mean_by_name(chosen).sum())
+    planned = wanted
+    if sizing.limit is not None and wanted.sum() > sizing.limit:
+        planned = apportion(sizing.limit, wanted)
+    return Sizes(chosen, _split(wanted, name, weight), _split(planned, name, weight))
+
+
+def _split(size_of_name: Integers, name: Integers, weight: Floats) -> Integers:
+    split = size_of_name[name]
+    entries = np.bincount(name)
+    ends = np.cumsum(entries)
+    for shared in np.flatnonzero(entries > 1):
+        rows = slice(ends[shared] - entries[shared], ends[shared])
+        split[rows] = apportion(int(size_of_name[shared]), weight[rows])
+    return split

@@ -1,0 +1,1 @@
+"""Files, cached stages and output versions, on any file system that Arrow can reach."""

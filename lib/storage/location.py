@@ -1,0 +1,151 @@
+"""A file or folder, local or remote, that the driver and the executors name in the same way."""
+
+import fnmatch
+import os
+import re
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+from pyarrow import fs
+
+from entaug.lib.errors import EntaugError, first_line
+
+_URL = re.compile(r"([a-z][a-z0-9+]+)://([^/]*)/?(.*)", re.IGNORECASE)
+_HADOOP_SCHEMES = {"s3a": "s3", "s3n": "s3"}
+_GLOB = re.compile(r"[*?\[]")
+_MARKER = re.compile(r"\..*|_SUCCESS|_(common_)?metadata|_(committed|started)_.*")
+
+
+@cache
+def _file_system(root: str) -> tuple[fs.FileSystem, str]:
+    if not root:
+        return fs.LocalFileSystem(), ""
+    try:
+        system, prefix = fs.FileSystem.from_uri(f"{root}/")
+    except (pa.ArrowException, OSError, ValueError, ImportError) as error:
+        raise EntaugError(f"Cannot open {root}: {first_line(error)}") from error
+    return system, prefix.rstrip("/")
+
+
+@dataclass(frozen=True, order=True)
+class Location:
+    root: str  # Such as s3://bucket. Empty for a local path.
+    path: str  # Absolute.
+
+    @staticmethod
+    def of(address: "str | os.PathLike[str]") -> "Location":
+        address = re.sub(r"^file:(//)?", "", os.fspath(address))
+        address = re.sub(r"^dbfs:/+(Volumes/)?", lambda m: f"/{m[1] or 'dbfs/'}", address)
+        if url := _URL.fullmatch(address):
+            scheme = _HADOOP_SCHEMES.get(url[1].lower(), url[1].lower())
+            return Location(f"{scheme}://{url[2]}", f"/{url[3]}".rstrip("/"))
+        return Location("", os.path.abspath(os.path.expanduser(address)))
+
+    def __str__(self) -> str:
+        return self.root + self.path
+
+    def __truediv__(self, name: str) -> "Location":
+        return Location(self.root, f"{self.path.rstrip('/')}/{name}")
+
+    @property
+    def name(self) -> str:
+        return self.path.rpartition("/")[2]
+
+    @property
+    def parent(self) -> "Location":
+        return Location(self.root, self.path.rpartition("/")[0] or ("" if self.root else "/"))
+
+    @property
+    def is_local(self) -> bool:
+        return not self.root
+
+    def relative_to(self, folder: "Location") -> str:
+        return self.path.removeprefix(folder.path).lstrip("/")
+
+    @property
+    def _system(self) -> fs.FileSystem:
+        return _file_system(self.root)[0]
+
+    @property
+    def _key(self) -> str:
+        return _file_system(self.root)[1] + self.path
+
+    def info(self) -> fs.FileInfo:
+        return self._system.get_file_info(self._key)
+
+    def exists(self) -> bool:
+        return bool(self.info().type != fs.FileType.NotFound)
+
+    def files(self) -> list["Location"]:
+        """Every file below this folder, in name order."""
+        found = self._system.get_file_info(fs.FileSelector(self._key, allow_not_found=True, recursive=True))
+        prefix = len(_file_system(self.root)[1])
+        return sorted(Location(self.root, info.path[prefix:]) for info in found if info.is_file)
+
+    def expand(self) -> list["Location"]:
+        """The data files that a file, folder or glob stands for, in name order."""
+        if self.info().is_file:
+            return [self]
+        parts = self.path.split("/")
+        fixed = len(parts)
+        if not self.exists():
+            fixed = next((at for at, part in enumerate(parts) if _GLOB.search(part)), fixed)
+        folder, patterns = Location(self.root, "/".join(parts[:fixed])), parts[fixed:]
+        matching = []
+        for file in folder.files():
+            below = file.relative_to(folder).split("/")
+            if "_delta_log" in below and not patterns:
+                raise EntaugError(f"{self} is a Delta table, whose files include deleted rows. Use --table.")
+            hidden = any(_MARKER.fullmatch(part) for part in below)
+            if not hidden and len(below) >= len(patterns) and all(map(fnmatch.fnmatchcase, below, patterns)):
+                matching.append(file)
+        if not matching:
+            raise EntaugError(f"No such file: {self}")
+        return matching
+
+    def open(self) -> pa.NativeFile:
+        return self._system.open_input_file(self._key)
+
+    def read(self, offset: int = 0, length: int | None = None) -> bytes:
+        with self.open() as file:
+            return bytes(file.read() if length is None else file.read_at(length, offset))
+
+    def read_table(self, columns: list[str] | None = None) -> pa.Table:
+        with self.open() as file:
+            return pq.ParquetFile(file).read(columns, use_threads=False)
+
+    @contextmanager
+    def create(self) -> Iterator[Any]:
+        """Write a file from start to end. It appears whole or not at all, and replaces any other."""
+        # An object store shows an upload only once it is closed, but Arrow closes a failed one too.
+        partial = self.parent / f".{uuid.uuid4().hex}.partial"
+        try:
+            if self._system.type_name in ("local", "hdfs"):
+                self._system.create_dir(self.parent._key)
+            with self._system.open_output_stream(partial._key, compression=None) as stream:
+                yield stream
+            self._system.move(partial._key, self._key)
+        except BaseException as error:
+            with suppress(OSError):
+                partial.delete()
+            if isinstance(error, OSError):
+                raise EntaugError(f"Cannot write {self}: {first_line(error)}") from error
+            raise
+
+    def write(self, data: bytes) -> None:
+        with self.create() as stream:
+            stream.write(data)
+
+    def write_table(self, table: pa.Table) -> None:
+        with self.create() as stream:
+            pq.write_table(table, stream)
+
+    def delete(self) -> None:
+        with suppress(FileNotFoundError):
+            self._system.delete_file(self._key)

@@ -1,0 +1,1 @@
+"""Putting a name into another name's sentence without breaking it."""

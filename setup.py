@@ -1,0 +1,61 @@
+"""Installs the top-level folders under one name, so they cannot clash with a user's own `lib`."""
+
+from pathlib import Path
+
+from setuptools import find_packages, setup
+
+FOLDERS = {
+    "entaug": "jobs/public",
+    "entaug.conf": "conf",
+    "entaug.jobs": "jobs",
+    "entaug.lib": "lib",
+    "entaug.udfs": "udfs",
+}
+SUBPACKAGES = [
+    f"entaug.{folder}.{name}"
+    for folder in ("jobs", "lib", "udfs")
+    for name in find_packages(folder, exclude=["public"])
+]
+
+setup(
+    name="entaug",
+    version="0.1.0",
+    description="Gives hard and narrowly seen names more contexts in a parallel corpus, on Spark",
+    long_description=Path("README.md").read_text(encoding="utf-8"),
+    long_description_content_type="text/markdown",
+    python_requires=">=3.11",
+    package_dir=FOLDERS,
+    packages=[*FOLDERS, *SUBPACKAGES],
+    package_data={"": ["py.typed", "*.html", "*.css", "*.js", "*.yaml", "*.conf", "*.properties"]},
+    # The lower bounds admit Databricks runtime 16.4, whose libraries must not be replaced.
+    install_requires=[
+        "ahocorasick-rs>=0.22",
+        "jinja2>=3.1",
+        "langcodes>=3.4",
+        "numpy>=1.26",
+        "opencc>=1.1.9",
+        "pandas>=1.5.3",
+        "protobuf",
+        "pyarrow>=15",
+        "pyyaml>=6",
+        "rjieba>=0.2",
+        "sentencepiece>=0.2",
+        "torch>=2.6",
+        "transformers>=4.50",
+        "xxhash>=3.4",
+    ],
+    extras_require={
+        "spark": ["pyspark>=3.5", "pandas<3"],
+        "dev": [
+            "hypothesis",
+            "matplotlib",
+            "mypy",
+            "psutil",
+            "pyspark[connect]",
+            "pytest",
+            "ruff",
+            "types-PyYAML",
+        ],
+    },
+    entry_points={"console_scripts": ["entaug = entaug.jobs.cli:main"]},
+)

@@ -1,0 +1,67 @@
+"""Tiny saved models of each Hugging Face family, with real tokenizers and random weights."""
+
+import io
+import json
+
+import sentencepiece
+import torch
+import transformers
+
+BART_SHAPE = {
+    "d_model": 32,
+    "init_std": 0.3,  # Large weights, so that the scores depend on the input.
+    **{
+        f"{half}_{key}": value
+        for half in ("encoder", "decoder")
+        for key, value in {"layers": 1, "attention_heads": 2, "ffn_dim": 32}.items()
+    },
+}
+NAMES = [
+    ("中国", "China"),
+    ("菲律宾", "Philippines"),
+    ("世界卫生组织", "World Health Organization"),
+    ("纽约", "New York"),
+    ("一家在荷兰的公司", "a company in the Netherlands"),
+]
+
+
+def _pieces(folder):
+    model = io.BytesIO()
+    sentencepiece.SentencePieceTrainer.train(
+        sentence_iterator=iter([side for name in NAMES for side in name]),
+        model_writer=model,
+        vocab_size=200,
+        model_type="bpe",
+        hard_vocab_limit=False,
+        character_coverage=1.0,
+        minloglevel=2,
+    )
+    (folder / "pieces.model").write_bytes(model.getvalue())
+    processor = sentencepiece.SentencePieceProcessor(model_proto=model.getvalue())
+    pieces = ["<s>", "<pad>", "</s>", "<unk>", *map(processor.id_to_piece, range(3, len(processor)))]
+    (folder / "pieces.json").write_text(json.dumps({piece: at for at, piece in enumerate(pieces)}))
+    return str(folder / "pieces.model"), str(folder / "pieces.json"), pieces
+
+
+def save_tiny_model(family, folder):
+    folder.mkdir(exist_ok=True)
+    spm, vocabulary, pieces = _pieces(folder)
+    scored = [(piece, -1.0) for piece in pieces]
+    tokenizer = {
+        "marian": lambda: transformers.MarianTokenizer(spm, spm, vocabulary),
+        "m2m100": lambda: transformers.M2M100Tokenizer(vocabulary, spm),
+        "nllb": lambda: transformers.NllbTokenizer(vocab={p: at for at, p in enumerate(pieces)}, merges=[]),
+        "mbart": lambda: transformers.MBartTokenizer(vocab=scored),
+        "mbart50": lambda: transformers.MBart50Tokenizer(vocab=scored),
+    }[family]()
+    config = {
+        "marian": transformers.MarianConfig,
+        "m2m100": transformers.M2M100Config,
+        "nllb": transformers.M2M100Config,
+    }.get(family, transformers.MBartConfig)(
+        vocab_size=600, pad_token_id=1, eos_token_id=2, decoder_start_token_id=2, **BART_SHAPE
+    )
+    torch.manual_seed(0)
+    transformers.AutoModelForSeq2SeqLM.from_config(config).save_pretrained(folder)
+    tokenizer.save_pretrained(folder)
+    return str(folder)

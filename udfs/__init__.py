@@ -1,0 +1,1 @@
+"""What runs on the executors: Spark's wrappers of lib, their schemas, and once-per-worker loading."""

@@ -1,9 +1,10 @@
 """Chinese, simplified or traditional, raw or already cut into words."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 
+from entaug.lib.dictionary.entries import LOC, ORG, PER
 from entaug.lib.languages.language import Span, word_set
 from entaug.lib.languages.slots import Name, Pass, Slot
 from entaug.lib.languages.unspaced import LATIN, Unspaced
@@ -19,6 +20,12 @@ _SUFFIX = re.compile(
     r"(?:[省市县州区镇村郡邦岛国人语文队籍裔军式版族制站港湾河湖海山城党]"
     r"|大学|银行|时报|日报|航空|半岛|群岛|地区|共和国|自治|大陆|本土|公司|集团|电视|股份)"
 )
+_TAGS = {"nr": PER, "nrt": PER, "nrfg": PER, "ns": LOC, "nt": ORG}
+_ENDINGS = {
+    ORG: re.compile(".(?:[会社党部局院队报]|组织|银行|公司|集团|大学|联盟|协会|航空)$"),
+    LOC: re.compile(".[国省市县州区岛湾洲]$"),
+    PER: re.compile("[·•・]"),
+}
 # Beyond this many characters a token, the text near a name no longer changes how it is cut.
 _REACH = 5
 
@@ -41,6 +48,26 @@ def _cut(text: str, guess: bool = True) -> list[str]:
     import rjieba  # Loads its dictionary, which other languages need not wait for.
 
     return rjieba.cut(simplified(text), guess)
+
+
+def tagged_names(text: str) -> Iterator[tuple[str, str]]:
+    """The words that jieba takes for names, each with its tag."""
+    import rjieba
+
+    at = 0
+    for word, part_of_speech in rjieba.tag(simplified(text)):
+        if part_of_speech in _TAGS:
+            yield text[at : at + len(word)], _TAGS[part_of_speech]
+        at += len(word)
+
+
+def tag_of_name(name: str) -> str:
+    """A name's tag from its ending, else from jieba. Empty if neither knows."""
+    name = simplified(name).replace(" ", "")
+    for tag, ending in _ENDINGS.items():
+        if ending.search(name):
+            return tag
+    return next((tag for _, tag in tagged_names(name)), "")
 
 
 def is_segmented(text: str) -> bool:
@@ -67,6 +94,10 @@ def _cuts_no_word(near: str, start: int, end: int) -> bool:
 class Chinese(Unspaced):
     feminine = word_set("她 女士 小姐 夫人 太太")
     masculine = word_set("他 先生")
+    function_words = word_set(
+        "的 了 在 和 与 及 是 对 从 向 将 把 被 等 也 都 就 于 为 以 由 到 说 称 表示 已 该 这 其"
+    )
+    titles = word_set("总统 总理 主席 首相 先生 女士 夫人 博士 教授 部长")
 
     def spans(self, text: str) -> list[Span]:
         if is_segmented(text):

@@ -37,6 +37,10 @@ _AFTER = re.compile(rf"( ?{APOSTROPHE}s\b| ?{APOSTROPHE}(?= \w))| (\w+)")
 # The spelling of these does not tell whether they start with a vowel: a Ukraine, an Uber, an Ohio, a One.
 _UNSURE_SOUND = re.compile(r"[Uu]|[Ee][uw]|[Hh]o[nu]|[Hh]eir|[Oo]n[ce]|[A-Z]{4}|[^A-Za-z]")
 
+_DATE_OR_ADJECTIVE = re.compile(
+    r"^(?:\w+day|January|February|March|April|May|June|July|August|October|\w+mber)$|(?:ese|ish|[ei]ans?|icans?)$"
+)
+
 
 def _neighbours(text: str, start: int, end: int) -> tuple[str, str, str]:
     """The word before, any possessive ending, and the word after. Punctuation gives an empty word."""
@@ -75,8 +79,9 @@ class English(Language):
         "brother uncle"
     )
     pronouns = word_set("she her herself he his himself")
-    place_words = word_set(
-        "province city county state states district island islands sea ocean river lake bay gulf peninsula "
+    divisions = word_set("province city county state district")
+    place_words = divisions | word_set(
+        "states island islands sea ocean river lake bay gulf peninsula "
         "republic kingdom region street valley coast east west north south"
     )
     organization_words = word_set(
@@ -85,6 +90,10 @@ class English(Language):
         "organization organisation party post school service times union university"
     )
     locatives = word_set("in across throughout near")
+    speech_verbs = word_set("said says told wrote added asked")
+
+    def is_no_name(self, name: str) -> bool:
+        return bool(_DATE_OR_ADJECTIVE.search(name))
 
     def cues(self, text: str, start: int, end: int) -> str:
         before, _, after = _neighbours(text, start, end)
@@ -125,7 +134,11 @@ class English(Language):
         before, possessive, after = _neighbours(text, start, end)
         if reason := self.longer_name(text, start, end):
             return reason
-        if possessive and possessive[-1] != "s" and not (old.text[-1] == "s" and _no_open_quote(text[:start])):
+        if (
+            possessive
+            and possessive[-1] != "s"
+            and not (old.text[-1] == "s" and _no_open_quote(text[:start]))
+        ):
             return Pass.PUNCTUATION
         lead, head = _lead(before.lower()), _ends_phrase(after)
         first = start - len(before) - 1 if lead in ("the", "a") else start

@@ -45,6 +45,7 @@ class French(Romance):
     place_words = word_set("mer océan golfe île îles république royaume états nord sud est ouest")
     organization_words = word_set("agence banque comité commission conseil cour fonds parti union université")
     locatives = word_set("en")
+    speech_verbs = word_set("déclaré dit affirmé expliqué ajouté")
 
     def cues(self, text: str, start: int, end: int) -> str:
         cues = super().cues(text, start, end)

@@ -33,9 +33,11 @@ class Language:
     feminine = word_set("")  # Pronouns, titles and nouns that give a person's gender away.
     masculine = word_set("")
     pronouns = word_set("")  # Those of them that are evidence about the nearest name before.
+    divisions = word_set("")  # Words such as "Province", without which a place keeps its name.
     place_words = word_set("")  # For typing names with no model.
     organization_words = word_set("")
     locatives = word_set("")
+    speech_verbs = word_set("")
     inflects_for_gender = False
 
     def spans(self, text: str) -> list[Span]:
@@ -57,7 +59,8 @@ class Language:
         if start and text[start - 1].isalnum() and text[start].isalnum():
             return False
         return end == len(text) or not (
-            (text[end].isalnum() and text[end - 1].isalnum()) or (text[end] >= "\u0300" and text[end] in _MARKS)
+            (text[end].isalnum() and text[end - 1].isalnum())
+            or (text[end] >= "\u0300" and text[end] in _MARKS)
         )
 
     def context(self, text: str, start: int, end: int, window: int) -> str:
@@ -95,7 +98,7 @@ class Language:
             return None
         if before and (initial := re.fullmatch(r"(\w|St|(?:\w\.)+\w)\.", before[-1])):
             return Pass.LONGER_NAME if initial[0][0].isupper() else None
-        inward = [word.lstrip("\"“‘«([") for word in reversed(before)]
+        inward = [word.lstrip('"“‘«([') for word in reversed(before)]
         if inward and re.fullmatch(rf"\w+{APOSTROPHE}s?", inward[0]) and inward[0][0].isupper():
             return None if len(inward[0]) <= 3 else Pass.LONGER_NAME  # An elided article is no name.
         inward = [word if word[-1:].isalnum() or word[-1:] in ("'", "’") else "," for word in inward]
@@ -105,6 +108,10 @@ class Language:
         for word in words:
             if word not in self.connectors:
                 return word[0].isupper() and word.lower().rstrip("'’") not in self.function_words
+        return False
+
+    def is_no_name(self, name: str) -> bool:
+        """Whether a capitalized word is a date or an adjective, for typing with no model."""
         return False
 
     def genders(self, text: str) -> set[str]:

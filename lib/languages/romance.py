@@ -32,10 +32,13 @@ class Romance(Language):
 
     @cached_property
     def _lead_pattern(self) -> re.Pattern[str]:
-        articles = "|".join(article if article[-1] == "'" else f"{article} " for article in sorted(self.articles))
-        return re.compile(rf"(?<![\w-])(?:(\w+(?: |{APOSTROPHE} ?)))??((?:{articles}) ?)?$".replace(
-            "l'", f"l{APOSTROPHE}"
-        ), re.IGNORECASE)
+        articles = "|".join(
+            article if article[-1] == "'" else f"{article} " for article in sorted(self.articles)
+        )
+        return re.compile(
+            rf"(?<![\w-])(?:(\w+(?: |{APOSTROPHE} ?)))??((?:{articles}) ?)?$".replace("l'", f"l{APOSTROPHE}"),
+            re.IGNORECASE,
+        )
 
     def lead(self, text: str, start: int) -> Lead:
         found = self._lead_pattern.search(text, max(start - 24, 0), start)
@@ -66,7 +69,11 @@ class Romance(Language):
                 return Pass.LONGER_NAME
         elif lead.word and (lead.article or old.tag == PER):
             # A verb or a title. It stays, and only the article is ours.
-            lead = Lead(text.index(" ", lead.start) + 1 if " " in text[lead.start : start] else start, "", lead.article)
+            lead = Lead(
+                text.index(" ", lead.start) + 1 if " " in text[lead.start : start] else start,
+                "",
+                lead.article,
+            )
         elif lead.word:
             return Pass.MODIFIER  # "Le groupe Renault", "un Paris".
         following = _AFTER.match(text, end)
@@ -88,7 +95,10 @@ class Romance(Language):
             words = Pass.ARTICLE if article else self.join(word, "none", new)
         elif new.tag == TERM:
             # With no parser, a noun's gender and number are known by its article alone.
-            same = old.habit.article == new.habit.article not in ("", MIXED) and (article or "bare") in new.habit.leads
+            same = (
+                old.habit.article == new.habit.article not in ("", MIXED)
+                and (article or "bare") in new.habit.leads
+            )
             words = self.join(word, article or "none", new) if same else Pass.AGREEMENT
         elif MIXED in (old.habit.article, new.habit.article):
             words = Pass.ARTICLE
@@ -124,4 +134,6 @@ def _as_written(words: str, slot: Slot) -> str:
     """Keep the host's capital, its kind of apostrophe, and its tokenization."""
     own = re.search(APOSTROPHE, slot.lead)
     words = words.replace("' ", (own[0] if own else "'") + (" " if slot.tokenized else ""))
-    return words[:1].upper() + words[1:] if slot.lead[:1].isupper() or (slot.opens and not slot.lead) else words
+    return (
+        words[:1].upper() + words[1:] if slot.lead[:1].isupper() or (slot.opens and not slot.lead) else words
+    )

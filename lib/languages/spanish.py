@@ -10,7 +10,9 @@ from entaug.lib.languages.slots import Name, Pass
 
 class Spanish(Romance):
     articles = word_set("el la los las")
-    prepositions = word_set("a de en con sin por para sobre contra entre desde hasta hacia según ante tras bajo")
+    prepositions = word_set(
+        "a de en con sin por para sobre contra entre desde hasta hacia según ante tras bajo"
+    )
     other_determiners = word_set("un una unos unas este esta ese esa su sus")
     relatives = word_set("que quien cual")
     function_words = (articles | prepositions | other_determiners | relatives) | word_set(
@@ -35,6 +37,7 @@ class Spanish(Romance):
     place_words = word_set("mar océano golfo isla islas república reino estados norte sur ciudad")
     organization_words = word_set("agencia banco comité comisión consejo fondo partido unión universidad")
     locatives = word_set("en")
+    speech_verbs = word_set("dijo afirmó explicó añadió declaró")
 
     def agreement(self, name: Name) -> str:
         # With no article to show it, the ending gives the gender: España está unida, Japón está unido.

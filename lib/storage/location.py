@@ -3,6 +3,7 @@
 import fnmatch
 import os
 import re
+import shutil
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -12,12 +13,14 @@ from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
+import xxhash
 from pyarrow import fs
 
 from entaug.lib.errors import EntaugError, first_line
 
 _URL = re.compile(r"([a-z][a-z0-9+]+)://([^/]*)/?(.*)", re.IGNORECASE)
 _HADOOP_SCHEMES = {"s3a": "s3", "s3n": "s3"}
+_BUFFER = 1 << 22
 _GLOB = re.compile(r"[*?\[]")
 _MARKER = re.compile(r"\..*|_SUCCESS|_(common_)?metadata|_(committed|started)_.*")
 
@@ -82,35 +85,52 @@ class Location:
     def exists(self) -> bool:
         return bool(self.info().type != fs.FileType.NotFound)
 
-    def files(self) -> list["Location"]:
-        """Every file below this folder, in name order."""
-        found = self._system.get_file_info(fs.FileSelector(self._key, allow_not_found=True, recursive=True))
+    def listing(self, recursive: bool = False) -> dict["Location", fs.FileInfo]:
+        """What this folder holds, in name order."""
+        selector = fs.FileSelector(self._key, allow_not_found=True, recursive=recursive)
         prefix = len(_file_system(self.root)[1])
-        return sorted(Location(self.root, info.path[prefix:]) for info in found if info.is_file)
+        found = sorted(self._system.get_file_info(selector), key=lambda info: info.path)
+        return {Location(self.root, info.path[prefix:]): info for info in found}
 
     def expand(self) -> list["Location"]:
         """The data files that a file, folder or glob stands for, in name order."""
+        files = [file for match in self._matches() for file in match._data_files()]
+        if not files:
+            raise EntaugError(f"No files in {self}" if self.exists() else f"No such file: {self}")
+        return files
+
+    def _matches(self) -> list["Location"]:
+        if self.exists():
+            return [self]
+        if not _GLOB.search(self.path):
+            return []
+        return [
+            child
+            for folder in self.parent._matches()
+            if not folder.info().is_file
+            for child in folder.listing()
+            if child.name == self.name or (fnmatch.fnmatchcase(child.name, self.name) and child._is_data)
+        ]
+
+    def _data_files(self) -> list["Location"]:
         if self.info().is_file:
             return [self]
-        parts = self.path.split("/")
-        fixed = len(parts)
-        if not self.exists():
-            fixed = next((at for at, part in enumerate(parts) if _GLOB.search(part)), fixed)
-        folder, patterns = Location(self.root, "/".join(parts[:fixed])), parts[fixed:]
-        matching = []
-        for file in folder.files():
-            below = file.relative_to(folder).split("/")
-            if "_delta_log" in below and not patterns:
-                raise EntaugError(f"{self} is a Delta table, whose files include deleted rows. Use --table.")
-            hidden = any(_MARKER.fullmatch(part) for part in below)
-            if not hidden and len(below) >= len(patterns) and all(map(fnmatch.fnmatchcase, below, patterns)):
-                matching.append(file)
-        if not matching:
-            raise EntaugError(f"No such file: {self}")
-        return matching
+        children = self.listing()
+        if self / "_delta_log" in children:
+            raise EntaugError(f"{self} is a Delta table, whose files include deleted rows. Use --table.")
+        return [file for child in children if child._is_data for file in child._data_files()]
+
+    @property
+    def _is_data(self) -> bool:
+        return not _MARKER.fullmatch(self.name)
 
     def open(self) -> pa.NativeFile:
-        return self._system.open_input_file(self._key)
+        try:
+            return self._system.open_input_file(self._key)
+        except OSError as error:
+            raise EntaugError(
+                f"Cannot read {self}: {first_line(error)}. The driver and every executor must reach it."
+            ) from error
 
     def read(self, offset: int = 0, length: int | None = None) -> bytes:
         with self.open() as file:
@@ -149,3 +169,15 @@ class Location:
     def delete(self) -> None:
         with suppress(FileNotFoundError):
             self._system.delete_file(self._key)
+
+    def copy_to(self, destination: "Location") -> None:
+        with self.open() as file, destination.create() as stream:
+            shutil.copyfileobj(file, stream, _BUFFER)
+
+    def digest(self) -> str:
+        """A hash of the content. Size and time would take some changed files for the old ones."""
+        state = xxhash.xxh3_128()
+        with self.open() as file:
+            while data := file.read(_BUFFER):
+                state.update(data)
+        return state.hexdigest()

@@ -1,0 +1,78 @@
+"""The job as a Python function."""
+
+import atexit
+import shutil
+import tempfile
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+from pyspark.sql import DataFrame, SparkSession
+
+from entaug.conf.settings import Settings
+from entaug.jobs import augment as main_job
+from entaug.jobs.failures import plain_errors
+from entaug.jobs.inputs import check_inputs
+from entaug.jobs.job import Job, runs_here
+from entaug.jobs.progress import log, show_progress
+from entaug.jobs.publishing import summary
+from entaug.jobs.tasks import frame_of
+from entaug.jobs.writing import ENTITIES, REPORT
+from entaug.lib.corpus.blocks import Block
+from entaug.lib.dictionary import sheet
+from entaug.lib.storage.location import Location
+from entaug.lib.swaps.draws import SYNTHETIC
+from entaug.udfs.writing import PAIRS, read_pairs
+
+
+@dataclass(frozen=True)
+class Augmented:
+    """The DataFrames read the run's files, and stay valid for as long as its version is kept."""
+
+    pairs: DataFrame  # line, source, target, synthetic, and the input's other columns.
+    synthetic: DataFrame  # The columns of synthetic/.
+    entities: DataFrame  # The columns of entities.tsv.
+    manifest: dict[str, Any]
+    report: str  # The HTML page.
+
+
+def augment(spark: SparkSession, pairs: DataFrame | None = None, **settings: Any) -> Augmented:
+    """Give hard and narrowly seen names more contexts.
+
+    `pairs` has the columns source and target. Without it, the settings name the corpus. They are the
+    flags of `entaug augment`, with underscores. On a local session `output` may be left out, and is then
+    a temporary folder that lasts as long as the process. Raises EntaugError for anything you can mend.
+    """
+    with plain_errors():
+        chosen = Settings.read(settings)
+        if not chosen.output and runs_here(spark):
+            chosen = replace(chosen, output=tempfile.mkdtemp(prefix="entaug-"))
+            atexit.register(shutil.rmtree, chosen.output, ignore_errors=True)
+        show_progress()
+        job = Job(spark, check_inputs(chosen, has_frame=pairs is not None))
+        outcome = main_job.run(job, pairs)
+        log.info("%s", summary(outcome.manifest, job.output, outcome.is_new))
+        return _frames(job, outcome)
+
+
+def _frames(job: Job, outcome: main_job.Outcome) -> Augmented:
+    corpus, manifest, out = outcome.corpus, outcome.manifest, job.output.folder
+    version = out / manifest["path"]
+    files = [out / path for path in manifest["files"] if path.endswith(".parquet")]
+    parts: list[Block | tuple[int, Location]] = list(corpus.blocks)
+    first = corpus.size
+    for file in files:
+        parts.append((first, file))
+        with file.open() as stream:
+            first += pq.ParquetFile(stream).metadata.num_rows
+    return Augmented(
+        pairs=frame_of(
+            job.spark, partial(read_pairs, corpus.extras), parts, pa.schema([*PAIRS, *corpus.extras])
+        ),
+        synthetic=frame_of(job.spark, Location.read_table, files, pa.schema([*SYNTHETIC, *corpus.extras])),
+        entities=frame_of(job.spark, sheet.read_sheet, [version / ENTITIES], sheet.SCHEMA),
+        manifest=manifest,
+        report=(version / REPORT).read().decode(),
+    )

@@ -1,0 +1,3 @@
+from entaug.jobs.cli import main
+
+main()

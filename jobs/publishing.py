@@ -1,0 +1,132 @@
+"""The end of a run: its manifest and report, the switch to the new version, and the summary."""
+
+from dataclasses import asdict
+from datetime import UTC, datetime
+from importlib import metadata
+from typing import Any
+
+import numpy as np
+
+from entaug.jobs.difficulty import ESTIMATE
+from entaug.jobs.job import Job
+from entaug.jobs.mentions import Mentions
+from entaug.jobs.refresh import Fingerprints, changes
+from entaug.jobs.swaps import Synthetic, count_overlap
+from entaug.jobs.writing import REPORT, write_version
+from entaug.lib.corpus.blocks import Corpus
+from entaug.lib.report.page import render_report
+from entaug.lib.report.samples import sample_swaps
+from entaug.lib.storage.pruning import prune
+from entaug.lib.storage.versions import FORMAT_VERSION, Manifest, Output
+
+
+def publish(
+    job: Job, corpus: Corpus, mentions: Mentions, synthetic: Synthetic, prints: Fingerprints
+) -> Manifest:
+    counts = _counts(job, corpus, synthetic)
+    job.dropped["never_searched"].update(mentions.skipped)
+    _warn(job, counts, mentions)
+    with job.progress.stage("write", "Writing the corpus and the report"):
+        train, files = write_version(job, corpus, synthetic)
+    out, inputs = job.output.folder, job.inputs
+    manifest = {
+        "format_version": FORMAT_VERSION,
+        "entaug": _own_version(),
+        "version": job.name,
+        "path": job.output.version(job.name).relative_to(out),
+        "created": f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}",
+        "fingerprint": prints.run,
+        "names": mentions.search.names.name,
+        "settings": {
+            **asdict(job.settings),
+            "exclude": list(job.settings.exclude),
+            "master": _without_secrets(job.settings.master),
+        },
+        "inputs": prints.inputs,
+        "difficulty": {"model": job.settings.model or "lexical", "estimate": not inputs.translator}
+        | ({} if inputs.translator else {"note": ESTIMATE}),
+        "counts": counts,
+        "dropped": {
+            what: dict(sorted((+reasons).items())) for what, reasons in job.dropped.items() if +reasons
+        },
+        "warnings": job.progress.warnings,
+        "changes": changes(job, counts, prints, synthetic.entities),
+        "work": dict(+job.work),
+        "stage_seconds": job.progress.seconds,
+        "train": {lang: [file.relative_to(out) for file in own] for lang, own in train.items()},
+        # entities.tsv is for editing, so its size proves nothing.
+        "files": {file.relative_to(out): file.info().size for file in files[:-1]},
+    }
+    page = render_report(manifest, synthetic.entities, sample_swaps(synthetic.parts, job.settings.seed))
+    (job.output.version(job.name) / REPORT).write(page.encode(errors="backslashreplace"))
+    job.output.publish(manifest)
+    prune(job.output, job.settings.keep, job.name)
+    return manifest
+
+
+def _own_version() -> str:
+    try:
+        return metadata.version("entaug")
+    except metadata.PackageNotFoundError:  # Shipped as a plain zip.
+        return "unknown"
+
+
+def _without_secrets(master: str) -> str:
+    return master.partition(";")[0]  # A Connect URL carries its token after a semicolon.
+
+
+def _counts(job: Job, corpus: Corpus, synthetic: Synthetic) -> dict[str, int]:
+    count, wanted, planned, written, mined = (
+        synthetic.entities[column].to_numpy() for column in ("count", "wanted", "planned", "written", "mined")
+    )
+    counts: dict[str, Any] = {
+        "pairs": corpus.size,
+        "synthetic": synthetic.size,
+        "total": corpus.size + synthetic.size,
+        "entities": len(count),
+        "entities_mined": mined.sum(),
+        "entities_never_seen": np.sum(count == 0),
+        "mentions": count.sum(),
+        "wanted": wanted.sum(),
+        "planned": planned.sum(),
+        "shortfall": (planned - written).sum(),
+        "entities_short": np.sum(written < planned),
+        "line_breaks_replaced": corpus.line_breaks,
+        "pairs_matching_excluded": count_overlap(job, corpus),
+    }
+    return {name: int(value) for name, value in counts.items()}
+
+
+def _warn(job: Job, counts: dict[str, int], mentions: Mentions) -> None:
+    if counts["planned"] < counts["wanted"]:
+        job.progress.note(
+            f"The sizes summed to {counts['wanted']:,}, and shrank in proportion to the budget of {counts['planned']:,}."
+        )
+    warnings = {
+        "shortfall": "Shortfall: {shortfall:,} planned pairs of {entities_short:,} entities found no fitting host.",
+        "line_breaks_replaced": "{line_breaks_replaced:,} line breaks (CR or LF) inside sentences became spaces.",
+        "overlong_pairs": "{overlong_pairs:,} overlong pairs were copied through, but not searched or used as hosts.",
+        "pairs_matching_excluded": "{pairs_matching_excluded:,} original pairs overlap with --exclude. They "
+        "are no hosts, but are still in the output.",
+    }
+    known = {**counts, **mentions.skipped}
+    for name, text in warnings.items():
+        if known.get(name):
+            job.progress.warn(text.format(**known))
+
+
+def summary(manifest: Manifest, output: Output, is_new: bool) -> str:
+    counts, folder = manifest["counts"], output.readable_path(manifest)
+    lines = (
+        []
+        if is_new
+        else [f"Nothing new: version {manifest['version']} is up to date, and nothing was written."]
+    )
+    lines += [
+        f"{counts['pairs']:,} original and {counts['synthetic']:,} synthetic pairs, for {counts['entities']:,} "
+        f"entities with {counts['mentions']:,} mentions.",
+        *([ESTIMATE] if manifest["difficulty"]["estimate"] else []),
+        f"Output: {folder}",
+        f"Report: {folder / REPORT}",
+    ]
+    return "\n".join(lines)

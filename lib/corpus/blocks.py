@@ -1,0 +1,131 @@
+"""Blocks: the same lines of both sides. A block is what one task reads, and what a refresh reuses."""
+
+import bisect
+import itertools
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import pyarrow as pa
+
+from entaug.lib.corpus.chunks import Chunk, Lines
+from entaug.lib.errors import EntaugError
+from entaug.lib.hashing import fingerprint
+from entaug.lib.storage.location import Location
+
+BLOCK_LINES = 100_000
+BLOCK_BYTES = 32 << 20
+
+
+@dataclass(frozen=True)
+class Block:
+    first: int  # How many pairs come before it.
+    source: Lines
+    target: Lines
+    extras: Location | None = None  # The other columns of a table, row for row.
+
+    @property
+    def size(self) -> int:
+        return self.source.count
+
+    @cached_property
+    def key(self) -> str:
+        """Depends on the text alone, not on where in the corpus it stands."""
+        return fingerprint(self.source.key, self.target.key)
+
+    def pairs(self) -> Iterator[tuple[int, str, str]]:
+        return zip(range(self.size), self.source.all(), self.target.all(), strict=True)
+
+
+@dataclass(frozen=True)
+class Corpus:
+    blocks: list[Block]
+    files: dict[str, str]  # Each input with its fingerprint.
+    extras: pa.Schema
+    line_breaks: int  # Inside sentences; each became a space.
+
+    @property
+    def size(self) -> int:
+        return sum(block.size for block in self.blocks)
+
+    @cached_property
+    def key(self) -> str:
+        return fingerprint([(block.key, block.extras and block.extras.name) for block in self.blocks])
+
+
+class Side:
+    """The chunks of some files, as one sequence of lines."""
+
+    def __init__(self, files: dict[Location, list[Chunk]]) -> None:
+        self.files = files
+        self.chunks = [chunk for chunks in files.values() for chunk in chunks]
+        self._starts = [0, *itertools.accumulate(chunk.lines for chunk in self.chunks)]
+        self.size = self._starts[-1]
+
+    def lines(self, first: int, count: int) -> Lines:
+        low = bisect.bisect_right(self._starts, first) - 1
+        high = bisect.bisect_left(self._starts, first + count)
+        return Lines(tuple(self.chunks[low:high]), first - self._starts[low], count)
+
+    @property
+    def line_counts(self) -> list[int]:
+        return [sum(chunk.lines for chunk in chunks) for chunks in self.files.values()]
+
+    @property
+    def fingerprints(self) -> dict[str, str]:
+        return {str(file): fingerprint([c.digest for c in chunks]) for file, chunks in self.files.items()}
+
+
+def pair_sides(source: Side, target: Side) -> Corpus:
+    """Cut the source into blocks, none across two files, and give each the same lines of the target."""
+    if source.size != target.size:
+        raise EntaugError(
+            f"The source has {source.size} lines and the target has {target.size}. "
+            f"They must match line for line.{_first_unequal_files(source, target)}"
+        )
+    if source.line_counts != target.line_counts:
+        for side in (source, target):
+            _check_order(list(side.files))
+    blocks, first = [], 0
+    for chunks in source.files.values():
+        for count in _block_sizes(chunks):
+            blocks.append(Block(first, source.lines(first, count), target.lines(first, count)))
+            first += count
+    breaks = sum(chunk.breaks for side in (source, target) for chunk in side.chunks)
+    return Corpus(blocks, source.fingerprints | target.fingerprints, pa.schema([]), breaks)
+
+
+def _block_sizes(chunks: Sequence[Chunk]) -> Iterator[int]:
+    lines = length = 0
+    for chunk in chunks:
+        lines, length = lines + chunk.lines, length + chunk.length
+        if lines >= BLOCK_LINES or length >= BLOCK_BYTES:
+            yield lines
+            lines = length = 0
+    if lines:
+        yield lines
+
+
+def _first_unequal_files(source: Side, target: Side) -> str:
+    if len(source.files) == len(target.files):
+        for row in zip(source.files, source.line_counts, target.files, target.line_counts, strict=True):
+            if row[1] != row[3]:
+                return " {} has {} and {} has {}.".format(*row)
+    return ""
+
+
+def _check_order(files: Sequence[Location]) -> None:
+    """With the sides cut at different lines, shard 10 before shard 2 would misalign without a sign."""
+
+    def numbered(file: Location) -> list[object]:
+        return [int(part) if at % 2 else part for at, part in enumerate(re.split(r"(\d+)", file.path))]
+
+    for before, after in itertools.pairwise(files):
+        if re.sub(r"\d+", "", before.path) == re.sub(r"\d+", "", after.path) and numbered(after) < numbered(
+            before
+        ):
+            raise EntaugError(
+                f"{before.name} comes before {after.name} by name but after it by number, and the two sides "
+                "are cut at different lines. Pad the numbers with zeros, so that the order is certain."
+            )

@@ -1,0 +1,123 @@
+"""Chunks: runs of whole UTF-8 lines, found by counting newlines, so that no text is ever shuffled."""
+
+import codecs
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+
+from entaug.lib.corpus.lines import MAX_LINE_BYTES, line_too_long, only_carriage_returns
+from entaug.lib.errors import EntaugError
+from entaug.lib.hashing import digest
+from entaug.lib.storage.location import Location
+
+CHUNK_BYTES = 1 << 20
+PIECE_BYTES = 64 * CHUNK_BYTES  # What one task indexes.
+_LINE_END = re.compile(rb"\r+\n")
+
+
+@dataclass(frozen=True)
+class Chunk:
+    file: Location
+    offset: int
+    length: int
+    digest: str
+    lines: int
+    breaks: int = 0  # Line breaks inside a line, which become spaces.
+    bad_line: int | None = None  # The first that is not UTF-8, from 0.
+
+    @staticmethod
+    def of(file: Location, offset: int, data: bytes) -> "Chunk":
+        lines = _count_newlines(data) + (not data.endswith(b"\n"))
+        breaks = _ended(data).count(b"\r") if b"\r" in data else 0
+        return Chunk(file, offset, len(data), digest(data), lines, breaks, _bad_line(data))
+
+    def read(self) -> bytes:
+        """The lines, each ended by LF, with no CR left."""
+        data = self.file.read(self.offset, self.length)
+        if digest(data) != self.digest:
+            raise EntaugError(f"{self.file} changed during the run. Run again once it is complete.")
+        return _ended(data).replace(b"\r", b" ")
+
+
+def _ended(data: bytes) -> bytes:
+    data = data if data.endswith(b"\n") else data + b"\n"
+    return _LINE_END.sub(b"\n", data) if b"\r" in data else data
+
+
+def _count_newlines(data: bytes) -> int:
+    return int(np.count_nonzero(np.frombuffer(data, np.uint8) == 10))
+
+
+def _bad_line(data: bytes) -> int | None:
+    try:
+        pa.array([data], pa.large_binary()).cast(pa.large_string())  # Checks without decoding.
+    except pa.ArrowInvalid:
+        try:
+            data.decode()
+        except UnicodeDecodeError as error:
+            return data.count(b"\n", 0, error.start)
+    return None
+
+
+def index_piece(file: Location, start: int) -> list[Chunk]:
+    """The chunks of the lines that start in one piece of a plain UTF-8 file."""
+    chunks = []
+    with file.open() as stream:
+        size = stream.size()
+
+        def next_line(at: int) -> int:
+            """Where the first line at or after a byte starts."""
+            if at == 0:
+                return len(codecs.BOM_UTF8) if stream.read_at(3, 0) == codecs.BOM_UTF8 else 0
+            for offset in range(at - 1, min(size, at + MAX_LINE_BYTES), 1 << 16):
+                if (found := stream.read_at(1 << 16, offset).find(b"\n")) >= 0:
+                    return offset + int(found) + 1
+            if size > at + MAX_LINE_BYTES:
+                raise line_too_long(file)
+            return int(size)
+
+        begin = next_line(start)
+        for at in range(start + CHUNK_BYTES, min(start + PIECE_BYTES, size) + CHUNK_BYTES, CHUNK_BYTES):
+            if begin < min(at, size):
+                end = next_line(at)
+                chunks.append(Chunk.of(file, begin, stream.read_at(end - begin, begin)))
+                begin = end
+        if start == 0 and begin == size and len(chunks) == 1 and chunks[0].lines == 1 and chunks[0].breaks:
+            if not stream.read_at(1, size - 1).endswith(b"\n"):
+                raise only_carriage_returns(file)
+    return chunks
+
+
+@dataclass(frozen=True)
+class Lines:
+    """`count` lines of some chunks, after the first `skip`."""
+
+    chunks: tuple[Chunk, ...]
+    skip: int
+    count: int
+
+    def read(self) -> bytes:
+        parts = [chunk.read() for chunk in self.chunks]
+        if surplus := sum(chunk.lines for chunk in self.chunks) - self.skip - self.count:
+            parts[-1] = parts[-1].rsplit(b"\n", surplus + 1)[0] + b"\n"
+        if self.skip:
+            parts[0] = parts[0].split(b"\n", self.skip)[-1]
+        return b"".join(parts)
+
+    def all(self) -> list[str]:
+        return self.read().decode().split("\n")[:-1]
+
+    def take(self, lines: Sequence[int]) -> list[str]:
+        """Some lines by number, without decoding the others."""
+        data = self.read()
+        ends = np.concatenate([[-1], np.flatnonzero(np.frombuffer(data, np.uint8) == 10)])
+        numbers = np.asarray(lines, np.int64)
+        spans = zip((ends[numbers] + 1).tolist(), ends[numbers + 1].tolist(), strict=True)
+        return [data[start:end].decode() for start, end in spans]
+
+    @property
+    def key(self) -> list[object]:
+        return [[chunk.digest for chunk in self.chunks], self.skip, self.count]

@@ -1,0 +1,60 @@
+"""Rows of a file as a spreadsheet saves it: any of three separators, and a title above the header."""
+
+import csv
+import itertools
+import re
+from collections.abc import Callable, Iterable, Iterator
+
+from entaug.lib.corpus.lines import MAX_LINE_BYTES
+from entaug.lib.errors import EntaugError
+
+Row = list[str]
+SEPARATORS = "\t,;"
+_LOOK_AHEAD = 30
+_SEPARATOR_LINE = re.compile(r'"?sep=(.)"?')
+
+
+def read_rows(
+    lines: Iterable[str], name: str, is_header: Callable[[Row], bool], tabs_quoted: bool = False
+) -> tuple[Row | None, Iterator[tuple[int, Row]]]:
+    """The header, if there is one, and the rows below it with their line numbers."""
+    lines = iter(lines)
+    head = list(itertools.islice(lines, _LOOK_AHEAD))
+    skipped, separator, header = _find_layout(head, is_header)
+    body = itertools.chain(head[skipped:], lines)
+    if separator == "\t" and not tabs_quoted:
+        return header, enumerate((line.split("\t") for line in body), skipped + 1)
+    return header, _quoted_rows(body, separator, name, skipped)
+
+
+def _cells(line: str, separator: str) -> Row:
+    return next(
+        csv.reader([line[:100_000].replace("\r", " ")], delimiter=separator, skipinitialspace=True), []
+    )
+
+
+def _find_layout(head: list[str], is_header: Callable[[Row], bool]) -> tuple[int, str, Row | None]:
+    for number, line in enumerate(head, 1):
+        for separator in SEPARATORS:
+            if is_header(cells := [cell.strip() for cell in _cells(line, separator)]):
+                return number, separator, cells
+    if head and (declared := _SEPARATOR_LINE.fullmatch(head[0])):
+        return 1, declared[1], None
+    # The separator that divides most lines. A name may hold a comma, so a comma is the last resort.
+    return 0, max("\t;,", key=lambda mark: sum(len(_cells(line, mark)) > 1 for line in head)), None
+
+
+def _quoted_rows(lines: Iterable[str], separator: str, name: str, skipped: int) -> Iterator[tuple[int, Row]]:
+    csv.field_size_limit(MAX_LINE_BYTES)
+    # csv would end a row at a lone CR, so it travels as a character that text may not hold.
+    hidden = (line.replace("\r", "\ud800") + "\n" for line in lines)
+    reader = csv.reader(hidden, delimiter=separator, strict=True)
+    line = skipped + 1
+    try:
+        for row in reader:
+            yield line, [cell.replace("\ud800", "\r") for cell in row]
+            line = skipped + reader.line_num + 1
+    except csv.Error as error:
+        raise EntaugError(
+            f'{name}, line {line}: bad quoting ({error}). Put a cell that holds a " in quotes, and double it.'
+        ) from None

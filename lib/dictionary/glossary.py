@@ -1,0 +1,93 @@
+"""Reading the user's dictionary, as a spreadsheet saves it or as entities.tsv has it."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from entaug.lib.corpus.delimited import Row, read_rows
+from entaug.lib.corpus.lines import Encoding, extension, read_lines
+from entaug.lib.corpus.tables import Columns
+from entaug.lib.dictionary.cells import unescape, unquote
+from entaug.lib.dictionary.entries import LOC, MAX_ENTRIES, MAX_NAME_LENGTH, ORG, PER, TERM, Entry
+from entaug.lib.errors import EntaugError
+from entaug.lib.storage.location import Location
+
+_SPACES = re.compile(r"[ \t\r\n]+")
+_EDGES = " \u00a0\u3000\u200b\ufeff"
+
+
+@dataclass
+class Glossary:
+    entries: list[Entry] = field(default_factory=list)
+    dropped: Counter[str] = field(default_factory=Counter)
+
+
+def read_glossary(files: list[Location], encoding: Encoding, source_lang: str, target_lang: str) -> Glossary:
+    columns = Columns(("source", source_lang, "src"), ("target", target_lang, "tgt"))
+    glossary = Glossary()
+    tags: dict[tuple[str, str], str] = {}
+    spellings = {tag.lower(): tag for tag in (PER, LOC, ORG, TERM)}
+    for file in files:
+        for line, source, target, tag in _read_cells(file, encoding, columns):
+            if not (source and target):
+                glossary.dropped["rows_with_an_empty_side"] += 1
+                continue
+            if len(source) > MAX_NAME_LENGTH or len(target) > MAX_NAME_LENGTH:
+                raise EntaugError(
+                    f"{file}, line {line}: a name is past the limit of {MAX_NAME_LENGTH} characters."
+                )
+            tag = spellings.setdefault(tag.lower(), tag)
+            if (known := tags.get((source, target))) is not None:
+                if known and tag and known != tag:
+                    raise EntaugError(
+                        f"{file}, line {line}: {source} → {target} is both {known} and {tag}. Keep one."
+                    )
+                glossary.dropped["repeated_rows"] += 1
+            tags[source, target] = tag or known or ""
+            if len(tags) > MAX_ENTRIES:
+                raise EntaugError(f"{file} is past the limit of {MAX_ENTRIES:,} entries.")
+    if not tags:
+        raise EntaugError(
+            f"{files[0]} holds no entry. It needs the columns source and target, and optionally tag, "
+            "with tabs, commas or semicolons between them."
+        )
+    glossary.entries = [Entry(source, target, tag) for (source, target), tag in tags.items()]
+    return glossary
+
+
+def _read_cells(file: Location, encoding: Encoding, columns: Columns) -> Iterator[tuple[int, str, str, str]]:
+    if extension(file) in ("xlsx", "xls", "ods", "parquet"):
+        raise EntaugError(f"{file}: save the dictionary as CSV or TSV.")
+    header, rows = read_rows(read_lines(file, encoding), str(file), lambda row: bool(columns.find(row)))
+    source_at, target_at = columns.find(header or []) or (0, 1)
+    names = [name.lower() for name in header or ["", "", "tag"]]
+    tag_at = next((names.index(name) for name in ("tag", "type", "label") if name in names), None)
+    width = len(header) if header else 0
+    for line, row in rows:
+        cells = [_clean(cell) for cell in row]
+        while cells and not cells[-1]:
+            cells.pop()
+        if not cells:
+            continue
+        if len(cells) > (width or 3):
+            raise _too_wide(file, line, cells, header)
+        cells += [""] * ((width or 3) - len(cells))
+        if header and columns.find(cells) == (source_at, target_at):
+            continue  # The header again, where two files were joined.
+        yield line, cells[source_at], cells[target_at], "" if tag_at is None else cells[tag_at]
+
+
+def _clean(cell: str) -> str:
+    cell = cell.strip(_EDGES)
+    if cell[:1] in ('"', "'"):
+        cell = unescape(unquote(cell))
+    return _SPACES.sub(" ", cell).strip(_EDGES) if "  " in cell or not cell.isprintable() else cell
+
+
+def _too_wide(file: Location, line: int, cells: Row, header: Row | None) -> EntaugError:
+    if header:
+        advice = f"but the header has {len(header)}. Put a name that holds the separator in quotes."
+    else:
+        advice = "and no header says which they are. Add one that names source, target and optionally tag."
+    return EntaugError(f"{file}, line {line}: {len(cells)} columns, {advice}")

@@ -1,0 +1,42 @@
+"""entities.tsv: the dictionary with its scores, which is itself a valid dictionary."""
+
+from collections.abc import Iterator
+
+import pyarrow as pa
+
+from entaug.lib.dictionary.cells import escape, unescape
+from entaug.lib.rows import rows_of, table_of
+from entaug.lib.storage.location import Location
+
+SCHEMA = pa.schema(
+    [
+        *((name, pa.string()) for name in ("source", "target", "tag")),
+        ("count", pa.int64()),
+        *((name, pa.float64()) for name in ("difficulty", "diversity", "factor")),
+        *((name, pa.int64()) for name in ("planned", "written")),
+    ]
+)
+COLUMNS = SCHEMA.names
+
+
+def sheet_bytes(entities: pa.Table) -> Iterator[bytes]:
+    yield ("\t".join(COLUMNS) + "\n").encode()
+    for start in range(0, len(entities), 50_000):
+        yield "".join(
+            f"{escape(source)}\t{escape(target)}\t{escape(tag)}\t{count}\t"
+            f"{difficulty:.8f}\t{diversity:.8f}\t{factor:.8f}\t{planned}\t{written}\n"
+            for source, target, tag, count, difficulty, diversity, factor, planned, written in rows_of(
+                entities.slice(start, 50_000), *COLUMNS
+            )
+        ).encode()
+
+
+def read_sheet(file: Location) -> pa.Table:
+    rows = [[unescape(cell) for cell in line.split("\t")] for line in file.read().decode().split("\n")[1:-1]]
+    return table_of(rows, pa.schema([(name, pa.string()) for name in COLUMNS])).cast(SCHEMA)
+
+
+def names_in_sheet(data: bytes) -> set[tuple[str, str]]:
+    """Lenient, since someone may have edited the file where it lies."""
+    rows = (line.split("\t", 2) for line in data.decode(errors="replace").split("\n")[1:])
+    return {(unescape(row[0]), unescape(row[1])) for row in rows if len(row) > 2}

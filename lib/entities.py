@@ -1,0 +1,110 @@
+"""The table of entities: each entry with its count, its scores, its size and its usage."""
+
+import itertools
+import json
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from entaug.lib.dictionary.entries import entity_id
+from entaug.lib.difficulty import difficulty, lexical_log_probabilities
+from entaug.lib.diversity import diversity
+from entaug.lib.languages.language import Language
+from entaug.lib.rows import rows_of, table_of
+from entaug.lib.sizes import Sizing, sizes
+
+# A tally says that `times` different things were each seen `n` times with an entity. They are contexts
+# where the cues are null, and otherwise that one pair of cues.
+TALLIES = pa.schema(
+    [
+        ("entity", pa.int64()),
+        ("context", pa.int64()),
+        ("source_cues", pa.string()),
+        ("target_cues", pa.string()),
+        ("n", pa.int64()),
+    ]
+)
+CONTEXTS = pa.schema(
+    [("entity", pa.int64()), ("count", pa.int64()), ("diversity", pa.float64()), ("usage", pa.string())]
+)
+DIFFICULTIES = pa.schema([("entity", pa.int64()), ("difficulty", pa.float64())])
+
+
+def tally(mentions: pa.Table) -> pa.Table:
+    """Sum one block's mentions, so that a name in half of all pairs is shuffled as a few rows."""
+    parts = [
+        mentions.group_by(keys, use_threads=False).aggregate([([], "count_all")]).select([*keys, "count_all"])
+        for keys in (["entity", "context"], ["entity", "source_cues", "target_cues"])
+    ]
+    table = pa.concat_tables(parts, promote_options="default")
+    return table.select([*TALLIES.names[:-1], "count_all"]).rename_columns(TALLIES.names)
+
+
+def summarize(tallies: pa.Table) -> pa.Table:
+    """Count, diversity and usage of each entity, from rows of entity, cues, n and times."""
+    rows = []
+    ordered = rows_of(tallies.sort_by("entity"), "entity", "source_cues", "target_cues", "n", "times")
+    for entity, group in itertools.groupby(ordered, key=lambda row: row[0]):
+        contexts: dict[int, int] = {}
+        usage: tuple[dict[str, int], ...] = (defaultdict(int), defaultdict(int))
+        for _, source_cues, target_cues, n, times in group:
+            if source_cues is None:
+                contexts[n] = times
+                continue
+            for votes, cues in zip(usage, (source_cues, target_cues), strict=True):
+                for vote in cues.split():
+                    votes[vote] += n * times
+        count = sum(n * times for n, times in contexts.items())
+        rows.append((entity, count, diversity(contexts), json.dumps(usage, sort_keys=True)))
+    return table_of(rows, CONTEXTS)
+
+
+def look_up(
+    table: pa.Table, entities: pa.ChunkedArray | pa.Array, column: str, default: object
+) -> pa.ChunkedArray:
+    return table[column].take(pc.index_in(entities, table["entity"].combine_chunks())).fill_null(default)
+
+
+def with_contexts(dictionary: pa.Table, contexts: pa.Table) -> pa.Table:
+    """Add each entry's count, diversity and usage, its name's number, and how often that name occurs."""
+    table = dictionary
+    for column, default in (("count", 0), ("diversity", 0.0), ("usage", "[{}, {}]")):
+        table = table.append_column(column, look_up(contexts, dictionary["entity"], column, default))
+    names = dictionary["source"].combine_chunks().dictionary_encode()
+    name = names.indices.to_numpy().astype(np.int64)
+    bare = pa.array([entity_id(source) for source in names.dictionary.to_pylist()], pa.int64())
+    occurrences = look_up(contexts, bare, "count", 0).to_numpy() + np.bincount(
+        name, table["count"].to_numpy()
+    )
+    return table.append_column("name", [name]).append_column(
+        "occurrences", [occurrences[name].astype(np.int64)]
+    )
+
+
+def lexical_difficulties(entities: pa.Table, target: Language) -> Iterable[float]:
+    rows = rows_of(entities, "name", "target", "count", "occurrences")
+    for _, group in itertools.groupby(rows, key=lambda row: row[0]):
+        entries = [(tuple(target.words(text)), count, occurrences) for _, text, count, occurrences in group]
+        translations: Counter[tuple[str, ...]] = Counter()
+        for tokens, count, _ in entries:
+            translations[tokens] += count
+        for tokens, _, occurrences in entries:
+            yield difficulty(lexical_log_probabilities(tokens, translations, occurrences))
+
+
+def with_sizes(entities: pa.Table, difficulties: Iterable[float], sizing: Sizing) -> pa.Table:
+    scores = np.fromiter(difficulties, np.float64, len(entities))
+    name, count, diversities = (entities[column].to_numpy() for column in ("name", "count", "diversity"))
+    result = sizes(name, count, scores, diversities, sizing)
+    added = {
+        "difficulty": scores,
+        "factor": result.factor,
+        "wanted": result.wanted,
+        "planned": result.planned,
+    }
+    for column, values in added.items():
+        entities = entities.append_column(column, [values])
+    return entities

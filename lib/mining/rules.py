@@ -1,0 +1,45 @@
+"""The tagger that needs no download: jieba's tags on a Chinese side, and the words around a name."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from entaug.lib.dictionary.entries import LOC, ORG, PER
+from entaug.lib.languages.chinese import Chinese, tag_of_name
+from entaug.lib.languages.language import Language
+from entaug.lib.mining.tagging import Snippet
+
+
+@dataclass(frozen=True)
+class RuleTagger:
+    language: Language  # Of the snippets.
+    other: Language
+
+    def __call__(self, snippets: Sequence[Snippet]) -> list[dict[str, float]]:
+        return [self._chances(snippet) for snippet in snippets]
+
+    def _chances(self, snippet: Snippet) -> dict[str, float]:
+        text, start, end, translation = snippet
+        name, language = text[start:end], self.language
+        if language.cased and (language.is_no_name(name) or language.longer_name(text, start, end)):
+            return {}
+        clues: Counter[str] = Counter()
+        for side, spelling in ((language, name), (self.other, translation)):
+            words = set(spelling.lower().split())
+            if isinstance(side, Chinese):
+                clues[tag_of_name(spelling)] += 2
+            elif len(words) > 1 and words & side.organization_words:
+                clues[ORG] += 4
+            elif len(words) > 1 and words & side.place_words:
+                clues[LOC] += 4
+            elif spelling.isupper():
+                clues[ORG] += 1
+        before = "".join(text[:start].lower().split()[-1:]).rstrip(".")
+        clues[LOC] += 3 * (before in language.locatives)
+        clues[PER] += 3 * (before in language.titles) + ("gender" in language.cues(text, start, end))
+        clues[PER] += not language.speech_verbs.isdisjoint([before, *text[end:].lower().split()[:1]])
+        del clues[""]
+        if not clues.total():
+            return {PER: 0.2, LOC: 0.2, ORG: 0.21} if language.cased else {}
+        # Short of certainty, so that every sentence of the sample is heard.
+        return {tag: 0.85 * count / clues.total() for tag, count in clues.items()}

@@ -1,0 +1,94 @@
+"""Typing entries: a tagger reads a few of each entry's sentences, and they vote."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+import pyarrow as pa
+
+from entaug.lib.dictionary.entries import LOC, ORG, PER
+from entaug.lib.languages.language import Language
+from entaug.lib.mentions import places
+from entaug.lib.rows import rows_of, table_of
+
+MAX_VOTES = 5
+_FIRST_VOTES = 2  # If these agree, no more are read.
+_SURE = 0.9
+_WORDS_AROUND = 6
+
+# Some sentence pairs of each entry.
+EVIDENCE = pa.schema(
+    [
+        ("source", pa.string()),
+        ("target", pa.string()),
+        ("certainty", pa.float64()),
+        ("source_sentence", pa.string()),
+        ("target_sentence", pa.string()),
+    ]
+)
+# The tag is empty for what is no whole name.
+TYPED = pa.schema(
+    [("source", pa.string()), ("target", pa.string()), ("tag", pa.string()), ("certainty", pa.float64())]
+)
+
+
+class Snippet(NamedTuple):
+    text: str
+    start: int
+    end: int
+    translation: str  # Of the name.
+
+
+# The chance of each tag for a snippet's span. What is left of 1 is the chance that it is no whole name.
+Tagger = Callable[[Sequence[Snippet]], list[dict[str, float]]]
+
+
+def type_entries(
+    evidence: pa.Table, languages: tuple[Language, Language], side: int, tagger: Tagger
+) -> pa.Table:
+    snippets: dict[tuple[str, str, float], list[Snippet]] = defaultdict(list)
+    for source, target, certainty, *sentences in sorted(rows_of(evidence, *EVIDENCE.names)):
+        name, translation = (target, source) if side else (source, target)
+        snippets[source, target, certainty] += _snippets(name, translation, sentences[side], languages[side])
+    for found in snippets.values():
+        # Where a name stands alone comes first: "Korea" is judged there, not inside "South Korea".
+        found[:] = sorted(dict.fromkeys(found), key=lambda s: languages[side].longer_name(*s[:3]) is not None)
+
+    votes: dict[tuple[str, str, float], list[dict[str, float]]] = {entry: [] for entry in snippets}
+    for first, last in ((0, _FIRST_VOTES), (_FIRST_VOTES, MAX_VOTES)):
+        asked = [
+            (entry, s)
+            for entry, found in snippets.items()
+            if not _decided(votes[entry])
+            for s in found[first:last]
+        ]
+        for (entry, _), chances in zip(asked, tagger([snippet for _, snippet in asked]), strict=True):
+            votes[entry].append(chances)
+
+    rows = []
+    for (source, target, certainty), cast in votes.items():
+        mean = _mean(cast)
+        tag = max((PER, LOC, ORG), key=mean.__getitem__)
+        rows.append(
+            (source, target, tag if sum(mean.values()) >= 0.5 else "", round(certainty * mean[tag], 4))
+        )
+    return table_of(rows, TYPED)
+
+
+def _snippets(name: str, translation: str, sentence: str, language: Language) -> Iterator[Snippet]:
+    """The words around a name decide its type, and the rest of the sentence only costs time."""
+    for start, end in places(name, sentence, language)[:1]:
+        before = " ".join(sentence[:start].split(" ")[-_WORDS_AROUND - 1 :])[-100:]
+        after = " ".join(sentence[end:].split(" ")[: _WORDS_AROUND + 1])[:100]
+        yield Snippet(
+            before + sentence[start:end] + after, len(before), len(before) + end - start, translation
+        )
+
+
+def _mean(votes: list[dict[str, float]]) -> dict[str, float]:
+    return {tag: sum(vote.get(tag, 0.0) for vote in votes) / max(len(votes), 1) for tag in (PER, LOC, ORG)}
+
+
+def _decided(votes: list[dict[str, float]]) -> bool:
+    mean = _mean(votes).values()
+    return bool(votes) and (max(mean) >= _SURE or sum(mean) <= 1 - _SURE)

@@ -1,0 +1,137 @@
+"""A candidate's translations: what its words are aligned to, again and again."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from entaug.lib.alignment import Links
+from entaug.lib.languages.language import Language, Span
+from entaug.lib.mentions import places
+
+# A translation must win this share of the sample. Below it are stray alignments.
+_LEAST_SHARE = 0.2
+# A longer string is the name if it stands wherever this share of the shorter one's pairs have it.
+_NEARLY_ALWAYS = 0.85
+_MAX_TOKENS = 8
+
+
+@dataclass
+class AlignedPair:
+    """A pair as the miner sees it: the anchor side, where candidates are found, and the other."""
+
+    anchor: str
+    other: str
+    anchor_spans: list[Span]
+    other_spans: list[Span]
+    links: Links = field(default_factory=list)  # (anchor token, other token)
+
+
+class Translation(NamedTuple):
+    text: str
+    share: float  # Of the candidate's sample.
+    pairs: list[AlignedPair]  # Those that have it.
+
+
+class _Reading(NamedTuple):
+    """In one pair: the tokens aligned to the name, and the wider run that no other word has claimed."""
+
+    pair: AlignedPair
+    core: Span
+    free: Span
+
+
+def translations_of(
+    name: str, sample: Sequence[AlignedPair], anchor: Language, other: Language
+) -> list[Translation]:
+    readings = [reading for pair in sample if (reading := _read(name, pair, anchor, other))]
+    found: list[Translation] = []
+    while readings:
+        text, supporters = _best_string(readings, other)
+        share = len(supporters) / len(sample)
+        # A first translation must be convincing. A second is real if it recurs.
+        if share < _LEAST_SHARE or len(supporters) < min(len(sample), 3 if found else 2):
+            break
+        if not any(text in known.text or known.text in text for known in found) or len(supporters) >= 5:
+            found.append(Translation(text, share, [readings[at].pair for at in sorted(supporters)]))
+        readings = [reading for at, reading in enumerate(readings) if at not in supporters]
+    return found if sum(translation.share for translation in found) >= 0.4 else []
+
+
+def _read(name: str, pair: AlignedPair, anchor: Language, other: Language) -> _Reading | None:
+    spans = places(name, pair.anchor, anchor)
+    if not spans:
+        return None
+    # A name that stands alone says more than the same letters inside a longer one.
+    start, end = min(spans, key=lambda span: anchor.longer_name(pair.anchor, *span) is not None)
+    own = {at for at, (first, last) in enumerate(pair.anchor_spans) if first < end and start < last}
+    words = [pair.other[first:last] for first, last in pair.other_spans]
+    linked = sorted({j for i, j in pair.links if i in own and _may_end(words[j], other)})
+    if not linked:
+        return None
+    claimed = {j for i, j in pair.links if i not in own} - set(linked)
+    runs = [[linked[0]]]
+    for j in linked[1:]:
+        if j - runs[-1][-1] <= 3 and all(
+            _may_join(words[k], other, k in claimed) for k in range(runs[-1][-1] + 1, j)
+        ):
+            runs[-1].append(j)
+        else:
+            runs.append([j])
+    run = max(runs, key=len)
+    low, high = run[0], run[-1] + 1
+    while low > 0 and run[0] - low < 3 and _may_join(words[low - 1], other, low - 1 in claimed):
+        low -= 1
+    while high < len(words) and high - run[-1] <= 3 and _may_join(words[high], other, high in claimed):
+        high += 1
+    return _Reading(pair, (run[0], run[-1] + 1), (low, high))
+
+
+def _may_end(word: str, language: Language) -> bool:
+    if word.isupper() and len(word) > 1:
+        return True
+    lower = word.lower()
+    return word[0].isalnum() and lower not in language.function_words and lower not in language.titles
+
+
+def _may_join(word: str, language: Language, claimed: bool) -> bool:
+    return (
+        word in ("·", "•", "-", ".", "'", "’", "&")
+        or word in language.connectors
+        or (word[0].isalnum() and not claimed)
+    )
+
+
+def _strings(reading: _Reading, language: Language) -> Iterator[tuple[str, float]]:
+    """Each string that the name's translation may be, and how well it agrees with the links."""
+    pair, (first, last), (low, high) = reading
+    spans = pair.other_spans
+    ends = [at for at in range(low, high) if _may_end(pair.other[slice(*spans[at])], language)]
+    for start in ends:
+        for end in ends:
+            overlap = min(end + 1, last) - max(start, first)
+            if overlap > 0 and 0 <= end - start < _MAX_TOKENS:
+                text = pair.other[spans[start][0] : spans[end][1]]
+                if re.search(r"\w\.\w$", text) and pair.other[spans[end][1] :].startswith("."):
+                    text += "."
+                yield text, overlap / (max(end + 1, last) - min(start, first))
+
+
+def _best_string(readings: Sequence[_Reading], language: Language) -> tuple[str, set[int]]:
+    votes: Counter[str] = Counter()
+    supporters: dict[str, set[int]] = defaultdict(set)
+    for at, reading in enumerate(readings):
+        for text, agreement in dict(_strings(reading, language)).items():
+            votes[text] += round(100 * agreement**2)
+            supporters[text].add(at)
+    if not votes:
+        return "", set()
+    best = max(sorted(votes), key=votes.__getitem__)
+    # An aligner often links only part of a rare name. The rest is always there, and linked to nothing.
+    enough = max(3, _NEARLY_ALWAYS * len(supporters[best]))
+    longer = [text for text in sorted(votes) if best in text and len(supporters[text]) >= enough]
+    if language.cased:
+        longer = [text for text in longer if text[0].isupper() and text.split()[-1][0].isupper()]
+    best = max(longer, key=len, default=best)
+    return best, supporters[best]

@@ -1,0 +1,71 @@
+"""A model's files: found or downloaded once by the driver, so that executors need no network."""
+
+import os
+import tempfile
+from dataclasses import dataclass
+from fnmatch import fnmatch
+
+from entaug.lib.errors import EntaugError, first_line
+from entaug.lib.hashing import fingerprint
+from entaug.lib.storage.location import Location
+
+_SMALL = ["*.json", "*.txt", "*.model", "*.spm"]
+_WEIGHTS = [["model*.safetensors"], ["pytorch_model*.bin"]]  # The first kind that there is.
+
+
+@dataclass(frozen=True)
+class ModelFiles:
+    name: str  # As the user gave it.
+    folder: Location
+    files: tuple[str, ...]
+    key: str  # A hash of their content.
+
+    def copied_to(self, folder: Location) -> "ModelFiles":
+        for name in self.files:
+            if not (folder / name).exists():
+                (self.folder / name).copy_to(folder / name)
+        return ModelFiles(self.name, folder, self.files, self.key)
+
+    def on_this_machine(self) -> str:
+        if self.folder.is_local:
+            return self.folder.path
+        own = f"entaug-models-{os.getuid() if hasattr(os, 'getuid') else ''}"
+        return self.copied_to(Location.of(tempfile.gettempdir()) / own / self.key).folder.path
+
+
+def find_model(name: str, setting: str, alternative: str) -> ModelFiles:
+    """A folder, or a model on Hugging Face. `alternative` says how to run without it."""
+    folder = Location.of(name)
+    if folder.info().is_file:
+        raise EntaugError(f"{setting} {name} is a file. Name the folder of a Hugging Face model.")
+    if not folder.exists():
+        if not folder.is_local or name.startswith(("/", ".", "~")) or name.count("/") > 1:
+            raise EntaugError(f"{setting} {name}: no such folder.")
+        folder = _download(name, setting, alternative)
+    present = [file.name for file in folder.listing()]
+    weights = next(filter(None, (_matching(present, kind) for kind in _WEIGHTS)), None)
+    if not weights or "config.json" not in present:
+        raise EntaugError(f"Cannot load {setting} {name}: it lacks config.json or the weights. {alternative}")
+    files = tuple(_matching(present, _SMALL) + weights)
+    return ModelFiles(name, folder, files, fingerprint([(file, (folder / file).digest()) for file in files]))
+
+
+def _matching(names: list[str], patterns: list[str]) -> list[str]:
+    return [name for name in names if any(fnmatch(name, pattern) for pattern in patterns)]
+
+
+def _download(name: str, setting: str, alternative: str) -> Location:
+    import huggingface_hub
+
+    try:
+        for weights in _WEIGHTS:
+            folder = huggingface_hub.snapshot_download(
+                name, allow_patterns=_SMALL + weights, ignore_patterns=["*/*"]
+            )
+            if _matching(os.listdir(folder), weights):
+                break
+    except Exception as error:  # The hub's errors, its HTTP client's and the file system's share no class.
+        raise EntaugError(
+            f"Cannot download {name} for {setting} ({first_line(error).rstrip('.')}). {alternative}"
+        ) from error
+    return Location.of(folder)

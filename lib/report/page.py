@@ -1,0 +1,49 @@
+"""report.html: one self-contained page for someone deciding whether to train on a run."""
+
+from typing import Any
+
+import jinja2
+import numpy as np
+import pyarrow as pa
+
+from entaug.lib.rows import rows_of
+
+MAX_ROWS = 20_000  # A browser searches this many at once. entities.tsv has them all.
+_COLUMNS = ("source", "target", "tag", "certainty", "count", "difficulty", "diversity", "planned", "written")
+
+
+def templates() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("entaug.lib.report", ""),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
+    environment.filters["number"] = "{:,}".format
+    environment.filters["words"] = lambda name: name.replace("_", " ").capitalize()
+    return environment
+
+
+def render_report(manifest: dict[str, Any], entities: pa.Table, swaps: list[dict[str, Any]]) -> str:
+    page = templates().get_template("report.html")
+    return page.render(run=manifest, entities=_listed(entities), swaps=swaps)
+
+
+def _listed(entities: pa.Table) -> list[list[Any]]:
+    """Least certain first. A long dictionary is cut to those, and to the entries with the most pairs."""
+    name, count, occurrences, certainty, written = (
+        entities[column].to_numpy() for column in ("name", "count", "occurrences", "certainty", "written")
+    )
+    # The miner's and tagger's votes, times how often the corpus translates the name in a listed way.
+    certainty = certainty * (np.bincount(name, count)[name] + 1) / (occurrences + 1)
+    doubtful = np.argsort(certainty, kind="stable")
+    if len(doubtful) > MAX_ROWS:
+        listed = np.zeros(len(doubtful), bool)
+        listed[doubtful[: MAX_ROWS // 2]] = listed[np.argsort(-written, kind="stable")[: MAX_ROWS // 2]] = (
+            True
+        )
+        doubtful = doubtful[listed[doubtful]]
+    table = entities.drop_columns("certainty").append_column("certainty", [certainty]).take(doubtful)
+    return [[round(v, 3) if isinstance(v, float) else v for v in row] for row in rows_of(table, *_COLUMNS)]

@@ -1,0 +1,134 @@
+"""Drawing hosts from one pool until each entity has its pairs."""
+
+import json
+import random
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import pyarrow as pa
+
+from entaug.lib.corpus.exclusions import Exclusions
+from entaug.lib.languages.language import Language
+from entaug.lib.languages.slots import Name, Pass
+from entaug.lib.rows import rows_of, table_of
+from entaug.lib.swaps.hosts import Entity, Host, host_of
+
+HOSTS = pa.schema(
+    [
+        ("pool", pa.int64()),
+        ("row", pa.int32()),  # Of the entity that it mentions, in the entity table.
+        ("pair", pa.int64()),
+        ("host_line", pa.int64()),
+        ("source", pa.string()),
+        ("target", pa.string()),
+        *((name, pa.int32()) for name in ("start", "end", "target_start", "target_end")),
+    ]
+)
+SYNTHETIC = pa.schema(
+    [
+        *((name, pa.string()) for name in ("source", "target", "entity_source", "entity_target")),
+        ("host_line", pa.int64()),
+        *((name, pa.string()) for name in ("replaced_source", "replaced_target")),
+    ]
+)
+# A name that fits no host must not walk the whole pool: there may be a million such names.
+_LEAST_TRIES, _TRIES_PER_PAIR = 1000, 100
+_BATCH = 50_000
+
+
+def shuffled(count: int, seed: int) -> Iterator[int]:
+    """0 to count − 1 in a uniform random order, at the cost of only those that are taken."""
+    uniform = random.Random(seed).random  # The one method that Python keeps the same in every version.
+    moved: dict[int, int] = {}
+    for at in range(count):
+        other = at + int(uniform() * (count - at))
+        yield moved.get(other, other)
+        moved[other] = moved.get(at, at)
+
+
+def entities_at(
+    entities: pa.Table, rows: list[int], languages: tuple[Language, Language]
+) -> dict[int, Entity]:
+    found = {}
+    table = entities.select(["source", "target", "tag", "usage"]).take(pa.array(rows, pa.int64()))
+    for row, (source, target, tag, usage) in zip(rows, rows_of(table, *table.column_names), strict=True):
+        source_votes, target_votes = json.loads(usage)
+        found[row] = Entity(
+            Name(source, tag, languages[0].habit(source, source_votes)),
+            Name(target, tag, languages[1].habit(target, target_votes)),
+        )
+    return found
+
+
+@dataclass
+class Draws:
+    entities: pa.Table
+    languages: tuple[Language, Language]
+    exclusions: Exclusions
+    seed: int
+    written: dict[int, int] = field(default_factory=dict)  # By the entity's row.
+    passed: Counter[str] = field(default_factory=Counter)
+
+    def draw(self, pool: pa.Table, rows: list[int]) -> Iterator[pa.Table]:
+        """The synthetic pairs of the entities in these rows. `extras` of a host come along."""
+        pool = _distinct(pool)
+        texts = list(rows_of(pool, "source", "target", "start", "end", "target_start", "target_end"))
+        owners, lines = pool["row"].to_pylist(), pool["host_line"].to_pylist()
+        names = entities_at(self.entities, sorted({*rows, *owners}), self.languages)
+        hosts: list[Host | Pass | None] = [None] * len(pool)  # Each is examined when first drawn.
+        pending: list[tuple[object, ...]] = []
+        used: list[int] = []
+
+        wanted = self.entities.select(["entity", "planned"]).take(rows)
+        for row, (entity, size) in zip(rows, rows_of(wanted, "entity", "planned"), strict=True):
+            new, made, taken = names[row], set[tuple[str, str]](), set[int]()
+            tries = _LEAST_TRIES + _TRIES_PER_PAIR * size
+            for at in shuffled(len(pool), entity ^ self.seed):
+                if owners[at] == row or lines[at] in taken:
+                    continue
+                old, host = names[owners[at]], hosts[at]
+                if host is None:
+                    host = hosts[at] = self._examine(texts[at], old)
+                pair = host if isinstance(host, Pass) else host.swap(new)
+                if isinstance(pair, Pass):
+                    self.passed[pair] += 1
+                elif pair in made or self.exclusions.match(*pair):
+                    self.passed[Pass.DUPLICATE if pair in made else Pass.EXCLUDED] += 1
+                else:
+                    made.add(pair)
+                    taken.add(lines[at])
+                    used.append(at)
+                    pending.append(
+                        (*pair, new.source.text, new.target.text, lines[at], old.source.text, old.target.text)
+                    )
+                tries -= 1
+                if len(made) == size or not tries:
+                    break
+            self.written[row] = len(made)
+            if len(pending) >= _BATCH:
+                yield _with_extras(pending, pool, used)
+                pending, used = [], []
+        if pending:
+            yield _with_extras(pending, pool, used)
+
+    def _examine(self, host: tuple[str, str, int, int, int, int], old: Entity) -> Host | Pass:
+        if self.exclusions.match(host[0], host[1]):
+            return Pass.EXCLUDED
+        return host_of(self.languages, host[:2], (host[2:4], host[4:]), old)
+
+
+def _distinct(pool: pa.Table) -> pa.Table:
+    """In an order that the partitioning does not touch, with the first of each set of copies."""
+    pool = pool.sort_by([(name, "ascending") for name in ("pair", "row", "host_line", "start")])
+    pair, row = pool["pair"].to_numpy(), pool["row"].to_numpy()
+    return pool.filter([True, *((pair[1:] != pair[:-1]) | (row[1:] != row[:-1])).tolist()])
+
+
+def _with_extras(rows: list[tuple[object, ...]], pool: pa.Table, used: list[int]) -> pa.Table:
+    table = table_of(rows, SYNTHETIC)
+    if "extras" in pool.column_names:
+        extras = pool["extras"].take(used)
+        for extra, column in zip(extras.type, extras.flatten(), strict=True):
+            table = table.append_column(extra.name, column)
+    return table

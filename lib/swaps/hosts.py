@@ -1,0 +1,107 @@
+"""One swap: whether a host can take another name, and the pair that results."""
+
+import re
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from entaug.lib.dictionary.entries import LOC, ORG, TERM
+from entaug.lib.languages.language import Language, Span
+from entaug.lib.languages.slots import Edit, Name, Pass, Slot
+
+_NEVER_PEOPLE = {LOC, ORG, TERM, "GPE"}
+_OPENS_BRACKET = re.compile(r" ?[(（]")
+
+
+class Entity(NamedTuple):
+    source: Name
+    target: Name
+
+    @property
+    def gender(self) -> str:
+        seen = {self.source.habit.gender, self.target.habit.gender} - {""}
+        return seen.pop() if len(seen) == 1 else ""
+
+
+class Place(NamedTuple):
+    """One side of a host."""
+
+    language: Language
+    text: str
+    slot: Slot
+    old: Name
+
+    def edit(self, new: Name) -> Edit | Pass:
+        text, slot = self.text, self.slot
+        if new.text in text:
+            return Pass.ALREADY_THERE
+        edit = self.language.fit(slot, self.old, new)
+        if isinstance(edit, Pass):
+            return edit
+        if new.text[-1] == "." and text[slot.end : slot.end + 2].lstrip().startswith("."):
+            return Pass.PUNCTUATION
+        if slot.opens and edit.text[0].islower() and not text[slot.start].islower():
+            return Pass.PUNCTUATION
+        return edit
+
+
+@dataclass(frozen=True, slots=True)
+class Host:
+    source: Place
+    target: Place
+    # The genders that a person must have to stand here, with "" for unknown. None if any will do.
+    genders: frozenset[str] | None
+
+    def swap(self, new: Entity) -> tuple[str, str] | Pass:
+        if self.genders is not None and new.gender not in self.genders:
+            return Pass.PRONOUN
+        target = self.target.edit(new.target)
+        if isinstance(target, Pass):
+            return target
+        source = self.source.edit(new.source)
+        if isinstance(source, Pass):
+            return source
+        return source.apply(self.source.text), target.apply(self.target.text)
+
+
+def host_of(
+    languages: tuple[Language, Language], pair: tuple[str, str], spans: tuple[Span, Span], old: Entity
+) -> Host | Pass:
+    """A pair as a host, or why no name can replace `old` in it."""
+    places = []
+    for at in (1, 0):
+        place = _place(languages[at], pair[at], spans[at], old[at])
+        if isinstance(place, Pass):
+            return place
+        places.append(place)
+    target, source = places
+    genders = None if old.source.tag in _NEVER_PEOPLE else _genders(source, target, old.gender)
+    return Pass.PRONOUN if genders == frozenset() else Host(source, target, genders)
+
+
+def _place(language: Language, text: str, span: Span, old: Name) -> Place | Pass:
+    start, end = span
+    rest = f"{text[:start]}\n{text[end:]}"
+    # Any second trace of the name would be left behind: "Xi Jinping ... Xi said".
+    if old.text in rest or (" " in old.text and _has_part(rest, old.text, language)):
+        return Pass.REPEATED
+    if _OPENS_BRACKET.match(text, end) or (start and text[start - 1] in "(（"):
+        return Pass.EXPLAINED  # "World Health Organization (WHO)", "拜登（Joe Biden）".
+    if old.text[-1] == "." and not re.match(r"[,;:)'’]| [^A-Z]", text[end : end + 2]):
+        return Pass.PUNCTUATION  # The full stop of "U.S." also ends the sentence.
+    slot = language.slot(text, start, end, old)
+    return slot if isinstance(slot, Pass) else Place(language, text, slot, old)
+
+
+def _has_part(text: str, name: str, language: Language) -> bool:
+    parts = [word for word in name.split() if word[0].isupper() and word in text]
+    return bool(parts) and not set(parts).isdisjoint(language.words(text))
+
+
+def _genders(source: Place, target: Place, own: str) -> frozenset[str] | None:
+    """Whose "he" it is cannot be told without a parser, so every gendered word is taken for the name's."""
+    shown = source.language.genders(source.text) | target.language.genders(target.text)
+    if shown:
+        return frozenset(shown if len(shown) == 1 else ())
+    if source.language.inflects_for_gender or target.language.inflects_for_gender:
+        return frozenset({"f"} if own == "f" else {"m", ""})  # Participles and adjectives may agree.
+    return None

@@ -1,0 +1,108 @@
+"""Tasks that find, align and type names."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from entaug.lib.corpus.blocks import Block
+from entaug.lib.corpus.chunks import Lines
+from entaug.lib.hashing import hash64
+from entaug.lib.languages import language
+from entaug.lib.mining import candidates
+from entaug.lib.mining.miner import SAMPLES, Miner
+from entaug.lib.mining.tagging import EVIDENCE, type_entries
+from entaug.lib.models.files import ModelFiles
+from entaug.lib.rows import rows_of
+from entaug.lib.storage.cache import Cache
+from entaug.lib.storage.location import Location
+from entaug.udfs import models
+from entaug.udfs.stages import Parts
+
+CANDIDATES = "candidates"
+LOCATED = candidates.SCHEMA.append(pa.field("block", pa.int64()))
+GROUPED_EVIDENCE = EVIDENCE.append(pa.field("group", pa.int64()))
+Languages = tuple[str, str]
+
+
+def store_candidates(cache: Location, lang: str, side: int, sample: int, task: tuple[str, Block]) -> None:
+    key, block = task
+    found = candidates.find_candidates(block.pairs(), language(lang), side, sample)
+    Cache(cache).table(CANDIDATES, key, lambda: (found, None))
+
+
+def _located(table: pa.Table, block: int) -> pa.Table:
+    return table.append_column("block", [np.full(len(table), block, np.int64)])
+
+
+def read_candidates(task: tuple[int, Location]) -> pa.Table:
+    return _located(task[1].read_table(), task[0])
+
+
+def read_mentions_of(entries: Location, sample: int, task: tuple[int, Location]) -> pa.Table:
+    """Mentions in the form of candidates. Each entry's name is its two sides with a line break between."""
+    wanted = entries.read_table()
+    mentions = task[1].read_table(["entity", "pair", "line"])
+    rows = pc.index_in(mentions["entity"], wanted["entity"].combine_chunks())
+    mentions, rows = mentions.filter(rows.is_valid()), rows.drop_null()
+    names = pc.binary_join_element_wise(wanted["source"].take(rows), wanted["target"].take(rows), "\n")
+    found = candidates.smallest_hashes(
+        names.to_pylist(), mentions["pair"].to_pylist(), mentions["line"].to_pylist(), sample
+    )
+    return _located(found, task[0])
+
+
+def fetch_samples(
+    blocks: Sequence[Block], links: Sequence[Lines] | None, groups: int, rows: pa.Table
+) -> pa.Table:
+    """The text of one block's sampled pairs."""
+    at, lines = rows["block"][0].as_py(), rows["line"].to_pylist()
+    block = blocks[at]
+    columns = [
+        [hash64(name) % groups for name in rows["name"].to_pylist()],
+        rows["name"],
+        rows["pair"],
+        [block.first + line for line in lines],
+        block.source.take(lines),
+        block.target.take(lines),
+        links[at].take(lines) if links else [""] * len(lines),
+    ]
+    return pa.table(columns, schema=SAMPLES)
+
+
+def align_group(
+    parts: Parts, langs: Languages, side: int, encoder: ModelFiles | None, given: bool, samples: pa.Table
+) -> tuple[Location, int, Counter[str]]:
+    """Returns the evidence's file, how many entries it holds, and the candidates dropped."""
+    miner = Miner((language(langs[0]), language(langs[1])), side, None if given else models.aligner(encoder))
+    evidence = miner.mine(samples)
+    return parts.write(evidence), len(set(rows_of(evidence, "source", "target"))), miner.dropped
+
+
+def read_evidence(groups: int, file: Location) -> pa.Table:
+    evidence = file.read_table()
+    numbers = [hash64(source + target) % groups for source, target in rows_of(evidence, "source", "target")]
+    return evidence.append_column("group", pa.array(numbers, pa.int64()))
+
+
+def type_group(
+    parts: Parts, langs: Languages, side: int, model: ModelFiles | None, evidence: pa.Table
+) -> Location:
+    tagger = models.tagger(model, langs[side], langs[1 - side])
+    return parts.write(type_entries(evidence, (language(langs[0]), language(langs[1])), side, tagger))
+
+
+def type_mentions(
+    parts: Parts, langs: Languages, side: int, model: ModelFiles | None, samples: pa.Table
+) -> Location:
+    names = pc.split_pattern(samples["name"], "\n")
+    columns = [
+        pc.list_element(names, 0),
+        pc.list_element(names, 1),
+        np.ones(len(samples)),
+        samples["source"],
+        samples["target"],
+    ]
+    return type_group(parts, langs, side, model, pa.table(columns, schema=EVIDENCE))

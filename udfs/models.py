@@ -1,0 +1,94 @@
+"""Models on the executors: loaded once per worker, on the task's GPU if it has one."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+import pandas as pd
+from pyspark import TaskContext
+
+from entaug.lib.alignment import Aligner
+from entaug.lib.languages import language
+from entaug.lib.mining.rules import RuleTagger
+from entaug.lib.mining.tagging import Tagger
+from entaug.lib.models.files import ModelFiles
+
+if TYPE_CHECKING:
+    import torch
+
+    from entaug.lib.models.scorer import Scorer
+
+
+@dataclass(frozen=True)
+class Translator:
+    files: ModelFiles
+    source_lang: str
+    target_lang: str
+    prefix: str
+    precision: str
+
+
+def assigned_gpu() -> int | None:
+    """Spark's address is an index into CUDA_VISIBLE_DEVICES where that is set, and so is torch's."""
+    context = TaskContext.get()
+    gpu = context.resources().get("gpu") if context else None
+    return int(gpu.addresses[0]) if gpu and gpu.addresses else None
+
+
+def _device() -> "torch.device":
+    from entaug.lib.models.devices import choose_device
+
+    return choose_device(assigned_gpu())
+
+
+@lru_cache(1)
+def _scorer(translator: Translator, device: "torch.device") -> "Scorer":
+    from entaug.lib.models.scorer import Scorer
+    from entaug.lib.models.seq2seq import Seq2Seq
+
+    folder = translator.files.on_this_machine()
+    model = Seq2Seq(folder, translator.source_lang, translator.target_lang, translator.prefix)
+    return Scorer(model, device, translator.precision)
+
+
+def score_names(translator: Translator, names: pd.DataFrame) -> pd.DataFrame:
+    """The pandas UDF for difficulty. It sorts its rows, so that the batches are the same in every run."""
+    names = names.sort_values("entity")
+    scores = _scorer(translator, _device()).difficulties(names["source"].tolist(), names["target"].tolist())
+    return pd.DataFrame({"entity": names["entity"], "difficulty": scores})
+
+
+def try_translator(translator: Translator) -> None:
+    _scorer(translator, _device()).difficulties(["a"], ["a"])
+
+
+@lru_cache(1)
+def _ner(files: ModelFiles, device: "torch.device") -> Tagger:
+    from entaug.lib.models.ner import NerTagger
+
+    return NerTagger(files.on_this_machine(), device)
+
+
+def tagger(files: ModelFiles | None, anchor_lang: str, other_lang: str) -> Tagger:
+    return _ner(files, _device()) if files else RuleTagger(language(anchor_lang), language(other_lang))
+
+
+def try_tagger(files: ModelFiles) -> None:
+    _ner(files, _device())
+
+
+@lru_cache(1)
+def _bert(files: ModelFiles, device: "torch.device") -> Aligner:
+    from entaug.lib.alignment.bert import BertAligner
+
+    return BertAligner(files.on_this_machine(), device)
+
+
+def aligner(files: ModelFiles | None) -> Aligner:
+    from entaug.lib.alignment import hmm
+
+    return _bert(files, _device()) if files else hmm.align
+
+
+def try_aligner(files: ModelFiles) -> None:
+    aligner(files)([(["a"], ["a"])])

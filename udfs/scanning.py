@@ -1,0 +1,96 @@
+"""Tasks that search one block."""
+
+import itertools
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from entaug.lib import entities
+from entaug.lib.corpus.blocks import Block
+from entaug.lib.corpus.exclusions import Exclusions
+from entaug.lib.languages import language
+from entaug.lib.mentions import MentionFinder, NameFinder
+from entaug.lib.rows import rows_of
+from entaug.lib.scan import MAX_LINE_LENGTH, Scanner, is_overlong
+from entaug.lib.storage.cache import Cache, stage_key
+from entaug.lib.storage.location import Location
+
+MENTIONS = "mentions"
+
+
+@dataclass(frozen=True)
+class Search:
+    """What decides a block's mentions."""
+
+    names: Location  # Named by its content.
+    source_lang: str
+    target_lang: str
+    window: int
+
+    def key(self, block: Block) -> str:
+        return stage_key(self.names.name, self.source_lang, self.target_lang, self.window, block.key)
+
+
+@lru_cache(1)
+def _scanner(search: Search) -> Scanner:
+    source, target = language(search.source_lang), language(search.target_lang)
+    finder = MentionFinder(rows_of(search.names.read_table(), "source", "target"), source, target)
+    return Scanner(finder, source, target, search.window)
+
+
+@lru_cache(1)
+def _changed_names(search: Search, earlier: Search) -> NameFinder:
+    new, old = search.names.read_table(), earlier.names.read_table()
+    changed = [
+        a.filter(pc.invert(pc.is_in(a["entity"], b["entity"].combine_chunks())))
+        for a, b in ((new, old), (old, new))
+    ]
+    return NameFinder(set(pa.concat_tables(changed)["source"].to_pylist()), language(search.source_lang))
+
+
+def scan_block(cache_folder: Location, search: Search, earlier: Search | None, block: Block) -> bool:
+    """Store a block's mentions. Returns whether an earlier scan spared most of the work.
+
+    After a change of dictionary, only the lines that hold a changed name can have other mentions.
+    """
+    cache = Cache(cache_folder)
+    pairs = list(block.pairs())
+    before = cache.find(MENTIONS, earlier.key(block)) if earlier else None
+    if before and earlier:
+        touches = _changed_names(search, earlier).touches
+        again = [pair for pair in pairs if touches(pair[1])]
+        old = before.read()
+        kept = old.filter(~np.isin(old["line"].to_numpy(), [line for line, _, _ in again]))
+        mentions = pa.concat_tables([kept, _scanner(search).scan(again)]).sort_by("line") if again else kept
+        facts = before.facts
+    else:
+        mentions = _scanner(search).scan(pairs)
+        longest = max(max(map(len, side)) for side in list(zip(*pairs, strict=True))[1:])
+        facts = {
+            "pairs_with_an_empty_side": sum(not (source and target) for _, source, target in pairs),
+            "overlong_pairs": sum(is_overlong(*pair[1:]) for pair in pairs)
+            if longest > MAX_LINE_LENGTH
+            else 0,
+        }
+    cache.table(MENTIONS, search.key(block), lambda: (mentions, facts))
+    return bool(before)
+
+
+def tally_block(mentions: Location) -> pa.Table:
+    return entities.tally(mentions.read_table(entities.TALLIES.names[:-1]))
+
+
+def count_reversed(search: Search, block: Block) -> int:
+    """The mentions in the block's first pairs, if the dictionary's columns were the other way round."""
+    rows = rows_of(search.names.read_table(), "target", "source")
+    entries = (row for row in rows if row[0] != row[1])
+    finder = MentionFinder(entries, language(search.source_lang), language(search.target_lang))
+    pairs = (pair for pair in itertools.islice(block.pairs(), 20_000) if not is_overlong(*pair[1:]))
+    return sum(bool(found.target) for _, source, target in pairs for found in finder.find(source, target))
+
+
+def count_excluded(exclusions: Exclusions, block: Block) -> int:
+    return sum(exclusions.match(source, target) for _, source, target in block.pairs())

@@ -1,0 +1,99 @@
+"""Tasks that size the entities, gather hosts and swap."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from entaug.lib import entities
+from entaug.lib.corpus.blocks import Block
+from entaug.lib.corpus.exclusions import Exclusions
+from entaug.lib.corpus.spool import conform
+from entaug.lib.languages import language
+from entaug.lib.sizes import Sizing
+from entaug.lib.storage.cache import Stage
+from entaug.lib.storage.location import Location
+from entaug.lib.swaps.draws import HOSTS, SYNTHETIC, Draws
+from entaug.lib.swaps.pools import Pools
+from entaug.udfs.stages import Parts
+
+
+def size_entities(
+    parts: Parts, target_lang: str, sizing: Sizing, stages: tuple[Stage, Stage, Stage | None]
+) -> Location:
+    """One task, since the budget ties every size to every other. Its work grows with the dictionary only."""
+    dictionary, contexts, scores = stages
+    table = entities.with_contexts(dictionary.read(), contexts.read(entities.CONTEXTS))
+    if scores:
+        difficulties = entities.look_up(scores.read(), table["entity"], "difficulty", np.nan).to_numpy()
+    else:
+        difficulties = entities.lexical_difficulties(table, language(target_lang))
+    return parts.write(entities.with_sizes(table, difficulties, sizing))
+
+
+@dataclass(frozen=True)
+class Swapping:
+    entities: Location
+    source_lang: str
+    target_lang: str
+    seed: int
+    extras: pa.Schema
+
+    @property
+    def host_schema(self) -> pa.Schema:
+        return HOSTS.append(pa.field("extras", pa.struct(list(self.extras)))) if self.extras.names else HOSTS
+
+
+@dataclass(frozen=True)
+class Swapped:
+    file: Location
+    written: dict[int, int]  # By the entity's row.
+    passed: Counter[str]
+
+
+@lru_cache(1)
+def _plan(file: Location, seed: int) -> tuple[pa.Table, Pools]:
+    table = file.read_table(
+        ["entity", "source", "target", "tag", "usage", "count", "planned"]
+    ).combine_chunks()
+    return table, Pools.plan(table, seed)
+
+
+def gather_hosts(swapping: Swapping, task: tuple[Block, Location]) -> pa.Table:
+    block, mentions = task
+    columns = ["line", "pair", "entity", "start", "end", "target_start", "target_end"]
+    chosen = _plan(swapping.entities, swapping.seed)[1].choose(mentions.read_table(columns))
+    if not len(chosen):
+        return swapping.host_schema.empty_table()
+    lines = chosen["line"].to_numpy()
+    added = {
+        "host_line": lines.astype(np.int64) + block.first + 1,
+        "source": block.source.take(lines),
+        "target": block.target.take(lines),
+    }
+    if swapping.extras.names:
+        own = block.extras.read_table().take(lines) if block.extras else pa.table({})
+        added["extras"] = (
+            conform(own, swapping.extras, len(lines)).combine_chunks().to_batches()[0].to_struct_array()
+        )
+    schema = swapping.host_schema
+    return pa.table([added[name] if name in added else chosen[name] for name in schema.names], schema=schema)
+
+
+def swap_pool(parts: Parts, swapping: Swapping, exclusions: Exclusions, hosts: pa.Table) -> Swapped:
+    table, pools = _plan(swapping.entities, swapping.seed)
+    rows = np.flatnonzero(
+        (pools.of_entities() == hosts["pool"][0].as_py()) & (table["planned"].to_numpy() > 0)
+    )
+    draws = Draws(
+        table, (language(swapping.source_lang), language(swapping.target_lang)), exclusions, swapping.seed
+    )
+    schema = pa.schema([*SYNTHETIC, *swapping.extras])
+    file = parts.new()
+    with file.create() as stream, pq.ParquetWriter(stream, schema) as writer:
+        for pairs in draws.draw(hosts, rows.tolist()):
+            writer.write_table(pairs.cast(schema))
+    return Swapped(file, draws.written, Counter({str(reason): n for reason, n in draws.passed.items()}))

@@ -52,20 +52,19 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _run_on_spark(command: str, given: dict[str, Any]) -> str:
-    from entaug.jobs.inputs import check_inputs
-
     settings = Settings.read(given)
     if not importlib.util.find_spec("pyspark"):
         raise EntaugError("pyspark is missing. Install entaug with its extra: entaug[spark].")
-    inputs = check_inputs(settings, command)
 
     from entaug.jobs import augment, score
+    from entaug.jobs.inputs import check_inputs
     from entaug.jobs.job import Job
     from entaug.jobs.progress import show_progress
     from entaug.jobs.publishing import summary
     from entaug.jobs.session import session
 
     show_progress()
+    inputs = check_inputs(settings, command)
     with session(settings.master) as spark:
         job = Job(spark, inputs)
         if command != "augment":

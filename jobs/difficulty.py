@@ -45,7 +45,7 @@ def score_difficulty(job: Job, names: Stage) -> Stage | None:
     """None without a model: the estimate is made with the sizes, from the same counts."""
     translator = translator_of(job)
     if not translator:
-        with job.progress.stage("difficulty", ESTIMATE):
+        with job.progress.stage("difficulty", "Estimating it with a lexical model of the corpus"):
             return None
     with job.progress.stage("difficulty", f"Scoring names with {translator.files.name}"):
         stored = job.cache.find(SCORES, scores_key(translator))

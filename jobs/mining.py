@@ -32,8 +32,6 @@ from entaug.udfs.stages import Parts
 # Groups depend on the data alone, never on the cluster, since an aligner learns from its whole group.
 _PAIRS_PER_ALIGNMENT = 25_000
 _ENTRIES_PER_TAGGING = 250
-# A name need only stand alone this often. Its mentions inside longer runs are counted later.
-_LEAST_ALONE = 3
 
 
 def mine(job: Job, corpus: Corpus) -> list[Entry]:
@@ -92,11 +90,9 @@ def _sample_candidates(job: Job, corpus: Corpus) -> Stage:
         for key, block in zip(keys, corpus.blocks, strict=True)
         if not job.cache.find(CANDIDATES, key)
     }
-    run_each(
-        job.spark, partial(mining.store_candidates, job.cache.folder, lang, side, size), list(missing.items())
-    )
+    run_each(job.spark, partial(mining.store_candidates, job.cache.folder, lang, side), list(missing.items()))
     files = [job.cache.require(CANDIDATES, key).files[0] for key in keys]
-    least = min(job.settings.min_count, _LEAST_ALONE)
+    least = job.settings.min_count
     return _sample(job, stage_key(keys, least), mining.read_candidates, files, size, least)
 
 
@@ -114,16 +110,19 @@ def _sample(
         rows = frame_of(job.spark, read, list(enumerate(files)), LOCATED).repartition("name")
         # A block and a line in one number, since the smallest of numbers is found without a sort.
         place = F.shiftleft("block", 32) + F.col("line")
-        distinct = rows.groupBy("name", "pair").agg(
-            F.min(place).alias("place"), F.sum("copies").alias("copies")
+        distinct = rows.groupBy("name", "pair").agg(F.min(place).alias("place"), F.sum("seen").alias("seen"))
+        # The row that carries the count has no pair, and ranks first.
+        by_pair = Window.partitionBy("name").orderBy("pair")
+        ranked = distinct.select(
+            "name",
+            "pair",
+            "place",
+            F.sum("seen").over(by_pair).alias("seen"),
+            F.row_number().over(by_pair).alias("rank"),
         )
-        by_name = Window.partitionBy("name")
-        kept = distinct.withColumn("rank", F.row_number().over(by_name.orderBy("pair"))).where(
-            F.col("rank") <= size
-        )
-        frequent = kept.withColumn("seen", F.sum("copies").over(by_name)).where(F.col("seen") >= least)
+        kept = ranked.where(F.col("rank").between(2, size + 1) & (F.col("seen") >= least))
         line, block = F.col("place").bitwiseAND(2**32 - 1), F.shiftright("place", 32)
-        return frequent.select("name", "pair", line.alias("line"), "copies", block.alias("block"))
+        return kept.select("name", "pair", line.alias("line"), "seen", block.alias("block"))
 
     return job.save("samples", key, merged)
 
@@ -150,14 +149,24 @@ def _given_links(job: Job, corpus: Corpus) -> list[Lines] | None:
 def _align(job: Job, corpus: Corpus, sample: Stage) -> Stage:
     inputs, links = job.inputs, _given_links(job, corpus)
     key = stage_key(
-        sample.key, inputs.langs, inputs.encoder and inputs.encoder.key, [lines.key for lines in links or ()]
+        sample.key,
+        inputs.langs,
+        job.settings.min_count,
+        inputs.encoder and inputs.encoder.key,
+        [lines.key for lines in links or ()],
     )
 
     def compute(folder: Location) -> tuple[list[Location], Any]:
         groups = _groups(sample.facts, _PAIRS_PER_ALIGNMENT)
         encoder = job.shipped(inputs.encoder)
         work = partial(
-            mining.align_group, Parts(folder, key), inputs.langs, inputs.anchor, encoder, bool(links)
+            mining.align_group,
+            Parts(folder, key),
+            inputs.langs,
+            inputs.anchor,
+            job.settings.min_count,
+            encoder,
+            bool(links),
         )
         results = run_per_group(_with_text(job, corpus, sample, groups, links), "group", groups, work)
         dropped = sum((dropped for _, _, dropped in results), Counter[str]())

@@ -1,6 +1,6 @@
 """Tasks that find, align and type names."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 import numpy as np
@@ -27,9 +27,9 @@ GROUPED_EVIDENCE = EVIDENCE.append(pa.field("group", pa.int64()))
 Languages = tuple[str, str]
 
 
-def store_candidates(cache: Location, lang: str, side: int, sample: int, task: tuple[str, Block]) -> None:
+def store_candidates(cache: Location, lang: str, side: int, task: tuple[str, Block]) -> None:
     key, block = task
-    found = candidates.find_candidates(block.pairs(), language(lang), side, sample)
+    found = candidates.find_candidates(block.pairs(), language(lang), side)
     Cache(cache).table(CANDIDATES, key, lambda: (found, None))
 
 
@@ -48,10 +48,10 @@ def read_mentions_of(entries: Location, sample: int, task: tuple[int, Location])
     rows = pc.index_in(mentions["entity"], wanted["entity"].combine_chunks())
     mentions, rows = mentions.filter(rows.is_valid()), rows.drop_null()
     names = pc.binary_join_element_wise(wanted["source"].take(rows), wanted["target"].take(rows), "\n")
-    found = candidates.smallest_hashes(
-        names.to_pylist(), mentions["pair"].to_pylist(), mentions["line"].to_pylist(), sample
-    )
-    return _located(found, task[0])
+    places = defaultdict(list)
+    for name, place in zip(names.to_pylist(), rows_of(mentions, "pair", "line"), strict=True):
+        places[name].append(place)
+    return _located(candidates.sampled(places, sample, {}), task[0])
 
 
 def fetch_samples(
@@ -65,6 +65,7 @@ def fetch_samples(
         rows["name"],
         rows["pair"],
         [block.first + line for line in lines],
+        rows["seen"],
         block.source.take(lines),
         block.target.take(lines),
         links[at].take(lines) if links else [""] * len(lines),
@@ -73,10 +74,17 @@ def fetch_samples(
 
 
 def align_group(
-    parts: Parts, langs: Languages, side: int, encoder: ModelFiles | None, given: bool, samples: pa.Table
+    parts: Parts,
+    langs: Languages,
+    side: int,
+    min_count: int,
+    encoder: ModelFiles | None,
+    given: bool,
+    samples: pa.Table,
 ) -> tuple[Location, int, Counter[str]]:
     """Returns the evidence's file, how many entries it holds, and the candidates dropped."""
-    miner = Miner((language(langs[0]), language(langs[1])), side, None if given else models.aligner(encoder))
+    aligner = None if given else models.aligner(encoder)
+    miner = Miner((language(langs[0]), language(langs[1])), side, aligner, min_count)
     evidence = miner.mine(samples)
     return parts.write(evidence), len(set(rows_of(evidence, "source", "target"))), miner.dropped
 

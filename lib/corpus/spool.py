@@ -137,7 +137,7 @@ def conform(table: pa.Table, schema: pa.Schema, rows: int) -> pa.Table:
 
 
 def _own_name(name: str) -> str:
-    return f"host_{name}" if name.lower() in OWN_COLUMNS else name
+    return f"input_{name}" if name.lower() in OWN_COLUMNS else name
 
 
 def _renamed(table: pa.Table) -> pa.Table:

@@ -26,6 +26,7 @@ _ENDINGS = {
     LOC: re.compile(".[国省市县州区岛湾洲]$"),
     PER: re.compile("[·•・]"),
 }
+_PARTICLES = "上在和的与是说对将也及于把被从了等称则"
 # Beyond this many characters a token, the text near a name no longer changes how it is cut.
 _REACH = 5
 
@@ -48,6 +49,17 @@ def _cut(text: str, guess: bool = True) -> list[str]:
     import rjieba  # Loads its dictionary, which other languages need not wait for.
 
     return rjieba.cut(simplified(text), guess)
+
+
+def _words(text: str) -> Iterator[str]:
+    """jieba guesses at the names that it lacks, and often takes a particle along: 推特上."""
+    import rjieba
+
+    for word in _cut(text):
+        if len(word) > 2 and word[-1] in _PARTICLES and not rjieba.has_word(word):
+            yield from (word[:-1], word[-1])
+        else:
+            yield word
 
 
 def tagged_names(text: str) -> Iterator[tuple[str, str]]:
@@ -97,13 +109,13 @@ class Chinese(Unspaced):
     function_words = word_set(
         "的 了 在 和 与 及 是 对 从 向 将 把 被 等 也 都 就 于 为 以 由 到 说 称 表示 已 该 这 其"
     )
-    titles = word_set("总统 总理 主席 首相 先生 女士 夫人 博士 教授 部长")
+    titles = word_set("总统 总理 主席 首相 先生 女士 夫人 夫妇 博士 院士 教授 部长")
 
     def spans(self, text: str) -> list[Span]:
         if is_segmented(text):
             return [word.span() for word in re.finditer(r"\S+", text)]
         spans, at = [], 0
-        for word in _cut(text):
+        for word in _words(text):
             if not word.isspace():
                 spans.append((at, at + len(word)))
             at += len(word)
@@ -139,6 +151,15 @@ class Chinese(Unspaced):
             middle = words.index("\n")
             before, after = words[:middle], words[middle + 1 :]
         return " ".join([*before[-window:], "\n", *after[:window]])
+
+    def is_common_noun(self, text: str) -> bool:
+        import rjieba
+
+        tags = [part_of_speech for _, part_of_speech in rjieba.tag(simplified(text))]
+        return len(tags) == 1 and tags[0] not in (*_TAGS, "nz", "j", "x", "eng")
+
+    def is_described(self, text: str) -> bool:
+        return simplified(text).endswith((*self.titles, "某"))
 
     def genders(self, text: str) -> set[str]:
         text = re.sub("其他|他人|[他她][们們]|吉他", "", text)

@@ -114,6 +114,14 @@ class Language:
         """Whether a capitalized word is a date or an adjective, for typing with no model."""
         return False
 
+    def is_common_noun(self, text: str) -> bool:
+        """Whether a lexicon says so, for languages that have no capitals to tell."""
+        return False
+
+    def is_described(self, text: str) -> bool:
+        """Whether a title has stuck to the name, in languages that have no spaces to part them."""
+        return False
+
     def genders(self, text: str) -> set[str]:
         """The genders, f and m, that the sentence's words show."""
         words = set(self.words(text.lower()))

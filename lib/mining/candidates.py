@@ -1,23 +1,22 @@
 """The cheap pass: whatever looks like a name on one side, with a bounded sample of its pairs."""
 
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
 
-import pandas as pd
 import pyarrow as pa
 
 from entaug.lib.errors import EntaugError
 from entaug.lib.hashing import pair_hash
 from entaug.lib.languages.chinese import Chinese, tagged_names
 from entaug.lib.languages.language import Language
+from entaug.lib.rows import table_of
 
-SAMPLE_PAIRS = 30
+SAMPLE_PAIRS = 24
+NO_PAIR = -1
 MAX_SENTENCE_LENGTH = 1000  # In characters. Aligning costs the product of the two sides' lengths.
-SCHEMA = pa.schema(
-    [("name", pa.string()), ("pair", pa.int64()), ("line", pa.int64()), ("copies", pa.int64())]
-)
+SCHEMA = pa.schema([("name", pa.string()), ("pair", pa.int64()), ("line", pa.int64()), ("seen", pa.int64())])
 
 _UPPER = "".join(c for c in map(chr, range(0x2000)) if c.isupper())
 _WORD = rf"(?:(?:[A-Z]\.){{2,}}|(?:St|[A-Z])\.(?= [A-Z])|(?:[ae]l-)?[{_UPPER}]\w*(?:[-&]\w+|(?<=O)['’]\w+)*)"
@@ -36,34 +35,38 @@ def anchor_side(source: Language, target: Language) -> int:
     return int(ranks[1] > ranks[0])
 
 
-@dataclass(frozen=True)
+class Candidates(NamedTuple):
+    alone: tuple[str, ...]
+    inside: tuple[str, ...]  # Trump in Donald Trump: it counts towards the name, but cannot teach it.
+
+
 class CapitalizedNames:
-    language: Language
+    def __init__(self, language: Language) -> None:
+        self._language = language
+        connectors = "|".join(sorted(language.connectors | {"and", "for"}))
+        joint = rf"(?:{_POSSESSIVE} |(?: (?:{connectors})){{1,2}} )"
+        self._joint = re.compile(f"({joint})")
+        # The look ahead lets the search pass over lower-case text at once.
+        self.runs = re.compile(rf"(?=[{_UPPER}]|[ae]l-)(?<![\w-]){_WORD}(?:(?: |{joint}){_WORD})*").findall
 
-    def __call__(self, text: str) -> set[str]:
-        return {name for run in self._run.findall(text) for name in self._names_in(run)}
-
-    @cached_property
-    def _joint(self) -> str:
-        connectors = "|".join(sorted(self.language.connectors | {"and", "for"}))
-        return rf"(?:{_POSSESSIVE} |(?: (?:{connectors})){{1,2}} )"
-
-    @cached_property
-    def _run(self) -> re.Pattern[str]:
-        return re.compile(rf"(?<![\w-]){_WORD}(?:(?: |{self._joint}){_WORD})*")
-
-    @lru_cache(1 << 17)  # noqa: B019 (one instance a worker)
-    def _names_in(self, run: str) -> tuple[str, ...]:
+    def names_in(self, run: str) -> Candidates:
         """The run and its parts. Which are names, "Bank of China" or "China", is for later stages."""
-        pieces = re.split(f"({self._joint})", run)
-        names: set[str] = set()
+        pieces = self._joint.split(run)
+        alone: set[str] = set()
         for first in range(0, len(pieces), 2):
             for last in range(first, min(first + 2 * _MAX_PARTS, len(pieces)), 2):
-                names.update(self._without_titles("".join(pieces[first : last + 1]).split(" ")))
-        return tuple(name for name in names if len(name) > 1 and name[-1].isalnum() | (name.count(".") > 1))
+                alone.update(self._without_titles("".join(pieces[first : last + 1]).split(" ")))
+        inside = {
+            " ".join(words[first : first + length])
+            for words in (re.split("[ -]", piece) for piece in pieces[::2])
+            for length in range(1, _MAX_PARTS)
+            for first in range(len(words) - length + 1)
+        }
+        names = (name for name in alone if len(name) > 1 and (name[-1].isalnum() or name.count(".") > 1))
+        return Candidates(tuple(names), tuple(inside - alone))
 
     def _without_titles(self, words: list[str]) -> Iterator[str]:
-        language = self.language
+        language = self._language
         while words and words[0].lower() in language.function_words and not words[0].isupper():
             words = words[1:]
         titles = [at for at, word in enumerate(words) if word.lower() in language.titles]
@@ -74,41 +77,44 @@ class CapitalizedNames:
                     yield " ".join(name[:-1])
 
 
-@lru_cache
-def name_finder(language: Language) -> "CapitalizedNames | ChineseNames":
-    return ChineseNames() if isinstance(language, Chinese) else CapitalizedNames(language)
-
-
 class ChineseNames:
-    def __call__(self, text: str) -> set[str]:
-        return {name for name, _ in tagged_names(text) if len(name) > 1}
+    def runs(self, text: str) -> list[str]:
+        return [name for name, _ in tagged_names(text) if len(name) > 1]
+
+    def names_in(self, run: str) -> Candidates:
+        return Candidates((run,), ())
 
 
-def find_candidates(
-    pairs: Iterable[tuple[int, str, str]], language: Language, side: int, sample: int
-) -> pa.Table:
-    find = name_finder(language)
-    names: list[str] = []
-    hashes: list[int] = []
-    lines: list[int] = []
+def find_candidates(pairs: Iterable[tuple[int, str, str]], language: Language, side: int) -> pa.Table:
+    finder = ChineseNames() if isinstance(language, Chinese) else CapitalizedNames(language)
+    seen_in: dict[str, list[tuple[int, int]]] = defaultdict(list)
     for line, source, target in pairs:
         fits = 0 < len(source) <= MAX_SENTENCE_LENGTH and 0 < len(target) <= MAX_SENTENCE_LENGTH
-        if fits and (found := find(target if side else source)):
-            names += found
-            hashes += [pair_hash(source, target)] * len(found)
-            lines += [line] * len(found)
-    return smallest_hashes(names, hashes, lines, sample)
+        if fits and (runs := finder.runs(target if side else source)):
+            place = pair_hash(source, target), line
+            for run in runs:
+                seen_in[run].append(place)
+
+    alone: dict[str, list[tuple[int, int]]] = defaultdict(list)
+    inside: Counter[str] = Counter()
+    for run, places in seen_in.items():
+        candidates = finder.names_in(run)
+        for name in candidates.alone:
+            alone[name] += places
+        for name in candidates.inside:
+            inside[name] += len(places)
+    return sampled(alone, SAMPLE_PAIRS, inside)
 
 
-def smallest_hashes(names: list[str], hashes: list[int], lines: list[int], sample: int) -> pa.Table:
-    """For each name, the distinct pairs with the smallest hashes. Such samples merge across blocks."""
-    if not names:
-        return SCHEMA.empty_table()
-    rows = pd.DataFrame({"name": pd.Categorical(names), "pair": hashes, "line": lines})
-    distinct = (
-        rows.groupby(["pair", "name"], observed=True)["line"].agg(line="min", copies="size").reset_index()
-    )
-    kept = distinct.sort_values("pair", kind="stable").groupby("name", observed=True).head(sample)
-    return pa.Table.from_pandas(
-        kept.astype({"name": object}), SCHEMA, preserve_index=False
-    ).replace_schema_metadata()
+def sampled(places: Mapping[str, list[tuple[int, int]]], size: int, others: Mapping[str, int]) -> pa.Table:
+    """For each name, the distinct pairs with the smallest hashes. Such samples merge across blocks.
+
+    `places` holds hashes and lines. A row with no pair carries the name's count, with `others` added.
+    """
+    rows = [
+        (name, NO_PAIR, 0, len(places.get(name, ())) + others.get(name, 0)) for name in {**places, **others}
+    ]
+    for name, own in places.items():
+        first_lines = dict(sorted(own, reverse=True))
+        rows += [(name, pair, first_lines[pair], 0) for pair in list(first_lines)[-size:]]
+    return table_of(rows, SCHEMA)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 import pyarrow as pa
@@ -10,6 +10,7 @@ import pyarrow as pa
 from entaug.lib.alignment import Aligner
 from entaug.lib.alignment.pharaoh import parse_links
 from entaug.lib.languages.language import Language, Span
+from entaug.lib.mentions import places
 from entaug.lib.mining.tagging import EVIDENCE, MAX_VOTES
 from entaug.lib.mining.translations import AlignedPair, translations_of
 from entaug.lib.rows import rows_of, table_of
@@ -20,12 +21,18 @@ SAMPLES = pa.schema(
         ("name", pa.string()),
         ("pair", pa.int64()),
         ("line", pa.int64()),
+        ("seen", pa.int64()),
         ("source", pa.string()),
         ("target", pa.string()),
         ("links", pa.string()),  # The user's own, if any.
     ]
 )
 _MAX_TOKENS = 150
+# How often a word is in lower case for each time that it is a name by itself.
+_COMMON_WORD, _ALSO_A_WORD = 1.0, 0.1
+_LEAST_ALONE = 0.15
+# The sample only estimates how often a translation occurs. The whole corpus is counted later.
+_BENEFIT_OF_DOUBT = 0.65
 
 
 @dataclass
@@ -33,27 +40,39 @@ class Miner:
     languages: tuple[Language, Language]
     side: int  # The anchor.
     aligner: Aligner | None  # None reads the samples' own links.
+    min_count: int
     dropped: Counter[str] = field(default_factory=Counter)
 
     def mine(self, samples: pa.Table) -> pa.Table:
         samples = samples.sort_by([("pair", "ascending"), ("name", "ascending")])
         pairs = self._aligned(samples)
         anchor, other = self.languages[self.side], self.languages[1 - self.side]
-        words = Counter(word for pair in pairs.values() for word in _inner_words(pair))
+        words = _count_words(pairs.values())
         sample_of = defaultdict(list)
         for name, pair in rows_of(samples, "name", "pair"):
             sample_of[name] += [pairs[pair]] if pair in pairs else []
 
+        seen = dict(rows_of(samples, "name", "seen"))
         rows = []
         for name, sample in sorted(sample_of.items()):
-            if name.istitle() and words[name.lower()] > words[name]:
+            in_lower_case = words[name.lower()] / (words[name] + 1) if name.istitle() else 0
+            if in_lower_case > _COMMON_WORD:
                 self.dropped["common_word"] += 1
                 continue
+            sample = [pair for pair in sample if _stands_alone(name, pair, anchor)]
+            if len(sample) < max(min(2, self.min_count), _LEAST_ALONE * len(sample_of[name])):
+                self.dropped["not_a_whole_name"] += 1
+                continue
             translations = [
-                t for t in translations_of(name, sample, anchor, other) if _may_be_name(t.text, other)
+                t
+                for t in translations_of(name, sample, anchor, other)
+                if _may_be_name(t.text, other, in_lower_case > _ALSO_A_WORD)
             ]
             self.dropped["no_steady_translation"] += not translations
-            for text, _, supporters in translations:
+            for text, share, supporters in translations:
+                if share * seen[name] < _BENEFIT_OF_DOUBT * self.min_count:
+                    self.dropped["too_few_mentions"] += 1
+                    continue
                 entry = (text, name) if self.side else (name, text)
                 certainty = len(supporters) / (len(sample) + 1)
                 for pair in supporters[: 2 * MAX_VOTES]:
@@ -88,6 +107,11 @@ class Miner:
         return pairs
 
 
+def _stands_alone(name: str, pair: AlignedPair, language: Language) -> bool:
+    """Only there do the links give the name's own translation, and not a longer name's."""
+    return any(not language.longer_name(pair.anchor, *span) for span in places(name, pair.anchor, language))
+
+
 def _tokens(text: str, spans: list[Span]) -> list[str]:
     return [text[start:end] for start, end in spans]
 
@@ -101,12 +125,22 @@ def _between_spaces(text: str) -> list[Span]:
     ]
 
 
-def _inner_words(pair: AlignedPair) -> Iterator[str]:
-    """The words whose capital means something."""
-    return (pair.anchor[start:end] for start, end in pair.anchor_spans if start > 1)
+def _count_words(pairs: Iterable[AlignedPair]) -> Counter[str]:
+    """Each word in lower case, and each capitalized one that neither opens a sentence nor has another
+    beside it: there the capital says that this word alone is a name."""
+    counts: Counter[str] = Counter()
+    for pair in pairs:
+        words = ["", *_tokens(pair.anchor, pair.anchor_spans), ""]
+        counts.update(
+            word
+            for before, word, after in zip(words[1:], words[2:], words[3:], strict=False)
+            if word.islower() or not (before[:1].isupper() or after[:1].isupper())
+        )
+    return counts
 
 
-def _may_be_name(text: str, language: Language) -> bool:
-    if "\t" in text or len(text) < 2:
+def _may_be_name(text: str, language: Language, also_a_word: bool) -> bool:
+    if "\t" in text or len(text) < 2 or (language.cased and text.split()[0].islower()):
         return False
-    return not language.cased or not text.split()[0].islower()
+    # A common noun on both sides is no name, whatever its capital: 委员会 and Commission.
+    return not (language.is_described(text) or (also_a_word and language.is_common_noun(text)))

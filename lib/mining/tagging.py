@@ -11,10 +11,10 @@ from entaug.lib.languages.language import Language
 from entaug.lib.mentions import places
 from entaug.lib.rows import rows_of, table_of
 
-MAX_VOTES = 5
+MAX_VOTES = 4
 _FIRST_VOTES = 2  # If these agree, no more are read.
 _SURE = 0.9
-_WORDS_AROUND = 6
+_WORDS_AROUND = 4
 
 # Some sentence pairs of each entry.
 EVIDENCE = pa.schema(

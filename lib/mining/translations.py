@@ -96,10 +96,11 @@ def _may_end(word: str, language: Language) -> bool:
 
 
 def _may_join(word: str, language: Language, claimed: bool) -> bool:
+    """A lone character is often a piece of a name that the segmenter lacks, whatever it is linked to."""
     return (
         word in ("·", "•", "-", ".", "'", "’", "&")
         or word in language.connectors
-        or (word[0].isalnum() and not claimed)
+        or (word[0].isalnum() and not (claimed and (language.cased or len(word) > 1)))
     )
 
 

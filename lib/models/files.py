@@ -1,5 +1,6 @@
 """A model's files: found or downloaded once by the driver, so that executors need no network."""
 
+import logging
 import os
 import tempfile
 from dataclasses import dataclass
@@ -9,6 +10,7 @@ from entaug.lib.errors import EntaugError, first_line
 from entaug.lib.hashing import fingerprint
 from entaug.lib.storage.location import Location
 
+log = logging.getLogger(__name__)
 _SMALL = ["*.json", "*.txt", "*.model", "*.spm"]
 _WEIGHTS = [["model*.safetensors"], ["pytorch_model*.bin"]]  # The first kind that there is.
 
@@ -56,7 +58,11 @@ def _matching(names: list[str], patterns: list[str]) -> list[str]:
 
 def _download(name: str, setting: str, alternative: str) -> Location:
     import huggingface_hub
+    from huggingface_hub.utils.tqdm import disable_progress_bars
 
+    log.info("%-11s Fetching %s, unless it is in Hugging Face's cache", "model", name)
+    disable_progress_bars()  # They would fill a scheduled job's log, cached or not.
+    huggingface_hub.logging.set_verbosity_error()
     try:
         for weights in _WEIGHTS:
             folder = huggingface_hub.snapshot_download(

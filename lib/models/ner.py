@@ -69,7 +69,9 @@ class NerTagger:
         named = np.any(list(self._labels_of.values()), axis=0)
         # A whole name: each word is in one, the first starts it, and the next word does not go on with it.
         whole = labels[lettered][:, named].sum(axis=1).min()
-        for edge in (*inside[:1], *after):
+        # Taggers disagree on whether an article is part of the name, as in The Washington Post.
+        after_article = snippet.text[: snippet.start].lower().split()[-1:] == ["the"]
+        for edge in after if after_article else (*inside[:1], *after):
             whole *= 1 - labels[edge][self._inside].sum()
         shares = {tag: labels[lettered][:, own].sum() for tag, own in self._labels_of.items()}
         return {tag: float(whole * share / (sum(shares.values()) + 1e-9)) for tag, share in shares.items()}

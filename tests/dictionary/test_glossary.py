@@ -1,0 +1,69 @@
+import pyarrow as pa
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from entaug.lib.corpus.lines import Encoding
+from entaug.lib.dictionary import sheet
+from entaug.lib.dictionary.glossary import read_glossary
+from entaug.lib.errors import EntaugError
+from entaug.lib.storage.location import Location
+
+ENTRIES = [("华盛顿", "Washington, D.C.", "LOC"), ("北美", "NA", "LOC"), ("阿司匹林", "aspirin", "Drug")]
+
+
+def read(folder, content, encoding="utf-8"):
+    (folder / "glossary").write_bytes(content.encode(encoding) if isinstance(content, str) else content)
+    return read_glossary(
+        [Location.of(folder / "glossary")], Encoding(encoding, "--dictionary-encoding"), "zh", "en"
+    )
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "华盛顿\tWashington, D.C.\tLOC\n北美\tNA\tLOC\n阿司匹林\taspirin\tDrug",
+        '\ufeffSource,TARGET,Tag\r\n华盛顿,"Washington, D.C.",loc\r\n,,\r\n北美,NA,Loc\r\n阿司匹林,aspirin,Drug\r\n',
+        "My names;;\n\n tag ; en ; zh \nLOC; Washington,  D.C. ;华盛顿\u3000\nLOC;NA;北美\nDrug;aspirin;阿司匹林;\n",
+        "华盛顿;Washington, D.C.;LOC\n北美;NA;LOC\n\n阿司匹林;aspirin;Drug\n",
+        'sep=,\n华盛顿,"Washington, D.C.",LOC\n北美,NA,LOC\n阿司匹林,aspirin,Drug\n',
+        'source\ttarget\tnote\ttag\n华盛顿\t"Washington, D.C."\tx\tLOC\n北美\tNA\t"\tLOC\n阿司匹林\taspirin\t\tDrug\n',
+        "Names of 2026\n华盛顿\tWashington, D.C.\tLOC\n北美\tNA\tLOC\n北美\tNA\n阿司匹林\taspirin\tDrug\n",
+    ],
+)
+def test_a_glossary_as_a_spreadsheet_saves_it(tmp_path, content):
+    assert [entry[:3] for entry in read(tmp_path, content).entries] == ENTRIES
+
+
+def test_its_own_encoding(tmp_path):
+    assert read(tmp_path, "北美\tNA\n", "utf-16").entries[0][:3] == ("北美", "NA", "")
+    with pytest.raises(EntaugError, match=r"line 2: .*--dictionary-encoding"):
+        read(tmp_path, "a\tb\n北美\tNA\n".encode("gb18030"))
+
+
+def test_rows_that_are_left_out_are_counted(tmp_path):
+    assert read(tmp_path, "a\tb\na\tb\nc\t\n").dropped == {"repeated_rows": 1, "rows_with_an_empty_side": 1}
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "holds no entry"),
+        ("北美 NA\n", "holds no entry"),
+        ("a\tb\tLOC\na\tb\tORG\n", "line 2: a → b is both LOC and ORG"),
+        ("source,target\n华盛顿,Washington, D.C.\n", "line 2: 3 columns, but the header has 2"),
+        ("1\tzh\ten\ta\n2\ta\tb\tc\n".replace("zh", "x"), "no header says which"),
+        ("a\t" + "b" * 501, "limit of 500 characters"),
+    ],
+)
+def test_a_bad_glossary_names_its_cause(tmp_path, content, message):
+    with pytest.raises(EntaugError, match=message):
+        read(tmp_path, content)
+
+
+@given(st.text("=+-@'\",;\\a北", min_size=1, max_size=6), st.text("='\"a", min_size=1, max_size=6))
+def test_entities_tsv_holds_no_formula_and_reads_back(tmp_path_factory, source, target):
+    row = dict.fromkeys(sheet.COLUMNS, 0) | {"source": source, "target": target, "tag": "=X"}
+    data = b"".join(sheet.sheet_bytes(pa.Table.from_pylist([row])))
+    assert not any(cell.startswith(tuple('=+-@"')) for cell in data.decode().splitlines()[1].split("\t"))
+    assert read(tmp_path_factory.mktemp("sheet"), data).entries[0][:3] == (source, target, "=X")

@@ -31,6 +31,9 @@ _OTHER_FUNCTION_WORDS = word_set(
     "these those its his her their our my your some any no every each both all many most such there here "
     "i you thus meanwhile moreover instead indeed perhaps"
 )
+_HEADS_WITH_NO_ARTICLE = word_set(
+    "province city county state island lake bay street university college school inc airlines news group bank"
+)
 _ENDS_PHRASE = _PREPOSITIONS | _CONJUNCTIONS | _VERBS | _ADVERBS
 _BEFORE = re.compile(r"([^\W\d_]+)\.? $")
 _AFTER = re.compile(rf"( ?{APOSTROPHE}s\b| ?{APOSTROPHE}(?= \w))| (\w+)")
@@ -125,10 +128,14 @@ class English(Language):
 
     def _article_by_form(self, name: str, seen: str) -> str:
         words = name.lower().split()
-        described = len(words) > 1 and not (self.place_words | self.organization_words).isdisjoint(words)
-        if described and (seen == "the" or "of" in words or words[-1].endswith("s")):
-            return "the"
-        return MIXED if described or seen else "none"
+        described = len(words) > 1 and (
+            "of" in words or words[-1] in self.place_words | self.organization_words
+        )
+        if described:
+            return (
+                "the" if seen == "the" or "of" in words or words[-1] not in _HEADS_WITH_NO_ARTICLE else "none"
+            )
+        return "the" if seen == "the" and name.isupper() else "none"
 
     def slot(self, text: str, start: int, end: int, old: Name) -> Slot | Pass:
         before, possessive, after = _neighbours(text, start, end)

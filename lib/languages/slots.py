@@ -79,7 +79,7 @@ def habit_from(votes: Mapping[str, int]) -> Habit:
         return Habit()
     gender = majority(values_of(votes, "gender"), 0.8, least=2)  # One pronoun may be someone else's.
     return Habit(
-        article=majority(values_of(votes, "article"), 0.6),
+        article=majority(values_of(votes, "article"), 0.5),
         number=majority(values_of(votes, "number"), 0.6),
         gender="" if gender == MIXED else gender,
         vowel=majority(values_of(votes, "vowel"), 0.6),

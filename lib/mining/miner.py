@@ -59,6 +59,9 @@ class Miner:
             if in_lower_case > _COMMON_WORD:
                 self.dropped["common_word"] += 1
                 continue
+            if name.isupper() and len(name) > 4 and all(pair.anchor.startswith(name) for pair in sample):
+                self.dropped["dateline"] += 1
+                continue
             sample = [pair for pair in sample if _stands_alone(name, pair, anchor)]
             if len(sample) < max(min(2, self.min_count), _LEAST_ALONE * len(sample_of[name])):
                 self.dropped["not_a_whole_name"] += 1

@@ -1,0 +1,111 @@
+"""Mining and typing on the bundled sample, whose own dictionary is the answer."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from entaug import EntaugError
+from entaug.lib.alignment import hmm
+from entaug.lib.languages import language
+
+FRAME = {"source": "", "target": "", "dictionary": ""}
+
+
+@pytest.fixture(scope="module")
+def answer(sample):
+    rows = [
+        line.split("\t") for line in Path(sample["dictionary"]).read_text(encoding="utf-8").splitlines()[1:]
+    ]
+    return {(source, target): tag for source, target, tag in rows}
+
+
+def mined(out):
+    return {(row["source"], row["target"]): row["tag"] for row in out.entities().values()}
+
+
+def assert_mostly_found(found, answer, least=28):
+    assert len(found.keys() & answer.keys()) >= least
+    assert len(found.keys() - answer.keys()) <= 4
+
+
+@pytest.mark.download
+def test_the_default_miner_finds_whole_names_and_their_tags(run, out, answer):
+    run(dictionary="")
+    found = mined(out)
+    assert_mostly_found(found, answer)
+    assert all(tag == answer.get(entry, tag) for entry, tag in found.items())
+    assert ("美国", "United States") in found
+    assert not {"United", "Chinese", "York", "Monday"} & {target for _, target in found}
+    assert all(int(row["count"]) >= 5 for row in out.entities().values())
+
+
+@pytest.mark.download
+def test_a_glossary_without_tags_is_typed_and_the_rest_are_terms(run, out, tmp_path):
+    rows = [
+        "中国\tChina",
+        "李伟\tLi Wei",
+        "联合国\tUnited Nations",
+        "北京\tBeijing\tCity",
+        "会议\tmeeting",
+        "秘鲁\tPeru",
+    ]
+    (tmp_path / "names").write_text("\n".join(rows), encoding="utf-8")
+    run(dictionary=tmp_path / "names")
+    assert {name: row["tag"] for name, row in out.entities().items()} == {
+        "China": "LOC",
+        "Li Wei": "PER",
+        "United Nations": "ORG",
+        "Beijing": "City",
+        "meeting": "TERM",
+        "Peru": "TERM",
+    }
+
+
+def test_with_no_download_from_english_into_traditional_chinese(run, spark, out, sample_pairs, answer):
+    import opencc
+
+    traditional = opencc.OpenCC("s2t").convert
+    frame = spark.createDataFrame(
+        [(en, traditional(zh)) for zh, en in sample_pairs], "source string, target string"
+    )
+    run(frame, source_lang="en", target_lang="zh-TW", tagger="builtin", **FRAME)
+    assert_mostly_found(mined(out), {(en, traditional(zh)): tag for (zh, en), tag in answer.items()})
+    assert mined(out)["China", "中國"] == "LOC"
+
+
+def test_mine_adds_to_the_users_entries_and_overrides_none(run, out, tmp_path):
+    (tmp_path / "names").write_text("中国\tCathay\tLOC\n印度\tIndia\tORG\n", encoding="utf-8")
+    run(dictionary=tmp_path / "names", mine=True, tagger="builtin")
+    found = mined(out)
+    assert (found["印度", "India"], found["中国", "Cathay"], found["北京", "Beijing"]) == (
+        "ORG",
+        "LOC",
+        "LOC",
+    )
+    assert ("中国", "China") not in found
+
+
+def test_the_users_own_alignments(run, spark, out, sample_pairs, answer, tmp_path):
+    tokens = [(language("zh").words(zh), language("en").words(en)) for zh, en in sample_pairs]
+    links = [" ".join(f"{i}-{j}" for i, j in pair) for pair in hmm.align(tokens)]
+    frame = spark.createDataFrame(
+        [tuple(map(" ".join, pair)) for pair in tokens], "source string, target string"
+    )
+
+    def with_links(lines):
+        (tmp_path / "links").write_text("\n".join(lines) + "\n")
+        run(frame, alignments=tmp_path / "links", tagger="builtin", **FRAME)
+
+    with_links(links)
+    assert_mostly_found({(zh.replace(" ", ""), en): tag for (zh, en), tag in mined(out).items()}, answer)
+    with pytest.raises(EntaugError, match="has 399 lines and the corpus has 400"):
+        with_links(links[1:])
+    with pytest.raises(EntaugError, match=r"--alignments, line \d+: the link 0-99 lies outside"):
+        with_links(["0-99"] * 400)
+    assert json.loads((out.path / "manifest.json").read_text())["counts"]["entities"] >= 28
+
+
+def test_languages_with_no_tagger_say_what_to_do(run):
+    with pytest.raises(EntaugError, match=r"no default tagger for de or fi.*--tagger builtin"):
+        run(source_lang="de", target_lang="fi", dictionary="")

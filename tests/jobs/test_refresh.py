@@ -1,0 +1,139 @@
+"""Reruns: reuse, guards, pruning, and faults on the way."""
+
+import gzip
+import json
+import os
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+from entaug import EntaugError
+from tests.jobs.conftest import Folder
+
+
+@pytest.fixture
+def shards(tmp_path, sample_pairs):
+    """Writes one shard of the sample, and returns the settings that read them all."""
+
+    def write(number, pairs=None):
+        pairs = pairs or sample_pairs[100 * number : 100 * (number + 1)]
+        for side, lang in enumerate(("zh", "en")):
+            data = "".join(pair[side] + "\n" for pair in pairs).encode()
+            (tmp_path / lang).mkdir(exist_ok=True)
+            (tmp_path / lang / (f"{number}.gz" if number == 1 else f"{number}")).write_bytes(
+                gzip.compress(data) if number == 1 else data
+            )
+        return {"source": tmp_path / "zh", "target": tmp_path / "en", "shards": True}
+
+    return write
+
+
+def test_a_refresh_scans_only_what_is_new_and_equals_a_run_from_nothing(
+    run, out, reference, shards, sample_pairs, tmp_path
+):
+    for number in range(3):
+        settings = shards(number)
+    first = run(**settings).manifest
+    first_shard = (out.latest / "train-00000.zh").stat().st_ino
+
+    shards(3)
+    result = run(**settings)
+    assert result.manifest["work"] == {"pairs_scanned": 100}
+    assert out.content() == reference.content()
+    assert (out.latest / "train-00000.zh").stat().st_ino == first_shard
+    assert result.manifest["train"]["zh"][:3] == first["train"]["zh"][:3]
+    assert result.manifest["changes"]["counts"]["pairs"] == [300, 400]
+    assert "Files added: 2" in result.report
+
+    before = out.snapshot()
+    assert run(**settings).manifest == result.manifest
+    assert out.snapshot() == before
+
+    assert run(n=10, **settings).manifest["work"] == {}
+
+    # The same size and time, but other text.
+    file = tmp_path / "en" / "0"
+    stat = file.stat()
+    file.write_bytes(file.read_bytes().replace(b"China", b"Chile"))
+    os.utime(file, ns=(stat.st_atime_ns, stat.st_mtime_ns))
+    for lang in ("zh", "en"):
+        (tmp_path / lang / "2").unlink()
+    assert run(keep=1, **settings).manifest["work"] == {"pairs_scanned": 100}
+    assert len(list((out.path / "versions").iterdir())) == 1
+    assert len(list((out.path / "shards").iterdir())) == len(list(out.latest.glob("train-*")))
+    fresh = Folder(tmp_path / "fresh")
+    run(output=fresh.path, **settings)
+    assert out.content() == fresh.content()
+
+
+def test_a_grown_dictionary_equals_a_run_from_nothing(run, out, reference, sample, tmp_path):
+    # The longer names are the new ones, and a name that hid mentions goes.
+    rows = Path(sample["dictionary"]).read_text(encoding="utf-8").splitlines()
+    fewer = [row for row in rows if "Times" not in row and "Indonesia" not in row] + [
+        "在北京\tin Beijing\tLOC"
+    ]
+    (tmp_path / "names").write_text("\n".join(fewer), encoding="utf-8")
+    run(dictionary=tmp_path / "names")
+    manifest = run().manifest
+    assert manifest["work"] == {"pairs_searched_for_changed_names": 400}
+    assert manifest["changes"]["lists"]["entities_removed"]["first"] == ["在北京 → in Beijing"]
+    assert out.content() == reference.content()
+
+
+@pytest.fixture
+def stored(reference, out):
+    """An output folder that has been moved."""
+    shutil.copytree(reference.path, out.path, symlinks=True)
+    return out
+
+
+def test_the_guard_keeps_the_last_version(run, stored, reference, shards, tmp_path):
+    (tmp_path / "names").write_text("中国\tChina\tLOC\n", encoding="utf-8")
+    with pytest.raises(EntaugError, match="corpus shrank from 400 to 100 pairs"):
+        run(max_shrink=0.5, **shards(0))
+    with pytest.raises(EntaugError, match="dictionary shrank from 36 to 1 entities"):
+        run(max_shrink=0.5, dictionary=tmp_path / "names")
+    assert stored.content() == reference.content()
+
+
+def test_pruning_deletes_nothing_of_the_users(run, stored):
+    old = stored.latest.resolve()
+    own = [
+        old / "train.bpe.zh",
+        stored.path / "cache/swaps/notes.txt",
+        stored.path / "versions/mine/train.zh",
+        old / "entities.tsv",
+    ]
+    for file in own:
+        file.parent.mkdir(exist_ok=True)
+        file.write_text("mine")
+    swaps = set((stored.path / "cache/swaps").iterdir())
+    run(seed=2, keep=1)
+    assert all(file.read_text() == "mine" for file in own)
+    assert {file.name for file in old.iterdir()} == {"train.bpe.zh", "entities.tsv"}
+    assert swaps & set((stored.path / "cache/swaps").iterdir()) == {own[1]}
+
+
+def test_a_damaged_version_is_written_again(run, stored, reference):
+    (stored.latest / "train.en").write_text("cut short")
+    assert run().manifest["work"] == {}
+    assert stored.content() == reference.content()
+
+
+def test_two_runs_into_one_folder(run, out, reference):
+    with ThreadPoolExecutor(2) as threads:
+        manifests = [result.manifest for result in threads.map(lambda _: run(keep=1), range(2))]
+    current = json.loads((out.path / "manifest.json").read_text())
+    assert current in manifests
+    assert out.latest.resolve().name == current["version"]
+    assert out.content() == reference.content()
+
+
+def test_someone_elses_folder_is_refused(run, out):
+    out.path.mkdir()
+    (out.path / "manifest.json").write_text('{"name": "my project"}')
+    with pytest.raises(EntaugError, match="is not entaug's"):
+        run()
+    assert [file.name for file in out.path.iterdir()] == ["manifest.json"]

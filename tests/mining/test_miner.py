@@ -1,0 +1,98 @@
+import pyarrow as pa
+import pytest
+
+from entaug.lib.alignment import hmm
+from entaug.lib.languages import language
+from entaug.lib.mining.candidates import NO_PAIR, SAMPLE_PAIRS, find_candidates
+from entaug.lib.mining.miner import SAMPLES, Miner
+from entaug.lib.mining.strays import strays
+from entaug.lib.mining.tagging import EVIDENCE, type_entries
+from entaug.lib.rows import rows_of, table_of
+
+
+def candidates(code, *lines):
+    return find_candidates([(at, "-", line) for at, line in enumerate(lines)], language(code), 1).to_pylist()
+
+
+@pytest.mark.parametrize(
+    ("code", "line", "expected"),
+    [
+        ("en", "But US President Donald Trump met Xi Jinping.", {"US", "Donald Trump", "Xi Jinping"}),
+        ("en", "In the Bank of China's view", {"Bank of China", "Bank", "China"}),
+        ("en", "at the U.S. base in Zhejiang Province", {"U.S.", "Zhejiang Province", "Zhejiang"}),
+        ("fr", "selon l'Italie et les États-Unis", {"Italie", "États-Unis"}),
+        ("ru", "он живёт в Москве", {"Москве"}),
+        ("zh", "習近平訪問了墨西哥", {"習近平", "墨西哥"}),
+    ],
+)
+def test_candidates_are_whole_runs_without_titles(code, line, expected):
+    assert {row["name"] for row in candidates(code, line) if row["pair"] != NO_PAIR} == expected
+
+
+def test_a_frequent_name_has_a_bounded_sample_and_a_full_count():
+    rows = [
+        row
+        for row in candidates("en", *(f"{n} for Peru, says Peru Post" for n in range(99)))
+        if row["name"] == "Peru"
+    ]
+    assert (len(rows), sum(row["seen"] for row in rows)) == (SAMPLE_PAIRS + 1, 198)
+
+
+def test_several_real_translations_give_entries_and_a_stray_gives_none():
+    verbs = [("喜欢", "likes"), ("访问", "visits"), ("离开", "leaves"), ("想念", "misses")]
+    people = [("他", "he"), ("她", "she"), ("老师", "teacher"), ("医生", "doctor"), ("学生", "student")]
+    frames = [(f"{zh}{does_zh}", f"{en} {does}") for zh, en in people for does_zh, does in verbs]
+    georgia = ["格鲁吉亚"] * 11 + ["佐治亚"] * 8 + ["巴西"]
+    pairs = [
+        ("Georgia", f"{zh}{name}。", f"{en} Georgia.") for (zh, en), name in zip(frames, georgia, strict=True)
+    ]
+    pairs += [
+        (name, f"{zh}{own}。", f"{en} {name}.")
+        for zh, en in frames
+        for own, name in (("秘鲁", "Peru"), ("智利", "Chile"))
+    ]
+    rows = [(0, name, at, at, 20, zh, en, "") for at, (name, zh, en) in enumerate(pairs)]
+    evidence = Miner((language("zh"), language("en")), 1, hmm.align, 5).mine(table_of(rows, SAMPLES))
+    assert set(rows_of(evidence, "source", "target")) == {
+        ("格鲁吉亚", "Georgia"),
+        ("佐治亚", "Georgia"),
+        ("秘鲁", "Peru"),
+        ("智利", "Chile"),
+    }
+
+
+def test_the_tag_is_a_vote():
+    said = {"0": {"PER": 1.0}, "1": {"LOC": 1.0}, "2": {"LOC": 1.0}, "3": {"LOC": 0.8}}
+    rows = [("乔", "Jordan", 1.0, "乔", f"{n} Jordan") for n in said] + [
+        ("中", "Chinese", 1.0, "中", "x Chinese")
+    ]
+    typed = type_entries(
+        table_of(rows, EVIDENCE),
+        (language("zh"), language("en")),
+        1,
+        lambda asked: [said.get(s.text[0], {}) for s in asked],
+    )
+    assert list(rows_of(typed, "target", "tag", "certainty")) == [("Chinese", "", 0), ("Jordan", "LOC", 0.7)]
+
+
+def test_the_corpus_counts_keep_whole_names():
+    rows = [
+        (0, "习近平", "Xi", "PER", 30, 60),
+        (0, "习近平", "Xi Jinping", "PER", 25, 60),
+        (1, "特朗普", "Donald Trump", "PER", 20, 200),
+        (1, "特朗普", "Trump", "PER", 170, 200),
+        (2, "美国", "US", "LOC", 60, 150),
+        (2, "美国", "United Kingdom", "LOC", 5, 150),
+        (2, "美国", "United States", "LOC", 30, 150),
+        (3, "银行", "Bank of China", "ORG", 6, 300),
+        (4, "秘鲁", "Peru", "LOC", 4, 4),
+    ]
+    names = ["name", "source", "target", "tag", "count", "occurrences"]
+    table = pa.table(list(zip(*rows, strict=True)), names=names).append_column("mined", [[True] * len(rows)])
+    dropped = sum(strays(table, 5).values())
+    assert [row[2] for row, gone in zip(rows, dropped, strict=True) if not gone] == [
+        "Xi Jinping",
+        "Trump",
+        "US",
+        "United States",
+    ]

@@ -47,7 +47,9 @@ setup(
     extras_require={
         "spark": ["pyspark>=3.5", "pandas<3"],
         "dev": [
+            "databricks-bundles",
             "hypothesis",
+            "jieba",
             "matplotlib",
             "mypy",
             "psutil",

@@ -8,6 +8,7 @@ the pairs it aligns, so it also gets as many news pairs as one of the miner's gr
 
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 from entaug.lib.alignment import hmm
@@ -47,7 +48,7 @@ def main(data, aligners):
                 ]
                 pairs, align = (
                     test + [p for p in zip(*sides, strict=True) if max(map(len, p)) <= 150],
-                    hmm.align,
+                    partial(hmm.align, languages=(language(source), language(target))),
                 )
             else:
                 from entaug.lib.alignment.bert import BertAligner

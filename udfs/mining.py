@@ -83,7 +83,7 @@ def align_group(
     samples: pa.Table,
 ) -> tuple[Location, int, Counter[str]]:
     """Returns the evidence's file, how many entries it holds, and the candidates dropped."""
-    aligner = None if given else models.aligner(encoder)
+    aligner = None if given else models.aligner(encoder, langs[side], langs[1 - side])
     miner = Miner((language(langs[0]), language(langs[1])), side, aligner, min_count)
     evidence = miner.mine(samples)
     return parts.write(evidence), len(set(rows_of(evidence, "source", "target"))), miner.dropped

@@ -1,7 +1,7 @@
 """Models on the executors: loaded once per worker, on the task's GPU if it has one."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING
 
 import pandas as pd
@@ -84,11 +84,15 @@ def _bert(files: ModelFiles, device: "torch.device") -> Aligner:
     return BertAligner(files.on_this_machine(), device)
 
 
-def aligner(files: ModelFiles | None) -> Aligner:
+def aligner(files: ModelFiles | None, anchor_lang: str, other_lang: str) -> Aligner:
     from entaug.lib.alignment import hmm
 
-    return _bert(files, _device()) if files else hmm.align
+    return (
+        _bert(files, _device())
+        if files
+        else partial(hmm.align, languages=(language(anchor_lang), language(other_lang)))
+    )
 
 
 def try_aligner(files: ModelFiles) -> None:
-    aligner(files)([(["a"], ["a"])])
+    _bert(files, _device())([(["a"], ["a"])])

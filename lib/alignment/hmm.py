@@ -14,6 +14,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from entaug.lib.alignment import Links, Tokens
+from entaug.lib.languages.language import Language
 
 Floats = NDArray[np.float32]
 Ids = NDArray[np.int32]
@@ -22,6 +23,7 @@ MODEL1_ROUNDS, HMM_ROUNDS = 3, 3
 _NULL = 0.15  # The chance that a word translates nothing.
 _MAX_JUMP = 7  # Longer jumps share one probability.
 _COGNATE = 20.0  # How much likelier a link is at first between words that start alike.
+_BOTH_NAMES = 5.0  # How much likelier it stays between two words that look like names.
 _THRESHOLD = 0.35
 _CELLS_PER_BATCH = 150_000  # Fits the processor's cache.
 _TINY = np.float32(1e-12)
@@ -34,11 +36,14 @@ class _Batch:
     cells: Ids  # [pair, source position, target position]: the number of that pair of words.
 
 
-def align(pairs: Sequence[tuple[Tokens, Tokens]]) -> list[Links]:
+def align(
+    pairs: Sequence[tuple[Tokens, Tokens]], languages: tuple[Language, Language] | None = None
+) -> list[Links]:
+    """Given the languages, names prefer names. In a name's one fixed phrase, counts cannot tell words apart."""
     links: list[Links] = [[] for _ in pairs]
     if not any(source and target for source, target in pairs):
         return links
-    model = _Model(pairs)
+    model = _Model(pairs, languages)
     for step in range(MODEL1_ROUNDS + HMM_ROUNDS):
         model.train(with_jumps=step >= MODEL1_ROUNDS)
     for batch in model.batches:
@@ -49,7 +54,9 @@ def align(pairs: Sequence[tuple[Tokens, Tokens]]) -> list[Links]:
 
 
 class _Model:
-    def __init__(self, pairs: Sequence[tuple[Tokens, Tokens]]) -> None:
+    def __init__(
+        self, pairs: Sequence[tuple[Tokens, Tokens]], languages: tuple[Language, Language] | None
+    ) -> None:
         vocabularies: tuple[dict[str, int], ...] = ({"": 0}, {"": 0})
         numbered = [
             [
@@ -81,7 +88,16 @@ class _Model:
             np.array([stems.setdefault(_stem(word), len(stems)) for word in words]) for words in vocabularies
         )
         alike = source_stems[self._words[0]] == target_stems[self._words[1]]
-        first = (np.where(alike, _COGNATE, 1.0) * self._real / width).astype(np.float32)
+        self._affinity = self._real.astype(np.float32)
+        if languages:
+            source_names, target_names = (
+                _names(
+                    vocabularies[side], {token for pair in pairs for token in pair[side]}, languages[side]
+                )[self._words[side]]
+                for side in (0, 1)
+            )
+            self._affinity[source_names & target_names] *= _BOTH_NAMES
+        first = (np.where(alike, _COGNATE, 1.0) * self._affinity / width).astype(np.float32)
         self._prior = (alike * 0.5 * self._real).astype(np.float32)
         # By direction: p(target word | source word), then the reverse. Likewise below.
         self._translation = np.stack([first, first], axis=1)
@@ -157,7 +173,7 @@ class _Model:
         for direction, words in enumerate(self._words):
             totals = np.bincount(words, counts) + 1e-3
             # The floor keeps clear of denormal floats, which are many times slower.
-            self._translation[:, direction] = np.maximum(counts / totals[words], 1e-9) * self._real
+            self._translation[:, direction] = np.maximum(counts / totals[words], 1e-9) * self._affinity
             unaligned[direction][0] = 0
             self._unaligned[direction] = (
                 unaligned[direction] / (unaligned[direction].sum() + 1) + 1e-7
@@ -186,6 +202,12 @@ def _by_length(pairs: Sequence[tuple[Tokens, Tokens]]) -> Iterator[list[int]]:
 def _padded(rows: list[list[int]]) -> Ids:
     width = max(map(len, rows))
     return np.array([row + [0] * (width - len(row)) for row in rows], np.int32)
+
+
+def _names(vocabulary: dict[str, int], tokens: set[str], language: Language) -> NDArray[np.bool_]:
+    """Which words look like names in every spelling that was seen."""
+    plain = {"", *(token.lower() for token in tokens if not language.looks_like_name(token))}
+    return np.array([word not in plain for word in vocabulary])
 
 
 def _stem(word: str) -> str:

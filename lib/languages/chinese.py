@@ -56,7 +56,7 @@ def _words(text: str) -> Iterator[str]:
     import rjieba
 
     for word in _cut(text):
-        if len(word) > 2 and word[-1] in _PARTICLES and not rjieba.has_word(word):
+        if len(word) > 1 and word[-1] in _PARTICLES and not rjieba.has_word(word):
             yield from (word[:-1], word[-1])
         else:
             yield word
@@ -151,6 +151,9 @@ class Chinese(Unspaced):
             middle = words.index("\n")
             before, after = words[:middle], words[middle + 1 :]
         return " ".join([*before[-window:], "\n", *after[:window]])
+
+    def looks_like_name(self, word: str) -> bool:
+        return word[0].isupper() or (len(word) > 1 and word[0] >= "\u3400" and not self.is_common_noun(word))
 
     def is_common_noun(self, text: str) -> bool:
         import rjieba

@@ -7,7 +7,7 @@ from typing import ClassVar
 from entaug.lib.dictionary.entries import LOC
 from entaug.lib.languages.language import Language, word_set
 from entaug.lib.languages.romance import Romance, article_of
-from entaug.lib.languages.slots import MIXED, Habit, Name, Pass, habit_from, values_of
+from entaug.lib.languages.slots import MIXED, Habit, Name, Pass, habit_from
 
 _ELIDED = {"d'": "de", "qu'": "que", "lorsqu'": "lorsque", "puisqu'": "puisque", "quoiqu'": "quoique"}
 # Where the corpus has not shown a place after "in", its article tells.
@@ -53,6 +53,8 @@ class French(Romance):
         written = text[lead.start : start].lower().rstrip()
         if lead.word in ("en", "dans") or (lead.word == "à" and lead.article in ("", "le", "les")):
             cues += f" locative:{lead.word}+{lead.article}".rstrip("+")
+        elif lead.word == "à":
+            cues += " dative:yes"
         if lead.article == "l'" or (not lead.article and lead.word in _ELIDED.values()):
             cues += " vowel:no" if written[-1].isalpha() else " vowel:yes"
         elif lead.article in ("le", "la"):
@@ -64,8 +66,10 @@ class French(Romance):
 
     def habit(self, name: str, votes: Mapping[str, int]) -> Habit:
         habit = habit_from(votes)
-        if not habit.article and "en" in values_of(votes, "locative"):
+        if habit.article in ("", "none") and habit.locative == "en":
             return habit._replace(article="l'" if _elides(Name(name, LOC, habit)) else "la")
+        if not habit.locative and "dative:yes" in votes:
+            return habit._replace(locative=MIXED)  # À la Réunion, à la Havane.
         return habit
 
     def agreement(self, name: Name) -> str:

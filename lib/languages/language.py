@@ -30,6 +30,7 @@ class Language:
     function_words = word_set("")
     titles = word_set("")  # Lower case. They may stand before a person's name, and are no part of it.
     connectors = word_set("de del da van von bin al")  # Lower-case words inside names.
+    articles = word_set("")  # Where one can be part of a name.
     feminine = word_set("")  # Pronouns, titles and nouns that give a person's gender away.
     masculine = word_set("")
     pronouns = word_set("")  # Those of them that are evidence about the nearest name before.
@@ -92,6 +93,7 @@ class Language:
         if not text[end : end + 1].isspace():
             # An apostrophe may go on with the name: People's Daily.
             after = ["of", *after[1:]] if after and re.fullmatch(APOSTROPHE + "s?", after[0]) else []
+        after = re.sub(rf"^d{APOSTROPHE} ?", "de ", " ".join(after)).split()  # États-Unis d'Amérique.
         if self._continues(after) or (after and after[0][0].isdigit()):
             return Pass.LONGER_NAME
         if before and before[-1].lower().rstrip(".") in self.titles:
@@ -109,6 +111,9 @@ class Language:
             if word not in self.connectors:
                 return word[0].isupper() and word.lower().rstrip("'’") not in self.function_words
         return False
+
+    def looks_like_name(self, word: str) -> bool:
+        return word[0].isupper()
 
     def is_no_name(self, name: str) -> bool:
         """Whether a capitalized word is a date or an adjective, for typing with no model."""

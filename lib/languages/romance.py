@@ -23,7 +23,6 @@ class Lead(NamedTuple):
 
 class Romance(Language):
     inflects_for_gender = True
-    articles = word_set("")
     prepositions = word_set("")
     other_determiners = word_set("")
     relatives = word_set("")
@@ -64,6 +63,8 @@ class Romance(Language):
         lead = self.lead(text, start)
         if reason := self.longer_name(text, start, end):
             return reason
+        if lead.article and text[start - 3 : start].strip().istitle() and not opens_sentence(text, start - 3):
+            return Pass.LONGER_NAME  # The article is part of the name.
         if lead.word in self.prepositions or lead.word in self.variants.values():
             if lead.word in self.connectors and self.longer_name(text, lead.start, end):
                 return Pass.LONGER_NAME

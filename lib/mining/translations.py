@@ -15,6 +15,7 @@ _LEAST_SHARE = 0.2
 # A longer string is the name if it stands wherever this share of the shorter one's pairs have it.
 _NEARLY_ALWAYS = 0.85
 _MAX_TOKENS = 8
+_MARKS_IN_NAMES = set("·•-.'’&")
 
 
 @dataclass
@@ -67,7 +68,7 @@ def _read(name: str, pair: AlignedPair, anchor: Language, other: Language) -> _R
     start, end = min(spans, key=lambda span: anchor.longer_name(pair.anchor, *span) is not None)
     own = {at for at, (first, last) in enumerate(pair.anchor_spans) if first < end and start < last}
     words = [pair.other[first:last] for first, last in pair.other_spans]
-    linked = sorted({j for i, j in pair.links if i in own and _may_end(words[j], other)})
+    linked = sorted({j for i, j in pair.links if i in own and _may_end(words[j], other, j == 0)})
     if not linked:
         return None
     claimed = {j for i, j in pair.links if i not in own} - set(linked)
@@ -88,27 +89,33 @@ def _read(name: str, pair: AlignedPair, anchor: Language, other: Language) -> _R
     return _Reading(pair, (run[0], run[-1] + 1), (low, high))
 
 
-def _may_end(word: str, language: Language) -> bool:
-    if word.isupper() and len(word) > 1:
-        return True
+def _may_end(word: str, language: Language, first: bool) -> bool:
+    if (word.isupper() and len(word) > 1) or (
+        word.istitle() and word.lower() in language.articles and not first
+    ):
+        return True  # An acronym, or the article of La Haye.
     lower = word.lower()
     return word[0].isalnum() and lower not in language.function_words and lower not in language.titles
 
 
 def _may_join(word: str, language: Language, claimed: bool) -> bool:
-    """A lone character is often a piece of a name that the segmenter lacks, whatever it is linked to."""
-    return (
-        word in ("·", "•", "-", ".", "'", "’", "&")
+    """Whether a word that is not linked to the name may yet be part of its translation."""
+    if (
+        word in _MARKS_IN_NAMES
         or word in language.connectors
-        or (word[0].isalnum() and not (claimed and (language.cased or len(word) > 1)))
-    )
+        or (word.istitle() and word.lower() in language.articles)
+    ):
+        return True
+    if not language.cased and len(word) == 1:
+        return word.isalnum()  # Often a piece of a name that the segmenter lacks, whatever it is linked to.
+    return word[0].isalnum() and not claimed and not language.is_common_noun(word)
 
 
 def _strings(reading: _Reading, language: Language) -> Iterator[tuple[str, float]]:
     """Each string that the name's translation may be, and how well it agrees with the links."""
     pair, (first, last), (low, high) = reading
     spans = pair.other_spans
-    ends = [at for at in range(low, high) if _may_end(pair.other[slice(*spans[at])], language)]
+    ends = [at for at in range(low, high) if _may_end(pair.other[slice(*spans[at])], language, at == 0)]
     for start in ends:
         for end in ends:
             overlap = min(end + 1, last) - max(start, first)

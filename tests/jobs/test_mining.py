@@ -88,7 +88,9 @@ def test_mine_adds_to_the_users_entries_and_overrides_none(run, out, tmp_path):
 
 def test_the_users_own_alignments(run, spark, out, sample_pairs, answer, tmp_path):
     tokens = [(language("zh").words(zh), language("en").words(en)) for zh, en in sample_pairs]
-    links = [" ".join(f"{i}-{j}" for i, j in pair) for pair in hmm.align(tokens)]
+    links = [
+        " ".join(f"{i}-{j}" for i, j in pair) for pair in hmm.align(tokens, (language("zh"), language("en")))
+    ]
     frame = spark.createDataFrame(
         [tuple(map(" ".join, pair)) for pair in tokens], "source string, target string"
     )

@@ -19,7 +19,7 @@ SEEN = {
         Pour l'Italie. Il vit à Paris. Pour Paris. Il vit à Oslo. Pour Oslo. Il vit aux États-Unis.
         Pour les États-Unis. Pour le Canada. Pour la Chine. Il vit en Chine. Pour Honolulu. M. Obama parle.
         M. Bush parle. Mme Merkel parle. Il vit dans le Colorado. Pour le Colorado. Pour la BCE. Pour le FMI.
-        Pour Google.""",
+        Pour Google. Il vit à la Réunion. Il vit en Virginie. Pour Virginie.""",
     "es": "Vive en el Reino Unido. Vive en Francia. Vive en Italia. Vive en la India. Vive en Japón. Vive en Oslo.",
     "zh": "",
 }
@@ -126,6 +126,10 @@ def test_english(sentence, old, new, expected):
         ("Le taux de la BCE.", "BCE", "FMI", "Le taux du FMI."),
         ("Le taux du FMI.", "FMI", "Google", "Le taux de Google."),
         ("La Banque de France parle.", "France", "Chine", Pass.LONGER_NAME),
+        ("Avec les États-Unis d'Amérique.", "États-Unis", "Japon", Pass.LONGER_NAME),
+        ("Il vit près de La France.", "France", "Chine", Pass.LONGER_NAME),
+        ("Il est né en France.", "France", "Réunion", Pass.ARTICLE),
+        ("Avec le Japon.", "Japon", "Virginie", "Avec la Virginie."),
         ("Le groupe Google parle.", "Google", "BCE", Pass.MODIFIER),
     ],
 )

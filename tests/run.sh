@@ -1,0 +1,9 @@
+#!/usr/bin/env bash
+# Installs what the tests need, then lints, checks types and tests. Arguments go to pytest.
+# shellcheck source=conf/environment.sh
+source "$(dirname "$0")/../conf/environment.sh" spark,dev
+
+ruff check .
+ruff format --check .
+mypy -p entaug
+pytest "$@"

@@ -24,6 +24,21 @@ import psutil
 
 MILLION = 1_000_000
 PLAIN_PAIRS = 200_000
+# With the built-in tagger: a NER model's time is its device's, and is the same for each entry.
+MINE = """
+import json, pathlib, sys
+from entaug.conf.settings import Settings
+from entaug.jobs import inputs, job, mining, progress, reading, session
+
+folder, out = sys.argv[1:]
+sides = {"source": f"{folder}/corpus.zh", "target": f"{folder}/corpus.en"}
+settings = Settings(**sides, source_lang="zh", target_lang="en", output=out, tagger="builtin")
+progress.show_progress()
+with session.session("") as spark:
+    run = job.Job(spark, inputs.check_inputs(settings))
+    entries = mining.mine(run, reading.read_corpus(run, None))
+pathlib.Path(out, "mined.json").write_text(json.dumps({"stages": run.progress.seconds, "entries": len(entries)}))
+"""
 
 
 class Bench:
@@ -92,9 +107,11 @@ class Bench:
         )
 
     def mining(self, pairs):
-        # The NER model's time is that of its device, and docs/dictionary.md gives it by the entry.
-        folder = self.corpus(pairs)
-        return self.entaug(folder / "corpus.zh", folder / "corpus.en", "--tagger", "builtin")
+        """The stages that make the dictionary. Those after them are the ones that `given` times."""
+        folder, out = self.corpus(pairs), self.work / "out"
+        shutil.rmtree(out, ignore_errors=True)
+        result = measure([sys.executable, "-c", MINE, folder, out])
+        return result | json.loads((out / "mined.json").read_text())
 
     def skewed(self):
         """Every other pair becomes one of the corpus's pairs with its most frequent name, and a new number."""

@@ -32,6 +32,7 @@ from entaug.udfs.stages import Parts
 # Groups depend on the data alone, never on the cluster, since an aligner learns from its whole group.
 _PAIRS_PER_ALIGNMENT = 25_000
 _ENTRIES_PER_TAGGING = 250
+_BLOCKS_PER_MERGE = 12  # Merged in one task first, which spares the shuffle most rows.
 
 
 def mine(job: Job, corpus: Corpus) -> list[Entry]:
@@ -59,7 +60,7 @@ def type_glossary(
         key = stage_key(sample.key, inputs.tagger and inputs.tagger.key)
 
         def compute(folder: Location) -> tuple[list[Location], None]:
-            groups = _groups(sample.facts, _ENTRIES_PER_TAGGING * 2 * MAX_VOTES)
+            groups = _groups(sample.facts, _entries_per_tagging(job) * 2 * MAX_VOTES)
             work = partial(
                 mining.type_mentions,
                 Parts(folder, key),
@@ -75,6 +76,10 @@ def type_glossary(
 
 def _tagger_name(job: Job) -> str:
     return job.inputs.tagger.name if job.inputs.tagger else "the built-in tagger"
+
+
+def _entries_per_tagging(job: Job) -> int:
+    return _ENTRIES_PER_TAGGING * (1 if job.inputs.tagger else 20)  # Rules are quick, and tasks are not.
 
 
 def _groups(rows: int, per_group: int) -> int:
@@ -107,7 +112,11 @@ def _sample(
     """Merge the blocks' samples: for each name seen `least` times, the `size` pairs with the smallest hashes."""
 
     def merged() -> DataFrame:
-        rows = frame_of(job.spark, read, list(enumerate(files)), LOCATED).repartition("name")
+        blocks = list(enumerate(files))
+        tasks = [blocks[at : at + _BLOCKS_PER_MERGE] for at in range(0, len(blocks), _BLOCKS_PER_MERGE)]
+        rows = frame_of(job.spark, partial(mining.read_thinned, read, size), tasks, LOCATED).repartition(
+            "name"
+        )
         # A block and a line in one number, since the smallest of numbers is found without a sort.
         place = F.shiftleft("block", 32) + F.col("line")
         distinct = rows.groupBy("name", "pair").agg(F.min(place).alias("place"), F.sum("seen").alias("seen"))
@@ -183,7 +192,7 @@ def _type(job: Job, evidence: Stage) -> Stage:
     key = stage_key(evidence.key, inputs.tagger and inputs.tagger.key)
 
     def compute(folder: Location) -> tuple[list[Location], None]:
-        groups = _groups(evidence.facts["entries"], _ENTRIES_PER_TAGGING)
+        groups = _groups(evidence.facts["entries"], _entries_per_tagging(job))
         rows = frame_of(
             job.spark, partial(mining.read_evidence, groups), evidence.files, mining.GROUPED_EVIDENCE
         )

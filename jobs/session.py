@@ -19,6 +19,8 @@ _LOCAL = {
     "spark.driver.host": "127.0.0.1",  # Whatever a VPN or a wrong host name says.
     "spark.sql.shuffle.partitions": str(4 * (os.cpu_count() or 1)),
 }
+# Java does little here but move rows, and its optimizing compiler would take the cores from Python.
+QUICK_JAVA = "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseParallelGC"
 _ALWAYS = {"spark.ui.showConsoleProgress": "false", "spark.sql.execution.arrow.pyspark.enabled": "true"}
 
 
@@ -46,13 +48,14 @@ def _start(master: str) -> SparkSession:
         return (builder.master(master) if master else builder).getOrCreate()
 
     _check_java()
-    master = master or "local[*]"
+    master, java = master or "local[*]", ""
     if master.partition("[")[0] == "local":
         os.environ["PYSPARK_PYTHON"] = sys.executable  # Any other lacks entaug.
         builder = builder.config(map=dict(_LOCAL))
+        java = QUICK_JAVA
     log4j = resources.files("entaug.conf") / "log4j2.properties"
     builder = builder.master(master).config(
-        "spark.driver.defaultJavaOptions", f'"-Dlog4j2.configurationFile={log4j}"'
+        "spark.driver.defaultJavaOptions", f'{java} "-Dlog4j2.configurationFile={log4j}"'
     )
     with _java_output_aside() as said:
         try:

@@ -77,6 +77,7 @@ class MentionFinder:
             known = (*self._translations.get(name, ()), translation)
             self._translations[name] = known if len(known) == 1 else tuple(sorted(known, key=_longest))
         self._names = NameFinder(self._translations, source)
+        self.touches = self._names.touches
 
     def find(self, source: str, target: str) -> list[Occurrence]:
         """Every occurrence of a source name, each with its translation where the target has one."""

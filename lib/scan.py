@@ -1,7 +1,9 @@
 """The one pass over the text: every occurrence of a name, with its context and its usage."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from itertools import repeat
+from typing import Any
 
 import pyarrow as pa
 
@@ -9,7 +11,6 @@ from entaug.lib.dictionary.entries import entity_id
 from entaug.lib.hashing import hash64, pair_hash
 from entaug.lib.languages.language import Language
 from entaug.lib.mentions import MentionFinder
-from entaug.lib.rows import table_of
 
 # In characters. A longer line is no sentence: it is copied through, but never searched.
 MAX_LINE_LENGTH = 10_000
@@ -42,27 +43,32 @@ class Scanner:
     window: int
 
     def scan(self, pairs: Iterable[tuple[int, str, str]]) -> pa.Table:
-        rows = []
-        for line, source, target in pairs:
-            if is_overlong(source, target) or not (found := self.finder.find(source, target)):
-                continue
-            pair = pair_hash(source, target)
-            for name, start, end, translation, target_start, target_end in found:
-                if not translation:
-                    rows.append((line, 0, entity_id(name), start, end, 0, 0, 0, "", ""))
-                    continue
-                rows.append(
-                    (
-                        line,
-                        pair,
-                        entity_id(name, translation),
-                        start,
-                        end,
-                        target_start,
-                        target_end,
-                        hash64(self.source.context(source, start, end, self.window)),
-                        self.source.cues(source, start, end),
-                        self.target.cues(target, target_start, target_end),
-                    )
-                )
-        return table_of(rows, SCHEMA)
+        # One step at a time over all the rows. The matcher's tables and jieba's would otherwise push
+        # each other out of the processor's cache.
+        named = [pair for pair in pairs if self.finder.touches(pair[1]) and not is_overlong(pair[1], pair[2])]
+        found = [(*pair, one) for pair in named for one in self.finder.find(pair[1], pair[2])]
+        if not found:
+            return SCHEMA.empty_table()
+        lines, sources, targets, occurrences = zip(*found, strict=True)
+        names, starts, ends, translations, target_starts, target_ends = zip(*occurrences, strict=True)
+
+        def of_mentions(
+            function: Callable[..., Any], otherwise: object, *columns: Iterable[Any]
+        ) -> list[Any]:
+            rows = zip(translations, zip(*columns, strict=False), strict=True)
+            return [function(*row) if translation else otherwise for translation, row in rows]
+
+        contexts = of_mentions(self.source.context, "", sources, starts, ends, repeat(self.window))
+        columns = [
+            lines,
+            of_mentions(pair_hash, 0, sources, targets),
+            list(map(entity_id, names, translations)),
+            starts,
+            ends,
+            target_starts,
+            target_ends,
+            list(map(hash64, contexts)),
+            of_mentions(self.source.cues, "", sources, starts, ends),
+            of_mentions(self.target.cues, "", targets, target_starts, target_ends),
+        ]
+        return pa.table(columns, schema=SCHEMA)

@@ -15,12 +15,15 @@ settings.load_profile("seeded")
 def spark():
     from pyspark.sql import SparkSession
 
+    from entaug.jobs.session import QUICK_JAVA
+
     os.environ["PYSPARK_PYTHON"] = sys.executable
     session = (
         SparkSession.builder.master("local[2]")
         .config("spark.ui.enabled", "false")
         .config("spark.ui.showConsoleProgress", "false")
         .config("spark.sql.shuffle.partitions", "3")  # One partition would hide faults of order.
+        .config("spark.driver.defaultJavaOptions", QUICK_JAVA)
         .getOrCreate()
     )
     session.sparkContext.setLogLevel("OFF")

@@ -1,7 +1,7 @@
 """Tasks that find, align and type names."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import pyarrow as pa
@@ -39,6 +39,12 @@ def _located(table: pa.Table, block: int) -> pa.Table:
 
 def read_candidates(task: tuple[int, Location]) -> pa.Table:
     return _located(task[1].read_table(), task[0])
+
+
+def read_thinned(
+    read: Callable[[tuple[int, Location]], pa.Table], size: int, tasks: list[tuple[int, Location]]
+) -> pa.Table:
+    return candidates.thinned(pa.concat_tables(map(read, tasks)), size)
 
 
 def read_mentions_of(entries: Location, sample: int, task: tuple[int, Location]) -> pa.Table:

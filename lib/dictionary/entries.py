@@ -1,6 +1,7 @@
 """A dictionary entry, and the table of them that the stages hand on."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 import pyarrow as pa
@@ -32,6 +33,7 @@ class Entry(NamedTuple):
     mined: bool = False
 
 
+@lru_cache(1 << 16)
 def entity_id(source: str, target: str = "") -> int:
     """An id that holds across dictionaries. With no target: the name, translated in no known way."""
     return pair_hash(source, target)

@@ -1,8 +1,9 @@
 """Chinese, simplified or traditional, raw or already cut into words."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, lru_cache
+from typing import Any
 
 from entaug.lib.dictionary.entries import LOC, ORG, PER
 from entaug.lib.languages.language import Span, word_set
@@ -27,8 +28,6 @@ _ENDINGS = {
     PER: re.compile("[·•・]"),
 }
 _PARTICLES = "上在和的与是说对将也及于把被从了等称则"
-# Beyond this many characters a token, the text near a name no longer changes how it is cut.
-_REACH = 5
 
 
 @cache
@@ -41,22 +40,30 @@ def _to_simplified() -> dict[int, str]:
     return {ord(old): new for old, new in zip(characters, converted, strict=True) if old != new}
 
 
+@cache
+def _find_traditional() -> Callable[[str], object]:
+    return re.compile(f"[{''.join(map(chr, _to_simplified()))}]").search
+
+
 def simplified(text: str) -> str:
-    return text.translate(_to_simplified())
+    return text.translate(_to_simplified()) if _find_traditional()(text) else text
+
+
+@cache
+def _jieba() -> Any:
+    import rjieba  # Loads its dictionary, which other languages need not wait for.
+
+    return rjieba
 
 
 def _cut(text: str, guess: bool = True) -> list[str]:
-    import rjieba  # Loads its dictionary, which other languages need not wait for.
-
-    return rjieba.cut(simplified(text), guess)
+    return _jieba().cut(simplified(text), guess)
 
 
 def _words(text: str) -> Iterator[str]:
     """jieba guesses at the names that it lacks, and often takes a particle along: 推特上."""
-    import rjieba
-
     for word in _cut(text):
-        if len(word) > 1 and word[-1] in _PARTICLES and not rjieba.has_word(word):
+        if len(word) > 1 and word[-1] in _PARTICLES and not _jieba().has_word(word):
             yield from (word[:-1], word[-1])
         else:
             yield word
@@ -64,10 +71,8 @@ def _words(text: str) -> Iterator[str]:
 
 def tagged_names(text: str) -> Iterator[tuple[str, str]]:
     """The words that jieba takes for names, each with its tag."""
-    import rjieba
-
     at = 0
-    for word, part_of_speech in rjieba.tag(simplified(text)):
+    for word, part_of_speech in _jieba().tag(simplified(text)):
         if part_of_speech in _TAGS:
             yield text[at : at + len(word)], _TAGS[part_of_speech]
         at += len(word)
@@ -101,6 +106,21 @@ def _cuts_no_word(near: str, start: int, end: int) -> bool:
             if inside or end - start <= 2:
                 return False
     return True
+
+
+def _words_around(text: str, start: int, end: int, window: int) -> tuple[list[str], list[str]]:
+    """Cuts only the text near a name: enough for a word to spare, since the farthest may be a fragment."""
+    reach = 3 * window
+    while True:
+        near = f"{text[max(start - reach, 0) : start]}\n{text[end : end + reach]}"
+        words = _cut(near)
+        if " " in near or "\u3000" in near:
+            words = [word for word in words if word not in " \u3000"]
+        middle = words.index("\n")
+        before, after = words[:middle], words[middle + 1 :]
+        if (len(before) > window or reach >= start) and (len(after) > window or end + reach >= len(text)):
+            return before, after
+        reach *= 2
 
 
 class Chinese(Unspaced):
@@ -143,22 +163,14 @@ class Chinese(Unspaced):
         if " " in text and is_segmented(text):
             before, after = text[:start].split(), text[end:].split()
         else:
-            reach = _REACH * window
-            near = f"{text[max(start - reach, 0) : start]}\n{text[end : end + reach]}"
-            words = _cut(near)
-            if " " in near or "\u3000" in near:
-                words = [word for word in words if word not in " \u3000"]
-            middle = words.index("\n")
-            before, after = words[:middle], words[middle + 1 :]
+            before, after = _words_around(text, start, end, window)
         return " ".join([*before[-window:], "\n", *after[:window]])
 
     def looks_like_name(self, word: str) -> bool:
         return word[0].isupper() or (len(word) > 1 and word[0] >= "\u3400" and not self.is_common_noun(word))
 
     def is_common_noun(self, text: str) -> bool:
-        import rjieba
-
-        tags = [part_of_speech for _, part_of_speech in rjieba.tag(simplified(text))]
+        tags = [part_of_speech for _, part_of_speech in _jieba().tag(simplified(text))]
         return len(tags) == 1 and tags[0] not in (*_TAGS, "nz", "j", "x", "eng")
 
     def is_described(self, text: str) -> bool:

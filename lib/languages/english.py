@@ -35,7 +35,7 @@ _HEADS_WITH_NO_ARTICLE = word_set(
     "province city county state island lake bay street university college school inc airlines news group bank"
 )
 _ENDS_PHRASE = _PREPOSITIONS | _CONJUNCTIONS | _VERBS | _ADVERBS
-_BEFORE = re.compile(r"([^\W\d_]+)\.? $")
+_LAST_WORD = re.compile(r"\b[^\W\d_]+$")
 _AFTER = re.compile(rf"( ?{APOSTROPHE}s\b| ?{APOSTROPHE}(?= \w))| (\w+)")
 # The spelling of these does not tell whether they start with a vowel: a Ukraine, an Uber, an Ohio, a One.
 _UNSURE_SOUND = re.compile(r"[Uu]|[Ee][uw]|[Hh]o[nu]|[Hh]eir|[Oo]n[ce]|[A-Z]{4}|[^A-Za-z]")
@@ -47,9 +47,13 @@ _DATE_OR_ADJECTIVE = re.compile(
 
 def _neighbours(text: str, start: int, end: int) -> tuple[str, str, str]:
     """The word before, any possessive ending, and the word after. Punctuation gives an empty word."""
-    before = _BEFORE.search(text[max(start - 16, 0) : start]) if text[start - 1 : start] == " " else None
+    before = ""
+    if text[start - 1 : start] == " ":
+        before = text[text.rfind(" ", 0, start - 1) + 1 : start - 1].removesuffix(".")
+        if not before.isalpha():
+            before = "".join(_LAST_WORD.findall(before))
     after = _AFTER.match(text, end)
-    return (before[1] if before else "", *(after.groups("") if after else ("", "")))  # type: ignore[return-value]
+    return (before, after[1] or "", after[2] or "") if after else (before, "", "")
 
 
 def _ends_phrase(after: str) -> bool:

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
+import numpy as np
 import pyarrow as pa
 
 from entaug.lib.errors import EntaugError
@@ -118,3 +119,16 @@ def sampled(places: Mapping[str, list[tuple[int, int]]], size: int, others: Mapp
         first_lines = dict(sorted(own, reverse=True))
         rows += [(name, pair, first_lines[pair], 0) for pair in list(first_lines)[-size:]]
     return table_of(rows, SCHEMA)
+
+
+def thinned(samples: pa.Table, size: int) -> pa.Table:
+    """Several blocks' samples, less the pairs that cannot be among their name's `size` smallest."""
+    if not len(samples):
+        return samples
+    name = samples["name"].combine_chunks().dictionary_encode().indices.to_numpy()
+    order = np.lexsort((samples["pair"].to_numpy(), name))
+    name, pair = name[order], samples["pair"].to_numpy()[order]
+    new_name = np.concatenate([[True], name[1:] != name[:-1]])
+    distinct = np.cumsum(new_name | np.concatenate([[True], pair[1:] != pair[:-1]]))
+    rank = distinct - np.maximum.accumulate(distinct * new_name)  # The count's rows have rank 0.
+    return samples.take(order[rank <= size])

@@ -17,7 +17,7 @@ POOL_HOSTS = 20_000
 # Most hosts do not fit a given name, so a pool holds this many for each pair of the largest size.
 HOSTS_PER_PAIR = 40
 # Over all pools, about one host for this many synthetic pairs, or the same sentences would recur.
-PAIRS_PER_HOST = 1
+PAIRS_PER_HOST = 2
 
 
 def mix(values: NDArray[np.int64], seed: int) -> NDArray[np.uint64]:

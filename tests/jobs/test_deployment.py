@@ -60,7 +60,7 @@ def server(line, environment, port=None, **options):
 @pytest.fixture
 def environment(clean_environment):
     own = {"SPARK_HOME": str(SPARK), "SPARK_LOCAL_IP": "127.0.0.1", "PYSPARK_PYTHON": sys.executable}
-    return clean_environment | own
+    return clean_environment | own | {"JDK_JAVA_OPTIONS": "-XX:TieredStopAtLevel=1"}  # Starts sooner.
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@ import pytest
 
 from entaug.lib.alignment import hmm
 from entaug.lib.languages import language
-from entaug.lib.mining.candidates import NO_PAIR, SAMPLE_PAIRS, find_candidates
+from entaug.lib.mining.candidates import NO_PAIR, SAMPLE_PAIRS, find_candidates, thinned
 from entaug.lib.mining.miner import SAMPLES, Miner
 from entaug.lib.mining.strays import strays
 from entaug.lib.mining.tagging import EVIDENCE, type_entries
@@ -36,6 +36,14 @@ def test_a_frequent_name_has_a_bounded_sample_and_a_full_count():
         if row["name"] == "Peru"
     ]
     assert (len(rows), sum(row["seen"] for row in rows)) == (SAMPLE_PAIRS + 1, 198)
+
+
+def test_merged_blocks_keep_the_sample_of_one_block():
+    lines = [(n, "-", f"{n % 70} for Peru" + " and Chile" * (n < 3)) for n in range(99)]
+    whole, *parts = (find_candidates(part, language("en"), 1) for part in (lines, lines[:50], lines[50:]))
+    merged = thinned(pa.concat_tables(parts), SAMPLE_PAIRS)
+    assert set(rows_of(merged, "name", "pair")) == set(rows_of(whole, "name", "pair"))
+    assert sum(merged["seen"].to_pylist()) == sum(whole["seen"].to_pylist())
 
 
 def test_several_real_translations_give_entries_and_a_stray_gives_none():

@@ -140,10 +140,10 @@ class Bench:
         syllables = dict(
             zip(
                 "阿贝德埃弗格伊杰凯勒门奈欧佩斯特",
-                "a be de e fu ge yi je kai le men nai o pe si te".split(),
+                re.findall("..", "albedeelfugeyijekalemenaolpesite"),
                 strict=True,
             )
-        )  # noqa: SIM905
+        )
         spellings = itertools.islice(itertools.product(syllables, repeat=5), MILLION + 1 - len(known))
         tags = itertools.cycle(["PER", "LOC", "ORG"])
         added = [f"{''.join(s)}\t{''.join(map(syllables.get, s)).title()}\t{next(tags)}" for s in spellings]

@@ -28,7 +28,7 @@ _FEWEST_GROUPS, _SMALLEST_GROUP, _LARGEST_GROUP = 8, 256, 32_768
 
 def translator_of(job: Job) -> Translator | None:
     files, settings = job.inputs.translator, job.settings
-    return files and Translator(files, *job.inputs.langs, settings.model_prefix, settings.precision)
+    return Translator(files, *job.inputs.langs, settings.model_prefix, settings.precision) if files else None
 
 
 def scores_key(translator: Translator) -> str:

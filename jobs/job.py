@@ -22,7 +22,7 @@ Model = TypeVar("Model", ModelFiles, None, ModelFiles | None)
 
 def runs_here(spark: SparkSession) -> bool:
     """Whether the executors share the driver's disk."""
-    return not is_remote(spark) and spark.sparkContext.master.partition("[")[0] == "local"
+    return not is_remote(spark) and str(spark.sparkContext.master).partition("[")[0] == "local"
 
 
 class Job:

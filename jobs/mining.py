@@ -42,7 +42,7 @@ def mine(job: Job, corpus: Corpus) -> list[Entry]:
         evidence = _align(job, corpus, sample)
     with job.progress.stage("tag", f"Typing {evidence.facts['entries']:,} entries with {_tagger_name(job)}"):
         typed = _type(job, evidence).read(TYPED)
-    entries = [Entry(*row, mined=True) for row in rows_of(typed, *TYPED.names) if row[2]]
+    entries = [Entry(*row)._replace(mined=True) for row in rows_of(typed, *TYPED.names) if row[2]]
     job.dropped["candidates"].update(evidence.facts["dropped"], not_a_whole_name=len(typed) - len(entries))
     return entries
 

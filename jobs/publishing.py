@@ -16,11 +16,23 @@ from entaug.jobs.writing import REPORT, write_version
 from entaug.lib.corpus.blocks import Corpus
 from entaug.lib.report.page import render_report
 from entaug.lib.report.samples import sample_swaps
-from entaug.lib.storage.pruning import prune
+from entaug.lib.storage.pruning import discard_if_unfinished, prune
 from entaug.lib.storage.versions import FORMAT_VERSION, Manifest, Output
 
 
 def publish(
+    job: Job, corpus: Corpus, mentions: Mentions, synthetic: Synthetic, prints: Fingerprints
+) -> Manifest:
+    try:
+        manifest = _write(job, corpus, mentions, synthetic, prints)
+        job.output.publish(manifest)
+    finally:
+        discard_if_unfinished(job.output, job.name)  # Above all when the disk is full.
+    prune(job.output, job.settings.keep, job.name)
+    return manifest
+
+
+def _write(
     job: Job, corpus: Corpus, mentions: Mentions, synthetic: Synthetic, prints: Fingerprints
 ) -> Manifest:
     counts = _counts(job, corpus, synthetic)
@@ -59,8 +71,6 @@ def publish(
     }
     page = render_report(manifest, synthetic.entities, sample_swaps(synthetic.parts, job.settings.seed))
     (job.output.version(job.name) / REPORT).write(page.encode(errors="backslashreplace"))
-    job.output.publish(manifest)
-    prune(job.output, job.settings.keep, job.name)
     return manifest
 
 
@@ -100,16 +110,18 @@ def _counts(job: Job, corpus: Corpus, synthetic: Synthetic) -> dict[str, int]:
 def _warn(job: Job, counts: dict[str, int], mentions: Mentions) -> None:
     if counts["planned"] < counts["wanted"]:
         job.progress.note(
-            f"The sizes summed to {counts['wanted']:,}, and shrank in proportion to the budget of {counts['planned']:,}."
+            f"The sizes summed to {counts['wanted']:,}, "
+            f"and shrank in proportion to the budget of {counts['planned']:,}."
         )
     warnings = {
         "shortfall": "Shortfall: {shortfall:,} planned pairs of {entities_short:,} entities found no fitting host.",
         "line_breaks_replaced": "{line_breaks_replaced:,} line breaks (CR or LF) inside sentences became spaces.",
+        "rows_with_an_empty_side": "{rows_with_an_empty_side:,} dictionary rows lack a side, and were left out.",
         "overlong_pairs": "{overlong_pairs:,} overlong pairs were copied through, but not searched or used as hosts.",
         "pairs_matching_excluded": "{pairs_matching_excluded:,} original pairs overlap with --exclude. They "
         "are no hosts, but are still in the output.",
     }
-    known = {**counts, **mentions.skipped}
+    known = {**counts, **mentions.skipped, **job.inputs.glossary.dropped}
     for name, text in warnings.items():
         if known.get(name):
             job.progress.warn(text.format(**known))

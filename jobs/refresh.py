@@ -38,7 +38,7 @@ class Fingerprints:
 
 def fingerprints(job: Job, corpus: Corpus) -> Fingerprints:
     given = job.inputs
-    others = {
+    others: dict[str, dict[str, str]] = {
         name: {str(file): file.digest() for file in given.files[name]}
         for name in ("dictionary", "exclude", "alignments")
         if name in given.files

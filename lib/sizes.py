@@ -45,7 +45,7 @@ def sizes(name: Integers, count: Integers, difficulty: Floats, diversity: Floats
     A name with several translations gets one size, from the weighted mean of its factors, and the
     same weights split it. Sized apart, the rarest translation would overtake the usual one.
     """
-    weight = count + 1.0
+    weight = (count + 1).astype(np.float64)
 
     def mean_by_name(values: Floats) -> Floats:
         return np.bincount(name, values * weight) / np.bincount(name, weight)

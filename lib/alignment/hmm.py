@@ -66,7 +66,7 @@ class _Model:
             for pair in pairs
         ]
         shapes = [
-            (rows, *(_padded([numbered[row][side] for row in rows]) for side in (0, 1)))
+            (rows, _padded([numbered[row][0] for row in rows]), _padded([numbered[row][1] for row in rows]))
             for rows in _by_length(pairs)
         ]
         width = len(vocabularies[1])

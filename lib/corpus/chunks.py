@@ -85,9 +85,9 @@ def index_piece(file: Location, start: int) -> list[Chunk]:
                 end = next_line(at)
                 chunks.append(Chunk.of(file, begin, stream.read_at(end - begin, begin)))
                 begin = end
-        if start == 0 and begin == size and len(chunks) == 1 and chunks[0].lines == 1 and chunks[0].breaks:
-            if not stream.read_at(1, size - 1).endswith(b"\n"):
-                raise only_carriage_returns(file)
+        is_one_line = start == 0 and begin == size and [chunk.lines for chunk in chunks] == [1]
+        if is_one_line and chunks[0].breaks and stream.read_at(1, size - 1) != b"\n":
+            raise only_carriage_returns(file)
     return chunks
 
 

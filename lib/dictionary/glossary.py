@@ -11,6 +11,7 @@ from entaug.lib.corpus.tables import Columns
 from entaug.lib.dictionary.cells import unescape, unquote
 from entaug.lib.dictionary.entries import LOC, MAX_ENTRIES, MAX_NAME_LENGTH, ORG, PER, TERM, Entry
 from entaug.lib.errors import EntaugError
+from entaug.lib.languages import language
 from entaug.lib.storage.location import Location
 
 _SPACES = re.compile(r"[ \t\r\n]+")
@@ -24,7 +25,7 @@ class Glossary:
 
 
 def read_glossary(files: list[Location], encoding: Encoding, source_lang: str, target_lang: str) -> Glossary:
-    columns = Columns(("source", source_lang, "src"), ("target", target_lang, "tgt"))
+    columns = Columns(_headings("source", "src", source_lang), _headings("target", "tgt", target_lang))
     glossary = Glossary()
     tags: dict[tuple[str, str], str] = {}
     spellings = {tag.lower(): tag for tag in (PER, LOC, ORG, TERM)}
@@ -54,6 +55,10 @@ def read_glossary(files: list[Location], encoding: Encoding, source_lang: str, t
         )
     glossary.entries = [Entry(source, target, tag) for (source, target), tag in tags.items()]
     return glossary
+
+
+def _headings(side: str, short: str, code: str) -> tuple[str, ...]:
+    return side, short, f"{side} term", f"{side}_term", code, language(code).english_name or code
 
 
 def _read_cells(file: Location, encoding: Encoding, columns: Columns) -> Iterator[tuple[int, str, str, str]]:

@@ -124,6 +124,7 @@ def _words_around(text: str, start: int, end: int, window: int) -> tuple[list[st
 
 
 class Chinese(Unspaced):
+    english_name = "Chinese"
     feminine = word_set("她 女士 小姐 夫人 太太")
     masculine = word_set("他 先生")
     function_words = word_set(

@@ -70,6 +70,7 @@ def _lead(word: str) -> str:
 
 
 class English(Language):
+    english_name = "English"
     function_words = _ENDS_PHRASE | _OTHER_FUNCTION_WORDS
     titles = word_set(
         "mr mrs ms miss dr prof professor sir lady lord king queen prince princess pope president premier "

@@ -15,6 +15,7 @@ _USUAL_LOCATIVE = {"none": "à", "le": "à+le", "les": "à+les", "la": "en", "l'
 
 
 class French(Romance):
+    english_name = "French"
     articles = word_set("le la les l'")
     prepositions = word_set(
         "à de en dans par pour sur sous avec sans contre vers chez entre selon depuis après avant devant "

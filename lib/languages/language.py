@@ -26,6 +26,7 @@ class Language:
     code: str
     cased: bool
 
+    english_name = ""  # As it may head a glossary's column.
     # Closed classes of words. Names themselves are never listed: their habits come from the corpus.
     function_words = word_set("")
     titles = word_set("")  # Lower case. They may stand before a person's name, and are no part of it.

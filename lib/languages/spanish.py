@@ -9,6 +9,7 @@ from entaug.lib.languages.slots import Name, Pass
 
 
 class Spanish(Romance):
+    english_name = "Spanish"
     articles = word_set("el la los las")
     prepositions = word_set(
         "a de en con sin por para sobre contra entre desde hasta hacia según ante tras bajo"

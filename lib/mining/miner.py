@@ -48,7 +48,7 @@ class Miner:
         pairs = self._aligned(samples)
         anchor, other = self.languages[self.side], self.languages[1 - self.side]
         words = _count_words(pairs.values())
-        sample_of = defaultdict(list)
+        sample_of: dict[str, list[AlignedPair]] = defaultdict(list)
         for name, pair in rows_of(samples, "name", "pair"):
             sample_of[name] += [pairs[pair]] if pair in pairs else []
 

@@ -58,7 +58,7 @@ def _language_tag(tokenizer: Any, code: str) -> str:
 
     known = list(getattr(tokenizer, "lang_code_to_id", None) or tokenizer.get_added_vocab())
     language = langcodes.Language.get(code).maximize()
-    spellings = [code, language.language, f"{language.to_alpha3()}_{language.script}"]
+    spellings = [code, language.language or code, f"{language.to_alpha3()}_{language.script}"]
     spellings += [tag for tag in known if tag.startswith(f"{language.language}_")]
     for tag in spellings:
         if tag in known:

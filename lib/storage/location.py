@@ -20,6 +20,7 @@ from entaug.lib.errors import EntaugError, first_line
 
 _URL = re.compile(r"([a-z][a-z0-9+]+)://([^/]*)/?(.*)", re.IGNORECASE)
 _HADOOP_SCHEMES = {"s3a": "s3", "s3n": "s3"}
+_OBJECT_STORES = ("s3", "gcs", "abfs")
 _BUFFER = 1 << 22
 _GLOB = re.compile(r"[*?\[]")
 _MARKER = re.compile(r"\..*|_SUCCESS|_(common_)?metadata|_(committed|started)_.*")
@@ -143,17 +144,23 @@ class Location:
     @contextmanager
     def create(self) -> Iterator[Any]:
         """Write a file from start to end. It appears whole or not at all, and replaces any other."""
-        # An object store shows an upload only once it is closed, but Arrow closes a failed one too.
-        partial = self.parent / f".{uuid.uuid4().hex}.partial"
+        # An object store shows an upload only once it is complete, and has no cheap rename.
+        renames = self._system.type_name not in _OBJECT_STORES
+        partial = self.parent / f".{uuid.uuid4().hex}.partial" if renames else self
+        must_delete = False
         try:
-            if self._system.type_name in ("local", "hdfs"):
+            if renames:
                 self._system.create_dir(self.parent._key)
             with self._system.open_output_stream(partial._key, compression=None) as stream:
+                must_delete = True
                 yield stream
-            self._system.move(partial._key, self._key)
+                must_delete = renames  # A failed last request has stored nothing, and any old object stands.
+            if renames:
+                self._system.move(partial._key, self._key)
         except BaseException as error:
-            with suppress(OSError):
-                partial.delete()
+            if must_delete:  # Arrow completes an upload even when its writer fails.
+                with suppress(OSError):
+                    partial.delete()
             if isinstance(error, OSError):
                 raise EntaugError(f"Cannot write {self}: {first_line(error)}") from error
             raise

@@ -40,6 +40,12 @@ def prune(output: Output, keep: int, run: str) -> int:
     return len(finished) - len(kept)
 
 
+def discard_if_unfinished(output: Output, run: str) -> None:
+    folder = output.version(run)
+    if _is_version(folder) and not (folder / MANIFEST).exists():
+        _delete_version(folder)
+
+
 def _is_version(folder: Location) -> bool:
     return not folder.info().is_file and (folder / CONTENTS).exists()
 

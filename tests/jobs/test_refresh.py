@@ -4,6 +4,7 @@ import gzip
 import json
 import os
 import shutil
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -129,6 +130,27 @@ def test_two_runs_into_one_folder(run, out, reference):
     assert current in manifests
     assert out.latest.resolve().name == current["version"]
     assert out.content() == reference.content()
+
+
+def test_a_full_disk_leaves_the_last_version(run, out, reference):
+    out.path.mkdir()
+    if (
+        not shutil.which("mount")
+        or subprocess.run(
+            ["mount", "-t", "tmpfs", "-o", "size=2m", "tmpfs", out.path], capture_output=True
+        ).returncode
+    ):
+        pytest.skip("needs the right to mount a small disk")
+    try:
+        shutil.copytree(reference.path, out.path, symlinks=True, dirs_exist_ok=True)
+        # Room for the stages, but not for the training files.
+        (out.path / "filler").write_bytes(bytes(shutil.disk_usage(out.path).free - 130_000))
+        with pytest.raises(EntaugError, match=r"Cannot write .*train.*No space left"):
+            run(seed=2)
+        assert out.content() == reference.content()
+        assert len(list((out.path / "versions").glob("*/train.*"))) == 2
+    finally:
+        subprocess.run(["umount", "--lazy", out.path], check=True)
 
 
 def test_someone_elses_folder_is_refused(run, out):

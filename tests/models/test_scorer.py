@@ -80,6 +80,12 @@ def test_a_folder_that_is_no_model_is_one_line(tmp_path):
         Seq2Seq(str(tmp_path), "zh", "en")
 
 
+@pytest.mark.skipif(torch.cuda.is_available(), reason="needs a machine with no GPU")
+def test_a_task_that_was_given_a_gpu_never_falls_back_to_the_cpu():
+    with pytest.raises(EntaugError, match="Install a CUDA build"):
+        choose_device(0)
+
+
 def test_batches_hold_like_lengths_within_the_token_limit():
     lengths = [(2, 2), (9, 9), (2, 2), (9, 8), (2, 3), (50, 50)]
     batches = []

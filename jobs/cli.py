@@ -8,6 +8,7 @@ from dataclasses import fields
 from typing import Any, NoReturn
 
 from entaug.conf.settings import Settings, SettingsError, flag
+from entaug.jobs import evaluate_cli
 from entaug.jobs.failures import plain_errors
 from entaug.lib.errors import EntaugError
 
@@ -48,6 +49,7 @@ def _parser() -> argparse.ArgumentParser:
         )
         _add_settings(command)
         command.set_defaults(run=_run_on_spark)
+    evaluate_cli.add_commands(commands)
     return parser
 
 

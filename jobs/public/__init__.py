@@ -6,8 +6,9 @@ from entaug.lib.errors import EntaugError
 
 if TYPE_CHECKING:
     from entaug.jobs.api import Augmented, augment
+    from entaug.lib.metrics.entity_aware import EntityBLEU, EntityCHRF
 
-__all__ = ["Augmented", "EntaugError", "augment"]
+__all__ = ["Augmented", "EntaugError", "EntityBLEU", "EntityCHRF", "augment"]
 
 
 def __getattr__(name: str) -> Any:
@@ -16,4 +17,8 @@ def __getattr__(name: str) -> Any:
         from entaug.jobs import api
 
         return getattr(api, name)
+    if name in ("EntityBLEU", "EntityCHRF"):
+        from entaug.lib.metrics import entity_aware
+
+        return getattr(entity_aware, name)
     raise AttributeError(f"module 'entaug' has no attribute {name!r}")

@@ -1,0 +1,107 @@
+"""Hold out an entity test set from a corpus: the paper's section 2.
+
+`spark-submit jobs/holdout.py` takes the flags of `entaug holdout`.
+"""
+
+import bisect
+import sys
+from functools import partial
+
+import pyarrow as pa
+from pyspark.sql import Window
+from pyspark.sql import functions as F
+
+from entaug.jobs.dictionary import collect_dictionary
+from entaug.jobs.job import Job
+from entaug.jobs.mentions import Mentions
+from entaug.jobs.preflight import try_models
+from entaug.jobs.reading import read_corpus
+from entaug.jobs.tasks import frame_of, run_each
+from entaug.lib import entities
+from entaug.lib.corpus.blocks import Corpus
+from entaug.lib.corpus.exclusions import Exclusions
+from entaug.lib.dictionary.entries import SCHEMA, Entry, entity_id, from_table
+from entaug.lib.errors import EntaugError
+from entaug.lib.evaluation import heldout
+from entaug.lib.evaluation.heldout import CANDIDATES, SENTENCES, Candidate
+from entaug.udfs import holdout
+
+
+def run(job: Job) -> str:
+    try_models(job)
+    corpus = read_corpus(job, None)
+    stage, mentions = collect_dictionary(job, corpus)
+    dictionary = stage.read(SCHEMA)
+    with job.progress.stage("draw", f"Drawing {SENTENCES} sentences for each name"):
+        names = _frequent_names(dictionary, mentions)
+        candidates = _candidates(job, corpus, mentions, frozenset(names))
+        owners = {line: names[entity] for entity, own in heldout.choose(candidates).items() for line in own}
+    if not owners:
+        raise EntaugError(
+            f"No name stands in {SENTENCES} different pairs of the corpus, so none can be tested."
+        )
+    keys = frozenset(
+        key for one in candidates if one.line in owners for key in (one.source_key, one.target_key)
+    )
+    with job.progress.stage("write", "Removing them and their duplicates from training"):
+        removed = _write(job, corpus, owners, Exclusions(keys), from_table(dictionary))
+
+    tested, known = len(owners) // SENTENCES, len(dictionary["source"].unique())
+    return (
+        f"Held out {len(owners):,} pairs for {tested:,} names; {known - tested:,} names had too few.\n"
+        f"Training keeps {corpus.size - removed:,} pairs; {removed - len(owners):,} duplicates went too.\n"
+        f"The files are in {job.output.folder}."
+    )
+
+
+def _frequent_names(dictionary: pa.Table, mentions: Mentions) -> dict[int, Entry]:
+    """By entity id. A name with several translations is tested with its most frequent one."""
+    counts = entities.look_up(mentions.contexts.read(entities.CONTEXTS), dictionary["entity"], "count", 0)
+    ordered = sorted(zip(counts.to_pylist(), from_table(dictionary), strict=True))
+    usual = {entry.source: entry for count, entry in ordered if count >= SENTENCES}
+    return {entity_id(entry.source, entry.target): entry for entry in usual.values()}
+
+
+def _candidates(job: Job, corpus: Corpus, mentions: Mentions, wanted: frozenset[int]) -> list[Candidate]:
+    """A bounded sample for each name, which depends on the seed and the text alone."""
+    draw = partial(holdout.draw_candidates, wanted, job.settings.seed)
+    by_block = frame_of(
+        job.spark, draw, list(zip(corpus.blocks, mentions.files, strict=True)), holdout.SCHEMA
+    )
+    first_copy = F.min(F.struct("line", "source_key", "target_key")).alias("pair")
+    distinct = by_block.groupBy("entity", "draw").agg(first_copy)
+    ranked = distinct.withColumn("rank", F.row_number().over(Window.partitionBy("entity").orderBy("draw")))
+    lowest = ranked.where(F.col("rank") <= CANDIDATES).select("entity", "draw", "pair.*")
+    return [Candidate(*row) for row in lowest.collect()]
+
+
+def _write(
+    job: Job, corpus: Corpus, owners: dict[int, Entry], held_out: Exclusions, entries: list[Entry]
+) -> int:
+    """Returns how many pairs left training."""
+    folder, lines = job.output.folder, sorted(owners)
+    tasks = []
+    for block in corpus.blocks:
+        low, high = (bisect.bisect_left(lines, at) for at in (block.first, block.first + block.size))
+        tasks.append((block, [line - block.first for line in lines[low:high]]))
+    results = run_each(job.spark, partial(holdout.split_block, held_out), tasks)
+
+    sides = []
+    for at, (lang, side) in enumerate(zip(job.inputs.langs, ("source", "target"), strict=True)):
+        (folder / f"test.{lang}").write(
+            "".join(f"{pair[at]}\n" for own, _ in results for pair in own).encode()
+        )
+        pieces = [
+            (getattr(block, side), gone) for block, (_, gone) in zip(corpus.blocks, results, strict=True)
+        ]
+        sides.append((folder / f"train.{lang}", pieces))
+    run_each(job.spark, holdout.write_without, sides)
+    (folder / heldout.DICTIONARY).write(heldout.table_bytes(entries))
+    (folder / heldout.NAMES).write(heldout.table_bytes(owners[line] for line in lines))
+    return sum(len(gone) for _, gone in results)
+
+
+if __name__ == "__main__":
+    from entaug.jobs.cli import main
+
+    main(["holdout", *sys.argv[1:]])

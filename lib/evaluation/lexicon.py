@@ -1,0 +1,60 @@
+"""A dictionary as evaluation uses it: the entities of a reference, and the names that an output makes up."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from entaug.lib.dictionary.entries import TERM, Entry
+from entaug.lib.languages.language import Language
+from entaug.lib.mentions import MentionFinder, NameFinder, places
+from entaug.lib.metrics.matching import Entity, Sentence, respaced
+
+
+class Lexicon:
+    def __init__(self, entries: Iterable[Entry], source: Language, target: Language) -> None:
+        self.source_language = source
+        self._tags: dict[tuple[str, str], str] = {}
+        self._targets: dict[str, list[str]] = defaultdict(list)
+        self._sources: dict[str, list[str]] = defaultdict(list)
+        for entry in sorted(entries):
+            name, translation = respaced(entry.source, source), respaced(entry.target, target)
+            if name and translation and (name, translation) not in self._tags:
+                self._tags[name, translation] = entry.tag or TERM
+                self._targets[name].append(translation)
+                self._sources[translation].append(name)
+        self._mentions = MentionFinder(self._tags, source, target)
+        self.names = NameFinder(self._sources, target)
+
+    def entities(self, source: str | None, reference: Sentence) -> list[Entity]:
+        """The pair's mentions or, with no source, every translation that stands in the reference."""
+        if source is None:
+            return sorted(map(self._unsourced, self.names.find(reference.text)), key=lambda e: e.start)
+        found = self._mentions.find(respaced(source, self.source_language), reference.text)
+        # A name that the source has twice and the reference once is one entity.
+        by_place = {(one.target_start, one.target_end): one for one in found if one.target}
+        return [self._entity(one.source, one.target, *span) for span, one in sorted(by_place.items())]
+
+    def _unsourced(self, found: tuple[str, int, int]) -> Entity:
+        names = self._sources[found[0]]
+        entity = self._entity(names[0], *found)
+        return entity if len(names) == 1 else entity._replace(source="", forms=())
+
+    def _entity(self, name: str, translation: str, start: int, end: int) -> Entity:
+        forms = tuple(other for other in self._targets[name] if other != translation)
+        return Entity(translation, start, end, self._tags[name, translation], name, forms)
+
+    def insertions(self, source: str | None, reference: Sentence, output: Sentence) -> list[Entity]:
+        """The dictionary's names in the output that nothing in the source or the reference calls for."""
+        found = sorted(self.names.find(output.text), key=lambda one: one[1])
+        return [self._unsourced(one) for one in found if not self._has_basis(one[0], source or "", reference)]
+
+    def _has_basis(self, translation: str, source: str, reference: Sentence) -> bool:
+        """Generous: any letter case, any listed translation, and in the source a part of a word too."""
+        names = self._sources[translation]
+        folded = reference.text.casefold()
+        forms = {form.casefold() for name in names for form in self._targets[name]}
+        if any(places(form, folded, reference.language) for form in forms):
+            return True
+        source = respaced(source, self.source_language).casefold()
+        if places(translation.casefold(), source, self.source_language):
+            return True
+        return any(name.casefold() in source for name in names)

@@ -1,0 +1,206 @@
+"""Every metric for some systems: statistics for each segment, then scores from their sums."""
+
+import math
+from array import array
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from sacrebleu.metrics import BLEU, CHRF
+
+from entaug.lib.evaluation.testset import TestSet
+from entaug.lib.languages.chinese import Chinese
+from entaug.lib.languages.language import Language
+from entaug.lib.languages.unspaced import Unspaced
+from entaug.lib.metrics import bootstrap, weighting
+from entaug.lib.metrics.bootstrap import Array
+from entaug.lib.metrics.learned import Learned
+from entaug.lib.metrics.matching import Entity, Match, Matcher, Pretokenized, Sentence
+from entaug.lib.metrics.nist import ORDER, nist, nist_statistics
+from entaug.lib.metrics.overlap import window_overlap
+from entaug.lib.metrics.ter import ENTITY_COST, term
+from entaug.lib.metrics.weighting import WEIGHT, Inside, weighted
+
+_BLEU, _CHRF, _CHRF_PLUS = BLEU(), CHRF(), CHRF(word_order=1)  # For scores from sums, in any language.
+
+
+class Metric(NamedTuple):
+    label: str
+    score: Callable[[list], float]  # From the sums of its statistics.
+    lower_is_better: bool = False
+
+
+def _bleu(sums: list[int]) -> float:
+    return min(100.0, _BLEU._compute_score_from_stats(sums).score)  # Its logarithms may end just above.
+
+
+def _mean(sums: list[float]) -> float:
+    return sums[0] / sums[1] if sums[1] else math.nan
+
+
+# In the order of the paper's Table 4.
+METRICS = {
+    "bleu": Metric("BLEU", _bleu),
+    "chrf": Metric("chrF", _CHRF._compute_f_score),
+    "chrf_plus": Metric("chrF+", _CHRF_PLUS._compute_f_score),
+    "nist": Metric("NIST", nist),
+    "comet": Metric("COMET", _mean),
+    "bleurt": Metric("BLEURT", _mean),
+    "accuracy": Metric("Entity accuracy", _mean),
+    "window_overlap_2": Metric("Window overlap 2", _mean),
+    "window_overlap_3": Metric("Window overlap 3", _mean),
+    "entity_segment_overlap_2": Metric("Overlap 2, segments with entities", _mean),
+    "entity_segment_overlap_3": Metric("Overlap 3, segments with entities", _mean),
+    "one_minus_term": Metric("1-TERm", _mean),
+    "entity_bleu": Metric("Entity-aware BLEU", _bleu),
+    "entity_chrf": Metric("Entity-aware chrF+", _CHRF_PLUS._compute_f_score),
+    "inserted": Metric("Names wrongly inserted", lambda sums: round(sums[0]), lower_is_better=True),
+}
+
+
+@dataclass
+class System:
+    name: str
+    outputs: list[str]
+    hits: list[list[bool]] = field(default_factory=list)  # For each entity of each reference.
+    inserted: list[tuple[int, Entity]] = field(default_factory=list)  # With its segment.
+    scores: dict[str, float] = field(default_factory=dict)
+    intervals: dict[str, tuple[float, float]] = field(default_factory=dict)
+    p_values: dict[str, float] = field(default_factory=dict)  # Against the first system.
+
+
+def bleu_for(language: Language) -> BLEU:
+    """sacrebleu's tokenizers for Japanese and Korean need further packages, so these do without."""
+    return BLEU(
+        tokenize="zh"
+        if isinstance(language, Chinese)
+        else "char"
+        if isinstance(language, Unspaced)
+        else "13a"
+    )
+
+
+class Scorer:
+    def __init__(
+        self,
+        test: TestSet,
+        lemma: Callable[[str], str] | None = None,
+        learned: Mapping[str, Learned] | None = None,
+    ) -> None:
+        self._test, self._lemma, self._learned = test, lemma, learned or {}
+        self._bleu = bleu_for(test.language)
+        self._matcher = Matcher(test.lexicon.names if test.lexicon else None, lemma)
+
+    def score(self, outputs: Mapping[str, list[str]], seed: int = 1) -> list[System]:
+        systems = [System(name, lines) for name, lines in outputs.items()]
+        statistics = self._statistics(systems)
+        keys = [(at, name) for at in range(len(systems)) for name in METRICS if name in statistics[at]]
+        resampled = bootstrap.resampled_sums([statistics[at][name] for at, name in keys], seed)
+        first: dict[str, Array] = {}
+        for (at, name), sums in zip(keys, resampled, strict=True):
+            system, score = systems[at], METRICS[name].score
+            system.scores[name] = score(statistics[at][name].sum(axis=0).tolist())
+            scores = np.array([score(row) for row in sums.tolist()], np.float64)
+            system.intervals[name] = bootstrap.interval(scores)
+            if at:
+                difference = system.scores[name] - systems[0].scores[name]
+                system.p_values[name] = bootstrap.p_value(difference, scores - first[name])
+            else:
+                first[name] = scores
+        return systems
+
+    def _statistics(self, systems: Sequence[System]) -> list[dict[str, Array]]:
+        test, tokens = self._test, partial(weighting.bleu_tokens, self._bleu)
+        flat: list[dict[str, array[float]]] = [defaultdict(partial(array, "d")) for _ in systems]
+        for line in range(len(test.references)):
+            segment = _Segment(test, line, self._bleu, self._matcher)
+            for system, own in zip(systems, flat, strict=True):
+                for name, row in segment.measure(system).items():
+                    own[name].extend(row)
+        size = len(test.references)
+        statistics = [{name: np.array(rows).reshape(size, -1) for name, rows in own.items()} for own in flat]
+        for system, matrices in zip(systems, statistics, strict=True):
+            matrices["nist"] = nist_statistics(map(tokens, system.outputs), map(tokens, test.references))
+            for name, model in self._learned.items():
+                scores = model(test.sources or [], system.outputs, test.references)
+                matrices[name] = np.column_stack([scores, np.ones(size)])
+        return statistics
+
+    def signatures(self) -> dict[str, str]:
+        """Scores compare only where these are equal."""
+        found = {}
+        for name, metric in (("bleu", self._bleu), ("chrf", _CHRF), ("chrf_plus", _CHRF_PLUS)):
+            metric.num_refs = 1
+            found[name] = str(metric.get_signature())
+        language = self._test.language
+        words = (
+            "none"
+            if isinstance(language, Pretokenized)
+            else "jieba"
+            if isinstance(language, Chinese)
+            else "words"
+        )
+        entities = f"entities:{self._test.origin}"
+        lemmas = "yes" if self._lemma else "no"
+        return found | {
+            "nist": f"nrefs:1|case:mixed|tok:{self._bleu.tokenizer_signature}|order:{ORDER}",
+            "entity_metrics": f"{entities}|tok:{words}|lemmas:{lemmas}|cost:{ENTITY_COST}",
+            "entity_bleu": f"weight:{WEIGHT}|{entities}|{found['bleu']}",
+            "entity_chrf": f"weight:{WEIGHT}|{entities}|{found['chrf_plus']}",
+        }
+
+
+class _Segment:
+    """One reference, prepared once for all the systems."""
+
+    def __init__(self, test: TestSet, line: int, bleu: BLEU, matcher: Matcher) -> None:
+        self._test, self._line, self._matcher = test, line, matcher
+        self._reference = Sentence(test.references[line], test.language)
+        self._ngrams = NgramReference(bleu, self._reference, test.entities[line])
+
+    def measure(self, system: System) -> dict[str, Sequence[float]]:
+        test, line, reference = self._test, self._line, self._reference
+        entities, output = test.entities[line], Sentence(system.outputs[line], test.language)
+        matches = self._matcher.match(entities, reference, output)
+        system.hits.append([match.place is not None for match in matches])
+        rows = self._ngrams.measure(matches, output)
+        rows["accuracy"] = 100 * sum(system.hits[-1]), len(entities)
+        for size in (2, 3):
+            overlap = 100 * window_overlap(entities, matches, reference, output, size)
+            rows[f"window_overlap_{size}"] = overlap, 1  # Over all segments, as WMT21 divides.
+            rows[f"entity_segment_overlap_{size}"] = overlap, bool(entities)
+        rows["one_minus_term"] = 100 * (1 - term(entities, reference, output)), 1
+        if test.lexicon:
+            inserted = test.lexicon.insertions(test.source(line), reference, output)
+            system.inserted += [(line, entity) for entity in inserted]
+            rows["inserted"] = (len(inserted),)
+        return rows
+
+
+class NgramReference:
+    """BLEU and chrF, plain and entity-aware, from one count of the n-grams."""
+
+    def __init__(self, bleu: BLEU, reference: Sentence, entities: Sequence[Entity]) -> None:
+        self._bleu, self._entities = bleu, entities
+        self._tokens = bleu._extract_reference_info([bleu._preprocess_segment(reference.given)])
+        self._characters = _CHRF_PLUS._extract_reference_info([reference.given])
+        self._tokens_inside = Inside(entities, reference, partial(weighting.bleu_tokens, bleu))
+        self._words_inside = Inside(entities, reference, partial(weighting.chrf_words, _CHRF_PLUS))
+
+    def measure(self, matches: Sequence[Match], output: Sentence) -> dict[str, Sequence[float]]:
+        bleu = self._bleu._compute_segment_statistics(
+            self._bleu._preprocess_segment(output.given), self._tokens
+        )
+        chrf = _CHRF_PLUS._compute_segment_statistics(output.given, self._characters)
+        in_bleu = weighting.bleu_inside(self._bleu, self._tokens_inside, matches, output)
+        in_chrf = weighting.chrf_inside(_CHRF_PLUS, self._entities, self._words_inside, matches, output)
+        return {
+            "bleu": bleu,
+            "chrf": chrf[: 3 * _CHRF.order],
+            "chrf_plus": chrf,
+            "entity_bleu": weighted(bleu, in_bleu, WEIGHT),
+            "entity_chrf": weighted(chrf, in_chrf, WEIGHT),
+        }

@@ -1,0 +1,98 @@
+"""The judges' sheet, as CSV or as an Excel workbook."""
+
+import csv
+import io
+import re
+import warnings
+from collections.abc import Sequence
+
+from entaug.lib.corpus.delimited import Row, read_rows
+from entaug.lib.corpus.lines import extension
+from entaug.lib.dictionary.cells import escape
+from entaug.lib.errors import EntaugError, first_line
+from entaug.lib.storage.location import Location
+
+ID, ANSWER = "id", "better (A, B or same)"
+_CONTROLS = re.compile(r"[\x00-\x1f]")
+
+
+def write_sheet(file: Location, header: Row, rows: Sequence[Row]) -> None:
+    rows = [[_CONTROLS.sub(" ", cell).strip() for cell in row] for row in (header, *rows)]
+    if extension(file) == "xlsx":
+        file.write(_workbook(rows))
+        return
+    text = io.StringIO()
+    # All in quotes, so that a spreadsheet that also splits at semicolons leaves each cell whole.
+    csv.writer(text, quoting=csv.QUOTE_ALL).writerows(map(escape, row) for row in rows)
+    file.write(text.getvalue().encode("utf-8-sig"))  # Excel needs the BOM to read UTF-8.
+
+
+def _workbook(rows: Sequence[Row]) -> bytes:
+    import openpyxl
+    from openpyxl.styles import Alignment, Font
+    from openpyxl.utils import get_column_letter
+    from openpyxl.worksheet.datavalidation import DataValidation
+
+    book = openpyxl.Workbook()
+    sheet = book.worksheets[0]
+    for number, row in enumerate(rows, 1):
+        for column, text in enumerate(row, 1):
+            cell = sheet.cell(number, column, text or None)
+            if text:
+                cell.data_type = "s"  # Never a formula.
+            cell.alignment, cell.font = Alignment(wrap_text=True, vertical="top"), Font(bold=number == 1)
+    for column, name in enumerate(rows[0], 1):
+        sheet.column_dimensions[get_column_letter(column)].width = 16 if name in (ID, ANSWER) else 45
+    menu, last = DataValidation(type="list", formula1='"A,B,same"'), get_column_letter(len(rows[0]))
+    menu.add(f"{last}2:{last}{len(rows)}")
+    sheet.add_data_validation(menu)
+    sheet.freeze_panes = "A2"
+    data = io.BytesIO()
+    book.save(data)
+    return data.getvalue()
+
+
+def read_answers(file: Location) -> list[tuple[int, str, str]]:
+    """The number, id and answer of each row."""
+    if extension(file) in ("xls", "ods", "numbers"):
+        raise EntaugError(f"{file}: save the sheet as .xlsx or CSV.")
+    if extension(file) == "xlsx":
+        rows = _workbook_rows(file)
+        above = next((number for number, row in rows if _columns(row)), 0)
+        header, rows = rows[above - 1][1] if above else None, rows[above:]
+    else:
+        # Ids and answers are ASCII, so the code page that a spreadsheet saved the sentences in is no matter.
+        text = file.read().decode("utf-8-sig", "replace")
+        if "\0" in text:
+            raise EntaugError(f"{file} is UTF-16, or not text. Save the sheet as .xlsx or CSV.")
+        header, below = read_rows(
+            re.split("\r\n?|\n", text), str(file), lambda row: bool(_columns(row)), True
+        )
+        rows = list(below) if header else []
+    if not (header and (columns := _columns(header))):
+        raise EntaugError(f"{file} has no columns `id` and `better`. Keep the header of the exported sheet.")
+    cells = ((number, *(row[at].strip() if at < len(row) else "" for at in columns)) for number, row in rows)
+    return [(number, id, answer) for number, id, answer in cells if (id or answer) and id.lower() != ID]
+
+
+def _columns(row: Row) -> tuple[int, int] | None:
+    names = [cell.strip().lower() for cell in row]
+    answer = next((at for at, name in enumerate(names) if name.startswith("better")), None)
+    return (names.index(ID), answer) if ID in names and answer is not None else None
+
+
+def _workbook_rows(file: Location) -> list[tuple[int, Row]]:
+    """Of the first worksheet that has the header."""
+    import openpyxl
+
+    data = io.BytesIO(file.read())
+    try:
+        with warnings.catch_warnings(action="ignore"):  # About styles that openpyxl does not keep.
+            book = openpyxl.load_workbook(data, data_only=True)
+    except Exception as error:  # The errors of zipfile, the XML parser and openpyxl share no class.
+        raise EntaugError(f"{file} is no Excel workbook ({first_line(error)}). Save it again.") from error
+    for sheet in book.worksheets:
+        rows = [["" if value is None else str(value) for value in row] for row in sheet.values]
+        if any(map(_columns, rows)):
+            return list(enumerate(rows, 1))
+    return []

@@ -1,0 +1,113 @@
+"""A test set: its references, and their entities from a dictionary, from tags or from NER."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from entaug.lib.dictionary.entries import TERM
+from entaug.lib.errors import EntaugError
+from entaug.lib.evaluation.lexicon import Lexicon
+from entaug.lib.evaluation.segments import Segments, Term
+from entaug.lib.languages import language
+from entaug.lib.languages.chinese import Chinese, tagged_names
+from entaug.lib.languages.language import Language
+from entaug.lib.languages.unspaced import Unspaced
+from entaug.lib.metrics.matching import Entity, Pretokenized, Sentence, respaced
+from entaug.lib.models.files import find_model
+
+_UNSPACED_SCRIPTS = {
+    "ja": "[\u3040-\u30ff]",
+    "zh": "[\u3400-\u9fff]",
+    "th": "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]",
+}
+_SPLIT_STOP, _JOINED_STOP = re.compile(r" [.?!]\s*$"), re.compile(r"\w\.\s*$")
+
+
+@dataclass(frozen=True)
+class TestSet:
+    __test__ = False  # Not one of pytest's.
+
+    language: Language
+    references: list[str]
+    entities: list[list[Entity]]  # Of each reference.
+    origin: str  # Of the entities, for the signature.
+    sources: list[str] | None = None
+    lexicon: Lexicon | None = None
+
+    def source(self, line: int) -> str | None:
+        return self.sources[line] if self.sources else None
+
+
+def script_language(texts: Sequence[str]) -> str:
+    """A language with the same word boundaries as the texts. Finding names needs no more."""
+    sample = texts[:: len(texts) // 200 + 1]
+    for code, script in _UNSPACED_SCRIPTS.items():
+        if 2 * sum(bool(re.search(script, text)) for text in sample) > len(sample):
+            return code
+    return "und"
+
+
+def looks_tokenized(texts: Sequence[str]) -> bool | None:
+    """By the space before a sentence's last mark. None where too few sentences have one."""
+    split, joined = (sum(bool(stop.search(text)) for text in texts) for stop in (_SPLIT_STOP, _JOINED_STOP))
+    return None if split == joined else split > joined
+
+
+def tagged_language(reference: Segments, plain: Language) -> Language:
+    """WMT21's terms are whole tokens of tokenized text, and its scorer splits on spaces."""
+    if isinstance(plain, Unspaced) or looks_tokenized(reference.texts) is False:
+        return plain
+    return Pretokenized(plain.code, plain.cased)
+
+
+def tagged_entities(reference: Segments, target: Language) -> list[list[Entity]]:
+    return [
+        sorted((_from_term(text, term, target) for term in terms), key=lambda entity: entity.start)
+        for text, terms in zip(reference.texts, reference.terms, strict=True)
+    ]
+
+
+def _from_term(given: str, term: Term, target: Language) -> Entity:
+    text = respaced(given[term.start : term.end], target)
+    end = len(respaced(given[: term.end], target))
+    forms = dict.fromkeys(respaced(form, target) for form in term.forms)
+    return Entity(
+        text, end - len(text), end, TERM, term.source, tuple(form for form in forms if form != text)
+    )
+
+
+def recognized_entities(references: Sequence[str], target: Language, tagger: str) -> list[list[Entity]]:
+    """`tagger` is a Hugging Face NER model, or jieba."""
+    texts = [Sentence(reference, target).text for reference in references]
+    if tagger == "jieba":
+        found = [_jieba_names(text) for text in texts]
+    else:
+        folder = find_model(tagger, "--tagger", "A --dictionary needs no download.").on_this_machine()
+        from entaug.lib.evaluation.recognizer import Recognizer  # Imports torch.
+
+        found = Recognizer(folder)(texts)
+    return [
+        [Entity(text[start:end], start, end, tag) for start, end, tag in names]
+        for text, names in zip(texts, found, strict=True)
+    ]
+
+
+def _jieba_names(text: str) -> list[tuple[int, int, str]]:
+    found, end = [], 0
+    for name, tag in tagged_names(text):
+        end = text.index(name, end) + len(name)
+        if len(name) > 1:  # Its names of one character are mostly none.
+            found.append((end - len(name), end, tag))
+    return found
+
+
+def default_tagger(code: str) -> str:
+    target = language(code)
+    if isinstance(target, Chinese):
+        return "jieba"
+    if target.code == "en":
+        return "dslim/bert-base-NER"
+    raise EntaugError(
+        f"The reference has no tagged entity, and there is no default tagger for {code}. "
+        "Give a --dictionary, or --tagger with a Hugging Face NER model."
+    )

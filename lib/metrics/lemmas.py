@@ -1,0 +1,20 @@
+"""Lemmas, for terms that a language inflects."""
+
+from collections.abc import Callable
+
+from entaug.lib.errors import EntaugError
+
+
+def lemmatizer(code: str) -> Callable[[str], str]:
+    try:
+        import simplemma
+    except ImportError:
+        raise EntaugError(
+            "--lemmas needs simplemma. Install entaug with its extra: entaug[lemmas]."
+        ) from None
+    engine = simplemma.Lemmatizer()
+    try:
+        engine.lemmatize("word", code)
+    except ValueError:
+        raise EntaugError(f"There are no lemmas for the language {code}. Leave out --lemmas.") from None
+    return lambda word: engine.lemmatize(word, code)

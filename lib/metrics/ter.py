@@ -1,0 +1,140 @@
+"""TERm: the translation edit rate, where an edit of an entity's token costs more.
+
+The search for shifts is Tercom's, with its limits and its ties, so that equal costs give plain TER.
+Tokens are turned into characters: a shift is then a slice, and rapidfuzz bounds its worth at once.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from rapidfuzz.distance import Levenshtein
+
+from entaug.lib.metrics.matching import Entity, Sentence, overlaps
+
+ENTITY_COST = 2
+_LONGEST_SHIFT, _FARTHEST_SHIFT, _MOST_SHIFTS_TRIED = 10, 50, 1000
+
+
+class _Shift(NamedTuple):
+    rank: tuple[int, int, int]  # Of equal gains, the lowest wins: the longest, then the earliest.
+    result: str
+
+
+def term(entities: Sequence[Entity], reference: Sentence, output: Sentence) -> float:
+    """The cost of the edits, over the reference's plain length."""
+    if not reference.words:
+        return float(bool(output.words))
+    marked = [(entity.start, entity.end) for entity in entities]
+    costs = [ENTITY_COST if marked and overlaps(span, marked) else 1 for span in reference.spans]
+    return edit_cost(output.words, reference.words, costs) / len(reference.words)
+
+
+def edit_cost(output: Sequence[str], reference: Sequence[str], costs: Sequence[int]) -> int:
+    """`costs` has the price of adding or replacing each reference token. Any other edit costs 1."""
+    letters = {token: chr(number) for number, token in enumerate(dict.fromkeys(reference), 1)}
+    text = "".join(letters.get(token, "\0") for token in output)
+    goal = Goal("".join(map(letters.__getitem__, reference)), costs)
+    surcharge = goal.least_surcharge(text)
+    table = goal.table(text)
+    made = tried = 0
+    while True:
+        shifts = []
+        for group in _shifts(text, goal.text, *goal.align(text, table)):
+            shifts += group
+            if tried + len(shifts) >= _MOST_SHIFTS_TRIED:
+                return made + int(table[-1, -1])
+        tried += len(shifts)
+        best, chosen = (int(table[-1, -1]), (-_LONGEST_SHIFT - 1, 0, 0)), None
+        bounds = ((Levenshtein.distance(s.result, goal.text) + surcharge, s) for s in shifts)
+        for bound, shift in sorted(bounds):
+            if (bound, shift.rank) >= best:
+                break
+            own = goal.table(shift.result)
+            if (outcome := (int(own[-1, -1]), shift.rank)) < best:
+                best, chosen = outcome, (shift.result, own)
+        if chosen is None:
+            return made + best[0]
+        text, table = chosen
+        made += 1
+
+
+class Goal:
+    """A reference, and the cost of reaching it with no shift."""
+
+    def __init__(self, text: str, costs: Sequence[int]) -> None:
+        self.text, self._costs = text, costs
+        self._sums = np.array([0, *costs], np.int32).cumsum(dtype=np.int32)
+        self._codes = np.array([*map(ord, text)], np.int32)
+        self._saved: dict[str, NDArray[np.int32]] = {}
+
+    def least_surcharge(self, text: str) -> int:
+        """What any order of the output pays above the plain distance, for dear tokens that it lacks."""
+        dear = Counter(letter for letter, cost in zip(self.text, self._costs, strict=True) if cost > 1)
+        return sum(max(0, count - text.count(letter)) for letter, count in dear.items())
+
+    def table(self, text: str) -> NDArray[np.int32]:
+        """The cost from each prefix of the output to each prefix of the reference."""
+        # Counted from the cost of adding that prefix whole, a row is a running minimum.
+        table = np.zeros((len(text) + 1, len(self.text) + 1), np.int32)
+        above = table[0]
+        for letter, row in zip(text, table[1:], strict=True):
+            np.add(above, 1, out=row)
+            rest = row[1:]
+            np.minimum(rest, above[:-1] - self._savings(letter), out=rest)
+            above = np.minimum.accumulate(row, out=row)
+        table += self._sums
+        return table
+
+    def _savings(self, letter: str) -> NDArray[np.int32]:
+        if letter not in self._saved:
+            self._saved[letter] = (self._codes == ord(letter)) * (self._sums[1:] - self._sums[:-1])
+        return self._saved[letter]
+
+    def align(self, text: str, table: NDArray[np.int32]) -> tuple[list[int], list[bool], list[bool]]:
+        """The output position of each reference token, and which tokens of each side are wrong."""
+        row, column = len(text), len(self.text)
+        positions, wrong, missing = [-1] * column, [True] * row, [True] * column
+        while row and column:
+            here, same = table.item(row, column), text[row - 1] == self.text[column - 1]
+            positions[column - 1] = row - 1
+            if here == table.item(row - 1, column - 1) + (0 if same else self._costs[column - 1]):
+                row, column = row - 1, column - 1
+                wrong[row] = missing[column] = not same
+            elif here == table.item(row - 1, column) + 1:
+                row -= 1
+            else:
+                column -= 1
+        positions[:column] = [-1] * column
+        return positions, wrong, missing
+
+
+def _shifts(
+    text: str, goal: str, positions: list[int], wrong: list[bool], missing: list[bool]
+) -> Iterator[list[_Shift]]:
+    """For each run of the output that is wrong here and missing there, its moves to that place."""
+    for start, there, length in _shared_runs(text, goal):
+        end = start + length
+        if (
+            any(wrong[start:end])
+            and any(missing[there : there + length])
+            and not start <= positions[there] < end
+        ):
+            targets = {positions[at] + 1 if at >= 0 else 0 for at in range(there - 1, there + length)}
+            rest = text[:start] + text[end:]
+            cuts = ((target, target - length if target > end else target) for target in targets)
+            yield [
+                _Shift((-length, start, to), rest[:cut] + text[start:end] + rest[cut:]) for to, cut in cuts
+            ]
+
+
+def _shared_runs(text: str, goal: str) -> Iterator[tuple[int, int, int]]:
+    for start, letter in enumerate(text):
+        there = max(0, start - _FARTHEST_SHIFT) - 1
+        while (there := goal.find(letter, there + 1, start + _FARTHEST_SHIFT + 1)) >= 0:
+            for length in range(1, min(_LONGEST_SHIFT, len(text) - start, len(goal) - there) + 1):
+                if text[start + length - 1] != goal[there + length - 1]:
+                    break
+                yield start, there, length

@@ -1,8 +1,8 @@
 """`entaug evaluate` with a dictionary against `sacrebleu -m bleu chrf ter`, each as a whole command.
 
-    python benchmarks/evaluation_speed.py DATA [--sentences 100000 --alone]
+    python benchmarks/evaluation_speed.py DATA [--pair de-en] [--sentences 100000 --alone]
 
-The test set is WMT19 zh-en's 2,000 sentences. A larger one takes its other systems in turn, and marks
+The test set is WMT19's, with the last system by name. A larger one takes the other systems in turn, and marks
 each copy's lines so that no cache has seen them.
 """
 
@@ -16,12 +16,11 @@ import time
 from pathlib import Path
 
 
-def write_test_set(data: Path, size: int, folder: Path) -> None:
+def write_test_set(pair: Path, size: int, folder: Path) -> None:
     def lines(file: Path) -> list[str]:
         return file.read_text(encoding="utf-8").split("\n")[:-1]
 
-    pair = data / "wmt19-metrics" / "zh-en"
-    systems = sorted((pair / "systems").iterdir(), key=lambda file: ("Baidu" not in file.name, file.name))
+    systems = sorted((pair / "systems").iterdir(), key=lambda file: file.name.lower(), reverse=True)
     for name, files in (("reference", [pair / "reference.en"]), ("output", systems)):
         copies = enumerate(map(lines, itertools.cycle(files)))
         marked = (f"{f'c{copy} ' if copy else ''}{line}\n" for copy, own in copies for line in own)
@@ -35,21 +34,21 @@ def measure(label: str, *arguments: object) -> float:
     seconds = time.perf_counter() - start
     if status:
         sys.exit(f"{label} failed.")
-    print(
-        f"{label}: {seconds:.1f} s, {usage.ru_utime + usage.ru_stime:.1f} s of CPU, {usage.ru_maxrss >> 10} MB"
-    )
+    busy = usage.ru_utime + usage.ru_stime
+    print(f"{label}: {seconds:.1f} s, {busy:.1f} s of CPU, {usage.ru_maxrss >> 10} MB")
     return seconds
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
+    parser.add_argument("--pair", default="zh-en")
     parser.add_argument("--sentences", type=int, default=2000)
     parser.add_argument("--alone", action="store_true", help="leave sacrebleu out")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        write_test_set(arguments.data, arguments.sentences, folder)
+        write_test_set(arguments.data / "wmt19-metrics" / arguments.pair, arguments.sentences, folder)
         output, reference = folder / "output", folder / "reference"
         files = ["--hypothesis", output, "--reference", reference]
         dictionary = ["--dictionary", arguments.data / "names" / "news.zh-en.tsv", "--target-lang", "en"]

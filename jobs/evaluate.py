@@ -44,6 +44,7 @@ def evaluate(
         if not (source and reference):
             sides = heldout.held_out_sides(Location.of(holdout), target_lang)
             source, reference = source or str(sides[0]), reference or str(sides[1])
+            source_lang = source_lang or sides[0].name.removeprefix("test.")
         dictionary = dictionary or str(Location.of(holdout) / heldout.DICTIONARY)
     if not reference:
         raise EntaugError("Missing: --reference.")
@@ -61,6 +62,8 @@ def evaluate(
         test, training = _with_dictionary(test, dictionary, dictionary_encoding, source_lang, target_lang)
     lemma = lemmatizer(target.code) if lemmas else None
     test = _with_entities(test, references, dictionary, tagger)
+    if held_out:
+        test = replace(test, entities=testset.with_held_out(test, held_out))
 
     models = {"comet": (load_comet, comet), "bleurt": (load_bleurt, bleurt)}
     scorer = Scorer(test, lemma, {metric: load(name) for metric, (load, name) in models.items() if name})

@@ -67,8 +67,9 @@ def held_out_sides(folder: Location, target_lang: str) -> tuple[Location, Locati
     """The source and the reference in a folder that `entaug holdout` wrote."""
     if not (folder / NAMES).exists():
         raise EntaugError(f"--holdout {folder} has no {NAMES}. Name the --output of `entaug holdout`.")
-    sides = {file.name[5:]: file for file in folder.listing() if file.name.startswith("train.")}
-    tests = {code: folder / f"test.{code}" for code in sides if (folder / f"test.{code}").exists()}
+    # By the training files, since a user may keep a test.out there too.
+    codes = (file.name.removeprefix("train.") for file in folder.listing() if file.name.startswith("train."))
+    tests = {code: folder / f"test.{code}" for code in codes if (folder / f"test.{code}").exists()}
     reference = tests.pop(target_lang, None)
     if not reference or len(tests) != 1:
         raise EntaugError(

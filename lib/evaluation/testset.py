@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from entaug.lib.dictionary.entries import TERM
+from entaug.lib.dictionary.entries import TERM, Entry
 from entaug.lib.errors import EntaugError
 from entaug.lib.evaluation.lexicon import Lexicon
 from entaug.lib.evaluation.segments import Segments, Term
@@ -12,7 +12,8 @@ from entaug.lib.languages import language
 from entaug.lib.languages.chinese import Chinese, tagged_names
 from entaug.lib.languages.language import Language
 from entaug.lib.languages.unspaced import Unspaced
-from entaug.lib.metrics.matching import Entity, Pretokenized, Sentence, respaced
+from entaug.lib.mentions import places
+from entaug.lib.metrics.matching import Entity, Pretokenized, Sentence, overlaps, respaced
 from entaug.lib.models.files import find_model
 
 _UNSPACED_SCRIPTS = {
@@ -98,6 +99,26 @@ def _jieba_names(text: str) -> list[tuple[int, int, str]]:
         end = text.index(name, end) + len(name)
         if len(name) > 1:  # Its names of one character are mostly none.
             found.append((end - len(name), end, tag))
+    return found
+
+
+def with_held_out(test: TestSet, names: Sequence[Entry]) -> list[list[Entity]]:
+    """Each sentence has the name that it was drawn for, even if the dictionary has changed since."""
+    found = []
+    for line, (name, reference, entities) in enumerate(
+        zip(names, test.references, test.entities, strict=True)
+    ):
+        text, sentence = respaced(name.target, test.language), respaced(reference, test.language)
+        if text not in sentence:
+            raise EntaugError(
+                f"Test sentence {line + 1} was held out for {name.target}, but its reference lacks it. "
+                "Use the files as `entaug holdout` wrote them."
+            )
+        if all(entity.text != text for entity in entities):
+            start = min(places(text, sentence, test.language), default=(sentence.index(text), 0))[0]
+            own = Entity(text, start, start + len(text), name.tag, name.source)
+            entities = [own, *(e for e in entities if not overlaps(own[1:3], [e[1:3]]))]
+        found.append(entities)
     return found
 
 

@@ -52,7 +52,7 @@ def edit_cost(output: Sequence[str], reference: Sequence[str], costs: Sequence[i
         for bound, shift in sorted(bounds):
             if (bound, shift.rank) >= best:
                 break
-            own = goal.table(shift.result)
+            own = goal.table(shift.result, table[: min(shift.rank[1:]) + 1])
             if (outcome := (int(own[-1, -1]), shift.rank)) < best:
                 best, chosen = outcome, (shift.result, own)
         if chosen is None:
@@ -68,6 +68,7 @@ class Goal:
         self.text, self._costs = text, costs
         self._sums = np.array([0, *costs], np.int32).cumsum(dtype=np.int32)
         self._codes = np.array([*map(ord, text)], np.int32)
+        self._one = np.ones(len(text), np.int32)  # Adds faster than a Python int.
         self._saved: dict[str, NDArray[np.int32]] = {}
 
     def least_surcharge(self, text: str) -> int:
@@ -75,16 +76,18 @@ class Goal:
         dear = Counter(letter for letter, cost in zip(self.text, self._costs, strict=True) if cost > 1)
         return sum(max(0, count - text.count(letter)) for letter, count in dear.items())
 
-    def table(self, text: str) -> NDArray[np.int32]:
-        """The cost from each prefix of the output to each prefix of the reference."""
+    def table(self, text: str, known: NDArray[np.int32] | None = None) -> NDArray[np.int32]:
+        """The cost from each prefix of the output to each of the reference. `known` is its first rows."""
         # Counted from the cost of adding that prefix whole, a row is a running minimum.
         table = np.zeros((len(text) + 1, len(self.text) + 1), np.int32)
-        above = table[0]
-        for letter, row in zip(text, table[1:], strict=True):
-            np.add(above, 1, out=row)
-            rest = row[1:]
-            np.minimum(rest, above[:-1] - self._savings(letter), out=rest)
-            above = np.minimum.accumulate(row, out=row)
+        first = 1 if known is None else len(known)
+        if known is not None:
+            table[:first] = known - self._sums
+        table[:, 0] = np.arange(len(table))
+        rows = (table[first - 1 : -1, 1:], table[first - 1 : -1, :-1], table[first:, 1:], table[first:])
+        for letter, above, diagonal, rest, row in zip(text[first - 1 :], *rows, strict=True):
+            np.minimum(above + self._one, diagonal - self._savings(letter), out=rest)
+            np.minimum.accumulate(row, out=row)
         table += self._sums
         return table
 
@@ -115,26 +118,30 @@ def _shifts(
     text: str, goal: str, positions: list[int], wrong: list[bool], missing: list[bool]
 ) -> Iterator[list[_Shift]]:
     """For each run of the output that is wrong here and missing there, its moves to that place."""
-    for start, there, length in _shared_runs(text, goal):
-        end = start + length
-        if (
-            any(wrong[start:end])
-            and any(missing[there : there + length])
-            and not start <= positions[there] < end
-        ):
-            targets = {positions[at] + 1 if at >= 0 else 0 for at in range(there - 1, there + length)}
-            rest = text[:start] + text[end:]
-            cuts = ((target, target - length if target > end else target) for target in targets)
-            yield [
-                _Shift((-length, start, to), rest[:cut] + text[start:end] + rest[cut:]) for to, cut in cuts
-            ]
-
-
-def _shared_runs(text: str, goal: str) -> Iterator[tuple[int, int, int]]:
+    to_wrong, to_missing = _steps_to_next(wrong), _steps_to_next(missing)
     for start, letter in enumerate(text):
+        if to_wrong[start] >= _LONGEST_SHIFT:
+            continue
         there = max(0, start - _FARTHEST_SHIFT) - 1
         while (there := goal.find(letter, there + 1, start + _FARTHEST_SHIFT + 1)) >= 0:
-            for length in range(1, min(_LONGEST_SHIFT, len(text) - start, len(goal) - there) + 1):
-                if text[start + length - 1] != goal[there + length - 1]:
+            shortest = max(to_wrong[start], to_missing[there]) + 1
+            for end in range(start + shortest, min(start + _LONGEST_SHIFT, len(text)) + 1):
+                if not goal.startswith(text[start:end], there) or start <= positions[there] < end:
                     break
-                yield start, there, length
+                targets = {
+                    positions[at] + 1 if at >= 0 else 0 for at in range(there - 1, there + end - start)
+                }
+                yield [_moved(text, start, end, target) for target in targets]
+
+
+def _steps_to_next(flags: list[bool]) -> list[int]:
+    steps, distance = [], _LONGEST_SHIFT
+    for flag in reversed(flags):
+        distance = 0 if flag else distance + 1
+        steps.append(distance)
+    return steps[::-1]
+
+
+def _moved(text: str, start: int, end: int, target: int) -> _Shift:
+    rest, cut = text[:start] + text[end:], target - (end - start) if target > end else target
+    return _Shift((start - end, start, target), rest[:cut] + text[start:end] + rest[cut:])

@@ -51,7 +51,8 @@ setup(
     extras_require={
         "spark": ["pyspark>=3.5", "pandas<3"],
         "lemmas": ["simplemma>=1.1"],
-        "comet": ["unbabel-comet>=2.2", "setuptools<81"],  # Its torchmetrics imports pkg_resources.
+        # COMET holds numpy below 2, which new pyarrows refuse, and its torchmetrics needs pkg_resources.
+        "comet": ["unbabel-comet>=2.2", "pyarrow<22", "setuptools<81"],
         "bleurt": ["bleurt-pytorch", "transformers<5"],
         "dev": [
             "hypothesis",

@@ -15,7 +15,6 @@ from entaug.lib.evaluation.scoring import Scorer
 from entaug.lib.evaluation.segments import Segments, read_segments
 from entaug.lib.evaluation.testset import TestSet
 from entaug.lib.evaluation.training import Training, read_training
-from entaug.lib.hashing import fingerprint
 from entaug.lib.languages import language
 from entaug.lib.metrics.learned import load_bleurt, load_comet
 from entaug.lib.metrics.lemmas import lemmatizer
@@ -97,7 +96,7 @@ def _with_dictionary(
     entries = read_glossary(files, encoding, code, target_lang).entries
     columns = Columns(("source", code, "src"), ("target", target_lang, "tgt"))
     lexicon = Lexicon(entries, language(code), test.language)
-    origin = f"dictionary-{fingerprint(sorted(entry[:2] for entry in entries))[:8]}"
+    origin = f"dictionary-{lexicon.fingerprint[:8]}"
     origin += "|source:yes" if test.sources else "|source:no"
     return replace(test, lexicon=lexicon, origin=origin), read_training(files, encoding, columns)
 

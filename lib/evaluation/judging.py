@@ -38,7 +38,10 @@ def read_key(file: Location) -> Key:
         content = json.loads(file.read())
         first, second = content["systems"]
         rows = content["rows"].items()
-        return Key([first, second], [Question(id, r["segment"] - 1, r["A"] != CHOICES[0]) for id, r in rows])
+        return Key(
+            [first, second],
+            [Question(id, r["segment"] - 1, bool(CHOICES[:2].index(r["A"]))) for id, r in rows],
+        )
     except (ValueError, KeyError, TypeError, AttributeError):
         raise EntaugError(f"{file} is no key. Give the .key.json that `entaug judge export` wrote.") from None
 

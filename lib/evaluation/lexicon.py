@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from entaug.lib.dictionary.entries import TERM, Entry
+from entaug.lib.hashing import fingerprint
 from entaug.lib.languages.language import Language
 from entaug.lib.mentions import MentionFinder, NameFinder, places
 from entaug.lib.metrics.matching import Entity, Sentence, respaced
@@ -22,6 +23,7 @@ class Lexicon:
                 self._targets[name].append(translation)
                 self._sources[translation].append(name)
         self._mentions = MentionFinder(self._tags, source, target)
+        self.fingerprint = fingerprint(sorted(self._tags))
         self.names = NameFinder(self._sources, target)
 
     def entities(self, source: str | None, reference: Sentence) -> list[Entity]:

@@ -38,7 +38,7 @@ class Segments:
         """The texts that go with the other file's: by id if both are SGM, else by line."""
         if len(self.texts) != len(other.texts):
             raise EntaugError(
-                f"{self.file} has {self._size} and {other.file} has {other._size}. "
+                f"{self.file} has {self._size} and {other.file} has {other._size.rstrip(',')}. "
                 "They must be of equal length, one for each sentence."
             )
         if not (self.keys and other.keys):
@@ -56,7 +56,8 @@ class Segments:
 
     @property
     def _size(self) -> str:
-        return f"{len(self.texts)} {'segments' if self.keys else 'lines'}"
+        size = f"{len(self.texts)} {'segments' if self.keys else 'lines'}"
+        return size if self.texts[-1].strip() else f"{size}, the last of them empty,"
 
 
 def read_segments(file: Location) -> Segments:

@@ -10,6 +10,7 @@ from entaug.lib.corpus.lines import Encoding, read_lines
 from entaug.lib.corpus.tables import Columns
 from entaug.lib.dictionary.cells import unescape, unquote
 from entaug.lib.errors import EntaugError
+from entaug.lib.metrics.matching import composed
 from entaug.lib.storage.location import Location
 
 _GROUPED = re.compile(r"\d{1,3}(?:[,.'\s]\d{3})+")
@@ -41,7 +42,7 @@ class Training:
 
 
 def _key(name: str) -> str:
-    return "".join(name.split())
+    return "".join(composed(name).split())
 
 
 def read_training(files: Iterable[Location], encoding: Encoding, columns: Columns) -> Training:

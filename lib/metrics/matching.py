@@ -1,6 +1,7 @@
 """Where an output has the reference's entities. Every entity metric starts from here."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -40,9 +41,14 @@ class Pretokenized(Language):
         return text[start - 1 : start] in ("", " ") and text[end : end + 1] in ("", " ")
 
 
+def composed(text: str) -> str:
+    """An accent may be stored apart from its letter, and it is the same name."""
+    return unicodedata.normalize("NFC", text)
+
+
 def respaced(text: str, language: Language) -> str:
     """With single spaces, and none that a segmenter put in: raw and segmented Chinese score the same."""
-    text = " ".join(text.split())
+    text = " ".join(composed(text).split())
     return _NEEDLESS_SPACE.sub("", text) if isinstance(language, Unspaced) else text
 
 

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from sacrebleu.metrics import BLEU, CHRF
 
-from entaug.lib.metrics.matching import Entity, Match, Sentence
+from entaug.lib.metrics.matching import Entity, Match, Sentence, composed
 
 WEIGHT = 4
 
@@ -25,7 +25,7 @@ class Inside:
         self, entities: Sequence[Entity], reference: Sentence, cut: Callable[[str], list[str]]
     ) -> None:
         self._cut = cut
-        tokens = cut(reference.given) if entities else []
+        tokens = cut(composed(reference.given)) if entities else []
         # Tokenizers mostly add spaces, but may also read &amp; as one character.
         only_spaced = len("".join(tokens)) == len(reference.text) - reference.text.count(" ")
         pieces = str.split if only_spaced else cut
@@ -42,7 +42,7 @@ class Inside:
         kept = [tokens for tokens, match in zip(self._tokens, matches, strict=True) if match.exact]
         counts = [0] * order
         if kept:
-            have = self._cut(output.given)
+            have = self._cut(composed(output.given))
             for n in range(1, min(order, max(map(len, kept))) + 1):
                 wanted = Counter(gram for tokens in kept for gram in _ngrams(tokens, n))
                 counts[n - 1] = (wanted & Counter(_ngrams(have, n))).total()

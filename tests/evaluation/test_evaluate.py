@@ -152,6 +152,7 @@ def test_english_names_come_from_ner(entaug, command):
     [
         (OUTPUT[:3], {}, "has 3 lines and"),
         (OUTPUT, {"source": SOURCE * 2}, "source has 8 lines and"),
+        ([*OUTPUT, ""], {}, "has 5 lines, the last of them empty, and"),
         ([""] * 4, {}, "out is empty"),
         (OUTPUT, {"names": ["Bush\t布什"]}, "no entity: no entry of"),
         (OUTPUT, {"names": None, "lang": "fr"}, "no default tagger for fr"),

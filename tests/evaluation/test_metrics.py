@@ -43,6 +43,7 @@ def hits(matcher, *arguments, **options):
         ("[C++ (ISO)] is", "C++ (ISO) is", "en", [True]),
         ("the [U.S.] is", "the UXSX is", "en", [False]),
         ("[New York] is", "New\u00a0 York is", "en", [True]),
+        ("[São Paulo] is", "Sa\u0303o Paulo is", "en", [True]),
         ("他去了[印度]。", "他 去 了 印 度 。", "zh", [True]),
         ("他去了[印度]。", "他去了印度尼西亚。", "zh", [False]),
         ("[印度]尼西亚", "印度尼西亚", "zh", [True]),

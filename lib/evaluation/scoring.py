@@ -114,7 +114,7 @@ class Scorer:
 
     def _statistics(self, systems: Sequence[System]) -> list[dict[str, Array]]:
         test, tokens = self._test, partial(weighting.bleu_tokens, self._bleu)
-        flat: list[dict[str, array[float]]] = [defaultdict(partial(array, "d")) for _ in systems]
+        flat: list[dict[str, array[float]]] = [defaultdict(lambda: array("d")) for _ in systems]
         for line in range(len(test.references)):
             segment = _Segment(test, line, self._bleu, self._matcher)
             for system, own in zip(systems, flat, strict=True):

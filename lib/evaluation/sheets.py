@@ -71,8 +71,12 @@ def read_answers(file: Location) -> list[tuple[int, str, str]]:
         rows = list(below) if header else []
     if not (header and (columns := _columns(header))):
         raise EntaugError(f"{file} has no columns `id` and `better`. Keep the header of the exported sheet.")
-    cells = ((number, *(row[at].strip() if at < len(row) else "" for at in columns)) for number, row in rows)
-    return [(number, id, answer) for number, id, answer in cells if (id or answer) and id.lower() != ID]
+    answers = []
+    for number, row in rows:
+        id, answer = (row[at].strip() if at < len(row) else "" for at in columns)
+        if (id or answer) and id.lower() != ID:
+            answers.append((number, id, answer))
+    return answers
 
 
 def _columns(row: Row) -> tuple[int, int] | None:

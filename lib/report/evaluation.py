@@ -73,7 +73,7 @@ def _axes(result: dict[str, Any]) -> dict[str, list[float]]:
 def _ticks(values: list[float]) -> list[float]:
     """Round numbers around the values, with room for the circles."""
     margin = max(max(values) - min(values), 0.05) / 6
-    low, high = min(values) - margin, max(values) + margin
+    low, high = max(0, min(values) - margin), max(values) + margin
     power = 10.0 ** math.floor(math.log10((high - low) / 5))
     step = next(power * times for times in (1, 2, 5, 10) if (high - low) / (power * times) <= 7)
     return [round(at * step, 6) for at in range(math.floor(low / step), math.ceil(high / step) + 1)]

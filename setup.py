@@ -55,7 +55,9 @@ setup(
         "comet": ["unbabel-comet>=2.2", "pyarrow<22", "setuptools<81"],
         "bleurt": ["bleurt-pytorch", "transformers<5"],
         "dev": [
+            "databricks-bundles",
             "hypothesis",
+            "jieba",
             "matplotlib",
             "mypy",
             "nltk",

@@ -142,4 +142,28 @@ def _best_string(readings: Sequence[_Reading], language: Language) -> tuple[str,
     if language.cased:
         longer = [text for text in longer if text[0].isupper() and text.split()[-1][0].isupper()]
     best = max(longer, key=len, default=best)
+    if not language.cased:
+        return _completed(best, {readings[at].pair.other for at in supporters[best]}, language), supporters[
+            best
+        ]
     return best, supporters[best]
+
+
+def _completed(name: str, sentences: set[str], language: Language) -> str:
+    """A segmenter may give a name's first or last characters to the word beside it: 拉加 / 德说.
+
+    That character is nearly always there, and the one beyond it varies, as it would not in a set phrase.
+    """
+    for step in (1, 1, -1, -1):
+        beside = [text[::step].partition(name[::step])[2][:2] for text in sentences]
+        character, count = Counter(sorted(two[:1] for two in beside)).most_common(1)[0]
+        beyond = Counter(two for two in beside if two[:1] == character).most_common(1)[0][1]
+        is_steady = count >= max(3, _NEARLY_ALWAYS * len(beside)) and beyond < _NEARLY_ALWAYS * count
+        if (
+            is_steady
+            and character.isalpha()
+            and not character.isascii()
+            and _may_end(character, language, False)
+        ):
+            name = (name[::step] + character)[::step]
+    return name

@@ -7,6 +7,7 @@ from entaug.lib.mining.candidates import NO_PAIR, SAMPLE_PAIRS, find_candidates,
 from entaug.lib.mining.miner import SAMPLES, Miner
 from entaug.lib.mining.strays import strays
 from entaug.lib.mining.tagging import EVIDENCE, type_entries
+from entaug.lib.mining.translations import AlignedPair, translations_of
 from entaug.lib.rows import rows_of, table_of
 
 
@@ -67,6 +68,15 @@ def test_several_real_translations_give_entries_and_a_stray_gives_none():
         ("秘鲁", "Peru"),
         ("智利", "Chile"),
     }
+
+
+def test_a_name_that_the_segmenter_cuts_short_is_completed_but_a_set_phrase_is_not():
+    def translation(*sentences):
+        pairs = [AlignedPair("Lagarde", zh, [(0, 7)], [(0, 2), (2, len(zh))], [(0, 0)]) for zh in sentences]
+        return translations_of("Lagarde", pairs, language("en"), language("zh"))[0].text
+
+    assert translation("拉加德说", "拉加德认为", "拉加德也来") == "拉加德"
+    assert translation("拉加发言一", "拉加发言二", "拉加发言三") == "拉加"
 
 
 def test_the_tag_is_a_vote():

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from entaug.lib.corpus.blocks import Block
 from entaug.lib.corpus.chunks import Lines
-from entaug.lib.corpus.exclusions import Exclusions, _key
+from entaug.lib.corpus.exclusions import Exclusions, sentence_key
 from entaug.lib.evaluation.heldout import CANDIDATES, Candidate
 from entaug.lib.hashing import hash64
 from entaug.lib.rows import rows_of, table_of
@@ -30,7 +30,7 @@ def draw_candidates(entities: frozenset[int], seed: int, task: tuple[Block, Loca
     lines = sorted(by_line)
     drawn: dict[int, dict[int, Candidate]] = defaultdict(dict)
     for line, source, target in zip(lines, block.source.take(lines), block.target.take(lines), strict=True):
-        keys = _key(source), _key(target)
+        keys = sentence_key(source), sentence_key(target)
         for entity in by_line[line]:
             draw = hash64(f"{entity} {keys[0]}", seed)
             drawn[entity].setdefault(draw, Candidate(entity, draw, block.first + line, *keys))

@@ -15,7 +15,7 @@ from entaug.lib.storage.location import Location
 _MARKUP = re.compile(r"<[^<>]*>")
 
 
-def _key(sentence: str) -> int:
+def sentence_key(sentence: str) -> int:
     """The same for a sentence in another letter case, width or tokenization."""
     return hash64("".join(unicodedata.normalize("NFKC", sentence).casefold().split()))
 
@@ -26,13 +26,15 @@ class Exclusions:
 
     def match(self, source: str, target: str) -> bool:
         """Either side is enough: a test sentence with another translation is still a leak."""
-        return bool(self.keys) and (_key(source) in self.keys or _key(target) in self.keys)
+        return bool(self.keys) and (sentence_key(source) in self.keys or sentence_key(target) in self.keys)
 
 
 def read_exclusions(files: Iterable[Location], encoding: Encoding, columns: Columns) -> Exclusions:
     keys: set[int] = set()
     for file in files:
-        found = {_key(sentence) for sentence in _sentences(file, encoding, columns) if sentence.strip()}
+        found = {
+            sentence_key(sentence) for sentence in _sentences(file, encoding, columns) if sentence.strip()
+        }
         if not found:
             raise EntaugError(f"--exclude {file} holds no sentence.")
         keys |= found

@@ -26,14 +26,14 @@ class Outcome:
 
 
 def run(job: Job, pairs: DataFrame | None = None) -> Outcome:
-    try_models(job)
-    corpus = read_corpus(job, pairs)
-    prints = fingerprints(job, corpus)
-    if job.previous and is_up_to_date(job, prints):
-        return Outcome(corpus, job.previous, is_new=False)
-    guard(job, "corpus", "pairs", corpus.size)
-
     with lease(job.output.folder, job.name):
+        try_models(job)
+        corpus = read_corpus(job, pairs)
+        prints = fingerprints(job, corpus)
+        if job.previous and is_up_to_date(job, prints):
+            return Outcome(corpus, job.previous, is_new=False)
+        guard(job, "corpus", "pairs", corpus.size)
+
         dictionary, mentions = collect_dictionary(job, corpus)  # With each entry's contexts and diversity C.
         guard(job, "dictionary", "entities", dictionary.facts)
         scores = score_difficulty(job, dictionary)

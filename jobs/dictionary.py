@@ -12,7 +12,7 @@ from entaug.jobs.mining import mine, type_glossary
 from entaug.jobs.tasks import run_each
 from entaug.lib import entities
 from entaug.lib.corpus.blocks import Corpus
-from entaug.lib.dictionary.entries import TERM, from_table, to_table
+from entaug.lib.dictionary.entries import TERM, entity_id, from_table, to_table
 from entaug.lib.errors import EntaugError
 from entaug.lib.hashing import digest
 from entaug.lib.mining.strays import strays
@@ -73,6 +73,15 @@ def _without_strays(
 def _check_matches(job: Job, corpus: Corpus, table: pa.Table, mentions: Mentions) -> None:
     given = table.filter(pc.invert(table["mined"]))
     counts = entities.look_up(mentions.contexts.read(entities.CONTEXTS), given["entity"], "count", 0)
+    first = job.inputs.glossary.entries[0]
+    if (
+        not job.inputs.glossary.has_header
+        and not counts[given["entity"].index(entity_id(*first[:2])).as_py()].as_py()
+    ):
+        job.progress.warn(
+            f"The dictionary's first row, {first.source} → {first.target}, is not in the corpus, and is taught as "
+            "a new name. If it is a header, call its columns source and target."
+        )
     # A name that is the same in both languages matches either way round.
     translated = pc.sum(counts.filter(pc.not_equal(given["source"], given["target"]))).as_py() or 0
     if translated * 100 <= corpus.size:

@@ -74,7 +74,7 @@ def _score(job: Job, translator: Translator, entries: pa.Table) -> pa.Table:
 
     frame = job.spark.createDataFrame(names, "entity long, source string, target string, group long")
     groups = frame.repartition(2 * math.ceil(len(names) / size) + 1, "group").groupBy("group")
-    scored = groups.applyInPandas(score, from_arrow_schema(DIFFICULTIES)).toPandas()
+    scored: pd.DataFrame = groups.applyInPandas(score, from_arrow_schema(DIFFICULTIES)).toPandas()
     if scored["difficulty"].isna().any():
         raise EntaugError(
             f"--model {translator.files.name} gives no finite probabilities. Did its training diverge?"

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from entaug.conf.settings import Settings, SettingsError, flag
+from entaug.lib.corpus.blocks import in_name_order
 from entaug.lib.corpus.exclusions import Exclusions, read_exclusions
 from entaug.lib.corpus.lines import Encoding
 from entaug.lib.corpus.tables import Columns
@@ -25,6 +26,7 @@ _FILES = ("source", "target", "input", "dictionary", "alignments")
 class Inputs:
     settings: Settings
     files: dict[str, list[Location]] = field(default_factory=dict)  # By setting.
+    digests: dict[str, dict[str, str]] = field(default_factory=dict)  # Of all files but the corpus's.
     glossary: Glossary = field(default_factory=Glossary)
     exclusions: Exclusions = field(default_factory=Exclusions)
     translator: ModelFiles | None = None
@@ -57,8 +59,8 @@ class Inputs:
     def columns(self) -> Columns:
         s = self.settings
         if s.source_column or s.target_column:
-            return Columns((s.source_column or "source",), (s.target_column or "target",))
-        return Columns(("source", s.source_lang, "src"), ("target", s.target_lang, "tgt"))
+            return Columns((s.source_column or "source",), (s.target_column or "target",), named=True)
+        return Columns.usual(*self.langs)
 
     def _has_tagger(self) -> bool:
         sides = [language(code) for code in self.langs]
@@ -99,16 +101,20 @@ def check_inputs(settings: Settings, task: str = "augment", has_frame: bool = Fa
 
     for name in ["dictionary"] if task == "score" else _FILES:
         if address := getattr(settings, name):
-            inputs.files[name] = _expand(name, address)
+            inputs.files[name] = _expand(settings, name, address)
     if shared := set(inputs.files.get("source", ())) & set(inputs.files.get("target", ())):
         raise EntaugError(f"{min(shared)} is in both --source and --target. Narrow each with a glob.")
+    if settings.exclude and task == "augment":
+        inputs.files["exclude"] = [
+            file for address in settings.exclude for file in _expand(settings, "exclude", address)
+        ]
+    # Before they are read: a file that is edited meanwhile then counts as new in the next run.
+    for name in {"dictionary", "exclude", "alignments"} & inputs.files.keys():
+        inputs.digests[name] = {str(file): file.digest() for file in inputs.files[name]}
     if settings.dictionary:
         encoding = Encoding(settings.dictionary_encoding, flag("dictionary_encoding"))
         inputs.glossary = read_glossary(inputs.files["dictionary"], encoding, *inputs.langs)
-    if settings.exclude and task == "augment":
-        inputs.files["exclude"] = [
-            file for address in settings.exclude for file in _expand("exclude", address)
-        ]
+    if "exclude" in inputs.files:
         inputs.exclusions = read_exclusions(inputs.files["exclude"], Encoding(setting=""), inputs.columns)
 
     if settings.model and task != "prepare":
@@ -118,11 +124,15 @@ def check_inputs(settings: Settings, task: str = "augment", has_frame: bool = Fa
     return inputs
 
 
-def _expand(setting: str, address: str) -> list[Location]:
+def _expand(settings: Settings, setting: str, address: str) -> list[Location]:
+    given, output = Location.of(address), Location.of(settings.output)
     try:
-        return Location.of(address).expand()
+        files = given.expand()
     except EntaugError as error:
         raise EntaugError(f"{flag(setting)}: {error}") from None
+    if not given.is_inside(output) and given != output:
+        files = [file for file in files if not file.is_inside(output)] or files
+    return in_name_order(files, (settings.source_lang, settings.target_lang))
 
 
 def _check_one_corpus(settings: Settings, has_frame: bool) -> None:

@@ -66,6 +66,10 @@ def _read_tables(job: Job, files: list[Location], encoding: Encoding) -> Corpus:
 def _read_frame(job: Job, pairs: DataFrame | None) -> Corpus:
     settings, columns, folder = job.settings, job.inputs.columns, job.cache.folder / reading.SPOOL
     name = settings.table or "The DataFrame"
+    if settings.table and not settings.order_by:
+        job.progress.warn(
+            "A table has no order of its own. Without --order-by, the lines may differ between runs."
+        )
     try:
         frame = job.spark.table(settings.table) if pairs is None else pairs
         frame = frame.orderBy(settings.order_by) if settings.order_by else frame

@@ -38,11 +38,7 @@ class Fingerprints:
 
 def fingerprints(job: Job, corpus: Corpus) -> Fingerprints:
     given = job.inputs
-    others: dict[str, dict[str, str]] = {
-        name: {str(file): file.digest() for file in given.files[name]}
-        for name in ("dictionary", "exclude", "alignments")
-        if name in given.files
-    }
+    others = dict(sorted(given.digests.items()))
     others["models"] = {
         model.name: model.key for model in (given.translator, given.tagger, given.encoder) if model
     }

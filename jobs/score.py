@@ -24,10 +24,10 @@ def _prepared_key(job: Job) -> str:
 
 
 def prepare(job: Job) -> str:
-    try_models(job)
-    corpus = read_corpus(job, None)
-    guard(job, "corpus", "pairs", corpus.size)
     with lease(job.output.folder, job.name):
+        try_models(job)
+        corpus = read_corpus(job, None)
+        guard(job, "corpus", "pairs", corpus.size)
         dictionary, mentions = collect_dictionary(job, corpus)
         guard(job, "dictionary", "entities", dictionary.facts)
         job.cache.finish(NAMES, _prepared_key(job), [mentions.search.names])

@@ -56,7 +56,10 @@ def write_version(
             {*(f"cache/{path}" for path in job.cache.used), *(f"shards/{s.name}" for s in links.values())}
         ),
     )
-    tasks: list[tuple[Location, Pieces | Location]] = [task for task in texts.items() if not task[0].exists()]
+    shared = job.output.intact(job.previous) if job.previous else set()
+    tasks: list[tuple[Location, Pieces | Location]] = [
+        task for task in texts.items() if task[0] not in shared
+    ]
     tasks += [
         (part, file) for part, (file, _) in zip(parts, synthetic.parts, strict=False) if not _link(file, part)
     ]

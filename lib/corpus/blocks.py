@@ -10,6 +10,7 @@ from functools import cached_property
 import pyarrow as pa
 
 from entaug.lib.corpus.chunks import Chunk, Lines
+from entaug.lib.corpus.lines import is_compressed
 from entaug.lib.errors import EntaugError
 from entaug.lib.hashing import fingerprint
 from entaug.lib.storage.location import Location
@@ -75,6 +76,17 @@ class Side:
     @property
     def fingerprints(self) -> dict[str, str]:
         return {str(file): fingerprint([c.digest for c in chunks]) for file, chunks in self.files.items()}
+
+
+def in_name_order(files: Sequence[Location], langs: tuple[str, str]) -> list[Location]:
+    """The same order on both sides. Plain sorting puts news.en before news.v2.en, but news.zh after."""
+    code = re.compile(rf"(?<![a-z0-9])(?:{'|'.join(map(re.escape, langs))})(?![a-z0-9])", re.IGNORECASE)
+
+    def key(file: Location) -> tuple[list[str], str]:
+        path = file.path.rpartition(".")[0] if is_compressed(file) else file.path
+        return code.sub("", re.sub(r"\.[A-Za-z]+$", "", path)).split("/"), file.path
+
+    return sorted(files, key=key)
 
 
 def pair_sides(source: Side, target: Side) -> Corpus:

@@ -21,6 +21,12 @@ def read_rows(
     lines = iter(lines)
     head = list(itertools.islice(lines, _LOOK_AHEAD))
     skipped, separator, header = _find_layout(head, is_header)
+    for line in head[: skipped - 1] if header else ():
+        if sum(bool(cell.strip()) for cell in _cells(line, separator)) >= sum(map(bool, header or ())):
+            raise EntaugError(
+                f"{name}, line {skipped}: this looks like a header, but there are full rows above it, "
+                "which would be lost. Move the header to the top, or delete it."
+            )
     body = itertools.chain(head[skipped:], lines)
     if separator == "\t" and not tabs_quoted:
         return header, enumerate((line.split("\t") for line in body), skipped + 1)

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -13,10 +14,19 @@ import pyarrow.parquet as pq
 from entaug.lib.corpus.delimited import Row, read_rows
 from entaug.lib.corpus.lines import Encoding, extension, read_lines
 from entaug.lib.errors import EntaugError, first_line
+from entaug.lib.languages import language
 from entaug.lib.storage.location import Location
 
 BATCH_ROWS = 10_000
 _NESTED = "translation"  # Hugging Face's layout: one column that maps each language to its sentence.
+
+
+_QUALIFIER = re.compile(r" ?\(.*\)$|[ _-](?:text|name|term|sentence|segment)s?$|-[a-z]{2,4}$")
+
+
+def _without_qualifier(heading: str) -> str:
+    """As in "Source (zh)", zh_text, "English name" and zh-CN."""
+    return _QUALIFIER.sub("", heading) if len(heading) < 40 else heading
 
 
 @dataclass(frozen=True)
@@ -25,12 +35,23 @@ class Columns:
 
     source: tuple[str, ...]
     target: tuple[str, ...]
+    named: bool = False  # By the user, who then expects a header.
+
+    @staticmethod
+    def usual(source_lang: str, target_lang: str) -> "Columns":
+        source, target = (language(code) for code in (source_lang, target_lang))
+        return Columns(
+            ("source", source_lang, source.code, "src", source.english_name or source_lang, "原文"),
+            ("target", target_lang, target.code, "tgt", target.english_name or target_lang, "译文"),
+        )
 
     def find(self, names: Sequence[str]) -> tuple[int, int] | None:
-        folded = [name.strip().lower() for name in names]
-        for source, target in zip(self.source, self.target, strict=True):
-            if source.lower() in folded and target.lower() in folded:
-                return folded.index(source.lower()), folded.index(target.lower())
+        exact = [name.strip().lower() for name in names]
+        for folded in [exact] if self.named else (exact, map(_without_qualifier, exact)):
+            headings = list(folded)
+            for source, target in zip(self.source, self.target, strict=True):
+                if source != target and headings.count(source.lower()) == headings.count(target.lower()) == 1:
+                    return headings.index(source.lower()), headings.index(target.lower())
         return None
 
     def missing(self, name: str, names: Sequence[str]) -> EntaugError:
@@ -42,9 +63,13 @@ class Columns:
 
 def split_sides(table: pa.Table, columns: Columns, name: str) -> tuple[list[str], list[str], pa.Table]:
     """The two sides, with an empty line for a null, and the other columns."""
-    if not columns.find(table.column_names) and _NESTED in table.column_names:
-        table = _unnest(table)
     found = columns.find(table.column_names)
+    if _NESTED in table.column_names and pa.types.is_nested(table[_NESTED].type):
+        # Its languages come first: beside it, "source" is as likely to say where a pair is from.
+        outer = table.num_columns - 1
+        unnested = _unnest(table)
+        if inner := columns.find(unnested.column_names[outer:]):
+            table, found = unnested, (outer + inner[0], outer + inner[1])
     if not found:
         raise columns.missing(name, table.column_names)
     try:
@@ -64,8 +89,8 @@ def _unnest(table: pa.Table) -> pa.Table:
         sides = {field.name: side for field, side in zip(nested.type, nested.flatten(), strict=True)}
     else:
         sides = {_NESTED: nested}
-    for language, side in sides.items():
-        table = table.append_column(language, side)
+    for code, side in sides.items():
+        table = table.append_column(code, side)
     return table
 
 
@@ -81,7 +106,11 @@ def _from_cells(
     names = header
     for batch in _batches(rows):
         if not names:
-            width = max(2, next((len(row) for _, row in batch if any(row)), 2))
+            full = [row for _, row in batch if any(row)]
+            numbered = full and len(full[0]) > 2 and all(row[0].isdigit() for row in full[1:] or full)
+            if full and (columns.named or numbered):
+                raise columns.missing(str(file), full[0])
+            width = max(2, len(full[0]) if full else 2)
             names = [columns.source[0], columns.target[0], *(f"column_{at + 1}" for at in range(2, width))]
         for line, row in batch:
             # A stray separator would put half a sentence in the next column, so no row may differ.
@@ -122,12 +151,22 @@ def _read_json_lines(file: Location, encoding: Encoding, columns: Columns) -> It
                 record = dict(json.loads(line, strict=False).items())
             except (ValueError, AttributeError):
                 raise EntaugError(f"{file}, line {number}: not a JSON object. Write one a line.") from None
-            if isinstance(record.get(_NESTED), dict):
-                record |= record.pop(_NESTED)
-            if not (found := columns.find(keys := list(record))):
-                raise columns.missing(f"{file}, line {number},", keys)
-            source, target = (record.pop(keys[at]) for at in found)
-            records.append({**record, columns.source[0]: source, columns.target[0]: target})
+            nested = record.get(_NESTED)
+            holder = (
+                record.pop(_NESTED) if isinstance(nested, dict) and columns.find(list(nested)) else record
+            )
+            if not (found := columns.find(keys := list(holder))):
+                raise columns.missing(
+                    f"{file}, line {number},", [*keys, *(nested if isinstance(nested, dict) else ())]
+                )
+            sides = {
+                name[0]: holder.pop(keys[at])
+                for name, at in zip((columns.source, columns.target), found, strict=True)
+            }
+            records.append(
+                {f"input_{key}" if key in sides else key: value for key, value in (holder | record).items()}
+                | sides
+            )
         names = dict.fromkeys(key for record in records for key in record)
         try:
             yield pa.table({name: _json_column([record.get(name) for record in records]) for name in names})

@@ -11,7 +11,6 @@ from entaug.lib.corpus.tables import Columns
 from entaug.lib.dictionary.cells import unescape, unquote
 from entaug.lib.dictionary.entries import LOC, MAX_ENTRIES, MAX_NAME_LENGTH, ORG, PER, TERM, Entry
 from entaug.lib.errors import EntaugError
-from entaug.lib.languages import language
 from entaug.lib.storage.location import Location
 
 _SPACES = re.compile(r"[ \t\r\n]+")
@@ -22,15 +21,16 @@ _EDGES = " \u00a0\u3000\u200b\ufeff"
 class Glossary:
     entries: list[Entry] = field(default_factory=list)
     dropped: Counter[str] = field(default_factory=Counter)
+    has_header: bool = False
 
 
 def read_glossary(files: list[Location], encoding: Encoding, source_lang: str, target_lang: str) -> Glossary:
-    columns = Columns(_headings("source", "src", source_lang), _headings("target", "tgt", target_lang))
+    columns = Columns.usual(source_lang, target_lang)
     glossary = Glossary()
     tags: dict[tuple[str, str], str] = {}
     spellings = {tag.lower(): tag for tag in (PER, LOC, ORG, TERM)}
     for file in files:
-        for line, source, target, tag in _read_cells(file, encoding, columns):
+        for line, source, target, tag in _read_cells(file, encoding, columns, glossary):
             if not (source and target):
                 glossary.dropped["rows_with_an_empty_side"] += 1
                 continue
@@ -57,19 +57,22 @@ def read_glossary(files: list[Location], encoding: Encoding, source_lang: str, t
     return glossary
 
 
-def _headings(side: str, short: str, code: str) -> tuple[str, ...]:
-    return side, short, f"{side} term", f"{side}_term", code, language(code).english_name or code
-
-
-def _read_cells(file: Location, encoding: Encoding, columns: Columns) -> Iterator[tuple[int, str, str, str]]:
+def _read_cells(
+    file: Location, encoding: Encoding, columns: Columns, glossary: Glossary
+) -> Iterator[tuple[int, str, str, str]]:
     if extension(file) in ("xlsx", "xls", "ods", "parquet"):
         raise EntaugError(f"{file}: save the dictionary as CSV or TSV.")
     header, rows = read_rows(read_lines(file, encoding), str(file), lambda row: bool(columns.find(row)))
+    glossary.has_header |= bool(header)
     source_at, target_at = columns.find(header or []) or (0, 1)
     names = [name.lower() for name in header or ["", "", "tag"]]
     tag_at = next((names.index(name) for name in ("tag", "type", "label") if name in names), None)
     width = len(header) if header else 0
     for line, row in rows:
+        if any(len(cell) > 1 and cell[0] == '"' and cell.count('"') % 2 for cell in row):
+            raise EntaugError(
+                f"{file}, line {line}: a quote is not closed. Is there a line break in that cell?"
+            )
         cells = [_clean(cell) for cell in row]
         while cells and not cells[-1]:
             cells.pop()

@@ -80,6 +80,8 @@ def _from_term(given: str, term: Term, target: Language) -> Entity:
 def recognized_entities(references: Sequence[str], target: Language, tagger: str) -> list[list[Entity]]:
     """`tagger` is a Hugging Face NER model, or jieba."""
     texts = [Sentence(reference, target).text for reference in references]
+    if tagger == "builtin":
+        raise EntaugError("--tagger builtin is for mining. Here, a --dictionary is what needs no download.")
     if tagger == "jieba":
         found = [_jieba_names(text) for text in texts]
     else:

@@ -7,7 +7,7 @@ from typing import Any
 
 from entaug.lib.dictionary.entries import LOC, ORG, PER
 from entaug.lib.languages.language import Span, word_set
-from entaug.lib.languages.slots import Name, Pass, Slot
+from entaug.lib.languages.slots import Edit, Name, Pass, Slot
 from entaug.lib.languages.unspaced import LATIN, Unspaced
 
 _HAN = "\u3400-\u9fff"
@@ -67,6 +67,13 @@ def _words(text: str) -> Iterator[str]:
             yield from (word[:-1], word[-1])
         else:
             yield word
+
+
+@lru_cache(1 << 16)
+def _part_of_speech(word: str) -> str:
+    """Empty for anything but one word."""
+    tags = [part_of_speech for _, part_of_speech in _jieba().tag(simplified(word))]
+    return str(tags[0]) if len(tags) == 1 else ""
 
 
 def tagged_names(text: str) -> Iterator[tuple[str, str]]:
@@ -130,7 +137,7 @@ class Chinese(Unspaced):
     function_words = word_set(
         "的 了 在 和 与 及 是 对 从 向 将 把 被 等 也 都 就 于 为 以 由 到 说 称 表示 已 该 这 其"
     )
-    titles = word_set("总统 总理 主席 首相 先生 女士 夫人 夫妇 博士 院士 教授 部长")
+    titles = word_set("总统 总理 主席 首相 先生 女士 夫人 夫妇 博士 院士 记者 教授 部长")
 
     def spans(self, text: str) -> list[Span]:
         if is_segmented(text):
@@ -171,8 +178,7 @@ class Chinese(Unspaced):
         return word[0].isupper() or (len(word) > 1 and word[0] >= "\u3400" and not self.is_common_noun(word))
 
     def is_common_noun(self, text: str) -> bool:
-        tags = [part_of_speech for _, part_of_speech in _jieba().tag(simplified(text))]
-        return len(tags) == 1 and tags[0] not in (*_TAGS, "nz", "j", "x", "eng")
+        return _part_of_speech(text) not in ("", *_TAGS, "nz", "j", "x", "eng")
 
     def is_described(self, text: str) -> bool:
         return simplified(text).endswith((*self.titles, "某"))
@@ -195,4 +201,12 @@ class Chinese(Unspaced):
             word = _cut(after[:6], guess=False)[0]
             if _SUFFIX.fullmatch(word):
                 return Pass.LONGER_NAME
-        return Slot(start, end)
+        return Slot(start, end, tokenized=" " in text and is_segmented(text))
+
+    def fit(self, slot: Slot, old: Name, new: Name) -> Edit | Pass:
+        return Edit(slot.start, slot.end, new.text if slot.tokenized else self.spellings(new.text)[-1])
+
+    def is_function_word(self, word: str) -> bool:
+        return super().is_function_word(word) or (
+            len(word) > 1 and _part_of_speech(word) in ("p", "c", "d", "r")
+        )

@@ -113,6 +113,9 @@ class Language:
                 return word[0].isupper() and word.lower().rstrip("'’") not in self.function_words
         return False
 
+    def is_function_word(self, word: str) -> bool:
+        return word.lower() in self.function_words
+
     def looks_like_name(self, word: str) -> bool:
         return word[0].isupper()
 

@@ -94,8 +94,7 @@ def _may_end(word: str, language: Language, first: bool) -> bool:
         word.istitle() and word.lower() in language.articles and not first
     ):
         return True  # An acronym, or the article of La Haye.
-    lower = word.lower()
-    return word[0].isalnum() and lower not in language.function_words and lower not in language.titles
+    return word[0].isalnum() and not language.is_function_word(word) and word.lower() not in language.titles
 
 
 def _may_join(word: str, language: Language, claimed: bool) -> bool:

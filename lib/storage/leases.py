@@ -29,6 +29,7 @@ def lease(output: Location, run: str) -> Iterator[None]:
             with suppress(EntaugError):  # The run itself will meet the fault, and report it.
                 file.write(owner)
 
+    is_new = output.is_local and not output.exists()
     file.write(owner)
     renewer = threading.Thread(target=renew, daemon=True)
     renewer.start()
@@ -38,6 +39,10 @@ def lease(output: Location, run: str) -> Iterator[None]:
         done.set()
         renewer.join()
         file.delete()
+        if is_new and list(output.listing()) == [file.parent]:  # A run that failed at once leaves no trace.
+            with suppress(OSError):
+                os.rmdir(file.parent.path)
+                os.rmdir(output.path)
 
 
 def others_at_work(output: Location, run: str) -> bool:

@@ -69,6 +69,9 @@ class Location:
     def is_local(self) -> bool:
         return not self.root
 
+    def is_inside(self, folder: "Location") -> bool:
+        return str(self).startswith(f"{folder}/")
+
     def relative_to(self, folder: "Location") -> str:
         return self.path.removeprefix(folder.path).lstrip("/")
 

@@ -54,9 +54,19 @@ class Output:
             raise EntaugError(f"{file} is in format {format_version}, from a later entaug. Upgrade this one.")
         return manifest
 
+    def intact(self, manifest: Manifest) -> set[Location]:
+        """The version's data files that nobody has touched since it was published."""
+        published = (self.folder / manifest["path"] / MANIFEST).info().mtime_ns or 0
+        infos = {
+            self.folder / path: ((self.folder / path).info(), size)
+            for path, size in manifest["files"].items()
+        }
+        return {
+            file for file, (info, size) in infos.items() if info.size == size and info.mtime_ns <= published
+        }
+
     def is_whole(self, manifest: Manifest) -> bool:
-        sizes = ((self.folder / path).info().size == size for path, size in manifest["files"].items())
-        return all(sizes)
+        return len(self.intact(manifest)) == len(manifest["files"])
 
     def begin(self, name: str, files: list[str], uses: list[str]) -> None:
         """`files` are named within the version, and `uses` within the output folder."""

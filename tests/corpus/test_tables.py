@@ -8,12 +8,12 @@ import pytest
 from entaug.lib.corpus import spool
 from entaug.lib.corpus.exclusions import read_exclusions
 from entaug.lib.corpus.lines import Encoding
-from entaug.lib.corpus.tables import Columns
+from entaug.lib.corpus.tables import Columns, read_table
 from entaug.lib.errors import EntaugError
 from entaug.lib.storage.location import Location
 from entaug.udfs.reading import spool_table
 
-COLUMNS = Columns(("source", "zh"), ("target", "en"))
+COLUMNS = Columns.usual("zh", "en")
 PAIRS = [('"甲', "NA"), ("", ""), ("乙，丙", 'a, "b"; c'), ("丁\u2028", "null")]
 TSV = "".join(f"{zh}\t{en}\n" for zh, en in PAIRS)
 CSV = '"""甲",NA\n\n乙，丙,"a, ""b""; c"\n丁\u2028,null\n'
@@ -40,6 +40,24 @@ def read(folder, **files):
         ("a_tsv_gz", gzip.compress(TSV.encode())),
         ("header_tsv", "Source\tTarget\n" + TSV),
         ("a_csv", CSV),
+        ("ids_tsv", "id\tEnglish\tChinese text\n" + "".join(f"1\t{en}\t{zh}\n" for zh, en in PAIRS)),
+        (
+            "origin_jsonl",
+            "\n".join(
+                json.dumps({"source": "web", "target": "x", "translation": {"zh": zh, "en": en}})
+                for zh, en in PAIRS
+            ),
+        ),
+        (
+            "origin_parquet",
+            pa.table(
+                {
+                    "source": ["web"] * 4,
+                    "target": ["x"] * 4,
+                    "translation": [{"zh": zh, "en": en} for zh, en in PAIRS],
+                }
+            ),
+        ),
         ("header_csv", "My corpus,\nZH,EN\n" + CSV),
         ("semicolons_csv", "target;source\n" + 'NA;"""甲"\n;\n"a, ""b""; c";乙，丙\nnull;丁\u2028\n'),
         (
@@ -56,6 +74,14 @@ def read(folder, **files):
 )
 def test_every_format_gives_the_same_pairs(tmp_path, name, content):
     assert read(tmp_path, **{name: content})[0] == PAIRS
+
+
+def test_a_mistyped_column_is_never_ignored(tmp_path):
+    (tmp_path / "a.tsv").write_text("left\tright\na\tb\n")
+    with pytest.raises(EntaugError, match="no columns lft and right, but left, right"):
+        list(
+            read_table(Location.of(tmp_path / "a.tsv"), Encoding(), Columns(("lft",), ("right",), named=True))
+        )
 
 
 def test_line_breaks_in_cells_never_shift_a_pair(tmp_path):
@@ -89,6 +115,8 @@ def test_extra_columns_of_different_files_are_combined(tmp_path):
         ("a_csv", "id,left,right\n1,a,b\n", "--source-column"),
         ("a_jsonl", '{"source": "a", "target": "b"}\n[1]\n', "line 2: not a JSON object"),
         ("a_jsonl", '{"de": "a", "fr": "b"}\n', "no columns source and target, but de, fr"),
+        ("a_tsv", "id\tleft\tright\n1\ta\tb\n", "--source-column"),
+        ("a_csv", "a,b\nzh,en\nc,d\n", "line 2: this looks like a header"),
         ("a_parquet", "text", "not a whole Parquet file"),
     ],
 )

@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from entaug.lib.corpus import blocks, chunks, lines
-from entaug.lib.corpus.blocks import Side, pair_sides
+from entaug.lib.corpus.blocks import Side, in_name_order, pair_sides
 from entaug.lib.corpus.lines import Encoding, read_lines
 from entaug.lib.errors import EntaugError
 from entaug.lib.storage.location import Location
@@ -115,6 +115,16 @@ def test_unpadded_numbers_are_refused_where_their_order_matters(tmp_path):
 def test_bad_files_name_their_cause(tmp_path, name, data, message):
     with pytest.raises(EntaugError, match=message):
         side(tmp_path, {name: data})
+
+
+@pytest.mark.parametrize("form", ["{}.{}", "{}.{}.txt", "{}.{}.gz", "{1}/{0}"])
+def test_both_sides_sort_alike_whatever_their_language_codes(form):
+    stems = ["news.v2", "news", "a", "news-2"]
+    orders = []
+    for lang in ("zh", "en"):
+        files = [Location.of(form.format(stem, lang)) for stem in stems]
+        orders.append([files.index(file) for file in in_name_order(files, ("zh", "en"))])
+    assert orders[0] == orders[1]
 
 
 def test_a_line_past_the_limit_is_refused(tmp_path):

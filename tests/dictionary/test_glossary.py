@@ -26,7 +26,7 @@ def read(folder, content, encoding="utf-8"):
         '\ufeffSource,TARGET,Tag\r\n华盛顿,"Washington, D.C.",loc\r\n,,\r\n北美,NA,Loc\r\n阿司匹林,aspirin,Drug\r\n',
         "My names;;\n\n tag ; en ; zh \nLOC; Washington,  D.C. ;华盛顿\u3000\nLOC;NA;北美\nDrug;aspirin;阿司匹林;\n",
         "华盛顿;Washington, D.C.;LOC\n北美;NA;LOC\n\n阿司匹林;aspirin;Drug\n",
-        'sep=,\nChinese,English,Type\n华盛顿,"Washington, D.C.",LOC\n北美,NA,LOC\n阿司匹林,aspirin,Drug\n',
+        'sep=,\nChinese name,English name,Type\n华盛顿,"Washington, D.C.",LOC\n北美,NA,LOC\n阿司匹林,aspirin,Drug\n',
         'source\ttarget\tnote\ttag\n华盛顿\t"Washington, D.C."\tx\tLOC\n北美\tNA\t"\tLOC\n阿司匹林\taspirin\t\tDrug\n',
         "Names of 2026\n华盛顿\tWashington, D.C.\tLOC\n北美\tNA\tLOC\n北美\tNA\n阿司匹林\taspirin\tDrug\n",
     ],
@@ -48,6 +48,7 @@ def test_rows_that_are_left_out_are_counted(tmp_path):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
+        ('a\tb\n"first\nsecond"\tc\n', "line 2: a quote is not closed"),
         ("", "holds no entry"),
         ("北美 NA\n", "holds no entry"),
         ("a\tb\tLOC\na\tb\tORG\n", "line 2: a → b is both LOC and ORG"),

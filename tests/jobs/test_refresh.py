@@ -123,6 +123,14 @@ def test_a_damaged_version_is_written_again(run, stored, reference):
     assert stored.content() == reference.content()
 
 
+def test_a_shard_that_was_shuffled_in_place_is_not_shared_again(run, out, reference):
+    run(shards=True)
+    shard = out.latest / "train-00000.en"
+    shard.write_bytes(b"".join(reversed(shard.read_bytes().splitlines(keepends=True))))
+    run(shards=True)
+    assert out.content() == reference.content()
+
+
 def test_two_runs_into_one_folder(run, out, reference):
     with ThreadPoolExecutor(2) as threads:
         manifests = [result.manifest for result in threads.map(lambda _: run(keep=1), range(2))]

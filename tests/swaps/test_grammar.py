@@ -152,6 +152,13 @@ def test_spanish(sentence, old, new, expected):
     assert swap("es", sentence, old, new) == expected
 
 
+def test_a_segmented_name_loses_its_spaces_in_raw_chinese():
+    zh, old, new = language("zh"), name("zh", "北京"), name("zh", "新 南 威尔士")
+    for text, expected in [("住在北京。", "住在新南威尔士。"), ("住 在 北京 。", "住 在 新 南 威尔士 。")]:
+        slot = zh.slot(text, text.index("北"), text.index("京") + 1, old)
+        assert zh.fit(slot, old, new).apply(text) == expected
+
+
 @pytest.mark.parametrize(
     ("source", "old_source", "old", "expected"),
     [

@@ -90,6 +90,8 @@ def as_text(result: dict[str, Any]) -> str:
         f"{result['entities']:,} entities.",
         text_table(rows, ["", *(system["name"] for system in systems)]),
         f"In brackets: the 95% interval, from {SAMPLES:,} samples.{test}",
+        "Window overlap divides by all segments, as WMT21's does: a perfect output scores "
+        f"{100 * result['segments_with_entities'] / result['segments']:.2f}.",
     ]
     for system in systems:
         if figure := system["accuracy_groups"]:

@@ -127,7 +127,7 @@ def test_a_standalone_cluster_that_has_no_checkout_and_loses_an_executor(
         wait_for(lambda: list(out.path.glob("cache/models/*/tokenizer_config.json")), job)
         wait_for(lambda: list(out.path.glob("cache/mentions/*.json")), job)
         shutil.rmtree(model)  # From here on, only the shipped copy can serve.
-        (executor,) = wait_for(workers[0].children, job)
+        executor = next(child for child in workers[0].children() if child.name() == "java")
         for process in (*executor.children(recursive=True), executor):
             process.kill()
         assert job.wait(300) == 0

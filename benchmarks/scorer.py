@@ -117,7 +117,7 @@ def measure(folder, prefix, names, device):
     if device.type == "cuda":
         seconds["batches of 1024, fp32"] = timed(in_fixed_batches(1024, "fp32"), names)[0]
         seconds["batches of 1024, fp16"] = timed(in_fixed_batches(1024, "fp16"), names)[0]
-        precisions.append("bf16")
+        precisions.append("fp16")
     errors = {}
     for precision in precisions:
         seconds[f"entaug, {precision}"], scores = timed(load(precision)[1].difficulties, names)

@@ -52,9 +52,10 @@ def augment(spark: SparkSession, pairs: DataFrame | None = None, **settings: Any
             atexit.register(shutil.rmtree, chosen.output, ignore_errors=True)
         show_progress()
         job = Job(spark, check_inputs(chosen, has_frame=pairs is not None))
-        outcome = main_job.run(job, pairs)
-        log.info("%s", summary(outcome.manifest, job.output, outcome.is_new))
-        return _frames(job, outcome)
+        with job.at_work():
+            outcome = main_job.run(job, pairs)
+            log.info("%s", summary(outcome.manifest, job.output, outcome.is_new))
+            return _frames(job, outcome)
 
 
 def _frames(job: Job, outcome: main_job.Outcome) -> Augmented:

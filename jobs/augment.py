@@ -14,7 +14,6 @@ from entaug.jobs.reading import read_corpus
 from entaug.jobs.refresh import fingerprints, guard, is_up_to_date
 from entaug.jobs.swaps import compute_sizes, swap
 from entaug.lib.corpus.blocks import Corpus
-from entaug.lib.storage.leases import lease
 from entaug.lib.storage.versions import Manifest
 
 
@@ -26,20 +25,19 @@ class Outcome:
 
 
 def run(job: Job, pairs: DataFrame | None = None) -> Outcome:
-    with lease(job.output.folder, job.name):
-        try_models(job)
-        corpus = read_corpus(job, pairs)
-        prints = fingerprints(job, corpus)
-        if job.previous and is_up_to_date(job, prints):
-            return Outcome(corpus, job.previous, is_new=False)
-        guard(job, "corpus", "pairs", corpus.size)
+    try_models(job)
+    corpus = read_corpus(job, pairs)
+    prints = fingerprints(job, corpus)
+    if job.previous and is_up_to_date(job, prints):
+        return Outcome(corpus, job.previous, is_new=False)
+    guard(job, "corpus", "pairs", corpus.size)
 
-        dictionary, mentions = collect_dictionary(job, corpus)  # With each entry's contexts and diversity C.
-        guard(job, "dictionary", "entities", dictionary.facts)
-        scores = score_difficulty(job, dictionary)
-        entities = compute_sizes(job, corpus, dictionary, mentions, scores)
-        synthetic = swap(job, corpus, mentions, entities)
-        return Outcome(corpus, publish(job, corpus, mentions, synthetic, prints), is_new=True)
+    dictionary, mentions = collect_dictionary(job, corpus)  # With each entry's contexts and diversity C.
+    guard(job, "dictionary", "entities", dictionary.facts)
+    scores = score_difficulty(job, dictionary)
+    entities = compute_sizes(job, corpus, dictionary, mentions, scores)
+    synthetic = swap(job, corpus, mentions, entities)
+    return Outcome(corpus, publish(job, corpus, mentions, synthetic, prints), is_new=True)
 
 
 if __name__ == "__main__":

@@ -67,8 +67,7 @@ def _run_on_spark(command: str, given: dict[str, Any]) -> str:
 
     show_progress()
     inputs = check_inputs(settings, command)
-    with session(settings.master) as spark:
-        job = Job(spark, inputs)
+    with session(settings.master) as spark, (job := Job(spark, inputs)).at_work():
         if command != "augment":
             return score.prepare(job) if command == "prepare" else score.score(job)
         outcome = augment.run(job)

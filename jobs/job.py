@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from functools import partial
 from typing import Any, TypeVar
 
@@ -13,6 +14,7 @@ from entaug.jobs.progress import Progress, is_remote
 from entaug.jobs.tasks import run_per_partition
 from entaug.lib.models.files import ModelFiles
 from entaug.lib.storage.cache import Cache, Stage
+from entaug.lib.storage.leases import lease
 from entaug.lib.storage.location import Location
 from entaug.lib.storage.versions import Output, unique_name
 from entaug.udfs.stages import Parts, save
@@ -38,6 +40,10 @@ class Job:
         # For the manifest.
         self.dropped: dict[str, Counter[str]] = defaultdict(Counter)
         self.work: Counter[str] = Counter()  # What this run had to compute.
+
+    def at_work(self) -> AbstractContextManager[None]:
+        """While this is held, no other run prunes the output folder."""
+        return lease(self.output.folder, self.name)
 
     def shipped(self, model: Model) -> Model:
         """The model where the executors can read it: in the cache, unless they are on this machine."""

@@ -16,7 +16,6 @@ from entaug.jobs.refresh import guard
 from entaug.lib.dictionary.entries import to_table
 from entaug.lib.errors import EntaugError
 from entaug.lib.storage.cache import stage_key
-from entaug.lib.storage.leases import lease
 
 
 def _prepared_key(job: Job) -> str:
@@ -24,25 +23,23 @@ def _prepared_key(job: Job) -> str:
 
 
 def prepare(job: Job) -> str:
-    with lease(job.output.folder, job.name):
-        try_models(job)
-        corpus = read_corpus(job, None)
-        guard(job, "corpus", "pairs", corpus.size)
-        dictionary, mentions = collect_dictionary(job, corpus)
-        guard(job, "dictionary", "entities", dictionary.facts)
-        job.cache.finish(NAMES, _prepared_key(job), [mentions.search.names])
+    try_models(job)
+    corpus = read_corpus(job, None)
+    guard(job, "corpus", "pairs", corpus.size)
+    dictionary, mentions = collect_dictionary(job, corpus)
+    guard(job, "dictionary", "entities", dictionary.facts)
+    job.cache.finish(NAMES, _prepared_key(job), [mentions.search.names])
     return f"{dictionary.facts:,} entities are ready for `entaug score`."
 
 
 def score(job: Job) -> str:
-    with lease(job.output.folder, job.name):
-        if not job.inputs.mines:
-            names = store_names(job, to_table(job.inputs.glossary.entries))
-        elif prepared := job.cache.find(NAMES, _prepared_key(job)):
-            names = prepared
-        else:
-            raise EntaugError(f"{job.output.folder} holds no names to score. Run `entaug prepare` first.")
-        score_difficulty(job, names)
+    if not job.inputs.mines:
+        names = store_names(job, to_table(job.inputs.glossary.entries))
+    elif prepared := job.cache.find(NAMES, _prepared_key(job)):
+        names = prepared
+    else:
+        raise EntaugError(f"{job.output.folder} holds no names to score. Run `entaug prepare` first.")
+    score_difficulty(job, names)
     return (
         f"Scored {job.work['names_scored']:,} new names. `entaug augment` with the same model will use them."
     )

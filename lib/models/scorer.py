@@ -12,6 +12,9 @@ from entaug.lib.models.devices import choose_precision
 
 Ids = Sequence[Sequence[int]]
 _IGNORED = -100
+_PROBED = 256
+# A tenth of the 0.005 that T may move, since the worst of all names is far worse than the worst of these.
+_PROBE_TOLERANCE = 0.0005
 
 
 class TranslationModel(Protocol):
@@ -30,6 +33,7 @@ class Scorer:
     def __init__(self, model: TranslationModel, device: torch.device, precision: str = "auto") -> None:
         self._model = model
         self._device = device
+        self._checks_precision = precision == "auto"
         self.dtype = choose_precision(precision, device)
         model.network.to(device)
         if self.dtype == torch.bfloat16:
@@ -39,13 +43,26 @@ class Scorer:
         if not sources:
             return []
         source_ids, target_ids = self._model.encode(sources, targets)
-        scores = self._score(source_ids, target_ids, self.dtype)
+        scores = self._score(source_ids, target_ids, self._dtype_for(source_ids, target_ids))
         # fp16 can overflow, T5 above all. Those names alone are scored again.
         overflowed = [row for row, score in enumerate(scores) if not math.isfinite(score)]
         again = [source_ids[row] for row in overflowed], [target_ids[row] for row in overflowed]
         for row, score in zip(overflowed, self._score(*again, torch.float32), strict=True):
             scores[row] = score
         return scores
+
+    def _dtype_for(self, sources: Ids, targets: Ids) -> torch.dtype:
+        """How far half precision moves T depends on the model, so `auto` tries it on some of the names."""
+        if not self._checks_precision or self.dtype == torch.float32:
+            return self.dtype
+        if len(sources) <= 4 * _PROBED:
+            return torch.float32  # The check would cost more than it could save.
+        step = len(sources) // _PROBED
+        half, full = (
+            self._score(sources[::step], targets[::step], dtype) for dtype in (self.dtype, torch.float32)
+        )
+        agree = all(abs(a - b) <= _PROBE_TOLERANCE for a, b in zip(half, full, strict=True))
+        return self.dtype if agree else torch.float32
 
     def _score(self, sources: Ids, targets: Ids, dtype: torch.dtype) -> list[float]:
         def run(rows: list[int]) -> list[float]:

@@ -70,6 +70,20 @@ def test_a_name_that_overflows_half_precision_is_scored_again_in_full(tmp_path):
     assert scores("fp16") == pytest.approx(scores("fp32"), abs=1e-6)
 
 
+@pytest.mark.parametrize(("sharpness", "stays_half"), [(1, True), (300, False)])
+def test_auto_keeps_half_precision_only_where_it_agrees_with_full(tmp_path, sharpness, stays_half):
+    model = Seq2Seq(save_tiny_model("marian", tmp_path), "zh", "en")
+    # The targets' tokens share most of the probability, and a sharp model stakes it on small differences.
+    model.network.final_logits_bias[
+        0, sorted({t for ids in model.encode(SOURCES, TARGETS)[1] for t in ids})
+    ] = 0 if stays_half else 30
+    for layer in model.network.model.decoder.layers:
+        layer.encoder_attn.q_proj.weight.data *= sharpness
+    scorer = Scorer(model, CPU, "auto")
+    scorer.dtype = torch.bfloat16  # As on a CPU that has it.
+    assert (scorer._dtype_for(*model.encode(SOURCES * 207, TARGETS * 207)) == torch.bfloat16) == stays_half
+
+
 def test_a_language_that_the_model_lacks_is_named(tmp_path):
     with pytest.raises(EntaugError, match="no tag for the language sw"):
         Seq2Seq(save_tiny_model("mbart", tmp_path), "sw", "en")
@@ -111,7 +125,7 @@ def test_running_out_of_memory_halves_the_batches():
 def test_a_gpu_scores_in_half_precision_like_the_cpu(tmp_path):
     folder = save_tiny_model("marian", tmp_path)
     assert choose_precision("auto", choose_device(0)) == torch.float16
-    on_gpu = Scorer(Seq2Seq(folder, "zh", "en"), choose_device(0)).difficulties(SOURCES, TARGETS)
+    on_gpu = Scorer(Seq2Seq(folder, "zh", "en"), choose_device(0), "fp16").difficulties(SOURCES, TARGETS)
     on_cpu = Scorer(Seq2Seq(folder, "zh", "en"), CPU, "fp32").difficulties(SOURCES, TARGETS)
     assert [math.log(1 - t) for t in on_gpu] == pytest.approx([math.log(1 - t) for t in on_cpu], abs=0.02)
 

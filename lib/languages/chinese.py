@@ -137,7 +137,7 @@ class Chinese(Unspaced):
     function_words = word_set(
         "的 了 在 和 与 及 是 对 从 向 将 把 被 等 也 都 就 于 为 以 由 到 说 称 表示 已 该 这 其"
     )
-    titles = word_set("总统 总理 主席 首相 先生 女士 夫人 夫妇 博士 院士 记者 教授 部长")
+    titles = word_set("总统 总理 主席 首相 先生 女士 夫人 夫妇 博士 院士 记者 王子 公主 委员 附属 教授 部长")
 
     def spans(self, text: str) -> list[Span]:
         if is_segmented(text):
@@ -178,7 +178,14 @@ class Chinese(Unspaced):
         return word[0].isupper() or (len(word) > 1 and word[0] >= "\u3400" and not self.is_common_noun(word))
 
     def is_common_noun(self, text: str) -> bool:
-        return _part_of_speech(text) not in ("", *_TAGS, "nz", "j", "x", "eng")
+        if _part_of_speech(text):
+            return _part_of_speech(text) not in (*_TAGS, "nz", "j", "x", "eng")
+        words = _cut(text)  # A phrase of common nouns, unless it ends as names do: 活性物质, but 世贸组织.
+        return (
+            len(words) > 1
+            and not tag_of_name(text)
+            and all(len(w) > 1 and self.is_common_noun(w) for w in words)
+        )
 
     def is_described(self, text: str) -> bool:
         return simplified(text).endswith((*self.titles, "某"))
@@ -194,6 +201,8 @@ class Chinese(Unspaced):
             return Pass.LONGER_NAME
         if _LATIN_BEFORE.search(before[-1:]) or (after[:1].isascii() and after[:1].isalpha()):
             return Pass.LONGER_NAME
+        if old.tag == LOC and old.text[0] >= "\u3400" and old.text[0] in before + after:
+            return Pass.REPEATED  # A place's first character stands for it: 伊朗 and 伊核, 美国 and 美方.
         if before.endswith("《") or after.startswith("》"):
             return Pass.LONGER_NAME  # These marks are for the titles of works alone.
         if after:

@@ -123,6 +123,8 @@ class English(Language):
         article = habit.article
         if name.lower().startswith("the "):
             article = "none"
+        elif " of " in name and name.split()[0].lower() in self.organization_words:
+            article = "the"  # Whatever its headlines did.
         elif not article:
             # Never seen at the head of a phrase: weaker evidence, then the form of the name.
             leads = values_of(votes, "lead")
@@ -170,6 +172,8 @@ class English(Language):
             return Pass.ARTICLE  # A headline, or "the eastern US".
         elif lead == "word" and old.tag == LOC and not _is_verb(before):
             return Pass.MODIFIER  # "Mainland China".
+        elif old.tag == LOC and _word_before(text, first) in ("on", "at"):
+            return Pass.ARTICLE  # "On Capitol Hill", but "in Nanchang".
         elif not head and old.tag == LOC:
             return Pass.MODIFIER  # "Beijing time".
         else:

@@ -90,6 +90,8 @@ class Language:
         """Whether the span is part of a longer name: New York Times, Bank of China, US-China."""
         if (start and text[start - 1] in _JOINERS) or (end < len(text) and text[end] in _JOINERS):
             return Pass.LONGER_NAME
+        if text[end : end + 1] == "." and text[end + 1 : end + 2].islower():
+            return Pass.LONGER_NAME  # Chinanews.com.
         before, after = text[:start].rsplit(None, 3)[-3:], text[end:].split(None, 3)[:3]
         if not text[end : end + 1].isspace():
             # An apostrophe may go on with the name: People's Daily.

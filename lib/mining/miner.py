@@ -69,7 +69,7 @@ class Miner:
             translations = [
                 t
                 for t in translations_of(name, sample, anchor, other)
-                if _may_be_name(t.text, other, in_lower_case > _ALSO_A_WORD)
+                if _may_be_name(t.text, other, in_lower_case > _ALSO_A_WORD or name.isupper())
             ]
             self.dropped["no_steady_translation"] += not translations
             for text, share, supporters in translations:
@@ -145,5 +145,5 @@ def _count_words(pairs: Iterable[AlignedPair]) -> Counter[str]:
 def _may_be_name(text: str, language: Language, also_a_word: bool) -> bool:
     if "\t" in text or len(text) < 2 or (language.cased and text.split()[0].islower()):
         return False
-    # A common noun on both sides is no name, whatever its capital: 委员会 and Commission.
+    # A common noun on both sides is no name, whatever its capital: 委员会 and Commission, 募股 and IPO.
     return not (language.is_described(text) or (also_a_word and language.is_common_noun(text)))

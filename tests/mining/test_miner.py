@@ -79,6 +79,17 @@ def test_a_name_that_the_segmenter_cuts_short_is_completed_but_a_set_phrase_is_n
     assert translation("拉加发言一", "拉加发言二", "拉加发言三") == "拉加"
 
 
+def test_common_nouns_and_titled_names_are_known_for_what_they_are():
+    zh = language("zh")
+    assert [zh.is_common_noun(text) for text in ("募股", "活性物质", "世贸组织", "墨西哥")] == [
+        True,
+        True,
+        False,
+        False,
+    ]
+    assert [zh.is_described(text) for text in ("哈里王子", "哈里")] == [True, False]
+
+
 def test_the_tag_is_a_vote():
     said = {"0": {"PER": 1.0}, "1": {"LOC": 1.0}, "2": {"LOC": 1.0}, "3": {"LOC": 0.8}}
     rows = [("乔", "Jordan", 1.0, "乔", f"{n} Jordan") for n in said] + [

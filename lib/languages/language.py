@@ -14,6 +14,7 @@ Span = tuple[int, int]
 _MARKS = "".join(c for c in map(chr, range(0x300, 0x2000)) if unicodedata.category(c)[0] == "M")
 _TOKEN = re.compile(rf"\w[\w{_MARKS}]*|\S")
 _JOINERS = "-‐‑–/&@#_·•・"
+_GOES_ON = re.compile(r"\.[a-z]|['’](?!s\b)[a-z]")  # Chinanews.com, Xi'an.
 APOSTROPHE = r"(?:['’]|&apos;)"
 
 
@@ -90,8 +91,8 @@ class Language:
         """Whether the span is part of a longer name: New York Times, Bank of China, US-China."""
         if (start and text[start - 1] in _JOINERS) or (end < len(text) and text[end] in _JOINERS):
             return Pass.LONGER_NAME
-        if text[end : end + 1] == "." and text[end + 1 : end + 2].islower():
-            return Pass.LONGER_NAME  # Chinanews.com.
+        if _GOES_ON.match(text, end):
+            return Pass.LONGER_NAME
         before, after = text[:start].rsplit(None, 3)[-3:], text[end:].split(None, 3)[:3]
         if not text[end : end + 1].isspace():
             # An apostrophe may go on with the name: People's Daily.

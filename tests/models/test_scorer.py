@@ -70,18 +70,22 @@ def test_a_name_that_overflows_half_precision_is_scored_again_in_full(tmp_path):
     assert scores("fp16") == pytest.approx(scores("fp32"), abs=1e-6)
 
 
-@pytest.mark.parametrize(("sharpness", "stays_half"), [(1, True), (300, False)])
-def test_auto_keeps_half_precision_only_where_it_agrees_with_full(tmp_path, sharpness, stays_half):
-    model = Seq2Seq(save_tiny_model("marian", tmp_path), "zh", "en")
-    # The targets' tokens share most of the probability, and a sharp model stakes it on small differences.
-    model.network.final_logits_bias[
-        0, sorted({t for ids in model.encode(SOURCES, TARGETS)[1] for t in ids})
-    ] = 0 if stays_half else 30
-    for layer in model.network.model.decoder.layers:
-        layer.encoder_attn.q_proj.weight.data *= sharpness
-    scorer = Scorer(model, CPU, "auto")
-    scorer.dtype = torch.bfloat16  # As on a CPU that has it.
-    assert (scorer._dtype_for(*model.encode(SOURCES * 207, TARGETS * 207)) == torch.bfloat16) == stays_half
+@pytest.mark.download
+def test_auto_keeps_half_precision_only_where_it_agrees_with_full(tmp_path, monkeypatch):
+    monkeypatch.setattr("entaug.lib.models.scorer._PROBED", 5)
+
+    def chosen(model, sources, targets):
+        scorer = Scorer(model, CPU, "auto")
+        scorer.dtype = torch.bfloat16  # As on a CPU that has it.
+        return scorer._dtype_for(*model.encode(sources * 6, targets * 6))
+
+    # With random weights T is near 1 in any precision. A trained model's is not.
+    assert (
+        chosen(Seq2Seq(save_tiny_model("marian", tmp_path), "zh", "en"), SOURCES, TARGETS) == torch.bfloat16
+    )
+    t5 = Seq2Seq("google-t5/t5-small", "en", "fr", "translate English to French: ")
+    names = ["Aachen", "Wales", "Munich", "Hague", "Cairo"], ["Aachen", "Galles", "Munich", "Haye", "Caire"]
+    assert chosen(t5, *names) == torch.float32
 
 
 def test_a_language_that_the_model_lacks_is_named(tmp_path):

@@ -78,6 +78,7 @@ def swap(code, sentence, old, new, source="这是甲的。", old_source="甲"):
         ("The US-China talks", "China", "Jiangsu", Pass.LONGER_NAME),
         ("He spoke on China.", "China", "Jiangsu", Pass.ARTICLE),
         ("We read Apple.com today.", "Apple", "Intel", Pass.LONGER_NAME),
+        ("We met in Bush'an.", "Bush", "Obama", Pass.LONGER_NAME),
         ("China is China.", "China", "Jiangsu", Pass.REPEATED),
         ("Xi Jinping spoke, and Xi left.", "Xi Jinping", "Bush", Pass.REPEATED),
         ("China is not Jiangsu.", "China", "Jiangsu", Pass.ALREADY_THERE),

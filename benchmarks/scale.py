@@ -206,15 +206,21 @@ def measure(line, **environment):
 def plot(results, file):
     from matplotlib.figure import Figure
 
-    figure = Figure((7, 2.9), layout="constrained")
-    for axes, size, scale in zip(figure.subplots(2), ("2m", "20m"), (1, 10), strict=True):
+    sizes = {size: scale for size, scale in (("2m", 1), ("20m", 10)) if f"given-{size}" in results}
+    figure = Figure((7, 1.45 * len(sizes)), layout="constrained")
+    for (axes,), (size, scale) in zip(figure.subplots(len(sizes), squeeze=False), sizes.items(), strict=True):
         bars = {
-            "Spark's floor": results[f"floor-{size}"]["seconds"],
             "entaug": results[f"given-{size}"]["seconds"],
             "Plain script, scaled": results["plain-2m"]["seconds"] * scale,
         }
+        if f"floor-{size}" in results:
+            bars = {"Spark's floor": results[f"floor-{size}"]["seconds"], **bars}
         axes.bar_label(
-            axes.barh(list(bars), list(bars.values()), color=["#9aa5b5", "#4c78a8", "#9aa5b5"]),
+            axes.barh(
+                list(bars),
+                list(bars.values()),
+                color=["#4c78a8" if bar == "entaug" else "#9aa5b5" for bar in bars],
+            ),
             fmt="%.0f s",
             padding=4,
         )

@@ -33,6 +33,10 @@ def read_rows(
     return header, _quoted_rows(body, separator, name, skipped)
 
 
+def headerless_separator(lines: Iterable[str]) -> str:
+    return _find_layout(list(itertools.islice(lines, _LOOK_AHEAD)), lambda _: False)[1]
+
+
 def _cells(line: str, separator: str) -> Row:
     return next(
         csv.reader([line[:100_000].replace("\r", " ")], delimiter=separator, skipinitialspace=True), []

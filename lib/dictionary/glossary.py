@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from entaug.lib.corpus.delimited import Row, read_rows
+from entaug.lib.corpus.delimited import Row, headerless_separator, read_rows
 from entaug.lib.corpus.lines import Encoding, extension, read_lines
 from entaug.lib.corpus.tables import Columns
 from entaug.lib.dictionary.cells import unescape, unquote
@@ -13,6 +13,7 @@ from entaug.lib.dictionary.entries import LOC, MAX_ENTRIES, MAX_NAME_LENGTH, ORG
 from entaug.lib.errors import EntaugError
 from entaug.lib.storage.location import Location
 
+_TAGS = (PER, LOC, ORG, TERM)
 _SPACES = re.compile(r"[ \t\r\n]+")
 _EDGES = " \u00a0\u3000\u200b\ufeff"
 
@@ -28,7 +29,7 @@ def read_glossary(files: list[Location], encoding: Encoding, source_lang: str, t
     columns = Columns.usual(source_lang, target_lang)
     glossary = Glossary()
     tags: dict[tuple[str, str], str] = {}
-    spellings = {tag.lower(): tag for tag in (PER, LOC, ORG, TERM)}
+    spellings = {tag.lower(): tag for tag in _TAGS}
     for file in files:
         for line, source, target, tag in _read_cells(file, encoding, columns, glossary):
             if not (source and target):
@@ -68,6 +69,9 @@ def _read_cells(
     names = [name.lower() for name in header or ["", "", "tag"]]
     tag_at = next((names.index(name) for name in ("tag", "type", "label") if name in names), None)
     width = len(header) if header else 0
+    may_head = re.compile("|".join(re.escape(name.lower()) for name in columns.source)).search  # For speed.
+    cut_name: tuple[int, Row] | None = None
+    has_two_columns = False
     for line, row in rows:
         if any(len(cell) > 1 and cell[0] == '"' and cell.count('"') % 2 for cell in row):
             raise EntaugError(
@@ -80,10 +84,24 @@ def _read_cells(
             continue
         if len(cells) > (width or 3):
             raise _too_wide(file, line, cells, header)
+        if not header:
+            has_two_columns |= len(row) == 2
+            cut_name = cut_name or ((line, row) if len(cells) == 3 and _looks_cut(row) else None)
         cells += [""] * ((width or 3) - len(cells))
-        if header and columns.find(cells) == (source_at, target_at):
+        if header and may_head(cells[source_at].lower()) and columns.find(cells) == (source_at, target_at):
             continue  # The header again, where two files were joined.
         yield line, cells[source_at], cells[target_at], "" if tag_at is None else cells[tag_at]
+    if cut_name and has_two_columns and headerless_separator(read_lines(file, encoding)) == ",":
+        line, row = cut_name
+        raise EntaugError(
+            f"{file}, line {line}: a name seems to hold a comma, so that {row[2].strip()} would be read as a tag. "
+            "Put the name in quotes. If it is a tag, add the header source,target,tag."
+        )
+
+
+def _looks_cut(row: Row) -> bool:
+    """A comma inside a name has a space after it, unlike the row's other comma."""
+    return row[1].startswith(" ") != row[2].startswith(" ") and _clean(row[2]).upper() not in _TAGS
 
 
 def _clean(cell: str) -> str:
@@ -97,5 +115,8 @@ def _too_wide(file: Location, line: int, cells: Row, header: Row | None) -> Enta
     if header:
         advice = f"but the header has {len(header)}. Put a name that holds the separator in quotes."
     else:
-        advice = "and no header says which they are. Add one that names source, target and optionally tag."
+        advice = (
+            "and no header says which they are. Add one that names source, target and optionally tag, "
+            "or put a name that holds the separator in quotes."
+        )
     return EntaugError(f"{file}, line {line}: {len(cells)} columns, {advice}")

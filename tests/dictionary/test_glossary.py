@@ -35,6 +35,13 @@ def test_a_glossary_as_a_spreadsheet_saves_it(tmp_path, content):
     assert [entry[:3] for entry in read(tmp_path, content).entries] == ENTRIES
 
 
+@pytest.mark.parametrize(
+    "content", ["a,b\nc,d,Drug", "a, b\nc, d, Drug", "a,b,\nc,d, Drug", "a;b\nc;d; Drug", "a,b\nc,d, loc"]
+)
+def test_a_tag_on_some_rows_is_no_cut_name(tmp_path, content):
+    assert read(tmp_path, content).entries[1].tag in ("Drug", "LOC")
+
+
 def test_its_own_encoding(tmp_path):
     assert read(tmp_path, "北美\tNA\n", "utf-16").entries[0][:3] == ("北美", "NA", "")
     with pytest.raises(EntaugError, match=r"line 2: .*--dictionary-encoding"):
@@ -54,6 +61,9 @@ def test_rows_that_are_left_out_are_counted(tmp_path):
         ("a\tb\tLOC\na\tb\tORG\n", "line 2: a → b is both LOC and ORG"),
         ("source,target\n华盛顿,Washington, D.C.\n", "line 2: 3 columns, but the header has 2"),
         ("1\tzh\ten\ta\n2\ta\tb\tc\n".replace("zh", "x"), "no header says which"),
+        ("北美,NA\n华盛顿,Washington, D.C.\n", "line 2: a name seems to hold a comma, so that D.C. would"),
+        ("Washington, D.C.,华盛顿\nNA,北美\n", "line 1: a name seems to hold a comma"),
+        ("华盛顿,Washington, D.C.,LOC\n", "holds the separator in quotes"),
         ("a\t" + "b" * 501, "limit of 500 characters"),
     ],
 )

@@ -88,7 +88,11 @@ def changes(
         "entities_added": [" → ".join(name) for name in sorted(names - old_names)],
         "entities_removed": [" → ".join(name) for name in sorted(old_names - names)],
     }
-    settings = {name: value for name, value in asdict(job.settings).items() if name not in _NO_BEARING}
+    settings = {
+        name: list(value) if isinstance(value, tuple) else value  # As the last manifest's JSON has it.
+        for name, value in asdict(job.settings).items()
+        if name not in _NO_BEARING
+    }
     return {
         "since": last["version"],
         "counts": {

@@ -6,7 +6,6 @@ from contextlib import AbstractContextManager
 from functools import partial
 from typing import Any, TypeVar
 
-import pyarrow as pa
 from pyspark.sql import DataFrame, SparkSession
 
 from entaug.jobs.inputs import Inputs
@@ -53,17 +52,11 @@ class Job:
         self.cache.keep(copy.folder / name for name in copy.files)
         return copy
 
-    def save(
-        self,
-        stage: str,
-        key: str,
-        frame: Callable[[], DataFrame],
-        change: Callable[[pa.Table], pa.Table] = lambda t: t,
-    ) -> Stage:
-        """A DataFrame as a stage, each partition through `change`. Its facts are the number of rows."""
+    def save(self, stage: str, key: str, frame: Callable[[], DataFrame]) -> Stage:
+        """A DataFrame as a stage. Its facts are the number of rows."""
 
         def compute(folder: Location) -> tuple[list[Location], Any]:
-            parts = run_per_partition(frame(), partial(save, Parts(folder, key), change))
+            parts = run_per_partition(frame(), partial(save, Parts(folder, key)))
             return [file for file, _ in parts], sum(rows for _, rows in parts)
 
         return self.cache.stage(stage, key, compute)

@@ -5,20 +5,19 @@ from dataclasses import dataclass
 from functools import partial
 
 import pyarrow as pa
-from pyspark.sql import DataFrame
-from pyspark.sql import functions as F
 
 from entaug.jobs.job import Job
-from entaug.jobs.tasks import frame_of, run_each
-from entaug.lib import entities
-from entaug.lib.corpus.blocks import Corpus
+from entaug.jobs.tasks import Groups, run_each
+from entaug.lib.corpus.blocks import Block, Corpus
 from entaug.lib.hashing import digest
 from entaug.lib.storage.cache import Stage, stage_key
 from entaug.lib.storage.location import Location
 from entaug.udfs import scanning
 from entaug.udfs.scanning import MENTIONS, Search
+from entaug.udfs.stages import Parts
 
 NAMES = "names"
+_BLOCKS_PER_TALLY = 12
 
 
 @dataclass(frozen=True)
@@ -39,20 +38,17 @@ def find_mentions(job: Job, corpus: Corpus, dictionary: pa.Table, earlier: Searc
     """Only blocks that are not in the cache are read. `earlier` is a search with nearly the same names."""
     with job.progress.stage("mentions", f"Searching for {len(dictionary):,} entries"):
         search = Search(store_names(job, dictionary).files[0], *job.inputs.langs, job.settings.window)
-        missing = {
-            search.key(block): block
-            for block in corpus.blocks
-            if not job.cache.find(MENTIONS, search.key(block))
-        }
         scan = partial(scanning.scan_block, job.cache.folder, search, earlier or _last_search(job, search))
-        spared = run_each(job.spark, scan, list(missing.values()))
-        for block, partly in zip(missing.values(), spared, strict=True):
-            job.work["pairs_searched_for_changed_names" if partly else "pairs_scanned"] += block.size
-        stages = [job.cache.require(MENTIONS, search.key(block)) for block in corpus.blocks]
+
+        def scan_all(missing: dict[str, Block]) -> None:
+            blocks = list(missing.values())
+            for block, partly in zip(blocks, run_each(job.spark, scan, blocks), strict=True):
+                job.work["pairs_searched_for_changed_names" if partly else "pairs_scanned"] += block.size
+
+        stages = job.cache.each(MENTIONS, [(search.key(block), block) for block in corpus.blocks], scan_all)
     files = [stage.files[0] for stage in stages]
     with job.progress.stage("diversity", "Counting contexts"):
-        key = stage_key([stage.key for stage in stages])
-        contexts = job.save("contexts", key, lambda: _tallies(job, files), entities.summarize)
+        contexts = _count_contexts(job, stage_key([stage.key for stage in stages]), files)
     return Mentions(search, files, contexts, sum((Counter(stage.facts) for stage in stages), Counter()))
 
 
@@ -65,9 +61,14 @@ def _last_search(job: Job, search: Search) -> Search | None:
     )
 
 
-def _tallies(job: Job, files: list[Location]) -> DataFrame:
-    """For each entity, how many contexts were seen n times. No row, task or call holds all of a name's mentions."""
-    by_block = frame_of(job.spark, scanning.tally_block, files, entities.TALLIES)
-    totals = by_block.groupBy("entity", "context", "source_cues", "target_cues").agg(F.sum("n").alias("n"))
-    tallies = totals.groupBy("entity", "source_cues", "target_cues", "n").agg(F.count("*").alias("times"))
-    return tallies.repartition("entity")
+def _count_contexts(job: Job, key: str, files: list[Location]) -> Stage:
+    """A task holds a few blocks' worth of rows, however frequent a name is."""
+
+    def compute(folder: Location) -> tuple[list[Location], None]:
+        tasks = [files[at : at + _BLOCKS_PER_TALLY] for at in range(0, len(files), _BLOCKS_PER_TALLY)]
+        count = len(tasks)
+        tallies = Groups.of(job.spark, partial(scanning.tally_blocks, count), tasks, count)
+        histograms = tallies.regroup(partial(scanning.total_tallies, count))
+        return histograms.run(partial(scanning.store_contexts, Parts(folder, key))), None
+
+    return job.cache.stage("contexts", key, compute)

@@ -90,13 +90,13 @@ def _sample_candidates(job: Job, corpus: Corpus) -> Stage:
     side, size = job.inputs.anchor, SAMPLE_PAIRS
     lang = job.inputs.langs[side]
     keys = [stage_key(lang, side, size, block.key) for block in corpus.blocks]
-    missing = {
-        key: block
-        for key, block in zip(keys, corpus.blocks, strict=True)
-        if not job.cache.find(CANDIDATES, key)
-    }
-    run_each(job.spark, partial(mining.store_candidates, job.cache.folder, lang, side), list(missing.items()))
-    files = [job.cache.require(CANDIDATES, key).files[0] for key in keys]
+    store = partial(mining.store_candidates, job.cache.folder, lang, side)
+    stages = job.cache.each(
+        CANDIDATES,
+        list(zip(keys, corpus.blocks, strict=True)),
+        lambda missing: run_each(job.spark, store, list(missing.items())),
+    )
+    files = [stage.files[0] for stage in stages]
     least = job.settings.min_count
     return _sample(job, stage_key(keys, least), mining.read_candidates, files, size, least)
 

@@ -16,6 +16,8 @@ from entaug.lib.hashing import fingerprint
 from entaug.lib.storage.location import Location
 from entaug.udfs import reading
 
+_MAX_FILES_PER_TASK = 16
+
 
 def read_corpus(job: Job, pairs: DataFrame | None) -> Corpus:
     files, encoding = job.inputs.files, Encoding(job.settings.encoding)
@@ -34,16 +36,16 @@ def read_corpus(job: Job, pairs: DataFrame | None) -> Corpus:
 
 def index_sides(job: Job, sides: list[list[Location]], encoding: Encoding) -> list[Side]:
     chunks: dict[Location, list[Chunk]] = {file: [] for files in sides for file in files}
+    sizes = {file: file.info().size for file in chunks if encoding.is_utf8 and not is_compressed(file)}
     pieces = [
         (file, start, encoding)
         for file in chunks
-        for start in (
-            range(0, file.info().size, PIECE_BYTES)
-            if encoding.is_utf8 and not is_compressed(file)
-            else [None]
-        )
+        for start in (range(0, sizes[file], PIECE_BYTES) if file in sizes else [None])
     ]
-    results = run_each(job.spark, partial(reading.index_text, job.cache.folder), pieces)
+    # Starting a task costs more than indexing a small plain shard.
+    per_task = PIECE_BYTES // max([1, *sizes.values()]) if len(sizes) == len(chunks) else 1
+    index = partial(reading.index_text, job.cache.folder)
+    results = run_each(job.spark, index, pieces, max(1, min(per_task, _MAX_FILES_PER_TASK)))
     for (file, _, _), (found, used) in zip(pieces, results, strict=True):
         job.cache.used |= used
         for chunk in found:

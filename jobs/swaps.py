@@ -12,8 +12,8 @@ import pyarrow as pa
 
 from entaug.jobs.job import Job
 from entaug.jobs.mentions import Mentions
-from entaug.jobs.tasks import frame_of, run_each, run_per_group
-from entaug.lib.corpus.blocks import Corpus
+from entaug.jobs.tasks import Groups, run_each
+from entaug.lib.corpus.blocks import Block, Corpus
 from entaug.lib.hashing import fingerprint
 from entaug.lib.sizes import Sizing
 from entaug.lib.storage.cache import Stage, stage_key
@@ -22,6 +22,8 @@ from entaug.lib.swaps.pools import Pools
 from entaug.udfs import swapping
 from entaug.udfs.scanning import count_excluded
 from entaug.udfs.stages import Parts
+
+_BLOCKS_PER_GATHER = 4
 
 
 @dataclass(frozen=True)
@@ -59,9 +61,10 @@ def swap(job: Job, corpus: Corpus, mentions: Mentions, entities: Stage) -> Synth
     def compute(folder: Location) -> tuple[list[Location], Any]:
         how = swapping.Swapping(entities.files[0], *job.inputs.langs, job.settings.seed, corpus.extras)
         blocks = list(zip(corpus.blocks, mentions.files, strict=True))
-        hosts = frame_of(job.spark, partial(swapping.gather_hosts, how), blocks, how.host_schema)
-        work = partial(swapping.swap_pool, Parts(folder, key), how, exclusions)
-        pools = run_per_group(hosts, "pool", Pools.plan(table, job.settings.seed).count, work)
+        tasks = [blocks[at : at + _BLOCKS_PER_GATHER] for at in range(0, len(blocks), _BLOCKS_PER_GATHER)]
+        count = Pools.plan(table, job.settings.seed).count
+        hosts = Groups.of(job.spark, partial(swapping.gather_hosts, how), tasks, count)
+        pools = hosts.run(partial(swapping.swap_pool, Parts(folder, key), how, exclusions))
         written = np.zeros(len(table), np.int64)
         for pool in pools:
             written[list(pool.written)] = list(pool.written.values())
@@ -91,11 +94,11 @@ def count_overlap(job: Job, corpus: Corpus) -> int:
         return 0
     with job.progress.stage("overlap", "Comparing the corpus with the excluded files"):
         excluded = _exclusions_key(job)
-        keys = [stage_key(excluded, block.key) for block in corpus.blocks]
-        missing = {
-            key: b for key, b in zip(keys, corpus.blocks, strict=True) if not job.cache.find("overlap", key)
-        }
-        counts = run_each(job.spark, partial(count_excluded, job.inputs.exclusions), list(missing.values()))
-        for key, count in zip(missing, counts, strict=True):
-            job.cache.finish("overlap", key, [], count)
-        return sum(job.cache.require("overlap", key).facts for key in keys)
+        count = partial(count_excluded, job.inputs.exclusions)
+
+        def count_all(missing: dict[str, Block]) -> None:
+            for key, found in zip(missing, run_each(job.spark, count, list(missing.values())), strict=True):
+                job.cache.finish("overlap", key, [], found)
+
+        blocks = [(stage_key(excluded, block.key), block) for block in corpus.blocks]
+        return sum(stage.facts for stage in job.cache.each("overlap", blocks, count_all))

@@ -16,43 +16,46 @@ from entaug.lib.languages.language import Language
 from entaug.lib.rows import rows_of, table_of
 from entaug.lib.sizes import Sizing, sizes
 
-# A tally says that `times` different things were each seen `n` times with an entity. They are contexts
-# where the cues are null, and otherwise that one pair of cues.
-TALLIES = pa.schema(
-    [
-        ("entity", pa.int64()),
-        ("context", pa.int64()),
-        ("source_cues", pa.string()),
-        ("target_cues", pa.string()),
-        ("n", pa.int64()),
-    ]
-)
+# A tally says that a thing was seen `n` times with an entity. It is a context where the cues are null, and
+# otherwise that pair of cues.
+TALLIED = ["entity", "context", "source_cues", "target_cues"]
 CONTEXTS = pa.schema(
     [("entity", pa.int64()), ("count", pa.int64()), ("diversity", pa.float64()), ("usage", pa.string())]
 )
 DIFFICULTIES = pa.schema([("entity", pa.int64()), ("difficulty", pa.float64())])
 
 
+def _summed(table: pa.Table, keys: list[str], into: str) -> pa.Table:
+    """One row for each value of the keys, with the sum of the column `into`, or else the number of rows."""
+    how = (into, "sum") if into in table.column_names else ([], "count_all")
+    summed = table.group_by(keys, use_threads=False).aggregate([how])
+    return summed.select(keys).append_column(into, summed.drop_columns(keys).column(0))
+
+
 def tally(mentions: pa.Table) -> pa.Table:
-    """Sum one block's mentions, so that a name in half of all pairs is shuffled as a few rows."""
+    """Sum some blocks' mentions, so that a context in half of all pairs is shuffled as a few rows."""
     parts = [
-        mentions.group_by(keys, use_threads=False).aggregate([([], "count_all")]).select([*keys, "count_all"])
+        _summed(mentions, keys, "n")
         for keys in (["entity", "context"], ["entity", "source_cues", "target_cues"])
     ]
-    table = pa.concat_tables(parts, promote_options="default")
-    return table.select([*TALLIES.names[:-1], "count_all"]).rename_columns(TALLIES.names)
+    return pa.concat_tables(parts, promote_options="default")
 
 
-def summarize(tallies: pa.Table) -> pa.Table:
-    """Count, diversity and usage of each entity, from rows of entity, cues, n and times."""
+def histogram(tallies: pa.Table) -> pa.Table:
+    """How many things (`times`) were each seen `n` times. It needs all the tallies of each thing."""
+    return _summed(_summed(tallies, TALLIED, "n"), ["entity", "source_cues", "target_cues", "n"], "times")
+
+
+def summarize(histograms: pa.Table) -> pa.Table:
+    """Count, diversity and usage of each entity, from all of its histograms."""
     rows = []
-    ordered = rows_of(tallies.sort_by("entity"), "entity", "source_cues", "target_cues", "n", "times")
+    ordered = rows_of(histograms.sort_by("entity"), "entity", "source_cues", "target_cues", "n", "times")
     for entity, group in itertools.groupby(ordered, key=lambda row: row[0]):
-        contexts: dict[int, int] = {}
+        contexts: dict[int, int] = defaultdict(int)
         usage: tuple[dict[str, int], ...] = (defaultdict(int), defaultdict(int))
         for _, source_cues, target_cues, n, times in group:
             if source_cues is None:
-                contexts[n] = times
+                contexts[n] += times
                 continue
             for votes, cues in zip(usage, (source_cues, target_cues), strict=True):
                 for vote in cues.split():

@@ -5,8 +5,10 @@ import itertools
 import pickle
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from pyspark import TaskContext
@@ -14,6 +16,7 @@ from pyspark import TaskContext
 Batches = Iterator[pa.RecordBatch]
 Tables = Iterator[pa.Table]
 RESULTS = pa.schema([("order", pa.int64()), ("result", pa.binary())])
+PARCELS = pa.schema([("group", pa.int64()), ("rows", pa.binary())])
 _ROWS_PER_BATCH = 20_000
 
 
@@ -21,9 +24,16 @@ def _result(order: int, value: Any) -> pa.RecordBatch:
     return pa.record_batch([[order], [pickle.dumps(value)]], schema=RESULTS)
 
 
+@cache
+def _spare_the_imports() -> None:
+    """Spark collects garbage after each task, and would walk through pandas and itself every time."""
+    gc.freeze()
+
+
 @contextmanager
 def _collector_paused() -> Iterator[None]:
     """A task makes millions of tuples and no cycles. Looking for cycles would take a fifth of its time."""
+    _spare_the_imports()
     gc.disable()
     try:
         yield
@@ -68,7 +78,7 @@ def run_per_group(work: Callable[[pa.Table], Any], key: str, batches: Batches) -
 
 def map_per_group(work: Callable[[pa.Table], pa.Table], key: str, batches: Batches) -> Batches:
     for _, rows in _groups(batches, key):
-        yield from _batches(work(rows))
+        yield from _batches(_call(work, rows))
 
 
 def run_per_partition(work: Callable[[Tables], Any], batches: Batches) -> Batches:
@@ -76,3 +86,21 @@ def run_per_partition(work: Callable[[Tables], Any], batches: Batches) -> Batche
     if (first := next(tables, None)) is not None:
         context = TaskContext.get()
         yield _result(context.partitionId() if context else 0, _call(work, itertools.chain([first], tables)))
+
+
+def to_parcels(work: Callable[[Any], tuple[pa.Table, Any]], argument: Any) -> pa.Table:
+    """`work` gives rows and each one's group. A group's rows become one value, which Java only passes on."""
+    table, groups = work(argument)
+    table = table.take(np.argsort(groups, kind="stable"))
+    numbers, sizes = np.unique(groups, return_counts=True)
+    parcels = []
+    for start, size in zip(np.cumsum(sizes) - sizes, sizes, strict=True):
+        sink = pa.BufferOutputStream()
+        with pa.ipc.new_stream(sink, table.schema) as writer:
+            writer.write_table(table.slice(start, size))
+        parcels.append(sink.getvalue().to_pybytes())
+    return pa.table([numbers, parcels], schema=PARCELS)
+
+
+def from_parcels(work: Callable[[pa.Table], Any], parcels: pa.Table) -> Any:
+    return work(pa.concat_tables(pa.ipc.open_stream(rows.as_buffer()).read_all() for rows in parcels["rows"]))

@@ -1,12 +1,14 @@
-"""Tasks that search one block."""
+"""Tasks that search one block, and that total the contexts."""
 
 import itertools
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from entaug.lib import entities
 from entaug.lib.corpus.blocks import Block
@@ -17,6 +19,7 @@ from entaug.lib.rows import rows_of
 from entaug.lib.scan import MAX_LINE_LENGTH, Scanner, is_overlong
 from entaug.lib.storage.cache import Cache, stage_key
 from entaug.lib.storage.location import Location
+from entaug.udfs.stages import Parts
 
 MENTIONS = "mentions"
 
@@ -79,8 +82,19 @@ def scan_block(cache_folder: Location, search: Search, earlier: Search | None, b
     return bool(before)
 
 
-def tally_block(mentions: Location) -> pa.Table:
-    return entities.tally(mentions.read_table(entities.TALLIES.names[:-1]))
+def tally_blocks(groups: int, files: Sequence[Location]) -> tuple[pa.Table, NDArray[np.int64]]:
+    """Grouped by context as well as entity, so that a frequent name is spread over all the groups."""
+    tallies = entities.tally(pa.concat_tables(file.read_table(entities.TALLIED) for file in files))
+    return tallies, (tallies["entity"].to_numpy() ^ tallies["context"].fill_null(0).to_numpy()) % groups
+
+
+def total_tallies(groups: int, tallies: pa.Table) -> tuple[pa.Table, NDArray[np.int64]]:
+    histogram = entities.histogram(tallies)
+    return histogram, histogram["entity"].to_numpy() % groups
+
+
+def store_contexts(parts: Parts, histograms: pa.Table) -> Location:
+    return parts.write(entities.summarize(histograms))
 
 
 def count_reversed(search: Search, block: Block) -> int:

@@ -1,7 +1,7 @@
 """Executors' writing of a stage's files."""
 
 import uuid
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import pyarrow as pa
@@ -24,8 +24,6 @@ class Parts:
         return file
 
 
-def save(
-    parts: Parts, change: Callable[[pa.Table], pa.Table], tables: Iterable[pa.Table]
-) -> tuple[Location, int]:
-    table = change(pa.concat_tables(tables))
+def save(parts: Parts, tables: Iterable[pa.Table]) -> tuple[Location, int]:
+    table = pa.concat_tables(tables)
     return parts.write(table), len(table)

@@ -1,12 +1,14 @@
 """Tasks that size the entities, gather hosts and swap."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
+from numpy.typing import NDArray
 
 from entaug.lib import entities
 from entaug.lib.corpus.blocks import Block
@@ -62,8 +64,14 @@ def _plan(file: Location, seed: int) -> tuple[pa.Table, Pools]:
     return table, Pools.plan(table, seed)
 
 
-def gather_hosts(swapping: Swapping, task: tuple[Block, Location]) -> pa.Table:
-    block, mentions = task
+def gather_hosts(
+    swapping: Swapping, blocks: Sequence[tuple[Block, Location]]
+) -> tuple[pa.Table, NDArray[np.int64]]:
+    hosts = pa.concat_tables(_hosts_in(swapping, block, mentions) for block, mentions in blocks)
+    return hosts, hosts["pool"].to_numpy()
+
+
+def _hosts_in(swapping: Swapping, block: Block, mentions: Location) -> pa.Table:
     columns = ["line", "pair", "entity", "start", "end", "target_start", "target_end"]
     chosen = _plan(swapping.entities, swapping.seed)[1].choose(mentions.read_table(columns))
     if not len(chosen):

@@ -52,8 +52,9 @@ def _count_newlines(data: bytes) -> int:
 
 
 def _bad_line(data: bytes) -> int | None:
+    buffers = [None, pa.py_buffer(np.array([0, len(data)], np.int64)), pa.py_buffer(data)]
     try:
-        pa.array([data], pa.large_binary()).cast(pa.large_string())  # Checks without decoding.
+        pa.Array.from_buffers(pa.large_string(), 1, buffers).validate(full=True)  # No copy, no decoding.
     except pa.ArrowInvalid:
         try:
             data.decode()
@@ -112,11 +113,16 @@ class Lines:
 
     def take(self, lines: Sequence[int]) -> list[str]:
         """Some lines by number, without decoding the others."""
-        data = self.read()
-        ends = np.concatenate([[-1], np.flatnonzero(np.frombuffer(data, np.uint8) == 10)])
-        numbers = np.asarray(lines, np.int64)
-        spans = zip((ends[numbers] + 1).tolist(), ends[numbers + 1].tolist(), strict=True)
-        return [data[start:end].decode() for start, end in spans]
+        numbers = np.asarray(lines, np.int64) + self.skip
+        taken = np.empty(len(numbers), object)
+        for chunk in self.chunks:  # One at a time, which stays in the processor's cache.
+            if len(here := np.flatnonzero((numbers >= 0) & (numbers < chunk.lines))):
+                data = chunk.read()
+                ends = np.concatenate([[-1], np.flatnonzero(np.frombuffer(data, np.uint8) == 10)])
+                spans = zip((ends[numbers[here]] + 1).tolist(), ends[numbers[here] + 1].tolist(), strict=True)
+                taken[here] = [data[start:end].decode() for start, end in spans]
+            numbers -= chunk.lines
+        return list(taken)
 
     @property
     def key(self) -> list[object]:

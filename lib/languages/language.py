@@ -16,6 +16,10 @@ _TOKEN = re.compile(rf"\w[\w{_MARKS}]*|\S")
 _JOINERS = "-‐‑–/&@#_·•・"
 _GOES_ON = re.compile(r"\.[a-z]|['’](?!s\b)[a-z]")  # Chinanews.com, Xi'an.
 APOSTROPHE = r"(?:['’]|&apos;)"
+_POSSESSIVE = re.compile(rf"{APOSTROPHE}s?")
+_OWNER = re.compile(rf"\w+{APOSTROPHE}s?")
+_ELIDED_DE = re.compile(rf"^d{APOSTROPHE} ?")
+_INITIAL = re.compile(r"(\w|St|(?:\w\.)+\w)\.")
 
 
 def word_set(words: str) -> frozenset[str]:
@@ -96,16 +100,17 @@ class Language:
         before, after = text[:start].rsplit(None, 3)[-3:], text[end:].split(None, 3)[:3]
         if not text[end : end + 1].isspace():
             # An apostrophe may go on with the name: People's Daily.
-            after = ["of", *after[1:]] if after and re.fullmatch(APOSTROPHE + "s?", after[0]) else []
-        after = re.sub(rf"^d{APOSTROPHE} ?", "de ", " ".join(after)).split()  # États-Unis d'Amérique.
+            after = ["of", *after[1:]] if after and _POSSESSIVE.fullmatch(after[0]) else []
+        if after and _ELIDED_DE.match(after[0]):
+            after = _ELIDED_DE.sub("de ", " ".join(after)).split()  # États-Unis d'Amérique.
         if self._continues(after) or (after and after[0][0].isdigit()):
             return Pass.LONGER_NAME
         if before and before[-1].lower().rstrip(".") in self.titles:
             return None
-        if before and (initial := re.fullmatch(r"(\w|St|(?:\w\.)+\w)\.", before[-1])):
+        if before and (initial := _INITIAL.fullmatch(before[-1])):
             return Pass.LONGER_NAME if initial[0][0].isupper() else None
         inward = [word.lstrip('"“‘«([') for word in reversed(before)]
-        if inward and re.fullmatch(rf"\w+{APOSTROPHE}s?", inward[0]) and inward[0][0].isupper():
+        if inward and inward[0][:1].isupper() and _OWNER.fullmatch(inward[0]):
             return None if len(inward[0]) <= 3 else Pass.LONGER_NAME  # An elided article is no name.
         inward = [word if word[-1:].isalnum() or word[-1:] in ("'", "’") else "," for word in inward]
         return Pass.LONGER_NAME if self._continues(inward) else None
@@ -136,7 +141,7 @@ class Language:
 
     def genders(self, text: str) -> set[str]:
         """The genders, f and m, that the sentence's words show."""
-        words = set(self.words(text.lower()))
+        words = set(_TOKEN.findall(text.lower()))
         return {gender for gender, of in (("f", self.feminine), ("m", self.masculine)) if words & of}
 
     def gender_cue(self, text: str, before: str, end: int) -> str:

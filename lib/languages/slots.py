@@ -1,5 +1,6 @@
 """The terms in which a language says whether a name fits a place in a sentence."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from enum import StrEnum
 from typing import NamedTuple
@@ -77,12 +78,16 @@ def majority(values: Mapping[str, int], share: float, least: int = 1) -> str:
 def habit_from(votes: Mapping[str, int]) -> Habit:
     if not votes:
         return Habit()
-    gender = majority(values_of(votes, "gender"), 0.8, least=2)  # One pronoun may be someone else's.
+    traits: defaultdict[str, dict[str, int]] = defaultdict(dict)
+    for vote, n in votes.items():
+        trait, _, value = vote.partition(":")
+        traits[trait][value] = n
+    gender = majority(traits["gender"], 0.8, least=2)  # One pronoun may be someone else's.
     return Habit(
-        article=majority(values_of(votes, "article"), 0.5),
-        number=majority(values_of(votes, "number"), 0.6),
+        article=majority(traits["article"], 0.5),
+        number=majority(traits["number"], 0.6),
         gender="" if gender == MIXED else gender,
-        vowel=majority(values_of(votes, "vowel"), 0.6),
-        locative=majority(values_of(votes, "locative"), 0.5),
-        leads=frozenset(values_of(votes, "lead")),
+        vowel=majority(traits["vowel"], 0.6),
+        locative=majority(traits["locative"], 0.5),
+        leads=frozenset(traits["lead"]),
     )

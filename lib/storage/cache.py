@@ -1,9 +1,9 @@
 """Finished stages, under OUT/cache. Each is named by a fingerprint of its inputs and settings."""
 
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
 import pyarrow as pa
 
@@ -13,6 +13,7 @@ from entaug.lib.storage.location import Location
 
 # Raise it whenever a stage would compute something else from the same inputs.
 REVISION = 1
+Item = TypeVar("Item")
 
 
 def stage_key(*parts: object) -> str:
@@ -74,6 +75,14 @@ class Cache:
     def stage(self, stage: str, key: str, compute: Callable[[Location], tuple[list[Location], Any]]) -> Stage:
         """The stage from the cache, or from `compute`, which writes its files into the folder it is given."""
         return self.find(stage, key) or self.finish(stage, key, *compute(self.folder / stage))
+
+    def each(
+        self, stage: str, items: Sequence[tuple[str, Item]], compute: Callable[[dict[str, Item]], object]
+    ) -> list[Stage]:
+        """A stage for each key and item. `compute` must finish those that the cache lacks."""
+        found = {key: self.find(stage, key) for key, _ in items}
+        compute({key: item for key, item in items if not found[key]})
+        return [found[key] or self.require(stage, key) for key, _ in items]
 
     def table(self, stage: str, key: str, compute: Callable[[], tuple[pa.Table, Any]]) -> Stage:
         """A stage of one table that the driver holds."""

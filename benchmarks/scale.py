@@ -30,14 +30,18 @@ import json, pathlib, sys
 from entaug.conf.settings import Settings
 from entaug.jobs import inputs, job, mining, progress, reading, session
 
-folder, out = sys.argv[1:]
+folder, out, until = sys.argv[1:]
 sides = {"source": f"{folder}/corpus.zh", "target": f"{folder}/corpus.en"}
 settings = Settings(**sides, source_lang="zh", target_lang="en", output=out, tagger="builtin")
 progress.show_progress()
 with session.session("") as spark:
     run = job.Job(spark, inputs.check_inputs(settings))
-    entries = mining.mine(run, reading.read_corpus(run, None))
-pathlib.Path(out, "mined.json").write_text(json.dumps({"stages": run.progress.seconds, "entries": len(entries)}))
+    corpus = reading.read_corpus(run, None)
+    with run.progress.stage("candidates", "The cheap pass"):
+        counts = {"sampled pairs": mining._sample_candidates(run, corpus).facts}
+    if until == "dictionary":
+        counts["entries"] = len(mining.mine(run, corpus))  # Finds the sample in the cache.
+pathlib.Path(out, "mined.json").write_text(json.dumps({"stages": run.progress.seconds, **counts}))
 """
 
 
@@ -106,11 +110,11 @@ class Bench:
             folder / "corpus.zh", folder / "corpus.en", "--dictionary", folder / "dictionary.tsv", *flags
         )
 
-    def mining(self, pairs):
+    def mining(self, pairs, until="dictionary"):
         """The stages that make the dictionary. Those after them are the ones that `given` times."""
         folder, out = self.corpus(pairs), self.work / "out"
         shutil.rmtree(out, ignore_errors=True)
-        result = measure([sys.executable, "-c", MINE, folder, out])
+        result = measure([sys.executable, "-c", MINE, folder, out, until])
         return result | json.loads((out / "mined.json").read_text())
 
     def skewed(self):
@@ -182,6 +186,7 @@ CASES = {
     "refresh-4m": Bench.refresh,
     "floor-20m": lambda bench: bench.floor(20 * MILLION),
     "given-20m": lambda bench: bench.given(20 * MILLION),
+    "candidates-20m": lambda bench: bench.mining(20 * MILLION, until="candidates"),
     "mining-20m": lambda bench: bench.mining(20 * MILLION),
 }
 

@@ -167,3 +167,11 @@ def test_someone_elses_folder_is_refused(run, out):
     with pytest.raises(EntaugError, match="is not entaug's"):
         run()
     assert [file.name for file in out.path.iterdir()] == ["manifest.json"]
+
+
+def test_more_shards_than_one_task_totals(run, out, reference, shards, sample_pairs):
+    for number in range(25):
+        settings = shards(10 + number, sample_pairs[16 * number : 16 * (number + 1)])
+    run(**settings)
+    assert len(list((out.path / "cache/contexts").glob("*.parquet"))) > 1
+    assert out.content() == reference.content()

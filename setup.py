@@ -30,19 +30,25 @@ setup(
     # The lower bounds admit Databricks runtime 16.4, whose libraries must not be replaced.
     install_requires=[
         "ahocorasick-rs>=0.22",
+        "filelock>=3.13",
         "jinja2>=3.1",
         "langcodes>=3.4",
         "numpy>=1.26",
         "opencc>=1.1.9",
         "openpyxl>=3.1",
         "pandas>=1.5.3",
+        "platformdirs>=3.10",
         "protobuf",
+        "py-rattler>=0.20",
         "pyarrow>=15",
         "pyyaml>=6",
         "rapidfuzz>=3",
         "rjieba>=0.2",
         "sacrebleu>=2.4,<2.7",  # The entity-aware metrics use its private hooks.
+        "sacremoses>=0.1",
+        "scipy>=1.11",
         "sentencepiece>=0.2",
+        "subword-nmt>=0.3.8",
         "tabulate>=0.8.9",
         "torch>=2.6",
         "transformers>=4.50",
@@ -50,6 +56,8 @@ setup(
     ],
     extras_require={
         "spark": ["pyspark>=3.5", "pandas<3"],
+        "coref": ["spacy>=3.7"],
+        "stanza": ["spacy>=3.7", "stanza>=1.10"],
         "lemmas": ["simplemma>=1.1"],
         # COMET holds numpy below 2, which new pyarrows refuse, and its torchmetrics needs pkg_resources.
         "comet": ["unbabel-comet>=2.2", "pyarrow<22", "setuptools<81"],
@@ -66,6 +74,7 @@ setup(
             "pytest",
             "ruff",
             "simplemma",
+            "spacy",
             "types-openpyxl",
             "types-PyYAML",
             "types-tabulate",

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
 from importlib import resources
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import yaml
 
@@ -60,6 +60,11 @@ def _choice(*choices: str) -> Callable[[Any], str]:
     return parse
 
 
+def _choices(*choices: str) -> Callable[[Any], tuple[str, ...]]:
+    """Also from one string, with commas or spaces between them."""
+    return lambda value: tuple(map(_choice(*choices), " ".join(_texts(value)).replace(",", " ").split()))
+
+
 def _encoding(value: Any) -> str:
     try:
         "".encode(_text(value))
@@ -96,7 +101,16 @@ class Settings:
     aligner: str = _setting("hmm", _text, "NAME", "hmm (no download), bert or a Hugging Face encoder")
     alignments: str = _setting("", _text, "F", "your own word alignments, in Pharaoh format")
 
-    model: str = _setting("", _text, "NAME|PATH", "a Hugging Face translation model; else T is an estimate")
+    model: str = _setting(
+        "",
+        _text,
+        "NAME|PATH",
+        "a Hugging Face translation model or a fairseq checkpoint; else T is an estimate",
+    )
+    model_data: str = _setting("", _text, "DIR", "the folder of a checkpoint's dict.LANG.txt, if not its own")
+    subwords: tuple[str, ...] = _setting(
+        (), _texts, "F", "a fairseq model's spm.model or BPE codes; two files for source and target"
+    )
     model_prefix: str = _setting("", _text, "TEXT", "text that the model needs before each source")
     precision: str = _setting(
         "auto", _choice("auto", "fp32", "bf16", "fp16"), "P", "auto, fp32, bf16 or fp16, for --model"
@@ -127,18 +141,18 @@ class Settings:
     )
     master: str = _setting("", _text, "URL", "a Spark master, or sc://HOST for Connect; else local[*]")
 
-    @staticmethod
-    def read(given: Mapping[str, Any]) -> "Settings":
+    @classmethod
+    def read(cls, given: Mapping[str, Any]) -> Self:
         """Check and convert settings, which may all be strings. They override those in `config`."""
         given = _normalized(given)
         config = given.pop("config", "")
-        values = {**(_read_config(_text(config)) if config else {}), **given}
-        known = {setting.name: setting for setting in fields(Settings)}
+        values = {**(read_yaml(_text(config), "--config") if config else {}), **given}
+        known = {setting.name: setting for setting in fields(cls)}
         parsed = {}
         for name, value in values.items():
             if name not in known:
                 near = difflib.get_close_matches(name, known, n=1)
-                hint = f"Did you mean {near[0]}?" if near else "`entaug augment --help` lists them."
+                hint = f"Did you mean {near[0]}?" if near else "The command's --help lists them."
                 raise SettingsError(f"Unknown setting: {name}. {hint}")
             if value is None and name != "budget":
                 continue
@@ -146,11 +160,41 @@ class Settings:
                 parsed[name] = known[name].metadata["parse"](value)
             except ValueError as error:
                 raise SettingsError(f"{flag(name)} must be {error}, not {value!r}.") from None
-        return Settings(**parsed)
+        return cls(**parsed)
 
     def require(self, *names: str) -> None:
         if missing := [flag(name) for name in names if not getattr(self, name)]:
             raise SettingsError(f"Missing: {', '.join(missing)}.")
+
+
+RIVALS = ("placeholder", "termmind", "template")
+ARMS = ("baseline", "ours", "control", "uniform", "difficulty", "diversity", *RIVALS, "template-ours")
+
+
+@dataclass(frozen=True, kw_only=True)
+class TrainingSettings(Settings):
+    """Those of `entaug train`, `translate` and `experiment`, which can share one file."""
+
+    preset: str = _setting("small", _text, "NAME|F", "how to train: small, paper or your own file")
+    steps: int = _setting(0, _number(int, 1), "N", "how many steps, if not the preset's")
+    fairseq_args: str = _setting(
+        "", _text, "TEXT", "further flags for fairseq-train: --fairseq-args='--lr 1e-3'"
+    )
+    fairseq: str = _setting("", _text, "DIR", "your fairseq environment, or its Python; else one is created")
+    method: str = _setting("plain", _choice("plain", *RIVALS), "M", f"plain, or a rival: {', '.join(RIVALS)}")
+    beam: int = _setting(4, _number(int, 1, 100), "N", "the beam for translating")
+
+    arms: tuple[str, ...] = _setting(ARMS[:3], _choices(*ARMS), "ARM", f"of {', '.join(ARMS)}")
+    test_source: tuple[str, ...] = _setting((), _texts, "F", "each test set's source, as text or SGM")
+    test_target: tuple[str, ...] = _setting((), _texts, "F", "each test set's reference, in the same order")
+    holdout: bool = _setting(False, _switch, "", "also test on five held-out sentences for each name")
+    names: str = _setting("", _text, "F", "the dictionary to hold out and score by, if not the run's own")
+    parallel: int = _setting(1, _number(int, 1), "N", "how many arms train at once")
+
+    def for_job(self, **changes: Any) -> Settings:
+        return Settings(
+            **{setting.name: getattr(self, setting.name) for setting in fields(Settings)} | changes
+        )
 
 
 def flag(name: str) -> str:
@@ -162,14 +206,15 @@ def _normalized(values: Mapping[str, Any]) -> dict[str, Any]:
     return {str(key).lower().replace("-", "_"): value for key, value in values.items() if value != ""}
 
 
-def _read_config(name: str) -> dict[str, Any]:
-    preset = resources.files(__package__) / f"{name}.yaml"
+def read_yaml(name: str, setting: str, prefix: str = "") -> dict[str, Any]:
+    """The user's file, or the preset in this folder that is called `prefix` and `name`."""
+    preset = resources.files(__package__) / f"{prefix}{name}.yaml"
     file = preset if name.isalpha() and preset.is_file() and not Path(name).is_file() else Path(name)
     try:
         # Every value stays a string, or Norwegian's code `no` would become False.
         values = yaml.load(file.read_bytes(), yaml.BaseLoader) or {}
     except OSError as error:
-        raise SettingsError(f"Cannot read --config {name}: {error.strerror}.") from None
+        raise SettingsError(f"Cannot read {setting} {name}: {error.strerror}.") from None
     except yaml.YAMLError as error:
         raise SettingsError(f"{name} is not valid YAML: {' '.join(str(error).split())}") from None
     if not isinstance(values, dict):

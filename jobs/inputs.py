@@ -10,6 +10,7 @@ from entaug.lib.corpus.lines import Encoding
 from entaug.lib.corpus.tables import Columns
 from entaug.lib.dictionary.glossary import Glossary, read_glossary
 from entaug.lib.errors import EntaugError
+from entaug.lib.fairseq.files import find_checkpoint
 from entaug.lib.languages import language
 from entaug.lib.languages.chinese import Chinese
 from entaug.lib.mining.candidates import anchor_side
@@ -88,7 +89,7 @@ class Inputs:
 
 
 def check_inputs(settings: Settings, task: str = "augment", has_frame: bool = False) -> Inputs:
-    """`task` is augment, or one of its halves: prepare needs no translation model, and score no corpus."""
+    """`task` is augment or a part: prepare needs no translation model, score no corpus, train no dictionary."""
     settings.require("source_lang", "target_lang", "output", *(["model"] if task == "score" else []))
     inputs = Inputs(settings)
     for code in inputs.langs:
@@ -117,9 +118,11 @@ def check_inputs(settings: Settings, task: str = "augment", has_frame: bool = Fa
     if "exclude" in inputs.files:
         inputs.exclusions = read_exclusions(inputs.files["exclude"], Encoding(setting=""), inputs.columns)
 
-    if settings.model and task != "prepare":
-        inputs.translator = find_model(settings.model, "--model", "Without --model, difficulty is estimated.")
-    if task != "score":
+    if settings.model and task in ("augment", "score"):
+        inputs.translator = find_checkpoint(
+            settings.model, inputs.langs, settings.model_data, settings.subwords
+        ) or find_model(settings.model, "--model", "Without --model, difficulty is estimated.")
+    if task in ("augment", "prepare"):
         inputs.find_dictionary_models()
     return inputs
 

@@ -52,6 +52,7 @@ def _write(
         "settings": {
             **asdict(job.settings),
             "exclude": list(job.settings.exclude),
+            "subwords": list(job.settings.subwords),
             "master": _without_secrets(job.settings.master),
         },
         "inputs": prints.inputs,

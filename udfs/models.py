@@ -8,6 +8,7 @@ import pandas as pd
 from pyspark import TaskContext
 
 from entaug.lib.alignment import Aligner
+from entaug.lib.fairseq.files import CHECKPOINT
 from entaug.lib.languages import language
 from entaug.lib.mining.rules import RuleTagger
 from entaug.lib.mining.tagging import Tagger
@@ -16,7 +17,7 @@ from entaug.lib.models.files import ModelFiles
 if TYPE_CHECKING:
     import torch
 
-    from entaug.lib.models.scorer import Scorer
+    from entaug.lib.models.scorer import Scorer, TranslationModel
 
 
 @dataclass(frozen=True)
@@ -44,11 +45,19 @@ def _device() -> "torch.device":
 @lru_cache(1)
 def _scorer(translator: Translator, device: "torch.device") -> "Scorer":
     from entaug.lib.models.scorer import Scorer
+
+    return Scorer(_translation_model(translator), device, translator.precision)
+
+
+def _translation_model(translator: Translator) -> "TranslationModel":
+    files, langs = translator.files, (translator.source_lang, translator.target_lang)
+    if CHECKPOINT in files.files:
+        from entaug.lib.fairseq.model import FairseqModel
+
+        return FairseqModel(files.local().locations, langs, translator.prefix)
     from entaug.lib.models.seq2seq import Seq2Seq
 
-    folder = translator.files.on_this_machine()
-    model = Seq2Seq(folder, translator.source_lang, translator.target_lang, translator.prefix)
-    return Scorer(model, device, translator.precision)
+    return Seq2Seq(files.on_this_machine(), *langs, translator.prefix)
 
 
 def score_names(translator: Translator, names: pd.DataFrame) -> pd.DataFrame:

@@ -21,18 +21,26 @@ class ModelFiles:
     folder: Location
     files: tuple[str, ...]
     key: str  # A hash of their content.
+    origins: tuple[Location, ...] = ()  # Where each file lies, if not under its name in the folder.
+
+    @property
+    def locations(self) -> dict[str, Location]:
+        return dict(zip(self.files, self.origins or (self.folder / name for name in self.files), strict=True))
 
     def copied_to(self, folder: Location) -> "ModelFiles":
-        for name in self.files:
+        for name, file in self.locations.items():
             if not (folder / name).exists():
-                (self.folder / name).copy_to(folder / name)
+                file.copy_to(folder / name)
         return ModelFiles(self.name, folder, self.files, self.key)
 
-    def on_this_machine(self) -> str:
+    def local(self) -> "ModelFiles":
         if self.folder.is_local:
-            return self.folder.path
+            return self
         own = f"entaug-models-{os.getuid() if hasattr(os, 'getuid') else ''}"
-        return self.copied_to(Location.of(tempfile.gettempdir()) / own / self.key).folder.path
+        return self.copied_to(Location.of(tempfile.gettempdir()) / own / self.key)
+
+    def on_this_machine(self) -> str:
+        return self.local().folder.path
 
 
 def find_model(name: str, setting: str, alternative: str) -> ModelFiles:

@@ -1,0 +1,1 @@
+"""Reading a fairseq translation model, with no fairseq installed."""

@@ -12,7 +12,7 @@ from entaug.jobs.mining import mine, type_glossary
 from entaug.jobs.tasks import run_each
 from entaug.lib import entities
 from entaug.lib.corpus.blocks import Corpus
-from entaug.lib.dictionary.entries import TERM, entity_id, from_table, to_table
+from entaug.lib.dictionary.entries import SCHEMA, TERM, Entry, entity_id, from_table, to_table
 from entaug.lib.errors import EntaugError
 from entaug.lib.hashing import digest
 from entaug.lib.mining.strays import strays
@@ -44,6 +44,14 @@ def collect_dictionary(job: Job, corpus: Corpus) -> tuple[Stage, Mentions]:
     content = [table[column].to_numpy().tobytes() for column in ("entity", "certainty", "mined")]
     key = stage_key(*map(digest, [*content, "\n".join(tags.to_pylist()).encode()]))
     return job.cache.table("dictionary", key, lambda: (table, len(table))), mentions
+
+
+def counted_entries(dictionary: Stage, mentions: Mentions) -> list[tuple[Entry, int]]:
+    """With their mentions. Each name's most frequent translation comes first."""
+    table = dictionary.read(SCHEMA)
+    counts = entities.look_up(mentions.contexts.read(entities.CONTEXTS), table["entity"], "count", 0)
+    counted = zip(from_table(table), counts.to_pylist(), strict=True)
+    return sorted(counted, key=lambda row: (row[0].source, -row[1]))
 
 
 def _not_empty(job: Job, table: pa.Table) -> pa.Table:

@@ -7,17 +7,15 @@ import bisect
 import sys
 from functools import partial
 
-import pyarrow as pa
 from pyspark.sql import Window
 from pyspark.sql import functions as F
 
-from entaug.jobs.dictionary import collect_dictionary
+from entaug.jobs.dictionary import collect_dictionary, counted_entries
 from entaug.jobs.job import Job
 from entaug.jobs.mentions import Mentions
 from entaug.jobs.preflight import try_models
 from entaug.jobs.reading import read_corpus
 from entaug.jobs.tasks import frame_of, run_each
-from entaug.lib import entities
 from entaug.lib.corpus.blocks import Corpus
 from entaug.lib.corpus.exclusions import Exclusions
 from entaug.lib.dictionary.entries import SCHEMA, Entry, entity_id, from_table
@@ -27,18 +25,19 @@ from entaug.lib.evaluation.heldout import CANDIDATES, SENTENCES, Candidate
 from entaug.udfs import holdout
 
 
-def run(job: Job) -> str:
+def run(job: Job, spare: int = 0) -> str:
+    """Only a name that has `spare` mentions beside its test sentences is tested."""
     try_models(job)
     corpus = read_corpus(job, None)
     stage, mentions = collect_dictionary(job, corpus)
     dictionary = stage.read(SCHEMA)
     with job.progress.stage("draw", f"Drawing {SENTENCES} sentences for each name"):
-        names = _frequent_names(dictionary, mentions)
+        names = _frequent_names(counted_entries(stage, mentions), SENTENCES + spare)
         candidates = _candidates(job, corpus, mentions, frozenset(names))
         owners = {line: names[entity] for entity, own in heldout.choose(candidates).items() for line in own}
     if not owners:
         raise EntaugError(
-            f"No name stands in {SENTENCES} different pairs of the corpus, so none can be tested."
+            f"No name stands in {SENTENCES + spare} different pairs of the corpus, so none can be tested."
         )
     keys = frozenset(
         key for one in candidates if one.line in owners for key in (one.source_key, one.target_key)
@@ -54,11 +53,9 @@ def run(job: Job) -> str:
     )
 
 
-def _frequent_names(dictionary: pa.Table, mentions: Mentions) -> dict[int, Entry]:
+def _frequent_names(counted: list[tuple[Entry, int]], least: int) -> dict[int, Entry]:
     """By entity id. A name with several translations is tested with its most frequent one."""
-    counts = entities.look_up(mentions.contexts.read(entities.CONTEXTS), dictionary["entity"], "count", 0)
-    ordered = sorted(zip(counts.to_pylist(), from_table(dictionary), strict=True))
-    usual = {entry.source: entry for count, entry in ordered if count >= SENTENCES}
+    usual = {entry.source: entry for entry, count in reversed(counted) if count >= least}
     return {entity_id(entry.source, entry.target): entry for entry in usual.values()}
 
 

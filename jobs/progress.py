@@ -6,8 +6,10 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
-from pyspark.sql import SparkSession
+if TYPE_CHECKING:
+    from pyspark.sql import SparkSession
 
 log = logging.getLogger("entaug")
 _SECONDS_BETWEEN_LINES = 15
@@ -29,12 +31,12 @@ def show_progress() -> None:
         log.propagate = False
 
 
-def is_remote(spark: SparkSession) -> bool:
+def is_remote(spark: "SparkSession") -> bool:
     return ".connect." in type(spark).__module__
 
 
 class Progress:
-    def __init__(self, spark: SparkSession) -> None:
+    def __init__(self, spark: "SparkSession") -> None:
         self._spark = spark
         self.seconds: dict[str, float] = {}
         self.warnings: list[str] = []

@@ -10,6 +10,7 @@ from entaug.lib.corpus.lines import Encoding, extension, read_lines
 from entaug.lib.corpus.tables import Columns
 from entaug.lib.dictionary.cells import unescape, unquote
 from entaug.lib.dictionary.entries import LOC, MAX_ENTRIES, MAX_NAME_LENGTH, ORG, PER, TERM, Entry
+from entaug.lib.dictionary.terminology import is_terminology, read_terms
 from entaug.lib.errors import EntaugError
 from entaug.lib.storage.location import Location
 
@@ -63,6 +64,12 @@ def _read_cells(
 ) -> Iterator[tuple[int, str, str, str]]:
     if extension(file) in ("xlsx", "xls", "ods", "parquet"):
         raise EntaugError(f"{file}: save the dictionary as CSV or TSV.")
+    if is_terminology(file, encoding):
+        glossary.has_header = True
+        yield from (
+            (line, _clean(term), _clean(form), TERM) for line, term, form in read_terms(file, encoding)
+        )
+        return
     header, rows = read_rows(read_lines(file, encoding), str(file), lambda row: bool(columns.find(row)))
     glossary.has_header |= bool(header)
     source_at, target_at = columns.find(header or []) or (0, 1)

@@ -1,10 +1,11 @@
 """entities.tsv: the dictionary with its scores, which is itself a valid dictionary."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import pyarrow as pa
 
 from entaug.lib.dictionary.cells import escape, unescape
+from entaug.lib.dictionary.entries import Entry
 from entaug.lib.rows import rows_of, table_of
 from entaug.lib.storage.location import Location
 
@@ -29,6 +30,12 @@ def sheet_bytes(entities: pa.Table) -> Iterator[bytes]:
                 entities.slice(start, 50_000), *COLUMNS
             )
         ).encode()
+
+
+def counted_bytes(entries: Iterable[tuple[Entry, int]]) -> bytes:
+    """Its first four columns alone."""
+    rows = [COLUMNS[:4], *([*map(escape, entry[:3]), str(count)] for entry, count in entries)]
+    return "".join("\t".join(row) + "\n" for row in rows).encode()
 
 
 def read_sheet(file: Location) -> pa.Table:

@@ -93,6 +93,17 @@ def as_text(result: dict[str, Any]) -> str:
         "Window overlap divides by all segments, as WMT21's does: a perfect output scores "
         f"{100 * result['segments_with_entities'] / result['segments']:.2f}.",
     ]
+    if bands := systems[0]["by_training_count"]:
+        rows = [
+            [
+                band,
+                tally["entities"],
+                *(shown(system["by_training_count"][band]["accuracy"]) for system in systems),
+            ]
+            for band, tally in bands.items()
+        ]
+        headers = ["Mentions in training", "Entities", *(system["name"] for system in systems)]
+        parts.append(f"Entity accuracy\n{text_table(rows, headers)}")
     for system in systems:
         if figure := system["accuracy_groups"]:
             rows = [

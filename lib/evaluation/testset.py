@@ -61,6 +61,17 @@ def tagged_language(reference: Segments, plain: Language) -> Language:
     return Pretokenized(plain.code, plain.cased)
 
 
+def in_tokens_of(reference: Segments, outputs: list[str], lang: str) -> list[str]:
+    """Detokenized outputs, cut by Moses' rules where WMT21's reference is."""
+    plain = language(lang)
+    if not (any(reference.terms) and isinstance(tagged_language(reference, plain), Pretokenized)):
+        return outputs
+    from sacremoses import MosesTokenizer
+
+    tokenizer = MosesTokenizer(plain.code)
+    return [tokenizer.tokenize(output, escape=False, return_str=True) for output in outputs]
+
+
 def tagged_entities(reference: Segments, target: Language) -> list[list[Entity]]:
     return [
         sorted((_from_term(text, term, target) for term in terms), key=lambda entity: entity.start)

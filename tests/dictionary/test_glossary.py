@@ -78,3 +78,20 @@ def test_entities_tsv_holds_no_formula_and_reads_back(tmp_path_factory, source, 
     data = b"".join(sheet.sheet_bytes(pa.Table.from_pylist([row])))
     assert not any(cell.startswith(tuple('=+-@"')) for cell in data.decode().splitlines()[1].split("\t"))
     assert read(tmp_path_factory.mktemp("sheet"), data).entries[0][:3] == (source, target, "=X")
+
+
+def test_the_glossaries_of_wmt21(tmp_path):
+    expected = [("传染", "contagious", "TERM"), ("传染", "infectious", "TERM"), ("传染", "catching", "TERM")]
+    table = read(tmp_path, "\n1\tzh\ten\t 传染 \tcontagious : infectious|catching\r\n\n")
+    assert [entry[:3] for entry in table.entries] == expected
+
+    tagged = (
+        '<seg id="1"> 会 <term id="1" src="传染" tgt="contagious|infectious|catching"> 传染 </term> </seg>'
+    )
+    (tmp_path / "test.sgm").write_text(tagged, encoding="utf-8")
+    assert (
+        read_glossary([Location.of(tmp_path / "test.sgm")], Encoding(), "zh", "en").entries == table.entries
+    )
+
+    with pytest.raises(EntaugError, match="line 2: WMT21's table has"):
+        read(tmp_path, "1\tzh\ten\t传染\tcontagious\n发烧\tfever\n")

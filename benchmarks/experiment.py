@@ -1,0 +1,100 @@
+"""Does augmentation help? Train on the zh-en news and talks, and score on the listed names.
+
+Usage: python benchmarks/experiment.py DATA WORK [FLAGS OF `entaug experiment`]
+
+Two sentences for each listed name go into a validation set first. Choose settings on that, and leave
+the held-out set and newstest2020 for the end.
+"""
+
+import csv
+import json
+import random
+import subprocess
+import sys
+from pathlib import Path
+
+from scipy.stats import spearmanr
+from tabulate import tabulate
+
+from entaug.lib.languages import language
+from entaug.lib.mentions import MentionFinder
+
+LANGS = ("zh", "en")
+VALIDATION_SENTENCES, LEAST_LEFT = 2, 5
+RARE = ("0", "1-4", "5-19")
+
+
+def read_table(file):
+    with file.open(encoding="utf-8", newline="") as stream:
+        return list(csv.DictReader(stream, delimiter="\t", quoting=csv.QUOTE_NONE))
+
+
+def split(data, names, work):
+    sides = [
+        "".join((data / f"{part}.{lang}").read_text(encoding="utf-8") for part in ("news", "talks")).split(
+            "\n"
+        )[:-1]
+        for lang in LANGS
+    ]
+    pairs, own = list(zip(*sides, strict=True)), {}
+    finder = MentionFinder(
+        [(row["source"], row["target"]) for row in read_table(names)], *map(language, LANGS)
+    )
+    for pair in dict.fromkeys(pairs):
+        for name in sorted({one.source for one in finder.find(*pair) if one.target}):
+            own.setdefault(name, []).append(pair)
+    draw, enough = random.Random(0), VALIDATION_SENTENCES + LEAST_LEFT
+    drawn = (draw.sample(found, VALIDATION_SENTENCES) for found in own.values() if len(found) >= enough)
+    validation = list(dict.fromkeys(pair for some in drawn for pair in some))
+    taken = {side for pair in validation for side in pair}
+    for part, rows in (("validation", validation), ("corpus", filter(taken.isdisjoint, pairs))):
+        for lang, side in zip(LANGS, zip(*rows, strict=True), strict=True):
+            (work / f"{part}.{lang}").write_text("".join(f"{line}\n" for line in side), encoding="utf-8")
+
+
+def entaug(command, *flags):
+    languages = ["--source-lang", LANGS[0], "--target-lang", LANGS[1]]
+    subprocess.run([sys.executable, "-m", "entaug", command, *languages, *map(str, flags)], check=True)
+
+
+def summary(file):
+    scores, rows = json.loads(file.read_text(encoding="utf-8")), []
+    for system in scores["systems"]:
+        rare = [tally for band, tally in system["by_training_count"].items() if band in RARE]
+        count = sum(tally["entities"] for tally in rare)
+        accuracy = sum(tally["entities"] * tally["accuracy"] for tally in rare) / count
+        rows.append([system["name"], system["accuracy"], accuracy, system["bleu"], system["inserted"]])
+    headers = [file.parent.name, f"{scores['entities']} entities", f"{count} rare", "BLEU", "Inserted"]
+    return tabulate(rows, headers, floatfmt=".2f")
+
+
+def correlation(out, work):
+    """Of the lexical estimate of T with the baseline's."""
+    corpus = ["--source", out / "held-out" / "train.zh", "--target", out / "held-out" / "train.en"]
+    entaug("augment", *corpus, "--dictionary", out / "dictionary.tsv", "--output", work / "lexical", "--n", 0)
+    folders = work / "lexical", out / "ours" / "corpus"
+    scores = [
+        [float(row["difficulty"]) for row in read_table(f / "latest" / "entities.tsv")] for f in folders
+    ]
+    return f"Spearman's correlation of the two difficulties, {len(scores[0])} entries: {spearmanr(*scores)[0]:.3f}"
+
+
+def main(data, work, *flags):
+    data, work = Path(data), Path(work)
+    names, out = data / "names" / "news.zh-en.tsv", work / "experiment"
+    work.mkdir(parents=True, exist_ok=True)
+    split(data / "zh-en", names, work)
+    tests = [[work / f"validation.{lang}", data / "zh-en" / f"newstest2020.{lang}"] for lang in LANGS]
+    entaug(
+        "experiment",
+        *("--source", work / "corpus.zh", "--target", work / "corpus.en", "--output", out),
+        *("--test-source", *tests[0], "--test-target", *tests[1], "--holdout", "--names", names),
+        *flags,
+    )
+    print(*map(summary, sorted(out.glob("results/*/scores.json"))), sep="\n\n")
+    if (out / "ours").exists():
+        print(correlation(out, work))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:]) if len(sys.argv) > 2 else sys.exit(__doc__)

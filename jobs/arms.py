@@ -1,0 +1,132 @@
+"""The data of an experiment: its held-out set, its dictionaries, and each arm's corpus."""
+
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from pyspark.sql import SparkSession
+
+from entaug.conf.settings import RIVALS, TrainingSettings
+from entaug.jobs import augment, holdout
+from entaug.jobs.control import repeat_own_pairs
+from entaug.jobs.dictionary import collect_dictionary, counted_entries
+from entaug.jobs.encoding import encode_corpus
+from entaug.jobs.inputs import check_inputs
+from entaug.jobs.job import Job
+from entaug.jobs.preflight import try_models
+from entaug.jobs.progress import log
+from entaug.jobs.reading import read_corpus
+from entaug.jobs.train import check_training
+from entaug.jobs.writing import ENTITIES
+from entaug.lib.dictionary.sheet import counted_bytes
+from entaug.lib.errors import EntaugError
+from entaug.lib.evaluation import heldout
+from entaug.lib.hashing import fingerprint
+from entaug.lib.storage.location import Location
+from entaug.lib.training.folder import ModelFolder, claim, read_recipe, write_recipe
+
+RECIPE = "experiment.json"
+BEFORE_BASELINE = ("baseline", *RIVALS)  # The others need its difficulty scores.
+_FACTORS = ("uniform", "difficulty", "diversity")
+
+
+def _only(dictionary: object) -> dict[str, Any]:
+    """The settings for a dictionary that entaug wrote, or one that is to be taken as it is."""
+    return {"dictionary": str(dictionary), "mine": False, "alignments": ""}
+
+
+class Arms:
+    """Each step does only what an earlier run has left undone."""
+
+    def __init__(self, settings: TrainingSettings, folder: Path) -> None:
+        self.folder = folder
+        self.held_out = folder / "held-out"
+        self.names = folder / "names.tsv"  # Those that the test sets are scored by.
+        tests = (*settings.exclude, *settings.test_source, *settings.test_target)
+        self._settings = replace(settings, exclude=tests, shards=False, max_shrink=None, method="plain")
+        self._dictionary = folder / "dictionary.tsv"
+        self._augmented: dict[str, Location] = {}
+
+    def model(self, arm: str) -> ModelFolder:
+        return ModelFolder(self.folder / arm / "model")
+
+    def prepare(self, spark: SparkSession) -> None:
+        """Hold out the entity test set, then collect the dictionary from what remains."""
+        settings, names = self._settings, self._settings.names
+        if settings.holdout:
+            self._hold_out(
+                spark, self._job(spark, self.held_out, "prepare", **(_only(names) if names else {}))
+            )
+            names = names or str(self.held_out / heldout.DICTIONARY)
+            self._settings = self._on([self.held_out / f"train.{lang}" for lang in self._langs])
+        if set(settings.arms) != {"baseline"} or not names:
+            self._count(self._job(spark, self.folder / "work", "prepare"), self._dictionary)
+        self._count(
+            self._job(spark, self.folder / "work", "prepare", **_only(names or self._dictionary)), self.names
+        )
+        self._settings = replace(self._settings, dictionary_encoding="utf-8", **_only(self._dictionary))
+
+    def encode(self, spark: SparkSession, arm: str) -> None:
+        log.info("%-11s %s", "arm", arm)
+        method = arm.removesuffix("-ours")
+        settings = self._settings if arm in BEFORE_BASELINE else self._on(self._corpus(spark, arm))
+        if arm != "baseline":
+            settings = replace(settings, subwords=(str(self.model("baseline").subwords),))
+        settings = replace(settings, method=method if method in RIVALS else "plain")
+        claim(self.model(arm).path, ModelFolder.RECIPE)
+        encode_corpus(spark, check_training(settings, self.model(arm)), settings, self.model(arm))
+
+    @cached_property
+    def _langs(self) -> tuple[str, str]:
+        return self._settings.source_lang, self._settings.target_lang
+
+    def _on(self, sides: list[Any]) -> TrainingSettings:
+        source, target = map(str, sides)
+        others = dict.fromkeys(
+            ("input", "table", "order_by", "source_column", "target_column", "alignments"), ""
+        )
+        return replace(self._settings, source=source, target=target, encoding="utf-8", **others)
+
+    def _job(self, spark: SparkSession, output: Path, task: str, **changes: Any) -> Job:
+        return Job(spark, check_inputs(self._settings.for_job(output=str(output), **changes), task))
+
+    def _hold_out(self, spark: SparkSession, job: Job) -> None:
+        """As in the paper, a tested name is one that training still has often enough to be mined."""
+        settings = job.settings
+        dictionary = list(job.inputs.digests.get("dictionary", {}).values())
+        key = fingerprint(read_corpus(job, None).key, dictionary, settings.seed, settings.min_count)
+        stored = read_recipe(self.folder / RECIPE).get("held_out")
+        if not (stored and self.held_out.exists()):
+            log.info("%s", holdout.run(job, spare=settings.min_count))
+            write_recipe(self.folder / RECIPE, {"held_out": key})
+        elif stored != key:
+            raise EntaugError(
+                f"{self.held_out} was drawn with another corpus, dictionary, --seed or --min-count. "
+                "Choose another --output."
+            )
+
+    @staticmethod
+    def _count(job: Job, file: Path) -> None:
+        try_models(job)
+        Location.of(file).write(
+            counted_bytes(counted_entries(*collect_dictionary(job, read_corpus(job, None))))
+        )
+
+    def _corpus(self, spark: SparkSession, arm: str) -> list[Location]:
+        version = self._augment(spark, arm if arm in _FACTORS else "ours")
+        if arm == "control":
+            return repeat_own_pairs(
+                self._job(spark, self.folder / arm / "corpus", "prepare"), version / ENTITIES
+            )
+        return [version / f"train.{lang}" for lang in self._langs]
+
+    def _augment(self, spark: SparkSession, arm: str) -> Location:
+        if arm not in self._augmented:
+            baseline = {"model": str(self.model("baseline").checkpoint), "subwords": (), "model_data": ""}
+            changes: dict[str, Any] = {} if self._settings.model else baseline
+            changes |= {"factors": arm} if arm in _FACTORS else {}
+            job = self._job(spark, self.folder / arm / "corpus", "augment", **changes)
+            with job.at_work():
+                self._augmented[arm] = job.output.folder / augment.run(job).manifest["path"]
+        return self._augmented[arm]

@@ -1,0 +1,78 @@
+"""Stages: learn subwords, and write the corpus in them for fairseq, plainly or as a rival transforms it."""
+
+import math
+import shutil
+from dataclasses import asdict
+from functools import partial
+
+from pyspark.sql import SparkSession
+
+from entaug.conf.presets import Preset
+from entaug.conf.settings import TrainingSettings
+from entaug.jobs.dictionary import collect_dictionary, counted_entries
+from entaug.jobs.inputs import Inputs
+from entaug.jobs.job import Job
+from entaug.jobs.preflight import try_models
+from entaug.jobs.reading import read_corpus
+from entaug.jobs.tasks import run_each
+from entaug.lib.corpus.blocks import Corpus
+from entaug.lib.dictionary.sheet import counted_bytes
+from entaug.lib.errors import EntaugError
+from entaug.lib.hashing import digest
+from entaug.lib.storage.location import Location
+from entaug.lib.training.folder import ModelFolder
+from entaug.lib.training.methods import METHODS
+from entaug.lib.training.subwords import SAMPLE_PAIRS, learn_subwords
+from entaug.udfs import training
+
+
+def encode_corpus(
+    spark: SparkSession, inputs: Inputs, settings: TrainingSettings, folder: ModelFolder
+) -> None:
+    """Leave in the folder all that training needs. Spark has no part in the rest."""
+    job, preset = Job(spark, inputs), Preset.of(settings)
+    subwords = Location.of(settings.subwords[0]).read() if settings.subwords else b""
+    corpus = read_corpus(job, None)
+    dictionary, names, mentions = None, b"", [None for _ in corpus.blocks]
+    if METHODS[settings.method].uses_names:
+        try_models(job)
+        stage, found = collect_dictionary(job, corpus)
+        dictionary, names, mentions = (
+            stage.files[0],
+            counted_bytes(counted_entries(stage, found)),
+            found.files,
+        )
+
+    recipe = {name: getattr(settings, name) for name in ("source_lang", "target_lang", "method", "seed")}
+    contents = {"corpus": corpus.key, "subwords": digest(subwords), "dictionary": digest(names)}
+    folder.follow(recipe | contents | asdict(preset))
+    if not folder.needs_text:
+        return
+    if names:
+        folder.names.write(names)
+    if not folder.subwords.exists():
+        folder.subwords.write(subwords or _learn(job, corpus, preset.vocabulary))
+    with job.progress.stage("encode", f"Cutting the pairs into subwords, for the {settings.method} method"):
+        encoder = training.Encoder(
+            settings.method, folder.subwords, dictionary, folder.text("").parent / "parts"
+        )
+        run_each(
+            spark, partial(training.encode_block, encoder), list(zip(corpus.blocks, mentions, strict=True))
+        )
+        for lang, parts in zip(
+            inputs.langs, zip(*map(encoder.parts, corpus.blocks), strict=True), strict=True
+        ):
+            if not any(part.info().size for part in parts):
+                raise EntaugError("The corpus has no pair with text on both sides.")
+            with folder.text(lang).create() as stream:
+                for part in parts:
+                    stream.write(part.read())
+        shutil.rmtree(encoder.folder.path)
+
+
+def _learn(job: Job, corpus: Corpus, size: int) -> bytes:
+    with job.progress.stage("subwords", f"Learning up to {size:,}"):
+        sample = partial(training.sample_sentences, math.ceil(corpus.size / SAMPLE_PAIRS))
+        return learn_subwords(
+            (text for own in run_each(job.spark, sample, corpus.blocks) for text in own), size
+        )

@@ -1,0 +1,1 @@
+"""Training and translating with real fairseq, which runs in an environment of its own."""

@@ -1,0 +1,97 @@
+"""Every arm, end to end, with real Spark and real fairseq."""
+
+import csv
+import json
+from collections import Counter
+
+import pytest
+
+from entaug.conf.settings import ARMS
+from entaug.jobs.cli import main
+from entaug.lib.training.folder import ModelFolder
+from tests.conftest import ROOT
+
+DICTIONARY = ROOT / "examples" / "sample" / "dictionary.tsv"
+
+
+def lines(file):
+    return file.read_text(encoding="utf-8").splitlines()
+
+
+def pairs(folder, part="train"):
+    return list(zip(lines(folder / f"{part}.zh"), lines(folder / f"{part}.en"), strict=True))
+
+
+def entities(folder, arm):
+    return list(csv.DictReader(lines(folder / arm / "corpus" / "latest" / "entities.tsv"), delimiter="\t"))
+
+
+@pytest.fixture(scope="module")
+def flags(tiny, tmp_path_factory):
+    settings = ["--holdout", f"--dictionary={DICTIONARY}", "--budget=0.5", "--beam=1", "--parallel=2"]
+    return ["experiment", *tiny, *settings, f"--output={tmp_path_factory.mktemp('experiment')}"]
+
+
+@pytest.fixture(scope="module")
+def folder(flags, spark):
+    main([*flags, "--arms", *ARMS])
+    return ROOT / flags[-1].partition("=")[2]
+
+
+def test_every_arm_is_in_the_table(folder):
+    scores = json.loads((folder / "results" / "held-out" / "scores.json").read_text(encoding="utf-8"))
+    assert tuple(system["name"] for system in scores["systems"]) == ARMS
+    assert scores["segments"] == len(pairs(folder / "held-out", "test"))
+    assert 0 < scores["ours_against_control"]["accuracy"] <= 1
+    assert (folder / "results" / "held-out" / "report.html").exists()
+
+
+def test_the_arms_share_subwords_steps_and_seed_but_not_their_data(folder):
+    models = [ModelFolder(folder / arm / "model") for arm in ARMS]
+    assert (
+        len({(model.subwords.digest(), model.recipe["steps"], model.recipe["seed"]) for model in models}) == 1
+    )
+    assert len({(model.recipe["corpus"], model.recipe["method"]) for model in models}) == len(ARMS)
+    assert models[ARMS.index("template-ours")].recipe["corpus"] == models[ARMS.index("ours")].recipe["corpus"]
+    for arm, marker in (("placeholder", "[LOC0]"), ("termmind", "[/TERM]"), ("template", "[C0]")):
+        assert any(line.startswith(marker) for line in lines(folder / arm / "model" / "dict.zh.txt"))
+
+
+def test_ours_is_scored_by_the_baseline_and_has_no_test_sentence(folder):
+    latest = folder / "ours" / "corpus" / "latest"
+    manifest = json.loads((latest / "manifest.json").read_text(encoding="utf-8"))
+    assert manifest["difficulty"]["model"] == str(folder / "baseline" / "model" / "checkpoint.pt")
+    assert set(pairs(latest)).isdisjoint(pairs(folder / "held-out", "test"))
+
+
+def test_the_control_repeats_each_names_own_pairs_to_the_same_sizes(folder):
+    real, control = pairs(folder / "held-out"), pairs(folder / "control" / "corpus")
+    added = Counter(control[len(real) :])
+    seen = [row for row in entities(folder, "ours") if int(row["count"])]
+    assert control[: len(real)] == real
+    assert set(added) <= set(real)
+    assert added.total() == sum(int(row["written"]) for row in seen) > 0
+    for row in seen:
+        assert sum(n for pair, n in added.items() if row["target"] in pair[1]) >= int(row["written"])
+
+
+def test_a_rerun_trains_nothing_and_takes_a_terminology_test_set(folder, flags, tmp_path, capsys):
+    term = '<term id="1" src="荷兰" tgt="Netherlands|Holland"> {} </term>'
+    for lang, text in (
+        ("zh", f"他们 在 {term.format('荷兰')} 。"),
+        ("en", f"In the {term.format('Netherlands')} ."),
+    ):
+        sgm = f'<doc docid="a">\n<seg id="4"> {text} </seg>\n</doc>'
+        (tmp_path / f"terms.{lang}.sgm").write_text(sgm, encoding="utf-8")
+    before = {file: file.stat().st_mtime_ns for file in folder.rglob("*.pt")}
+    test = [f"--test-source={tmp_path / 'terms.zh.sgm'}", f"--test-target={tmp_path / 'terms.en.sgm'}"]
+    main([*flags, "--arms=ours", *test])
+    assert {file: file.stat().st_mtime_ns for file in folder.rglob("*.pt")} == before
+    assert "entities:tags" in capsys.readouterr().out
+    assert len(lines(folder / "results" / "terms" / "ours")) == 1
+
+
+def test_an_experiment_needs_a_test_set(tiny, tmp_path, capsys):
+    with pytest.raises(SystemExit):
+        main(["experiment", *tiny, f"--output={tmp_path}"])
+    assert "nothing to test on" in capsys.readouterr().err

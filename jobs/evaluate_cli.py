@@ -17,27 +17,27 @@ encoding dictionary dictionary_encoding mine min_count tagger aligner seed maste
 
 def add_commands(commands: Any) -> None:
     _add_evaluate(
-        _command(commands, "evaluate", "score translations, and find the names that they get wrong")
+        add_command(commands, "evaluate", "score translations, and find the names that they get wrong")
     )
     _add_holdout(
-        _command(commands, "holdout", "split a corpus into five test sentences a name, and the rest")
+        add_command(commands, "holdout", "split a corpus into five test sentences a name, and the rest")
     )
-    _add_judge(_command(commands, "judge", "have people compare two systems"))
+    _add_judge(add_command(commands, "judge", "have people compare two systems"))
 
 
-def _command(commands: Any, name: str, text: str) -> argparse.ArgumentParser:
+def add_command(commands: Any, name: str, text: str) -> argparse.ArgumentParser:
     return commands.add_parser(
         name, help=text, description=text, argument_default=argparse.SUPPRESS, allow_abbrev=False
     )
 
 
-def _add_files(parser: argparse.ArgumentParser, name: str, text: str) -> None:
+def add_files(parser: argparse.ArgumentParser, name: str, text: str) -> None:
     parser.add_argument(name, metavar="F", nargs="+", action="extend", required=True, help=text)
 
 
 def _add_evaluate(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    _add_files(parser, "--hypothesis", "each system's output, as text or SGM; the first is the baseline")
+    add_files(parser, "--hypothesis", "each system's output, as text or SGM; the first is the baseline")
     add("--reference", metavar="F", help="the reference, as text or as SGM with or without <term> tags")
     add("--source", metavar="F", help="the source, so that only a name that it has counts")
     add("--target-lang", metavar="CODE", required=True, help="the language of the outputs, such as en")
@@ -108,34 +108,41 @@ def _holdout(_: str, given: dict[str, Any]) -> str:
 
 def _add_judge(parser: argparse.ArgumentParser) -> None:
     steps = parser.add_subparsers(required=True, metavar="STEP")
-    export = _command(steps, "export", "write a blind, shuffled sheet, and its key")
-    _add_files(export, "--hypothesis", "the outputs of the two systems")
+    export = add_command(steps, "export", "write a blind, shuffled sheet, and its key")
+    add_files(export, "--hypothesis", "the outputs of the two systems")
     export.add_argument("--source", metavar="F", help="the source, to show to the judges")
     export.add_argument("--reference", metavar="F", help="the reference, to show to the judges")
     export.add_argument("--output", metavar="F", required=True, help="the sheet: a new .xlsx or .csv file")
     export.add_argument("--sentences", metavar="N", type=int, default=200, help="how many (default: 200)")
     export.add_argument("--seed", metavar="N", help="the seed of the draw (default: 1)")
+    export.add_argument(
+        "--mentions", action="store_true", help="rate Spanish mentions instead, for any number of systems"
+    )
+    export.add_argument("--documents", metavar="F", help="with --mentions, a document id for each line")
     export.set_defaults(run=_export)
 
-    count = _command(steps, "count", "count the answers of filled sheets, with Scott's pi")
+    count = add_command(steps, "count", "count the answers of filled sheets, with Scott's pi")
     count.add_argument("--key", metavar="F", required=True, help="the key that `export` wrote")
-    _add_files(count, "--sheet", "each judge's sheet, as .xlsx or CSV")
+    add_files(count, "--sheet", "each judge's sheet, as .xlsx or CSV")
     count.add_argument("--json", action="store_true", help="print JSON instead of a table")
     count.set_defaults(run=_count)
 
 
 def _export(_: str, given: dict[str, Any]) -> str:
-    from entaug.jobs.judge import export
+    from entaug.jobs.judge import export, export_mentions
 
     if given["sentences"] < 1:
         raise EntaugError(f"--sentences must be 1 or more, not {given['sentences']}.")
     seed = Settings.read({"seed": given.pop("seed", "")}).seed
+    if given.pop("mentions", False):
+        return export_mentions(**given, seed=seed)
+    if "documents" in given:
+        raise EntaugError("--documents goes with --mentions. Leave it out.")
     return export(**given, seed=seed)
 
 
 def _count(_: str, given: dict[str, Any]) -> str:
     from entaug.jobs.judge import count
-    from entaug.lib.evaluation.judging import as_text
 
-    result = count(given["key"], given["sheet"])
-    return json.dumps(result) if given.get("json") else as_text(result)
+    result, table = count(given["key"], given["sheet"])
+    return json.dumps(result) if given.get("json") else table

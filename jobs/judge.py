@@ -1,9 +1,10 @@
-"""Human evaluation: export a blind sheet that compares two systems, and count the filled sheets."""
+"""Human evaluation: export a blind sheet that compares systems or rates mentions, and count the answers."""
 
 from collections.abc import Sequence
 from typing import Any
 
 from entaug.jobs.evaluate import read_systems
+from entaug.lib.coref import rating
 from entaug.lib.corpus.lines import extension
 from entaug.lib.errors import EntaugError
 from entaug.lib.evaluation import judging, sheets
@@ -18,12 +19,7 @@ def export(
         raise EntaugError(
             f"A sheet compares two systems. Give --hypothesis two files, not {len(hypothesis)}."
         )
-    sheet = Location.of(output)
-    key_file = sheet.parent / f"{sheet.name.rpartition('.')[0]}.key.json"
-    if extension(sheet) not in ("csv", "xlsx"):
-        raise EntaugError(f"--output {output} must end in .xlsx or .csv.")
-    if sheet.exists():
-        raise EntaugError(f"{sheet} exists, and may hold answers. Delete it, or choose another --output.")
+    sheet = _new_sheet(output)
     given = {"source": source, "reference": reference}
     shown = {name: read_segments(Location.of(path)) for name, path in given.items() if path}
     if not shown:
@@ -34,23 +30,71 @@ def export(
 
     lines = [line for line, text in enumerate(basis.texts) if text.strip()]
     key = judging.draw_questions(outputs, lines, sentences, seed)
-    if key_file.exists() and key_file.read() != key.to_bytes():
-        raise EntaugError(f"{key_file} is the key of another sheet. Delete it, or choose another --output.")
     rows = []
     for id, line, swapped in key.questions:
         pair = [own[line] for own in outputs.values()]
-        rows.append([id, *(column[line] for column in columns), *(pair[::-1] if swapped else pair), ""])
-    key_file.write(key.to_bytes())
-    sheets.write_sheet(sheet, [sheets.ID, *shown, "A", "B", sheets.ANSWER], rows)
-    return f"{len(rows)} sentences are in {sheet}. Give each judge a copy, and keep {key_file} from them."
+        rows.append([id, *(column[line] for column in columns), *(pair[::-1] if swapped else pair)])
+    return f"{len(rows)} sentences {_write(sheet, key.to_bytes(), [*shown, 'A', 'B'], judging.BETTER, rows)}"
 
 
-def count(key: str, sheet: Sequence[str]) -> dict[str, Any]:
-    answers, files = judging.read_key(Location.of(key)), [Location.of(path) for path in sheet]
-    if len(set(files)) < len(files):
+def export_mentions(
+    hypothesis: Sequence[str],
+    output: str,
+    sentences: int,
+    seed: int,
+    source: str = "",
+    reference: str = "",
+    documents: str = "",
+) -> str:
+    from entaug.jobs.coref import read_texts
+    from entaug.lib.coref.parsing import SpacyParser
+
+    if not (source and reference):
+        raise EntaugError(
+            "Mentions are found in the source and rated against the reference. Give --source and --reference."
+        )
+    sheet = _new_sheet(output)
+    names, texts = read_texts(source, hypothesis, reference, documents)
+    drawn = rating.draw_rows(texts, SpacyParser("es"), sentences, seed)
+    key, rows = (
+        rating.Key(names, {row.id: row.systems for row in drawn}),
+        [[row.id, *row.cells] for row in drawn],
+    )
+    return f"{len(rows)} translations of mentions {_write(sheet, key.to_bytes(), rating.COLUMNS, rating.RATING, rows)}"
+
+
+def _new_sheet(output: str) -> Location:
+    sheet = Location.of(output)
+    if extension(sheet) not in ("csv", "xlsx"):
+        raise EntaugError(f"--output {output} must end in .xlsx or .csv.")
+    if sheet.exists():
+        raise EntaugError(f"{sheet} exists, and may hold answers. Delete it, or choose another --output.")
+    return sheet
+
+
+def _write(
+    sheet: Location, key: bytes, columns: Sequence[str], answer: sheets.Answer, rows: list[list[str]]
+) -> str:
+    key_file = sheet.parent / f"{sheet.name.rpartition('.')[0]}.key.json"
+    if key_file.exists() and key_file.read() != key:
+        raise EntaugError(f"{key_file} is the key of another sheet. Delete it, or choose another --output.")
+    key_file.write(key)
+    sheets.write_sheet(sheet, columns, answer, rows)
+    return f"are in {sheet}. Give each judge a copy, and keep {key_file} from them."
+
+
+def count(key: str, sheet: Sequence[str]) -> tuple[dict[str, Any], str]:
+    """The counts, and their table. The key tells which kind of sheet it is."""
+    key_file, files = Location.of(key), {path: Location.of(path) for path in sheet}
+    if len(set(files.values())) < len(sheet):
         raise EntaugError("--sheet names a file twice, which would inflate the agreement. Give each once.")
-    judges = {
-        path: judging.choices(answers, sheets.read_answers(file), file)
-        for path, file in zip(sheet, files, strict=True)
-    }
-    return judging.count(answers, judges)
+    if mentions := rating.read_key(key_file.read()):
+        result = rating.count(
+            mentions, {path: rating.ratings(mentions, file) for path, file in files.items()}
+        )
+        return result, rating.as_text(result)
+    questions = judging.read_key(key_file)
+    result = judging.count(
+        questions, {path: judging.choices(questions, file) for path, file in files.items()}
+    )
+    return result, judging.as_text(result)

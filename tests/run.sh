@@ -3,6 +3,8 @@
 # shellcheck source=conf/environment.sh
 source "$(dirname "$0")/../conf/environment.sh" spark,dev
 
+python tests/coref/spacy_models.py
+
 ruff check .
 ruff format --check .
 mypy -p entaug

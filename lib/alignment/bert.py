@@ -16,13 +16,13 @@ _THRESHOLD = 1e-3
 
 
 class BertAligner:
-    def __init__(self, folder: str, device: torch.device) -> None:
+    def __init__(self, folder: str, device: torch.device, precision: torch.dtype = torch.float32) -> None:
         self._model, self._tokenizer = load_pretrained(
             transformers.AutoModel, folder, "a multilingual encoder", add_pooling_layer=False
         )
         layers = self._model.encoder.layer
         del layers[max(1, len(layers) * 2 // 3) :]  # Layer 8 of 12 aligns best; later ones need not run.
-        self._model.to(device)
+        self._model.to(device, precision)
         self._device = device
 
     def __call__(self, pairs: Sequence[tuple[Tokens, Tokens]]) -> list[Links]:
@@ -57,4 +57,4 @@ class BertAligner:
         states = self._model(input_ids=inputs.clamp(min=0), attention_mask=present).last_hidden_state
         real = present & present.roll(-1, 1)
         real[:, 0] = real[:, -1] = False
-        return states, real
+        return states.float(), real

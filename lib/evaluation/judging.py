@@ -2,16 +2,18 @@
 
 import json
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from entaug.lib.errors import EntaugError
 from entaug.lib.evaluation.results import text_table
+from entaug.lib.evaluation.sheets import Answer, read_answers
 from entaug.lib.hashing import fingerprint, hash64
 from entaug.lib.metrics.agreement import scotts_pi
 from entaug.lib.storage.location import Location
 
 CHOICES = ("first", "second", "comparable")  # The systems in the order in which they were given.
+BETTER = Answer("better", ("A", "B", "same"))
 _SAME = {"same", "=", "tie", "equal", "comparable", "both", "neither"}
 
 
@@ -59,29 +61,38 @@ def draw_questions(outputs: Mapping[str, Sequence[str]], lines: Sequence[int], s
     return Key(list(outputs), questions)
 
 
-def choices(key: Key, answers: Sequence[tuple[int, str, str]], sheet: Location) -> dict[str, str]:
-    """Each answered question's choice, from a sheet's rows: their number, id and answer."""
+def choices(key: Key, sheet: Location) -> dict[str, str]:
+    """Each answered question's choice."""
     swapped = {question.id: question.swapped for question in key.questions}
+
+    def choice(id: str, word: str) -> str | None:
+        if word in ("a", "b"):
+            return CHOICES[(word == "b") != swapped[id]]
+        return CHOICES[2] if word in _SAME else None
+
+    return answered(sheet, BETTER, swapped, choice)
+
+
+def answered(
+    sheet: Location, column: Answer, ids: Container[str], meaning: Callable[[str, str], str | None]
+) -> dict[str, str]:
+    """By id, what each answer means. `meaning` gets an id and its answer, and gives None for no valid one."""
     found: dict[str, str] = {}
-    for row, id, answer in answers:
+    for row, id, answer in read_answers(sheet, column.name):
         id, word = id.lower(), answer.lower().strip(" .'\"")
-        if id not in swapped:
+        if id not in ids:
             raise EntaugError(
                 f"{sheet}, row {row}: the key has no id {id[:40]!r}. Use the key that was exported with this "
                 "sheet, and leave the ids as they were."
             )
-        if word in ("a", "b"):
-            choice = CHOICES[(word == "b") != swapped[id]]
-        elif word in _SAME:
-            choice = CHOICES[2]
-        elif word:
-            raise EntaugError(f"{sheet}, row {row}: the answer is {answer[:40]!r}. Write A, B or same.")
-        else:
+        if not word:
             continue
+        if not (choice := meaning(id, word)):
+            raise EntaugError(f"{sheet}, row {row}: the answer is {answer[:40]!r}. Write {column.listed}.")
         if found.setdefault(id, choice) != choice:
             raise EntaugError(f"{sheet}, row {row}: {id} has another answer above. Keep one.")
     if not found:
-        raise EntaugError(f"{sheet} has no answer. Write A, B or same in the column `better`.")
+        raise EntaugError(f"{sheet} has no answer. Write {column.listed} in the column `{column.name}`.")
     return found
 
 

@@ -5,6 +5,7 @@ import io
 import re
 import warnings
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from entaug.lib.corpus.delimited import Row, read_rows
 from entaug.lib.corpus.lines import extension
@@ -12,14 +13,27 @@ from entaug.lib.dictionary.cells import escape
 from entaug.lib.errors import EntaugError, first_line
 from entaug.lib.storage.location import Location
 
-ID, ANSWER = "id", "better (A, B or same)"
+ID = "id"
 _CONTROLS = re.compile(r"[\x00-\x1f]")
 
 
-def write_sheet(file: Location, header: Row, rows: Sequence[Row]) -> None:
-    rows = [[_CONTROLS.sub(" ", cell).strip() for cell in row] for row in (header, *rows)]
+class Answer(NamedTuple):
+    """The column that the judges fill."""
+
+    name: str
+    options: tuple[str, ...]
+
+    @property
+    def listed(self) -> str:
+        return f"{', '.join(self.options[:-1])} or {self.options[-1]}"
+
+
+def write_sheet(file: Location, columns: Sequence[str], answer: Answer, rows: Sequence[Row]) -> None:
+    """Each row has an id, then a cell for each column."""
+    table = [[ID, *columns, f"{answer.name} ({answer.listed})"], *([*row, ""] for row in rows)]
+    rows = [[_CONTROLS.sub(" ", cell).strip() for cell in row] for row in table]
     if extension(file) == "xlsx":
-        file.write(_workbook(rows))
+        file.write(_workbook(rows, answer))
         return
     text = io.StringIO()
     # All in quotes, so that a spreadsheet that also splits at semicolons leaves each cell whole.
@@ -27,7 +41,7 @@ def write_sheet(file: Location, header: Row, rows: Sequence[Row]) -> None:
     file.write(text.getvalue().encode("utf-8-sig"))  # Excel needs the BOM to read UTF-8.
 
 
-def _workbook(rows: Sequence[Row]) -> bytes:
+def _workbook(rows: Sequence[Row], answer: Answer) -> bytes:
     import openpyxl
     from openpyxl.styles import Alignment, Font
     from openpyxl.utils import get_column_letter
@@ -41,9 +55,10 @@ def _workbook(rows: Sequence[Row]) -> bytes:
             if text:
                 cell.data_type = "s"  # Never a formula.
             cell.alignment, cell.font = Alignment(wrap_text=True, vertical="top"), Font(bold=number == 1)
-    for column, name in enumerate(rows[0], 1):
-        sheet.column_dimensions[get_column_letter(column)].width = 16 if name in (ID, ANSWER) else 45
-    menu, last = DataValidation(type="list", formula1='"A,B,same"'), get_column_letter(len(rows[0]))
+    for column in range(1, len(rows[0]) + 1):
+        sheet.column_dimensions[get_column_letter(column)].width = 16 if column in (1, len(rows[0])) else 45
+    menu = DataValidation(type="list", formula1=f'"{",".join(answer.options)}"')
+    last = get_column_letter(len(rows[0]))
     menu.add(f"{last}2:{last}{len(rows)}")
     sheet.add_data_validation(menu)
     sheet.freeze_panes = "A2"
@@ -52,13 +67,13 @@ def _workbook(rows: Sequence[Row]) -> bytes:
     return data.getvalue()
 
 
-def read_answers(file: Location) -> list[tuple[int, str, str]]:
-    """The number, id and answer of each row."""
+def read_answers(file: Location, name: str) -> list[tuple[int, str, str]]:
+    """The number, id and answer of each row. `name` starts the heading of the answers."""
     if extension(file) in ("xls", "ods", "numbers"):
         raise EntaugError(f"{file}: save the sheet as .xlsx or CSV.")
     if extension(file) == "xlsx":
-        rows = _workbook_rows(file)
-        above = next((number for number, row in rows if _columns(row)), 0)
+        rows = _workbook_rows(file, name)
+        above = next((number for number, row in rows if _columns(row, name)), 0)
         header, rows = rows[above - 1][1] if above else None, rows[above:]
     else:
         # Ids and answers are ASCII, so the code page that a spreadsheet saved the sentences in is no matter.
@@ -66,11 +81,11 @@ def read_answers(file: Location) -> list[tuple[int, str, str]]:
         if "\0" in text:
             raise EntaugError(f"{file} is UTF-16, or not text. Save the sheet as .xlsx or CSV.")
         header, below = read_rows(
-            re.split("\r\n?|\n", text), str(file), lambda row: bool(_columns(row)), True
+            re.split("\r\n?|\n", text), str(file), lambda row: bool(_columns(row, name)), True
         )
         rows = list(below) if header else []
-    if not (header and (columns := _columns(header))):
-        raise EntaugError(f"{file} has no columns `id` and `better`. Keep the header of the exported sheet.")
+    if not (header and (columns := _columns(header, name))):
+        raise EntaugError(f"{file} has no columns `id` and `{name}`. Keep the header of the exported sheet.")
     answers = []
     for number, row in rows:
         id, answer = (row[at].strip() if at < len(row) else "" for at in columns)
@@ -79,13 +94,13 @@ def read_answers(file: Location) -> list[tuple[int, str, str]]:
     return answers
 
 
-def _columns(row: Row) -> tuple[int, int] | None:
+def _columns(row: Row, answers: str) -> tuple[int, int] | None:
     names = [cell.strip().lower() for cell in row]
-    answer = next((at for at, name in enumerate(names) if name.startswith("better")), None)
+    answer = next((at for at, name in enumerate(names) if name.startswith(answers)), None)
     return (names.index(ID), answer) if ID in names and answer is not None else None
 
 
-def _workbook_rows(file: Location) -> list[tuple[int, Row]]:
+def _workbook_rows(file: Location, name: str) -> list[tuple[int, Row]]:
     """Of the first worksheet that has the header."""
     import openpyxl
 
@@ -97,6 +112,6 @@ def _workbook_rows(file: Location) -> list[tuple[int, Row]]:
         raise EntaugError(f"{file} is no Excel workbook ({first_line(error)}). Save it again.") from error
     for sheet in book.worksheets:
         rows = [["" if value is None else str(value) for value in row] for row in sheet.values]
-        if any(map(_columns, rows)):
+        if any(_columns(row, name) for row in rows):
             return list(enumerate(rows, 1))
     return []

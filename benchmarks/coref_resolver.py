@@ -1,0 +1,145 @@
+"""The built-in resolver on AnCora: its scores on the odd documents, and with --fit its weights from the even ones.
+
+    python benchmarks/coref_resolver.py DATA WORK [--fit | --tune]
+
+--fit prints the table WEIGHTS of lib/coref/weights.py. --tune scores the even documents.
+"""
+
+import sys
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.sparse import csr_matrix
+
+from benchmarks.coref_cache import Cached
+from entaug.jobs.coref_chains import scores_as_text
+from entaug.lib.coref import scores, spanish
+from entaug.lib.coref.annotations import read_annotations
+from entaug.lib.coref.entities import Entity
+from entaug.lib.coref.given import place_chains
+from entaug.lib.coref.parsing import SpacyParser
+from entaug.lib.coref.resolver import Link, Reader, chains_of, is_ranked, resolve
+from entaug.lib.storage.location import Location
+
+PENALTY = {True: 1.5, False: 0.3}  # On the square of a weight, by whether it is for one kind of mention.
+# What the grammar says, for cases that gold chains have too few of.
+PRIOR = {
+    "subject of the host": 4.5,
+    "new and personal": -4.0,
+    "new and feminine": -1.5,
+    "speaker": -3.0,
+    "pronoun after dropped": -3.0,
+    "dropped: never a subject": -1.0,
+    "impersonal": -2.0,
+    "dropped: dropped before": 2.5,
+    "possessed": -1.0,
+    "dropped: own subject": 2.0,
+}
+
+
+def documents(data: Path, work: Path, part: int) -> list:
+    parse = Cached(work / "es.pickle", lambda: SpacyParser("es"))
+    found = []
+    for gold in read_annotations(Location.of(data / "coreference/ancora/dev.jsonl.gz"))[part::2]:
+        texts = [" ".join(tokens).replace("_", " ") for tokens in gold.sentences if tokens]
+        sentences = parse(texts)
+        mentions = [mention for at, own in enumerate(sentences) for mention in spanish.find_mentions(own, at)]
+        found.append((gold, sentences, mentions))
+    parse.save()
+    return found
+
+
+def fit(found: list) -> dict[str, float]:
+    """Maximum likelihood of each pronoun's gold entity, given gold chains for all that comes before it."""
+    rows, offsets, groups, right = [], [], [], []
+    for gold, sentences, mentions in found:
+        given = place_chains(gold, sentences, mentions)
+        reader = Reader(mentions, None, {})
+        entities, chains = {}, {}
+        for mention in mentions:
+            chain = given.get(mention)
+            if (
+                is_ranked(mention)
+                and not (mention.is_nominal and reader._same_noun(mention))
+                and mention not in reader._known
+            ):
+                options = reader.options(mention)
+                chains.update(
+                    (entity, given[m])
+                    for m, entity in reader._known.items()
+                    if m in given and entity not in chains
+                )
+                hits = [chain is not None and chains.get(one.entity) == chain for one in options]
+                hits[0] = not any(hits)
+                # Where the gold entity is out of reach, the mention teaches nothing.
+                # Nor does one that is plainly anaphoric, but which the annotators passed over.
+                is_anaphoric = mention.kind == "possessive" or options[0].features.keys() & PRIOR.keys()
+                if not (hits[0] and chain in entities) and (chain or not is_anaphoric):
+                    rows += [one.features for one in options]
+                    offsets += [one.agreement for one in options]
+                    groups += [groups[-1] + 1 if groups else 0] * len(options)
+                    right += hits
+                entity = next((one.entity for one, hit in zip(options, hits, strict=True) if hit), None)
+                reader.read(mention, Link(entity or entities.get(chain) or Entity()))
+            else:
+                reader.read(mention)
+            if chain is not None:
+                entities[chain] = reader.links[mention].entity
+                chains[entities[chain]] = chain
+    counts = Counter(name for row in rows for name, value in row.items() if value)
+    names = sorted({name for name, count in counts.items() if count >= 20} | PRIOR.keys())
+    matrix = csr_matrix([[row.get(name, 0.0) for name in names] for row in rows])
+    prior, penalty = (
+        np.array([PRIOR.get(name, 0.0) for name in names]),
+        np.array([5.0 if name in PRIOR else PENALTY[":" in name] for name in names]),
+    )
+    groups, right = np.array(groups), np.array(right)
+
+    def loss(weights):
+        odds = np.exp(matrix @ weights + offsets)
+        every, gold = np.bincount(groups, odds), np.bincount(groups, odds * right)
+        gradient = matrix.T @ (odds / every[groups] - odds * right / gold[groups])
+        return np.log(every / gold).sum() + (
+            penalty * (weights - prior) ** 2
+        ).sum(), gradient + 2 * penalty * (weights - prior)
+
+    weights = minimize(loss, prior, jac=True, method="L-BFGS-B").x
+    return {
+        name: round(float(weight), 2)
+        for name, weight in zip(names, weights, strict=True)
+        if abs(weight) >= 0.05
+    }
+
+
+def score(found: list) -> None:
+    """Mentions match by their heads. A gold mention that the resolver has no mention for counts as missed."""
+    total, pronouns = np.zeros((4, 4)), Counter()
+    for gold, sentences, mentions in found:
+        links = resolve(mentions)
+        given = place_chains(gold, sentences, mentions)
+        key = {chain: [m for m in given if given[m] == chain] for chain in gold.chains}
+        for chain, spans in gold.chains.items():
+            key[chain] += [(chain, missed) for missed in range(len(key[chain]), len(set(spans)))]
+        total += scores.count(
+            [own for own in key.values() if own[1:]], [entity.mentions for entity in chains_of(links)]
+        )
+        for mention in mentions:
+            if mention in given and mention.kind in ("dropped", "possessive", "pronoun"):
+                others = [m for m in links[mention].entity.mentions if m.is_nominal]
+                pronouns[mention.kind, any(given.get(m) == given[mention] for m in others)] += 1
+    print(f"{len(found)} documents\n{scores_as_text(scores.scores(total))}")
+    for kind in ("dropped", "possessive", "pronoun"):
+        size = pronouns[kind, True] + pronouns[kind, False]
+        print(
+            f"{kind}: {pronouns[kind, True] / size:.1%} of {size} are in a chain with a name or noun of their entity"
+        )
+
+
+if __name__ == "__main__":
+    data, work = map(Path, sys.argv[1:3])
+    if "--fit" in sys.argv:
+        print("WEIGHTS =", fit(documents(data, work, 0)))
+    else:
+        score(documents(data, work, 0 if "--tune" in sys.argv else 1))

@@ -1,0 +1,152 @@
+"""Repairing and scoring translated documents that lie in text files."""
+
+import json
+import logging
+import time
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, TypeVar
+
+from entaug.jobs.evaluate import read_systems
+from entaug.lib.coref.analysis import Text
+from entaug.lib.coref.annotations import Annotation, in_order, read_annotations
+from entaug.lib.coref.documents import Document, refuse_overwriting, split_documents
+from entaug.lib.coref.evaluation import evaluate
+from entaug.lib.coref.loading import Models
+from entaug.lib.coref.nbest import Hypothesis, as_moses, read_nbest
+from entaug.lib.coref.repair import Draft, Method, repair
+from entaug.lib.errors import EntaugError
+from entaug.lib.evaluation.segments import Segments, read_segments
+from entaug.lib.models.files import find_model
+from entaug.lib.report.coref import render_edits
+from entaug.lib.storage.location import Location
+
+log = logging.getLogger("entaug")
+Item = TypeVar("Item")
+_SECONDS_BETWEEN_LINES = 15
+
+
+def repair_files(
+    method: Method,
+    source: str,
+    output: str,
+    hypothesis: str = "",
+    nbest: str = "",
+    model: str = "",
+    model_prefix: str = "",
+    beam: int = 4,
+    documents: str = "",
+    chains: str = "",
+    aligner: str = "bert",
+    resolver: str = "builtin",
+) -> str:
+    folder, segments = Location.of(output), read_segments(Location.of(source))
+    text, edits, report, made = (
+        folder / name for name in ("repaired.en", "edits.jsonl", "report.html", "nbest.txt")
+    )
+    refuse_overwriting(
+        [text, edits, report, *([made] if model else [])], [source, hypothesis, nbest, documents, chains]
+    )
+    split = split_documents(segments, documents)
+    annotations = _chains(chains, resolver, split, segments)
+    if hypothesis:
+        lists = [[Hypothesis(line)] for line in read_segments(Location.of(hypothesis)).in_order_of(segments)]
+    elif nbest:
+        lists = read_nbest(Location.of(nbest), segments)
+    analyser = Models.find(aligner, resolver).load()
+    if model:
+        lists = _translate(model, model_prefix, beam, segments)
+        made.write(as_moses(lists).encode())  # At once: it is the costly part, and serves as --nbest.
+
+    drafts = [
+        Draft(id, [segments.texts[line] for line in lines], [lists[line] for line in lines], lines, own)
+        for (id, lines), own in zip(split, annotations, strict=True)
+    ]
+    repaired = list(_counted(repair(drafts, analyser, method), len(drafts)))
+    translation = [own[0].text for own in lists]
+    for draft, result in zip(drafts, repaired, strict=True):
+        for line, sentence in zip(draft.lines, result.translation, strict=True):
+            translation[line] = sentence
+    records = [record for result in repaired for record in result.edits]
+    page = render_edits(drafts, repaired)
+    edits.write("".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records).encode())
+    report.write(page.encode())
+    text.write("".join(line + "\n" for line in translation).encode())
+    kinds = ", ".join(
+        f"{kind} {count:,}" for kind, count in Counter(r["kind"] for r in records).most_common()
+    )
+    return (
+        f"Documents: {len(drafts):,}. Edits: {len(records):,}{f' ({kinds})' if kinds else ''}.\n"
+        f"The translation is {text}. See the edits in {report}."
+    )
+
+
+def _translate(model: str, prefix: str, beam: int, source: Segments) -> list[list[Hypothesis]]:
+    from entaug.lib.coref.translating import translate
+
+    files = find_model(model, "--model", "--hypothesis and --nbest need no model.")
+    sentences = list(dict.fromkeys(text for text in source.texts if text.strip()))
+    log.info("Translating %s sentences", f"{len(sentences):,}")
+    lists = dict(zip(sentences, translate(files.on_this_machine(), prefix, sentences, beam), strict=True))
+    return [lists.get(text, [Hypothesis("")]) for text in source.texts]
+
+
+def evaluate_files(
+    source: str,
+    hypothesis: Sequence[str],
+    seed: int,
+    reference: str = "",
+    documents: str = "",
+    chains: str = "",
+    aligner: str = "bert",
+    resolver: str = "builtin",
+) -> dict[str, Any]:
+    names, texts = read_texts(source, hypothesis, reference, documents, chains, resolver)
+    analyses = _counted(Models.find(aligner, resolver).load()(texts), len(texts))
+    return evaluate([text.id for text in texts], analyses, names, bool(reference), seed)
+
+
+def read_texts(
+    source: str,
+    hypothesis: Sequence[str],
+    reference: str,
+    documents: str,
+    chains: str = "",
+    resolver: str = "builtin",
+) -> tuple[list[str], list[Text]]:
+    """The systems' names, and the documents with each system's translation and then the reference."""
+    segments = read_segments(Location.of(source))
+    outputs, split = read_systems(hypothesis, segments), split_documents(segments, documents)
+    columns = [
+        *outputs.values(),
+        *([read_segments(Location.of(reference)).in_order_of(segments)] if reference else []),
+    ]
+    return list(outputs), [
+        Text(
+            id,
+            [segments.texts[line] for line in lines],
+            [[own[line] for line in lines] for own in columns],
+            annotation,
+        )
+        for (id, lines), annotation in zip(split, _chains(chains, resolver, split, segments), strict=True)
+    ]
+
+
+def _chains(
+    path: str, resolver: str, documents: Sequence[Document], source: Segments
+) -> Sequence[Annotation | None]:
+    if not path:
+        return [None] * len(documents)
+    if resolver != "builtin":
+        raise EntaugError("--chains takes the place of a resolver. Leave out --resolver.")
+    file = Location.of(path)
+    return in_order([document.id for document in documents], read_annotations(file), file, str(source.file))
+
+
+def _counted(results: Iterable[Item], total: int) -> Iterator[Item]:
+    last = time.monotonic()
+    for done, result in enumerate(results, 1):
+        if time.monotonic() - last > _SECONDS_BETWEEN_LINES:
+            log.info("%s of %s documents", f"{done:,}", f"{total:,}")
+            last = time.monotonic()
+        yield result

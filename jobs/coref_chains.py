@@ -1,0 +1,61 @@
+"""Chains by themselves: finding them in a file, and scoring them against gold ones."""
+
+from tabulate import tabulate
+
+from entaug.lib.coref import scores
+from entaug.lib.coref.annotations import as_json_line, in_order, read_annotations
+from entaug.lib.coref.documents import refuse_overwriting, split_documents
+from entaug.lib.errors import EntaugError
+from entaug.lib.evaluation.segments import read_segments
+from entaug.lib.storage.location import Location
+
+
+def score_files(key: str, response: str) -> dict[str, list[float]]:
+    """Counts add up over the documents, as in the reference scorer."""
+    wanted, given = (read_annotations(Location.of(path)) for path in (key, response))
+    paired = in_order([document.id for document in wanted], given, Location.of(response), key)
+    counts = []
+    for gold, own in zip(wanted, paired, strict=True):
+        if gold.starts[-1] != own.starts[-1]:
+            raise EntaugError(
+                f"Document {gold.id} has {gold.starts[-1]} tokens in {key} and {own.starts[-1]} in {response}. "
+                "Mentions are compared by position, so both need the same tokens."
+            )
+        counts.append(scores.count(gold.chains.values(), own.chains.values()))
+    return scores.scores(sum(counts[1:], counts[0]))
+
+
+def scores_as_text(result: dict[str, list[float]]) -> str:
+    rows = [[label, *(100 * value for value in result[name])] for name, label in scores.METRICS.items()]
+    mean = sum(result[name][2] for name in ("muc", "bcub", "ceafe")) / 3
+    return tabulate(
+        [*rows, ["CoNLL", None, None, 100 * mean]], ["", "Recall", "Precision", "F1"], floatfmt=".2f"
+    )
+
+
+def resolve_file(
+    source: str, output: str, documents: str = "", source_lang: str = "es", resolver: str = "builtin"
+) -> str:
+    from entaug.lib.coref import english, spanish
+    from entaug.lib.coref.given import annotation_of
+    from entaug.lib.coref.neural import StanzaResolver
+    from entaug.lib.coref.parsing import SpacyParser
+    from entaug.lib.coref.resolver import resolve
+
+    file, segments = Location.of(output), read_segments(Location.of(source))
+    refuse_overwriting([file], [source, documents])
+    split = split_documents(segments, documents)
+    parse, neural = SpacyParser(source_lang), StanzaResolver(source_lang) if resolver == "stanza" else None
+    find = {"es": spanish, "en": english}[source_lang].find_mentions
+    found = []
+    for id, lines in split:
+        sentences = parse([segments.texts[line] for line in lines])
+        if neural:
+            found.append(neural(id, [sentence.tokens for sentence in sentences]))
+        else:
+            mentions = [mention for number, own in enumerate(sentences) for mention in find(own, number)]
+            found.append(annotation_of(id, sentences, resolve(mentions)))
+    file.write("".join(map(as_json_line, found)).encode())
+    return (
+        f"Documents: {len(found):,}. Chains: {sum(len(one.chains) for one in found):,}. They are in {file}."
+    )

@@ -1,0 +1,1 @@
+"""Coreference-aware translation from Spanish to English, after Miculicich and Popescu-Belis."""

@@ -1,6 +1,6 @@
 """What post-editing and re-ranking do to flan-t5-base's translations. benchmarks/coref_data.py makes those.
 
-    python benchmarks/coref.py DATA WORK SET [--hmm]
+    python -m benchmarks.coref DATA WORK SET [--hmm]
 
 It writes each method's edits to WORK, with the reference beside them.
 """

@@ -1,7 +1,7 @@
 """The data of the coref benchmarks, and flan-t5-base's n-best lists for it.
 
     pip install ctranslate2
-    python benchmarks/coref_data.py DATA WORK [SET ...]
+    python -m benchmarks.coref_data DATA WORK [SET ...]
 
 CTranslate2 runs the model in int8, more than twice as fast on a CPU as `entaug coref repair --model`.
 """

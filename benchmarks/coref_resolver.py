@@ -1,6 +1,6 @@
 """The built-in resolver on AnCora: its scores on the odd documents, and with --fit its weights from the even ones.
 
-    python benchmarks/coref_resolver.py DATA WORK [--fit | --tune]
+    python -m benchmarks.coref_resolver DATA WORK [--fit | --tune]
 
 --fit prints the table WEIGHTS of lib/coref/weights.py. --tune scores the even documents.
 """
@@ -20,20 +20,24 @@ from entaug.lib.coref.annotations import read_annotations
 from entaug.lib.coref.entities import Entity
 from entaug.lib.coref.given import place_chains
 from entaug.lib.coref.parsing import SpacyParser
-from entaug.lib.coref.resolver import Link, Reader, chains_of, is_ranked, resolve
+from entaug.lib.coref.preferences import agreement
+from entaug.lib.coref.resolver import Link, Reader, chains_of, resolve
 from entaug.lib.storage.location import Location
 
-PENALTY = {True: 1.5, False: 0.3}  # On the square of a weight, by whether it is for one kind of mention.
+# On the square of a weight's distance from its prior: a plain one, one for a kind of mention, one in PRIOR.
+PLAIN, OF_A_KIND, SET = 0.3, 1.5, 5.0
 # What the grammar says, for cases that gold chains have too few of.
 PRIOR = {
     "subject of the host": 4.5,
     "new and personal": -4.0,
     "new and feminine": -1.5,
     "speaker": -3.0,
-    "pronoun after dropped": -3.0,
+    "other speaker": -1.5,
+    "dropped before": 0.0,
+    "pronoun after dropped": -5.0,
     "dropped: never a subject": -1.0,
     "impersonal": -2.0,
-    "dropped: dropped before": 2.5,
+    "dropped: dropped before": 2.0,
     "possessed": -1.0,
     "dropped: own subject": 2.0,
 }
@@ -51,49 +55,45 @@ def documents(data: Path, work: Path, part: int) -> list:
     return found
 
 
+def choices(gold, sentences, mentions):
+    """For each ranked mention, its options and which are right, given gold links for all that comes before it."""
+    given, reader = place_chains(gold, sentences, mentions), Reader(mentions, None, {})
+    chains = {link.entity: given[m] for m in reversed(given) if m.name and (link := reader.settled(m))}
+    entities = {}
+    for mention in mentions:
+        chain, link = given.get(mention), reader.settled(mention)
+        if not link:
+            new, *others = reader.options(mention)
+            hits = [chain is not None and chains.get(one.entity) == chain for one in others]
+            # Nothing is learned where the gold entity is out of reach, or the annotators passed over an anaphor.
+            is_anaphor = (
+                mention.kind == "possessive"
+                or "joined" in mention.traits
+                or new.features.keys() & PRIOR.keys()
+            )
+            if (any(hits) or chain not in entities) and (chain or not is_anaphor):
+                yield mention, [new, *others], [not any(hits), *hits]
+            right = [one.entity for one, hit in zip(others, hits, strict=True) if hit]
+            link = Link(right[0] if right else entities.get(chain) or Entity())
+        reader.read(mention, link)
+        if chain is not None:
+            entities[chain], chains[link.entity] = link.entity, chain
+
+
 def fit(found: list) -> dict[str, float]:
-    """Maximum likelihood of each pronoun's gold entity, given gold chains for all that comes before it."""
+    """Maximum likelihood, with a Gaussian prior."""
     rows, offsets, groups, right = [], [], [], []
-    for gold, sentences, mentions in found:
-        given = place_chains(gold, sentences, mentions)
-        reader = Reader(mentions, None, {})
-        entities, chains = {}, {}
-        for mention in mentions:
-            chain = given.get(mention)
-            if (
-                is_ranked(mention)
-                and not (mention.is_nominal and reader._same_noun(mention))
-                and mention not in reader._known
-            ):
-                options = reader.options(mention)
-                chains.update(
-                    (entity, given[m])
-                    for m, entity in reader._known.items()
-                    if m in given and entity not in chains
-                )
-                hits = [chain is not None and chains.get(one.entity) == chain for one in options]
-                hits[0] = not any(hits)
-                # Where the gold entity is out of reach, the mention teaches nothing.
-                # Nor does one that is plainly anaphoric, but which the annotators passed over.
-                is_anaphoric = mention.kind == "possessive" or options[0].features.keys() & PRIOR.keys()
-                if not (hits[0] and chain in entities) and (chain or not is_anaphoric):
-                    rows += [one.features for one in options]
-                    offsets += [one.agreement for one in options]
-                    groups += [groups[-1] + 1 if groups else 0] * len(options)
-                    right += hits
-                entity = next((one.entity for one, hit in zip(options, hits, strict=True) if hit), None)
-                reader.read(mention, Link(entity or entities.get(chain) or Entity()))
-            else:
-                reader.read(mention)
-            if chain is not None:
-                entities[chain] = reader.links[mention].entity
-                chains[entities[chain]] = chain
+    for group, (mention, options, hits) in enumerate(one for document in found for one in choices(*document)):
+        rows += [one.features for one in options]
+        offsets += [np.log(agreement(mention, one.entity, 0)) if one.entity else 0 for one in options]
+        groups += [group] * len(options)
+        right += hits
     counts = Counter(name for row in rows for name, value in row.items() if value)
     names = sorted({name for name, count in counts.items() if count >= 20} | PRIOR.keys())
     matrix = csr_matrix([[row.get(name, 0.0) for name in names] for row in rows])
     prior, penalty = (
         np.array([PRIOR.get(name, 0.0) for name in names]),
-        np.array([5.0 if name in PRIOR else PENALTY[":" in name] for name in names]),
+        np.array([SET if name in PRIOR else OF_A_KIND if ":" in name else PLAIN for name in names]),
     )
     groups, right = np.array(groups), np.array(right)
 

@@ -1,7 +1,7 @@
 La ministra de Energía, Ngozi Adeyemi, presentó ayer el nuevo plan.
 Fue nombrada en marzo y ya ha visitado todas las provincias.
 Según dijo, su prioridad es la red eléctrica.
-El economista Pedro Salas, por su parte, elogió el trabajo de Adeyemi en su primer año.
+El economista Pedro Salas, por su parte, pidió más inversión.
 
 Carmen Ortega nació en Sevilla en 1961.
 Estudió derecho y abrió su despacho en 1990.

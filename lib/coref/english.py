@@ -53,7 +53,7 @@ def _mention(sentence: Sentence, number: int, at: int, kind: Kind, **known: Any)
     fields["traits"] = known.get("traits", frozenset()) | traits(quoted=sentence.quoted[at])
     return Mention(
         number, head=at, kind=kind, clause=clauses[0], outer_clause=next(iter(clauses[1:]), None), **fields
-    )  # type: ignore[arg-type]
+    )
 
 
 def _pronoun(sentence: Sentence, number: int, at: int) -> Mention:

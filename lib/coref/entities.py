@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from entaug.lib.coref.given_names import is_listed
 from entaug.lib.coref.mentions import Clue, Mention
@@ -18,7 +18,7 @@ def chance(log_odds: float) -> float:
 def readings(person: float, female: float, plural: bool | None) -> dict[str, float]:
     """The chance of each English pronoun, from log-odds."""
     if plural:
-        return {"he": 0.005, "she": 0.005, "it": 0.04, "they": 0.95}
+        return {"he": 0.001, "she": 0.001, "it": 0.038, "they": 0.96}
     human, woman = chance(person), chance(female)
     thing = 1 - human
     return {
@@ -102,18 +102,13 @@ def group_names(mentions: Sequence[Mention]) -> dict[Mention, Entity]:
 
 def _shortens(short: Sequence[Mention], full: Mention, entity: Entity) -> bool:
     name = short[0].name
-    if not set(name) <= set(full.name) or _female(short) * entity.female < -6:
+    if (
+        not set(name) <= set(full.name)
+        or max((mention.female for mention in short), key=abs) * entity.female < -6
+    ):
         return False
     if name[0] == full.name[0]:
-        return len(name) > 1 or _person(short[:1]) > -2 or is_listed(name[0])
+        return len(name) > 1 or short[0].person > -2 or is_listed(name[0])
     # The Smith of a text is not `his wife Mary Smith`, who comes up later and in passing.
     comes_first = short[0].place < full.place and not entity.subjects
     return not entity.is_kin and not comes_first
-
-
-def _female(mentions: Iterable[Mention]) -> float:
-    return max((sum(clue.female for clue in mention.clues) for mention in mentions), key=abs)
-
-
-def _person(mentions: Iterable[Mention]) -> float:
-    return sum(clue.person for mention in mentions for clue in mention.clues)

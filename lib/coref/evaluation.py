@@ -65,7 +65,7 @@ def evaluate(
         {name: np.array([metric(row) for row in sums]) for name, metric in metrics.items()}
         for sums in resampled_sums(statistics, seed)
     ]
-    systems = []
+    systems: list[dict[str, Any]] = []
     for at, (name, own) in enumerate(zip([*names, "reference"], statistics, strict=False)):
         used = metrics if at < len(names) else _OF_CHAINS
         system: dict[str, Any] = {"name": name, **_values(used, own.sum(axis=0))}
@@ -74,7 +74,7 @@ def evaluate(
         if at:
             system["p"] = {
                 m: p_value(system[m] - systems[0][m], samples[at][m] - samples[0][m]) for m in tested
-            }  # type: ignore[has-type]
+            }
         system["documents"] = [{"id": id, **_values(used, row)} for id, row in zip(ids, own, strict=True)]
         systems.append(system)
     total = statistics[0].sum(axis=0)

@@ -38,13 +38,20 @@ class Mention:
     name: tuple[str, ...] = ()  # In lower case.
     noun: str = ""  # In lower case.
     modifiers: frozenset[str] = frozenset()
-    traits: frozenset[str] = (
-        frozenset()
-    )  # Of: definite, bare, possessed, kin, quoted, joined, impersonal, group.
+    # Of: definite, bare, possessed, kin, group, quoted, reported, reporting, joined, impersonal.
+    traits: frozenset[str] = frozenset()
 
     @property
     def is_nominal(self) -> bool:
         return self.kind in ("name", "noun")
+
+    @property
+    def person(self) -> float:
+        return sum(clue.person for clue in self.clues)
+
+    @property
+    def female(self) -> float:
+        return sum(clue.female for clue in self.clues)
 
     @property
     def place(self) -> tuple[int, int, int]:

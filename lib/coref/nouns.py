@@ -24,11 +24,10 @@ def edit_nouns(entity: Entity, found: Mapping[Mention, Translations], weights: W
     groups: dict[str, dict[Mention, list[str]]] = defaultdict(dict)
     for mention in entity.mentions:
         translations = found.get(mention, ())
-        words = [one[0][one[1].at] for one in translations if one]
-        if mention.kind == "noun" and words and translations[0] and words[0].pos == "NOUN":
-            groups[mention.noun][mention] = [
-                w.lower for w in words if w.tag == words[0].tag and w.text.isalpha()
-            ] or [words[0].lower]
+        heads = [one[0][one[1].at] for one in translations if one]
+        if mention.kind == "noun" and heads and translations[0] and heads[0].pos == "NOUN":
+            others = [head.lower for head in heads[1:] if head.tag == heads[0].tag]
+            groups[mention.noun][mention] = [heads[0].lower, *others]
     for noun, group in groups.items():
         present = Counter(words[0] for words in group.values())
         if not (noun and len(present) > 1 and (choice := _choose(group, present, weights))):

@@ -24,7 +24,7 @@ def post_edit(
 ) -> list[Edit]:
     """The edits to each sentence's first hypothesis."""
     found: dict[Mention, list[tuple[Sentence, Slot] | None]] = defaultdict(list)
-    seem_people = {}
+    seem_people: dict[Mention, float] = {}
     for number, (own, pairs) in enumerate(
         zip(by_sentence(mentions, len(hypotheses)), hypotheses, strict=True)
     ):

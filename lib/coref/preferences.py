@@ -24,7 +24,7 @@ def of_new_entity(mention: Mention, seems_person: float) -> Features:
 
 
 def _person(mention: Mention, seems_person: float) -> float:
-    return chance(sum(clue.person for clue in mention.clues) + seems_person)
+    return chance(mention.person + seems_person)
 
 
 def of_antecedent(
@@ -59,6 +59,11 @@ def of_antecedent(
         "across quotes": is_near and ("quoted" in mention.traits) != ("quoted" in nearest.traits),
         # Whoever is quoted says `I` of themselves.
         "speaker": is_outer and "quoted" in mention.traits - nearest.traits,
+        # In `A dice que…, y B cree que…`, B speaks of the same matter, not of A.
+        "other speaker": is_near
+        and not is_outer
+        and "reported" in mention.traits
+        and "reporting" in nearest.traits,
         "just before": is_just_before,
         # In `la labor de Ana en su cargo`, Ana is to the noun what a subject is to a verb.
         "subject of the host": is_just_before
@@ -87,9 +92,9 @@ def preference(features: Features) -> float:
 
 
 def agreement(mention: Mention, entity: Entity, seems_person: float) -> float:
-    """The log of how well they agree in number, gender and being a person. It is not fitted."""
+    """How well they agree in number, gender and being a person: 1 if nothing is known. It is not fitted."""
     person = _person(mention, seems_person)
-    female = chance(sum(clue.female for clue in mention.clues))
+    female = chance(mention.female)
     human, woman = chance(entity.person), chance(entity.female)
     as_person = 2 * (female * woman + (1 - female) * (1 - woman))
     as_person *= min(1.0, 4 * as_person)  # A plain contradiction outweighs any position.
@@ -97,4 +102,4 @@ def agreement(mention: Mention, entity: Entity, seems_person: float) -> float:
     fit = 2 * (person * human * as_person + (1 - person) * (1 - human) * as_thing)
     if None not in (mention.plural, entity.plural) and mention.plural != entity.plural:
         fit *= _MISMATCH
-    return math.log(fit + 1e-6)
+    return fit + 1e-6

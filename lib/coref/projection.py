@@ -37,10 +37,10 @@ class Pair:
 
     def with_target(self, other: Sentence) -> "Pair":
         """A similar translation takes these links over, which spares the aligner an n-best list."""
-        sides = ([word.lower for word in sentence.words] for sentence in (self.target, other))
+        old, new = ([word.lower for word in sentence.words] for sentence in (self.target, other))
         moved: dict[int, int] = {}
         for _, start, end, new_start, new_end in difflib.SequenceMatcher(
-            None, *sides, autojunk=False
+            None, old, new, autojunk=False
         ).get_opcodes():
             moved.update(zip(reversed(range(start, end)), reversed(range(new_start, new_end)), strict=False))
         return Pair(self.source, other, [(i, moved[j]) for i, j in self.links if j in moved])

@@ -32,9 +32,7 @@ _WRITES = {
     "who": {"he": 0.8, "she": 0.8, "it": 0.1, "they": 0.5},
     "which": {"he": 0.1, "she": 0.1, "it": 0.8, "they": 0.5},
 }
-_STRAY = (
-    0.01  # The chance that even a given chain does not cover an English word: the alignment may be wrong.
-)
+_STRAY = 0.01  # The chance that a sure link is wrong after all, as where the alignment is.
 _SURE, _SURE_TO_INSERT = 0.6, 0.8
 
 
@@ -96,12 +94,11 @@ def _element(mention: Mention, link: Link, translations: Translations) -> _Eleme
         for r, forms in FORMS.items()
         if words[0] in (r, forms[-1]) or (words[0] in ("who", "which") and r == "they")
     ]
-    person, female = (sum(clue[at] for clue in mention.clues) for at in (1, 2))  # type: ignore[misc]
     elsewhere = dict.fromkeys(FORMS, 0.0)
     for rival, chance in link.rivals:
         known = (rival.person, rival.female, rival.plural) if rival else (0.0, 0.0, None)
         plural = known[2] if mention.plural is None else mention.plural
-        for reading, share in readings(person + known[0], female + known[1], plural).items():
+        for reading, share in readings(mention.person + known[0], mention.female + known[1], plural).items():
             elsewhere[reading] += chance * share
     return _Element(mention, *translations[0], fits, link, elsewhere, frequency)
 

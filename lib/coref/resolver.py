@@ -3,25 +3,24 @@
 It reads a document once and weighs a bounded number of antecedents, so its time is linear.
 """
 
-import heapq
 import math
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from entaug.lib.coref import preferences
 from entaug.lib.coref.entities import Entity, group_names
+from entaug.lib.coref.focus import Antecedent, Focus
 from entaug.lib.coref.mentions import Clue, Mention
 from entaug.lib.coref.preferences import Features
 
-_RECENT_MENTIONS, _RECENT_SENTENCES, _NOUN_SENTENCES = 40, 3, 12
-_PROTAGONISTS, _RIVALS = 3, 12
+_RIVALS = 12
+_RELATIVE = 0.8  # The parser often hangs a relative clause on the wrong noun.
 
 
 class Option(NamedTuple):
     entity: Entity | None  # None stands for a new one.
     features: Features
-    agreement: float
 
 
 class Link(NamedTuple):
@@ -66,148 +65,98 @@ class Reader:
         self._has_chains, self._seem_people = given is not None, seem_people
         self._known = group_names(mentions) if given is None else _entities_of(given)
         self._by_sentence: dict[int, list[Mention]] = defaultdict(list)
-        self._first: dict[Entity, Mention] = {}
         for mention in mentions:
             self._by_sentence[mention.sentence].append(mention)
-            if mention in self._known:
-                self._first.setdefault(self._known[mention], mention)
-        people = [entity for entity in self._first if entity.person > 0 and entity.subjects]
-        self._protagonists = sorted(people, key=lambda entity: -entity.subjects)[:_PROTAGONISTS]
-        self._recent: deque[Mention] = deque(maxlen=_RECENT_MENTIONS)
-        self._last_people: deque[Entity] = deque(maxlen=_PROTAGONISTS)
-        self._by_noun: dict[str, deque[Mention]] = defaultdict(lambda: deque(maxlen=8))
+        self._focus = Focus(self._known)
 
     def read(self, mention: Mention, link: Link | None = None) -> None:
-        link = self.links[mention] = link or self._link(mention)
+        link = self.links[mention] = link or self.settled(mention) or self._likeliest(mention)
         entity = link.entity
         if mention not in self._known:
             entity.learn(mention, link.certainty)
         if not entity.mentions and not mention.is_nominal and (odds := self._seem_people.get(mention)):
             entity.weigh(Clue("the translation", odds))
         entity.mentions.append(mention)
-        self._recent.append(mention)
-        if mention.noun:
-            self._by_noun[mention.noun].append(mention)
-        if mention.role == "subject" and entity.person > 0 and entity not in self._last_people:
-            self._last_people.append(entity)
+        self._focus.add(mention, entity)
 
-    def _link(self, mention: Mention) -> Link:
+    def settled(self, mention: Mention) -> Link | None:
+        """None for a mention that takes ranking: a pronoun, or `la actriz`, which may be someone named before."""
         if mention in self._known:
             return Link(self._known[mention])
-        if self._has_chains and mention.is_nominal:
-            return Link(Entity())
         if mention.kind == "relative":
-            heads = (other for other in reversed(self._recent) if other.sentence == mention.sentence)
-            found = next(
-                (other for other in heads if other.head == mention.governor and other.is_nominal), None
-            )
-            # The parser often hangs a relative clause on the wrong noun.
-            return Link(self.links[found].entity, 0.8, ((None, 0.2),)) if found else Link(Entity())
-        if mention.is_nominal and (same := self._same_noun(mention)):
-            return Link(same)
-        if not is_ranked(mention):
+            entity = self._focus.governing(mention)
+            return Link(entity, _RELATIVE, ((None, 1 - _RELATIVE),)) if entity else Link(Entity())
+        if not mention.is_nominal:
+            return None
+        if self._has_chains:
             return Link(Entity())
-        return self._likeliest(mention)
+        if same := self._focus.with_same_noun(mention):
+            return Link(same)
+        is_someone = not mention.plural and any(clue.person > 3 for clue in mention.clues[:1])
+        is_definite = mention.traits & {"definite", "possessed", "kin"} == {"definite"}
+        return None if is_someone and is_definite else Link(Entity())
 
     def _likeliest(self, mention: Mention) -> Link:
-        options = self.options(mention)
-        weights = [math.exp(preferences.preference(one.features) + one.agreement) for one in options]
-        best, total = options[weights.index(max(weights))].entity, sum(weights)
-        if not best:
+        odds = self._seem_people.get(mention, 0.0)
+        liked = {one.entity: math.exp(preferences.preference(one.features)) for one in self.options(mention)}
+        weights: dict[Entity | None, float] = defaultdict(float)
+        for entity, weight in liked.items():
+            for meant, share in self._meant_by(entity, mention):
+                weights[meant] += share * weight
+        fits = {entity: preferences.agreement(mention, entity, odds) if entity else 1.0 for entity in weights}
+        if not (best := max(liked, key=lambda entity: liked[entity] * fits[entity])):
             return Link(Entity())
-        chances: dict[Entity | None, float] = defaultdict(float)
-        for (entity, _, _), weight in zip(options, weights, strict=True):
-            # A `su` that follows a doubtful subject in its sentence is as doubtful.
-            last = entity.mentions[-1] if entity and entity.mentions else mention
-            before = (
-                self.links.get(last) if last.sentence == mention.sentence and last.kind == "dropped" else None
-            )
-            for own, share in ((entity, before.certainty), *before.rivals) if before else ((entity, 1.0),):
-                chances[own] += share * weight / total
-        return Link(
-            best, chances.pop(best), tuple(heapq.nlargest(_RIVALS, chances.items(), lambda item: item[1]))
-        )
+        total = sum(weights[entity] * fits[entity] for entity in weights)
+        chances = {entity: weights[entity] * fits[entity] / total for entity in weights}
+        certainty = chances.pop(best)
+        return Link(best, certainty, tuple(sorted(chances.items(), key=lambda pair: -pair[1])[:_RIVALS]))
 
-    def _same_noun(self, mention: Mention) -> Entity | None:
-        if "definite" not in mention.traits or "possessed" in mention.traits:
-            return None
-        for other in reversed(self._by_noun[mention.noun]):
-            is_recent = mention.sentence - other.sentence <= _NOUN_SENTENCES
-            if is_recent and mention.modifiers <= other.modifiers and not _contains(other, mention):
-                entity = self.links[other].entity
-                if sum(clue.female for clue in mention.clues) * entity.female >= 0:
-                    return entity
-        return None
+    def _meant_by(self, entity: Entity | None, mention: Mention) -> list[tuple[Entity | None, float]]:
+        """An entity that is in focus through a doubtful pronoun passes that doubt on: in part, to later sentences."""
+        last = entity.mentions[-1] if entity and entity.mentions else None
+        if not last or last.is_nominal or (link := self.links[last]).certainty > 0.999:
+            return [(entity, 1.0)]
+        certainty = link.certainty if last.sentence == mention.sentence else math.sqrt(link.certainty)
+        scale = (1 - certainty) / (1 - link.certainty)
+        return [(entity, certainty), *((rival, chance * scale) for rival, chance in link.rivals)]
 
     def options(self, mention: Mention) -> list[Option]:
+        nearest: dict[Entity, tuple[Mention, int]] = {}
+        for entity, other, between in (
+            *self._focus.recent(mention),
+            *self._ahead(mention),
+            *self._focus.people(),
+        ):
+            nearest.setdefault(entity, (other, between))
         subject_of = defaultdict(set)
         for other in self._by_sentence[mention.sentence]:
-            if other.role == "subject" and (entity := self._entity_so_far(other)):
-                subject_of[entity].add(other.clause)
-        odds = self._seem_people.get(mention, 0.0)
-        options = [Option(None, preferences.of_new_entity(mention, odds), 0.0)]
-        for entity, (nearest, between) in dict(reversed(list(self._antecedents(mention)))).items():
+            if other.role == "subject":
+                subject_of[self.links[other].entity if other in self.links else self._known.get(other)].add(
+                    other.clause
+                )
+        options = [Option(None, preferences.of_new_entity(mention, self._seem_people.get(mention, 0.0)))]
+        for entity, place in nearest.items():
             # The `la` of `Ana la vio` is not Ana.
-            is_bound = mention.role == "object" and mention.kind == "pronoun"
-            if is_bound and mention.clause in subject_of[entity]:
-                continue
-            if mention.kind != "noun" or (entity.is_named and entity.person > 0):
-                features = preferences.of_antecedent(mention, entity, nearest, between, subject_of[entity])
-                options.append(Option(entity, features, preferences.agreement(mention, entity, odds)))
+            is_bound = (mention.kind, mention.role) == ("pronoun", "object") and mention.clause in subject_of[
+                entity
+            ]
+            if not is_bound and (mention.kind != "noun" or (entity.is_named and entity.person > 0)):
+                options.append(
+                    Option(entity, preferences.of_antecedent(mention, entity, *place, subject_of[entity]))
+                )
         return options
 
-    def _entity_so_far(self, mention: Mention) -> Entity | None:
-        return self.links[mention].entity if mention in self.links else self._known.get(mention)
-
-    def _antecedents(self, mention: Mention) -> Iterator[tuple[Entity, tuple[Mention, int]]]:
-        """Each with a mention of it, and how many others lie between. The nearest comes first."""
-        for between, other in enumerate(reversed(self._recent)):
-            # A phrase is not the owner of its own head, nor is `Ana y sus hijos` the owner of the children.
-            is_possessed = (
-                other.sentence == mention.sentence
-                and other.is_nominal
-                and (
-                    other.head == mention.governor or (_contains(other, mention) and "group" in other.traits)
-                )
-            )
-            if mention.sentence - other.sentence <= _RECENT_SENTENCES and not is_possessed:
-                yield self.links[other].entity, (other, between)
+    def _ahead(self, mention: Mention) -> Iterator[Antecedent]:
+        """In `Tras su boda, la actriz…` the subject is yet to come. It gets its entity here."""
         for other in self._by_sentence[mention.sentence]:
-            # `Tras su boda, la actriz…`: the subject is yet to come.
-            is_ahead = (
-                other.place > mention.place and other.role == "subject" and other.head != mention.governor
-            )
-            if (
-                is_ahead
-                and other.clause in (mention.clause, mention.outer_clause)
-                and other.kind != "relative"
-            ):
-                if other not in self._known and not self._has_chains and other.is_nominal:
-                    self._known[other] = self._same_noun(other) or Entity()
-                    self._known[other].learn(other)
-                if other in self._known:
-                    yield self._known[other], (other, 0)
-        for entity in (*self._last_people, *self._protagonists):
-            yield (
-                entity,
-                (entity.mentions[-1] if entity.mentions else self._first[entity], _RECENT_MENTIONS // 2),
-            )
-
-
-def is_ranked(mention: Mention) -> bool:
-    """Pronouns, and `la actriz`, which may be someone named before."""
-    if not mention.is_nominal:
-        return mention.kind != "relative"
-    is_someone = not mention.plural and any(clue.person > 3 for clue in mention.clues[:1])
-    return (
-        mention.kind == "noun"
-        and is_someone
-        and mention.traits & {"definite", "possessed", "kin"} == {"definite"}
-    )
-
-
-def _contains(outer: Mention, inner: Mention) -> bool:
-    return outer.sentence == inner.sentence and outer.start <= inner.head < outer.end
+            is_subject = other.role == "subject" and other.clause in (mention.clause, mention.outer_clause)
+            if not is_subject or other.place <= mention.place or other.head == mention.governor:
+                continue
+            if other not in self._known and other.is_nominal and not self._has_chains:
+                self._known[other] = self._focus.with_same_noun(other) or Entity()
+                self._known[other].learn(other)
+            if other in self._known and other.kind != "relative":
+                yield self._known[other], other, 0
 
 
 def _entities_of(given: Mapping[Mention, Hashable]) -> dict[Mention, Entity]:

@@ -31,7 +31,7 @@ def mention_at(sentence: Sentence, number: int, at: int, kind: Kind, **known: An
     clauses = [
         up for up in sentence.upwards(at) if finite_verb(sentence, up) is not None or sentence[up].head == up
     ]
-    fields = {
+    fields: dict[str, Any] = {
         "start": at,
         "end": at + 1,
         "text": sentence[at].text,
@@ -40,8 +40,12 @@ def mention_at(sentence: Sentence, number: int, at: int, kind: Kind, **known: An
     fields |= {"clause": clauses[0], "outer_clause": next(iter(clauses[1:]), None), **known}
     own = sentence[known.get("governor", at) if kind == "possessive" else at]
     fields["host"] = own.head if own.dep == "nmod" else None
-    fields["traits"] = known.get("traits", frozenset()) | traits(quoted=sentence.quoted[at])
-    mention = Mention(number, head=at, kind=kind, **fields)  # type: ignore[arg-type]
+    fields["traits"] = known.get("traits", frozenset()) | traits(
+        quoted=sentence.quoted[at],
+        reported=sentence[clauses[0]].dep == "ccomp",
+        reporting=sentence[at].dep == "nsubj" and sentence.children(clauses[0], "ccomp"),
+    )
+    mention = Mention(number, head=at, kind=kind, **fields)
     if mention.role != "subject":
         return mention
     gender, clues = subject_clues(sentence, at if kind == "dropped" else sentence[at].head)

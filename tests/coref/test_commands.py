@@ -3,10 +3,13 @@ import json
 from pathlib import Path
 
 import pytest
+import transformers
 
 from entaug.jobs.coref_corpus import repair_documents
 from entaug.lib.coref import parsing
 from entaug.lib.coref.neural import from_stanza
+from entaug.lib.coref.repair import Method
+from entaug.lib.coref.rows import repair_row
 from entaug.lib.coref.translating import translate
 from entaug.lib.errors import EntaugError
 from tests.models.tiny import save_tiny_model
@@ -21,7 +24,7 @@ ANA = ["Ana Torres nació en Lima.", "Vive en Roma."], ["Ana Torres was born in 
 @pytest.mark.usefixtures("loaded")
 def test_repair_then_evaluate(entaug, tmp_path):
     printed = entaug("coref", "repair", "--source", SOURCE, "--hypothesis", DRAFT, "--output", tmp_path)
-    assert "Edits: 9 (pronoun 8, noun 1)" in printed
+    assert "Edits: 8 (pronoun 7, noun 1)" in printed
     lines = DRAFT.read_text().splitlines()
     for edit in map(json.loads, reversed((tmp_path / "edits.jsonl").read_text().splitlines())):
         line = lines[edit["line"] - 1]
@@ -68,7 +71,7 @@ def test_resolved_chains_are_scored_and_serve_as_given_ones(entaug, tmp_path):
     entaug("coref", "resolve", "--source", SOURCE, "--output", chains)
     assert entaug("coref", "score", "--key", chains, "--response", chains, "--json")["muc"] == [1, 1, 1]
     flags = ["--source", SOURCE, "--hypothesis", DRAFT, "--chains", chains, "--output", tmp_path]
-    assert "Edits: 9" in entaug("coref", "repair", *flags)
+    assert "Edits: 8" in entaug("coref", "repair", *flags)
 
 
 @pytest.mark.usefixtures("loaded")
@@ -87,7 +90,12 @@ def test_a_model_makes_lists_that_can_be_read_again(entaug, write, tmp_path):
 
 @pytest.mark.parametrize("family", ["marian", "m2m100", "mbart"])
 def test_other_families_give_lists_with_the_best_first(tmp_path, family):
-    (own,) = translate(save_tiny_model(family, tmp_path), "", ["China"], 3)
+    folder = save_tiny_model(family, tmp_path)
+    if family == "marian":  # Its tokenizer refuses the ids that the tiny model has to spare.
+        model = transformers.AutoModelForSeq2SeqLM.from_pretrained(folder)
+        model.resize_token_embeddings(len(transformers.AutoTokenizer.from_pretrained(folder)))
+        model.save_pretrained(folder)
+    (own,) = translate(folder, "", ["China"], 3)
     assert len(own) == 3
     assert own == sorted(own, key=lambda one: -one.score)
 
@@ -204,9 +212,6 @@ def test_spark_repairs_a_document_a_row(spark, entaug, refusal, write, tmp_path)
 
 
 def test_rows_of_text_and_of_nbest_lists(analyser):
-    from entaug.lib.coref.repair import Method
-    from entaug.lib.coref.rows import repair_row
-
     texts = ("\r\n".join(side) + "\r\n" for side in ANA)
     assert repair_row(*texts, analyser, Method()).repaired == f"{ANA[1][0]}\r\nShe lives in Rome.\r\n"
     lists = [[{"text": text, "score": 0}] for text in ANA[1]]

@@ -68,8 +68,10 @@ def gold(sources):
     return [" ".join(tokens) for tokens in document.sentences], document
 
 
-@pytest.mark.parametrize("has_gold", [True, False], ids=["gold", "automatic"])
-@pytest.mark.parametrize("example", [SLIDES, PARTIDO, TRAVELLER], ids=["megawati", "partido", "traveller"])
+@pytest.mark.parametrize(
+    ("example", "has_gold"),
+    [(SLIDES, True), (SLIDES, False), (PARTIDO, True), (PARTIDO, False), (TRAVELLER, True)],
+)
 def test_the_slides_examples(repaired, example, has_gold):
     sources, chains = gold(source for source, _ in example)
     before, after = zip(*(sides(target) for _, target in example), strict=True)

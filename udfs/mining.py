@@ -1,6 +1,6 @@
 """Tasks that find, align and type names."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -54,10 +54,8 @@ def read_mentions_of(entries: Location, sample: int, task: tuple[int, Location])
     rows = pc.index_in(mentions["entity"], wanted["entity"].combine_chunks())
     mentions, rows = mentions.filter(rows.is_valid()), rows.drop_null()
     names = pc.binary_join_element_wise(wanted["source"].take(rows), wanted["target"].take(rows), "\n")
-    places = defaultdict(list)
-    for name, place in zip(names.to_pylist(), rows_of(mentions, "pair", "line"), strict=True):
-        places[name].append(place)
-    return _located(candidates.sampled(places, sample, {}), task[0])
+    places = pa.table({"name": names, "pair": mentions["pair"], "line": mentions["line"]})
+    return _located(candidates.sampled(places, sample), task[0])
 
 
 def fetch_samples(

@@ -1,18 +1,18 @@
 """The cheap pass: whatever looks like a name on one side, with a bounded sample of its pairs."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from entaug.lib.errors import EntaugError
 from entaug.lib.hashing import pair_hash
 from entaug.lib.languages.chinese import Chinese, tagged_names
 from entaug.lib.languages.language import Language
-from entaug.lib.rows import table_of
 
 SAMPLE_PAIRS = 24
 NO_PAIR = -1
@@ -23,6 +23,7 @@ _UPPER = "".join(c for c in map(chr, range(0x2000)) if c.isupper())
 _WORD = rf"(?:(?:[A-Z]\.){{2,}}|(?:St|[A-Z])\.(?= [A-Z])|(?:[ae]l-)?[{_UPPER}]\w*(?:[-&]\w+|(?<=O)['’]\w+)*)"
 _POSSESSIVE = r" ?(?:['’]|&apos;)s"
 _MAX_PARTS = 4
+_REMEMBERED_RUNS = 200_000
 
 
 def anchor_side(source: Language, target: Language) -> int:
@@ -86,49 +87,60 @@ class ChineseNames:
         return Candidates((run,), ())
 
 
-def find_candidates(pairs: Iterable[tuple[int, str, str]], language: Language, side: int) -> pa.Table:
+@lru_cache(1)
+def _finder(language: Language) -> tuple[Callable[[str], list[str]], Callable[[str], Candidates]]:
+    """A sentence's runs, and a run's names. Most runs recur in every block, so a worker remembers them."""
     finder = ChineseNames() if isinstance(language, Chinese) else CapitalizedNames(language)
-    seen_in: dict[str, list[tuple[int, int]]] = defaultdict(list)
+    return finder.runs, lru_cache(_REMEMBERED_RUNS)(finder.names_in)
+
+
+def find_candidates(pairs: Iterable[tuple[int, str, str]], language: Language, side: int) -> pa.Table:
+    runs_in, names_in = _finder(language)
+    lines, hashes, runs = [], [], []
     for line, source, target in pairs:
         fits = 0 < len(source) <= MAX_SENTENCE_LENGTH and 0 < len(target) <= MAX_SENTENCE_LENGTH
-        if fits and (runs := finder.runs(target if side else source)):
-            place = pair_hash(source, target), line
-            for run in runs:
-                seen_in[run].append(place)
+        if fits and (own := runs_in(target if side else source)):
+            lines += [line] * len(own)
+            hashes += [pair_hash(source, target)] * len(own)
+            runs += own
 
-    alone: dict[str, list[tuple[int, int]]] = defaultdict(list)
-    inside: Counter[str] = Counter()
-    for run, places in seen_in.items():
-        candidates = finder.names_in(run)
-        for name in candidates.alone:
-            alone[name] += places
-        for name in candidates.inside:
-            inside[name] += len(places)
-    return sampled(alone, SAMPLE_PAIRS, inside)
+    encoded = pa.array(runs, pa.string()).dictionary_encode()
+    found = [names_in(run) for run in encoded.dictionary.to_pylist()]
+    alone, inside = (
+        pa.array([names[kind] for names in found], pa.list_(pa.string())).take(encoded.indices)
+        for kind in (0, 1)
+    )
+    run = pc.list_parent_indices(alone).to_numpy()
+    places = {
+        "name": alone.flatten(),
+        "pair": np.array(hashes, np.int64)[run],
+        "line": np.array(lines, np.int64)[run],
+    }
+    return sampled(pa.table(places), SAMPLE_PAIRS, inside.flatten())
 
 
-def sampled(places: Mapping[str, list[tuple[int, int]]], size: int, others: Mapping[str, int]) -> pa.Table:
+def sampled(places: pa.Table, size: int, others: pa.Array | None = None) -> pa.Table:
     """For each name, the distinct pairs with the smallest hashes. Such samples merge across blocks.
 
-    `places` holds hashes and lines. A row with no pair carries the name's count, with `others` added.
+    `places` has a name, a pair's hash and a line in each row. A row with no pair carries the name's
+    count, with its occurrences in `others` added.
     """
-    rows = [
-        (name, NO_PAIR, 0, len(places.get(name, ())) + others.get(name, 0)) for name in {**places, **others}
-    ]
-    for name, own in places.items():
-        first_lines = dict(sorted(own, reverse=True))
-        rows += [(name, pair, first_lines[pair], 0) for pair in list(first_lines)[-size:]]
-    return table_of(rows, SCHEMA)
+    names = pa.chunked_array([*places["name"].chunks, *([] if others is None else [others])], pa.string())
+    name, seen = names.value_counts().flatten()
+    counts = pa.table([name, np.full(len(name), NO_PAIR), np.zeros(len(name), np.int64), seen], schema=SCHEMA)
+    rows = pa.table([*places.columns, np.zeros(len(places), np.int64)], schema=SCHEMA)
+    return thinned(pa.concat_tables([counts, rows]), size)
 
 
 def thinned(samples: pa.Table, size: int) -> pa.Table:
-    """Several blocks' samples, less the pairs that cannot be among their name's `size` smallest."""
+    """Less the pairs that cannot be among their name's `size` smallest. Of copies, the first row stays."""
     if not len(samples):
         return samples
     name = samples["name"].combine_chunks().dictionary_encode().indices.to_numpy()
     order = np.lexsort((samples["pair"].to_numpy(), name))
     name, pair = name[order], samples["pair"].to_numpy()[order]
     new_name = np.concatenate([[True], name[1:] != name[:-1]])
-    distinct = np.cumsum(new_name | np.concatenate([[True], pair[1:] != pair[:-1]]))
-    rank = distinct - np.maximum.accumulate(distinct * new_name)  # The count's rows have rank 0.
-    return samples.take(order[rank <= size])
+    new_pair = new_name | np.concatenate([[True], pair[1:] != pair[:-1]])
+    distinct = np.cumsum(new_pair)
+    rank = distinct - np.maximum.accumulate(distinct * new_name)  # The counts' rows have rank 0.
+    return samples.take(order[(rank == 0) | (new_pair & (rank <= size))])

@@ -93,6 +93,7 @@ def _counts(job: Job, corpus: Corpus, synthetic: Synthetic) -> dict[str, int]:
     counts: dict[str, Any] = {
         "pairs": corpus.size,
         "synthetic": synthetic.size,
+        "synthetic_for_the_tail": synthetic.size - written.sum(),
         "total": corpus.size + synthetic.size,
         "entities": len(count),
         "entities_mined": mined.sum(),

@@ -56,10 +56,14 @@ def compute_sizes(
 
 def swap(job: Job, corpus: Corpus, mentions: Mentions, entities: Stage) -> Synthetic:
     table, exclusions = entities.read(), job.inputs.exclusions
-    key = stage_key(entities.key, corpus.key, job.settings.seed, _exclusions_key(job))
+    key = stage_key(
+        entities.key, corpus.key, job.settings.seed, job.settings.short_hosts, _exclusions_key(job)
+    )
 
     def compute(folder: Location) -> tuple[list[Location], Any]:
-        how = swapping.Swapping(entities.files[0], *job.inputs.langs, job.settings.seed, corpus.extras)
+        how = swapping.Swapping(
+            entities.files[0], *job.inputs.langs, job.settings.seed, job.settings.short_hosts, corpus.extras
+        )
         blocks = list(zip(corpus.blocks, mentions.files, strict=True))
         tasks = [blocks[at : at + _BLOCKS_PER_GATHER] for at in range(0, len(blocks), _BLOCKS_PER_GATHER)]
         count = Pools.plan(table, job.settings.seed).count
@@ -81,7 +85,8 @@ def swap(job: Job, corpus: Corpus, mentions: Mentions, entities: Stage) -> Synth
         stage = job.cache.stage("swaps", key, compute)
     job.dropped["hosts"].update(stage.facts["passed"])
     parts = [part for part in zip(stage.files[1:], stage.facts["rows"], strict=True) if part[1]]
-    return Synthetic(key, parts, table.append_column("written", stage.files[0].read_table()["written"]))
+    table = table.append_column("written", stage.files[0].read_table()["written"])
+    return Synthetic(key, parts, table.filter(table["difficulty"].is_valid()))  # Less the tail's names.
 
 
 def _exclusions_key(job: Job) -> str:

@@ -19,7 +19,7 @@ from entaug.lib.sizes import Sizing
 from entaug.lib.storage.cache import Stage
 from entaug.lib.storage.location import Location
 from entaug.lib.swaps.draws import HOSTS, SYNTHETIC, Draws
-from entaug.lib.swaps.pools import Pools
+from entaug.lib.swaps.pools import Pools, shortest
 from entaug.udfs.stages import Parts
 
 
@@ -42,6 +42,7 @@ class Swapping:
     source_lang: str
     target_lang: str
     seed: int
+    short_hosts: float
     extras: pa.Schema
 
     @property
@@ -102,6 +103,6 @@ def swap_pool(parts: Parts, swapping: Swapping, exclusions: Exclusions, hosts: p
     schema = pa.schema([*SYNTHETIC, *swapping.extras])
     file = parts.new()
     with file.create() as stream, pq.ParquetWriter(stream, schema) as writer:
-        for pairs in draws.draw(hosts, rows.tolist()):
+        for pairs in draws.draw(shortest(hosts, swapping.short_hosts), rows.tolist()):
             writer.write_table(pairs.cast(schema))
     return Swapped(file, draws.written, Counter({str(reason): n for reason, n in draws.passed.items()}))

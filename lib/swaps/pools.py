@@ -28,6 +28,14 @@ def mix(values: NDArray[np.int64], seed: int) -> NDArray[np.uint64]:
     return x ^ (x >> np.uint64(31))
 
 
+def shortest(pool: pa.Table, share: float) -> pa.Table:
+    """That share of a pool's hosts, and any others as short as the longest of them."""
+    if share == 1:
+        return pool
+    lengths = sum(pc.utf8_length(pool[side]).to_numpy() for side in ("source", "target"))
+    return pool.filter(lengths <= np.quantile(lengths, share, method="higher"))
+
+
 @dataclass(frozen=True)
 class Pools:
     """Each array has a value for each row of the entity table."""

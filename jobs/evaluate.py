@@ -1,7 +1,7 @@
 """Scoring systems' outputs on a test set. No Spark, and no torch unless a model is needed."""
 
 import posixpath
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from entaug.lib.corpus.lines import Encoding
@@ -23,7 +23,7 @@ from entaug.lib.storage.location import Location
 
 
 def evaluate(
-    hypothesis: Sequence[str],
+    hypothesis: Sequence[str] | Mapping[str, list[str]],
     target_lang: str,
     reference: str = "",
     source: str = "",
@@ -37,7 +37,7 @@ def evaluate(
     bleurt: str = "",
     seed: int = 1,
 ) -> Evaluation:
-    """The arguments are the command's flags."""
+    """The arguments are the command's flags. `hypothesis` may also be each system's lines, by its name."""
     target = language(target_lang)
     if holdout:
         if not (source and reference):
@@ -51,7 +51,7 @@ def evaluate(
         raise EntaugError("COMET reads the source too. Give --source.")
 
     references = read_segments(Location.of(reference))
-    outputs = read_systems(hypothesis, references)
+    outputs = hypothesis if isinstance(hypothesis, Mapping) else read_systems(hypothesis, references)
     sources = read_segments(Location.of(source)).in_order_of(references) if source else None
     held_out = heldout.read_names(Location.of(holdout), len(references.texts)) if holdout else []
     if any(references.terms) and not (dictionary or tagger):

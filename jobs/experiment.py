@@ -14,6 +14,7 @@ from entaug.jobs.inputs import check_inputs
 from entaug.jobs.progress import log
 from entaug.jobs.session import session
 from entaug.jobs.train import check_training, write_lines
+from entaug.lib.corpus.lines import Encoding, read_lines
 from entaug.lib.errors import EntaugError
 from entaug.lib.evaluation.results import as_text
 from entaug.lib.evaluation.segments import Segments, read_segments
@@ -125,14 +126,15 @@ def _evaluate(settings: TrainingSettings, arms: Arms, name: str, test: _Test) ->
         "dictionary": "" if any(test.reference.terms) else str(arms.names),
         "seed": settings.seed,
     }
+    outputs = {arm: list(read_lines(_output(arms, name, arm), Encoding())) for arm in settings.arms}
     try:
-        evaluation = evaluate([str(_output(arms, name, arm)) for arm in settings.arms], **given)
+        evaluation = evaluate(outputs, **given)
     except EntaugError as error:
         return f"{name}\n\nNot scored. {error}"  # The other test sets still are.
     result = evaluation.as_json()
     text = f"{name}\n\n{as_text(result)}"
     if {"ours", "control"} <= set(settings.arms):
-        _, ours = evaluate([str(_output(arms, name, arm)) for arm in ("control", "ours")], **given).systems
+        _, ours = evaluate({arm: outputs[arm] for arm in ("control", "ours")}, **given).systems
         result["ours_against_control"] = ours.p_values
         text += f"\n\nEntity accuracy, ours against the control: p={ours.p_values['accuracy']:.3f}"
     for warning in evaluation.warnings:

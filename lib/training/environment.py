@@ -29,6 +29,7 @@ _VARIABLES = {
     "MALLOC_MMAP_THRESHOLD_": str(2**30),
     "MALLOC_TRIM_THRESHOLD_": str(2**30),
 }
+_NOT_PASSED = ("PYTHONPATH", "PYTHONHOME", "PYTHONDONTWRITEBYTECODE")  # They are meant for entaug's Python.
 _ERROR = re.compile(r"(?:Error|Exception|error)\b.*: .")
 
 
@@ -51,9 +52,7 @@ class Environment:
 
     def run(self, command: str, *arguments: object, transcript: Path | None = None) -> Iterator[str]:
         """The lines that a command of driver.py prints. Leaving them unread ends it."""
-        variables = {
-            name: value for name, value in os.environ.items() if name not in ("PYTHONPATH", "PYTHONHOME")
-        }
+        variables = {name: value for name, value in os.environ.items() if name not in _NOT_PASSED}
         with (
             open(transcript or os.devnull, "a", buffering=1, encoding="utf-8") as kept,
             subprocess.Popen(

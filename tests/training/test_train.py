@@ -67,9 +67,8 @@ def test_training_resumes_after_a_kill_in_the_middle_of_a_save(model, fairseq, t
     killed = ModelFolder(shutil.copytree(model.path, tmp_path / "killed"))
     killed.checkpoint.unlink()
     killed.log.unlink()
-    for step, file in trainer._checkpoints(killed).items():
-        if step > 45:
-            file.unlink()
+    for file in killed.checkpoints.glob("*_47.pt"):
+        file.unlink()
     (killed.checkpoints / "checkpoint_last.pt").write_bytes(model.checkpoint.read_bytes()[:1000])
     trainer.train(killed, fairseq)
     assert "Loaded checkpoint" in killed.log.read_text()
@@ -81,8 +80,8 @@ def test_training_resumes_after_a_kill_in_the_middle_of_a_save(model, fairseq, t
 
 def test_translating_resumes_after_a_kill(model, fairseq, tmp_path):
     translation = Translation(model, [source for source, _ in PAIRS], 2, tmp_path)
-    translation.decoded.write_text(json.dumps([["▁Kept"]]) + '\n[["▁Hel')
-    assert translation.run(fairseq) == ["Kept", "Hello, world!", "Thanks"]
+    translation.decoded.write_text(json.dumps([["▁Bush"]]) + '\n[["▁Hel')
+    assert translation.run(fairseq) == ["Bush", "Hello, world!", "Thanks"]
 
 
 def test_a_trained_model_is_never_overwritten(model, flags, fairseq, capsys, monkeypatch, tmp_path):

@@ -28,6 +28,7 @@ from entaug.lib.training.folder import ModelFolder, claim, read_recipe, write_re
 
 RECIPE = "experiment.json"
 BEFORE_BASELINE = ("baseline", *RIVALS)  # The others need its difficulty scores.
+_OF_THE_RAW_CORPUS = ("input", "table", "order_by", "source_column", "target_column", "alignments")
 _FACTORS = ("uniform", "difficulty", "diversity")
 
 
@@ -83,9 +84,7 @@ class Arms:
 
     def _on(self, sides: list[Any]) -> TrainingSettings:
         source, target = map(str, sides)
-        others = dict.fromkeys(
-            ("input", "table", "order_by", "source_column", "target_column", "alignments"), ""
-        )
+        others: dict[str, Any] = dict.fromkeys(_OF_THE_RAW_CORPUS, "")
         return replace(self._settings, source=source, target=target, encoding="utf-8", **others)
 
     def _job(self, spark: SparkSession, output: Path, task: str, **changes: Any) -> Job:

@@ -2,6 +2,7 @@
 
 import math
 import shutil
+from collections.abc import Sequence
 from dataclasses import asdict
 from functools import partial
 
@@ -33,7 +34,8 @@ def encode_corpus(
     job, preset = Job(spark, inputs), Preset.of(settings)
     subwords = Location.of(settings.subwords[0]).read() if settings.subwords else b""
     corpus = read_corpus(job, None)
-    dictionary, names, mentions = None, b"", [None for _ in corpus.blocks]
+    dictionary, names = None, b""
+    mentions: Sequence[Location | None] = [None] * len(corpus.blocks)
     if METHODS[settings.method].uses_names:
         try_models(job)
         stage, found = collect_dictionary(job, corpus)

@@ -70,7 +70,7 @@ def subject_clues(sentence: Sentence, clause: int) -> tuple[str, tuple[Clue, ...
         elif word.pos == "NOUN" and not word.plural and sentence.children(at, "cop"):
             if sentence.children(at, "det"):
                 clues.append(Clue(word.text, -1.5))
-            elif word.lower.endswith(("ora", "era", "ana", "esa")):  # A trade or a nationality.
+            elif word.lower.endswith(("dora", "tora", "sora", "iana", "esa")):  # A trade or a nationality.
                 clues.append(Clue(word.text, 1.0, signed("f", 2.5)))
     return gender, tuple(clues)
 

@@ -69,7 +69,7 @@ class Plain:
 
     def _joined(self, output: Tokens, meanings: dict[str, str]) -> str:
         """A marker with no meaning is the model's slip, and is dropped."""
-        text, pieces = "", []
+        text, pieces = "", list[str]()
         for token in output:
             if _MARKER.fullmatch(token):
                 text, pieces = text + self._subwords.text(pieces) + meanings.get(token, ""), []

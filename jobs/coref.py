@@ -7,10 +7,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, TypeVar
 
-from entaug.jobs.evaluate import read_systems
 from entaug.lib.coref.analysis import Text
 from entaug.lib.coref.annotations import Annotation, in_order, read_annotations
-from entaug.lib.coref.documents import Document, refuse_overwriting, split_documents
+from entaug.lib.coref.documents import Document, read_translation, refuse_overwriting, split_documents
 from entaug.lib.coref.evaluation import evaluate
 from entaug.lib.coref.loading import Models
 from entaug.lib.coref.nbest import Hypothesis, as_moses, read_nbest
@@ -50,7 +49,7 @@ def repair_files(
     split = split_documents(segments, documents)
     annotations = _chains(chains, resolver, split, segments)
     if hypothesis:
-        lists = [[Hypothesis(line)] for line in read_segments(Location.of(hypothesis)).in_order_of(segments)]
+        lists = [[Hypothesis(line)] for line in read_translation(hypothesis, segments)]
     elif nbest:
         lists = read_nbest(Location.of(nbest), segments)
     analyser = Models.find(aligner, resolver).load()
@@ -116,12 +115,12 @@ def read_texts(
 ) -> tuple[list[str], list[Text]]:
     """The systems' names, and the documents with each system's translation and then the reference."""
     segments = read_segments(Location.of(source))
-    outputs, split = read_systems(hypothesis, segments), split_documents(segments, documents)
-    columns = [
-        *outputs.values(),
-        *([read_segments(Location.of(reference)).in_order_of(segments)] if reference else []),
-    ]
-    return list(outputs), [
+    split = split_documents(segments, documents)
+    columns = [read_translation(path, segments) for path in (*hypothesis, reference) if path]
+    names = [Location.of(path).name for path in hypothesis]
+    if len(set(names)) < len(names):
+        names = [f"{path} ({number})" for number, path in enumerate(hypothesis, 1)]
+    return names, [
         Text(
             id,
             [segments.texts[line] for line in lines],

@@ -26,7 +26,9 @@ def score_files(key: str, response: str) -> dict[str, list[float]]:
 
 
 def scores_as_text(result: dict[str, list[float]]) -> str:
-    rows = [[label, *(100 * value for value in result[name])] for name, label in scores.METRICS.items()]
+    rows: list[list[object]] = [
+        [label, *(100 * value for value in result[name])] for name, label in scores.METRICS.items()
+    ]
     mean = sum(result[name][2] for name in ("muc", "bcub", "ceafe")) / 3
     return tabulate(
         [*rows, ["CoNLL", None, None, 100 * mean]], ["", "Recall", "Precision", "F1"], floatfmt=".2f"

@@ -26,7 +26,7 @@ def add_commands(commands: Any) -> None:
     )
     _add_source(evaluate, required=True)
     _add_analysis(evaluate)
-    evaluate.add_argument("--seed", metavar="N", help="the seed of the bootstrap (default: 1)")
+    evaluate.add_argument("--seed", metavar="N", help="the seed of the test (default: 1)")
     evaluate.add_argument("--json", **_JSON)
     evaluate.set_defaults(run=_evaluate)
 

@@ -111,7 +111,7 @@ def _from_json(line: str, where: str) -> Annotation:
                 if not all(start < end <= starts[-1] for start, end in spans):
                     raise EntaugError(f"{where}: a mention of cluster {number} is outside the document.")
                 document.chains[str(number)] = spans
-    except (ValueError, KeyError, TypeError, AttributeError):
+    except (ValueError, KeyError, TypeError, AttributeError, OverflowError):
         raise EntaugError(
             f"{where} is no document with chains. Give a JSON object with `sentences`, which are lists of tokens, "
             "and either `mentions` (entity, sent, start, end) or `clusters`."

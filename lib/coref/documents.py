@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from entaug.lib.corpus.lines import Encoding, read_lines
 from entaug.lib.errors import EntaugError
-from entaug.lib.evaluation.segments import Segments
+from entaug.lib.evaluation.segments import Segments, read_segments
 from entaug.lib.storage.location import Location
 
 
@@ -39,6 +39,18 @@ def split_documents(source: Segments, ids: str = "") -> list[Document]:
                 f"{source.file}, line {lines[0] + 1}: document {id} is empty. Remove it, or give its sentences."
             )
     return documents
+
+
+def read_translation(path: str, source: Segments) -> list[str]:
+    """A line for each of the source's. The two may differ in their blank lines alone."""
+    own = read_segments(Location.of(path))
+    sentences = [text for text in own.texts if text.strip()]
+    if len(own.texts) == len(source.texts) or len(sentences) != sum(
+        bool(text.strip()) for text in source.texts
+    ):
+        return own.in_order_of(source)
+    remaining = iter(sentences)
+    return [next(remaining) if text.strip() else "" for text in source.texts]
 
 
 def _read_ids(file: Location, source: Segments) -> list[str]:

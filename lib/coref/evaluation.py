@@ -13,8 +13,9 @@ from entaug.lib.coref.projection import Pair
 from entaug.lib.coref.resolver import Resolution, resolve
 from entaug.lib.coref.similarity import compare, project
 from entaug.lib.evaluation.results import text_table
-from entaug.lib.metrics.bootstrap import Array, interval, p_value, resampled_sums
+from entaug.lib.metrics.bootstrap import Array, exchanged_sums, interval, p_value, resampled_sums
 
+Metric = Callable[[Array], float]
 LABELS = {
     "apt": "APT",
     "ant": "ANT",
@@ -29,22 +30,22 @@ _BLEU = BLEU(force=True)
 _CHAINS, _APT, _ANT, _NGRAMS = slice(0, 16), slice(16, 18), slice(18, 20), slice(20, 30)
 
 
-def _share(part: slice) -> Callable[[Array], float]:
+def _share(part: slice) -> Metric:
     return lambda row: row[part][0] / row[part][1] if row[part][1] else np.nan
 
 
-def _f1(name: str) -> Callable[[Array], float]:
+def _f1(name: str) -> Metric:
     return lambda row: scores.scores(row[_CHAINS].reshape(4, 4))[name][2]
 
 
-_OF_CHAINS: dict[str, Callable[[Array], float]] = {
+_OF_CHAINS: dict[str, Metric] = {
     "similarity": lambda row: scores.similarity(row[_CHAINS].reshape(4, 4)),
     **{name: _f1(name) for name in ("muc", "bcub", "ceafe")},
 }
-_OF_REFERENCE: dict[str, Callable[[Array], float]] = {
+_OF_REFERENCE: dict[str, Metric] = {
     "apt": _share(_APT),
     "ant": _share(_ANT),
-    "bleu": lambda row: _BLEU._compute_score_from_stats([int(n) for n in row[_NGRAMS]]).score,
+    "bleu": lambda row: _BLEU._compute_score_from_stats([round(n) for n in row[_NGRAMS]]).score,
 }
 
 
@@ -61,19 +62,17 @@ def evaluate(
         rows.append([_statistics(analysis, links, own, reference) for own in analysis.translations])
     statistics = list(np.array(rows).transpose(1, 0, 2))
     metrics = (_OF_REFERENCE if has_reference else {}) | _OF_CHAINS
-    samples = [
-        {name: np.array([metric(row) for row in sums]) for name, metric in metrics.items()}
-        for sums in resampled_sums(statistics, seed)
-    ]
     systems: list[dict[str, Any]] = []
     for at, (name, own) in enumerate(zip([*names, "reference"], statistics, strict=False)):
         used = metrics if at < len(names) else _OF_CHAINS
         system: dict[str, Any] = {"name": name, **_values(used, own.sum(axis=0))}
-        tested = [metric for metric in used if system[metric] is not None and len(ids) > 1]
-        system["intervals"] = {metric: interval(samples[at][metric]) for metric in tested}
+        tested = {key: metric for key, metric in used.items() if system[key] is not None and len(ids) > 1}
+        (drawn,) = resampled_sums([own], seed)
+        system["intervals"] = {key: interval(_of_each(metric, drawn)) for key, metric in tested.items()}
         if at:
+            sides = exchanged_sums(statistics[0], own, seed)
             system["p"] = {
-                m: p_value(system[m] - systems[0][m], samples[at][m] - samples[0][m]) for m in tested
+                key: _p_value(system[key] - systems[0][key], metric, *sides) for key, metric in tested.items()
             }
         system["documents"] = [{"id": id, **_values(used, row)} for id, row in zip(ids, own, strict=True)]
         systems.append(system)
@@ -97,7 +96,15 @@ def _statistics(
     return row
 
 
-def _values(metrics: dict[str, Callable[[Array], float]], row: Array) -> dict[str, float | None]:
+def _of_each(metric: Metric, rows: Array) -> Array:
+    return np.array([metric(row) for row in rows])
+
+
+def _p_value(difference: float, metric: Metric, first: Array, second: Array) -> float:
+    return p_value(difference, difference + _of_each(metric, second) - _of_each(metric, first))
+
+
+def _values(metrics: dict[str, Metric], row: Array) -> dict[str, float | None]:
     return {
         name: None if np.isnan(value := metric(row)) else float(value) for name, metric in metrics.items()
     }
@@ -114,7 +121,7 @@ def as_text(result: dict[str, Any]) -> str:
         f"{name}: {result[name]:,}" for name in ("documents", "pronouns", "nouns") if name in result
     )
     test = (
-        f" p: paired bootstrap test over documents, against {systems[0]['name']}."
+        f" p: paired randomization test over documents, against {systems[0]['name']}."
         if systems[-1].get("p")
         else ""
     )

@@ -32,3 +32,14 @@ def p_value(difference: float, resampled: Array) -> float:
     """Two-sided: how often chance moves the difference by as much as its own size."""
     moves = np.abs(resampled[~np.isnan(resampled)] - difference)
     return (int((moves >= abs(difference) - 1e-9).sum()) + 1) / (len(moves) + 1)
+
+
+def exchanged_sums(first: Array, second: Array, seed: int) -> tuple[Array, Array]:
+    """Two systems' sums in every sample, with a random half of their rows exchanged.
+
+    The test on these holds for a handful of rows too, where a bootstrap is far too sure.
+    """
+    random = np.random.default_rng(seed)
+    blocks = (random.integers(2, size=(_AT_ONCE, len(first))) for _ in range(SAMPLES // _AT_ONCE))
+    moved = np.concatenate([chosen @ (second - first) for chosen in blocks])
+    return first.sum(axis=0) + moved, second.sum(axis=0) - moved

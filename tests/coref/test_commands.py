@@ -37,7 +37,7 @@ def test_repair_then_evaluate(entaug, tmp_path):
     assert (before["apt"], after["apt"]) == (0, 1)
     assert all(after[name] > before[name] for name in ("ant", "bleu", "similarity"))
     assert human["similarity"] > before["similarity"]
-    assert after["p"]["apt"] < 0.01
+    assert after["p"]["apt"] == pytest.approx(0.5, abs=0.06)  # Two documents prove nothing.
     assert [document["apt"] for document in after["documents"]] == [1, 1]
     assert "APT" not in entaug(*flags)
 

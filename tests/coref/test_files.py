@@ -1,6 +1,6 @@
 import pytest
 
-from entaug.lib.coref.documents import split_documents
+from entaug.lib.coref.documents import read_translation, split_documents
 from entaug.lib.coref.nbest import as_moses, read_nbest
 from entaug.lib.errors import EntaugError
 from entaug.lib.evaluation.segments import read_segments
@@ -51,6 +51,12 @@ def test_nbest_formats(read, lines):
 def test_lists_that_do_not_match_the_source(read, lines, cause):
     with pytest.raises(EntaugError, match=cause):
         read(lines)
+
+
+def test_a_translation_may_differ_in_blank_lines(write):
+    source = read_segments(Location.of(write("es", "a", "", "b")))
+    for lines in (["x", "y"], ["x", "", "y", ""], ["x", "", "y"]):
+        assert read_translation(write("en", *lines), source) == ["x", "", "y"]
 
 
 def test_documents_by_blank_lines_ids_or_sgm(write):

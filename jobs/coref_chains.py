@@ -30,9 +30,8 @@ def scores_as_text(result: dict[str, list[float]]) -> str:
         [label, *(100 * value for value in result[name])] for name, label in scores.METRICS.items()
     ]
     mean = sum(result[name][2] for name in ("muc", "bcub", "ceafe")) / 3
-    return tabulate(
-        [*rows, ["CoNLL", None, None, 100 * mean]], ["", "Recall", "Precision", "F1"], floatfmt=".2f"
-    )
+    rows.append(["CoNLL", None, None, 100 * mean])
+    return tabulate(rows, ["", "Recall", "Precision", "F1"], floatfmt=".2f")
 
 
 def resolve_file(

@@ -7,7 +7,7 @@ from typing import Any
 
 from pyspark.sql import SparkSession
 
-from entaug.conf.settings import RIVALS, TrainingSettings
+from entaug.conf.settings import RIVALS, TrainingSettings, flag
 from entaug.jobs import augment, holdout
 from entaug.jobs.control import repeat_own_pairs
 from entaug.jobs.dictionary import collect_dictionary, counted_entries
@@ -29,12 +29,14 @@ from entaug.lib.training.folder import ModelFolder, claim, read_recipe, write_re
 RECIPE = "experiment.json"
 BEFORE_BASELINE = ("baseline", *RIVALS)  # The others need its difficulty scores.
 _OF_THE_RAW_CORPUS = ("input", "table", "order_by", "source_column", "target_column", "alignments")
+_FROM_OURS = ("ours", "control", "template-ours")
+_SHAPING = ("n", "budget", "floor", "window", "factors", "short_hosts", "tail")
 _FACTORS = ("uniform", "difficulty", "diversity")
 
 
-def _only(dictionary: object) -> dict[str, Any]:
-    """The settings for a dictionary that entaug wrote, or one that is to be taken as it is."""
-    return {"dictionary": str(dictionary), "mine": False, "alignments": ""}
+def _only(dictionary: object, encoding: str = "utf-8") -> dict[str, Any]:
+    """The settings for a dictionary that is taken as it is."""
+    return {"dictionary": str(dictionary), "dictionary_encoding": encoding, "mine": False, "alignments": ""}
 
 
 class Arms:
@@ -47,26 +49,27 @@ class Arms:
         tests = (*settings.exclude, *settings.test_source, *settings.test_target)
         self._settings = replace(settings, exclude=tests, shards=False, max_shrink=None, method="plain")
         self._dictionary = folder / "dictionary.tsv"
-        self._augmented: dict[str, Location] = {}
 
     def model(self, arm: str) -> ModelFolder:
         return ModelFolder(self.folder / arm / "model")
 
     def prepare(self, spark: SparkSession) -> None:
         """Hold out the entity test set, then collect the dictionary from what remains."""
-        settings, names = self._settings, self._settings.names
-        if settings.holdout:
-            self._hold_out(
-                spark, self._job(spark, self.held_out, "prepare", **(_only(names) if names else {}))
-            )
-            names = names or str(self.held_out / heldout.DICTIONARY)
-            self._settings = self._on([self.held_out / f"train.{lang}" for lang in self._langs])
-        if set(settings.arms) != {"baseline"} or not names:
-            self._count(self._job(spark, self.folder / "work", "prepare"), self._dictionary)
-        self._count(
-            self._job(spark, self.folder / "work", "prepare", **_only(names or self._dictionary)), self.names
+        names = (
+            _only(self._settings.names, self._settings.dictionary_encoding) if self._settings.names else {}
         )
-        self._settings = replace(self._settings, dictionary_encoding="utf-8", **_only(self._dictionary))
+        if self._settings.holdout:
+            self._hold_out(self._job(spark, self.held_out, "prepare", **names))
+            names = names or _only(self.held_out / heldout.DICTIONARY)
+            train, test = (
+                [str(self.held_out / f"{part}.{lang}") for lang in self._langs] for part in ("train", "test")
+            )
+            self._settings = replace(self._on(train), exclude=(*self._settings.exclude, *test))
+        work = self.folder / "work"
+        if set(self._settings.arms) != {"baseline"} or not names:
+            self._count(self._job(spark, work, "prepare"), self._dictionary)
+        self._count(self._job(spark, work, "prepare", **names or _only(self._dictionary)), self.names)
+        self._settings = replace(self._settings, **_only(self._dictionary))
 
     def encode(self, spark: SparkSession, arm: str) -> None:
         log.info("%-11s %s", "arm", arm)
@@ -90,13 +93,13 @@ class Arms:
     def _job(self, spark: SparkSession, output: Path, task: str, **changes: Any) -> Job:
         return Job(spark, check_inputs(self._settings.for_job(output=str(output), **changes), task))
 
-    def _hold_out(self, spark: SparkSession, job: Job) -> None:
-        """As in the paper, a tested name is one that training still has often enough to be mined."""
+    def _hold_out(self, job: Job) -> None:
+        """As in the paper, the test sentences of a name come on top of those that it needs to be mined."""
         settings = job.settings
         dictionary = list(job.inputs.digests.get("dictionary", {}).values())
         key = fingerprint(read_corpus(job, None).key, dictionary, settings.seed, settings.min_count)
         stored = read_recipe(self.folder / RECIPE).get("held_out")
-        if not (stored and self.held_out.exists()):
+        if not (stored and (self.held_out / heldout.NAMES).exists()):
             log.info("%s", holdout.run(job, spare=settings.min_count))
             write_recipe(self.folder / RECIPE, {"held_out": key})
         elif stored != key:
@@ -121,11 +124,22 @@ class Arms:
         return [version / f"train.{lang}" for lang in self._langs]
 
     def _augment(self, spark: SparkSession, arm: str) -> Location:
-        if arm not in self._augmented:
-            baseline = {"model": str(self.model("baseline").checkpoint), "subwords": (), "model_data": ""}
-            changes: dict[str, Any] = {} if self._settings.model else baseline
-            changes |= {"factors": arm} if arm in _FACTORS else {}
-            job = self._job(spark, self.folder / arm / "corpus", "augment", **changes)
+        baseline = {"model": str(self.model("baseline").checkpoint), "subwords": (), "model_data": ""}
+        changes: dict[str, Any] = {} if self._settings.model else baseline
+        changes |= {"factors": arm} if arm in _FACTORS else {}
+        job = self._job(spark, self.folder / arm / "corpus", "augment", **changes)
+        trained = [one for one in (_FROM_OURS if arm == "ours" else [arm]) if self.model(one).has_trained]
+        if not (job.previous and trained):
             with job.at_work():
-                self._augmented[arm] = job.output.folder / augment.run(job).manifest["path"]
-        return self._augmented[arm]
+                return job.output.folder / augment.run(job).manifest["path"]
+
+        # The corpus that a model was trained on stays as it is.
+        changed = [name for name in _SHAPING if job.previous["settings"][name] != getattr(job.settings, name)]
+        digests = job.previous["inputs"]["dictionary"], job.inputs.digests["dictionary"]
+        changed += ["dictionary"] if set(digests[0].values()) != set(digests[1].values()) else []
+        if changed:
+            raise EntaugError(
+                f"{self.folder / trained[0]} was trained with another {flag(changed[0])}. "
+                f"Choose another --output, or delete {' and '.join(trained)} there."
+            )
+        return job.output.folder / job.previous["path"]

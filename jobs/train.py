@@ -7,6 +7,7 @@ from entaug.conf.settings import SettingsError, TrainingSettings
 from entaug.jobs.inputs import Inputs, check_inputs
 from entaug.lib.errors import EntaugError
 from entaug.lib.evaluation.segments import read_segments
+from entaug.lib.fairseq.files import CHECKPOINT
 from entaug.lib.fairseq.vocabulary import load_sentencepiece
 from entaug.lib.storage.location import Location
 from entaug.lib.training import trainer
@@ -51,7 +52,7 @@ def translate(settings: TrainingSettings) -> str:
     if output == source or not output.is_local or Path(output.path).is_dir():
         raise EntaugError(f"--output {settings.output} must be a file of its own, on this machine.")
     given = Location.of(settings.model)
-    folder = ModelFolder(local_folder(str(given.parent if given.info().is_file else given), "--model"))
+    folder = ModelFolder(local_folder(str(given.parent if given.name == CHECKPOINT else given), "--model"))
     translation = Translation(folder, read_segments(source).texts, settings.beam, Path(output.parent.path))
     lines = translation.run(Environment.find(settings.fairseq))
     write_lines(output, lines)

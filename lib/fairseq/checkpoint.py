@@ -3,6 +3,7 @@
 import argparse
 import pickle
 import re
+import threading
 import zipfile
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -13,6 +14,7 @@ import torch
 from entaug.lib.errors import EntaugError, first_line
 
 Weights = dict[str, torch.Tensor]
+_LOADING = threading.Lock()  # torch keeps one list of allowed classes for all threads.
 
 
 class _Ignored:
@@ -48,7 +50,7 @@ def load_state(path: str, name: str) -> dict[str, Any]:
     """All that the file holds. `name` is what a message calls it."""
     allowed: list[Any] = [argparse.Namespace, *((_Ignored, name) for name in _STATISTICS)]
     try:
-        with torch.serialization.safe_globals(allowed):
+        with _LOADING, torch.serialization.safe_globals(allowed):
             # Mapped, so that the optimizer's state, two thirds of the file, is never read.
             state = torch.load(path, "cpu", weights_only=True, mmap=zipfile.is_zipfile(path))
     except Exception as error:  # A damaged file fails in as many ways as a pickle can.

@@ -1,6 +1,8 @@
 """Finding what belongs to a checkpoint: each side's dictionary and subwords."""
 
+import json
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 
 from entaug.lib.errors import EntaugError
 from entaug.lib.hashing import fingerprint
@@ -8,6 +10,7 @@ from entaug.lib.models.files import ModelFiles
 from entaug.lib.storage.location import Location
 
 CHECKPOINT = "checkpoint.pt"
+RECIPE = "model.json"  # Beside one that entaug trained.
 _SUBWORDS = (
     *("spm.{}.model", "bpecodes.{}", "codes.{}", "{}.code"),
     *("spm.model", "sentencepiece.bpe.model", "bpecodes", "bpe.codes", "codes", "code"),
@@ -26,6 +29,8 @@ def find_checkpoint(
         return None
     if (checkpoint.parent / "config.json").exists() and not checkpoint.name.endswith(".pt"):
         raise EntaugError(f"--model {name} is a file of a Hugging Face model. Name its folder.")
+    if (method := _method(checkpoint.parent / RECIPE)) != "plain":
+        raise EntaugError(f"--model {name} was trained with --method {method}, and cannot score a bare name.")
     if len(subwords) > 2:
         raise EntaugError("--subwords takes one file, or the source's and then the target's.")
 
@@ -51,6 +56,13 @@ def find_checkpoint(
 def side_files(files: Mapping[str, Location], side: str) -> tuple[Location, Location]:
     """The dictionary and the subwords of the source or of the target."""
     return files[f"{side}.txt"], files.get(f"{side}.model") or files[f"{side}.codes"]
+
+
+def _method(recipe: Location) -> str:
+    with suppress(ValueError, KeyError, TypeError):  # The file may be someone else's.
+        if recipe.exists():
+            return str(json.loads(recipe.read())["method"])
+    return "plain"
 
 
 def _first(candidates: list[Location], otherwise: str) -> Location:

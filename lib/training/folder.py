@@ -11,7 +11,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from entaug.lib.errors import EntaugError
-from entaug.lib.fairseq.files import CHECKPOINT
+from entaug.lib.fairseq.files import CHECKPOINT, RECIPE
 from entaug.lib.storage.location import Location
 
 FORMAT_VERSION = 1
@@ -66,7 +66,7 @@ def read_recipe(file: Path) -> Recipe:
 class ModelFolder:
     path: Path
 
-    RECIPE = "model.json"
+    RECIPE = RECIPE
 
     @property
     def recipe(self) -> Recipe:
@@ -110,6 +110,10 @@ class ModelFolder:
         return Location.of(self.work / "text" / f"train.{lang}")
 
     @property
+    def has_trained(self) -> bool:
+        return self.checkpoint.exists() or any(self.checkpoints.glob("*.pt"))
+
+    @property
     def needs_text(self) -> bool:
         texts = (self.text(lang).exists() for lang in self.langs)
         return not (self.checkpoint.exists() or self.binarized.exists() or all(texts))
@@ -119,7 +123,7 @@ class ModelFolder:
         stored = self.recipe
         if stored == recipe:
             return
-        if self.checkpoint.exists() or any(self.checkpoints.glob("*.pt")):
+        if self.has_trained:
             changed = next(name for name in recipe | stored if recipe.get(name) != stored.get(name))
             raise EntaugError(
                 f"{self.path} was trained in another way: its {changed} differs. "

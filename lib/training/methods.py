@@ -9,7 +9,7 @@ from entaug.lib.training.subwords import Subwords
 
 Tokens = list[str]
 # No subword looks like this, since none joins a bracket to a letter.
-_MARKER = re.compile(r"\[/?[^\W_]\S*\]")
+_MARKER = re.compile(r"\[/?[^\W\d_]\S*\]")
 _SEPARATOR = "[SEP]"
 
 

@@ -8,6 +8,8 @@ import pytest
 
 from entaug.conf.settings import ARMS
 from entaug.jobs.cli import main
+from entaug.lib.errors import EntaugError
+from entaug.lib.fairseq.files import find_checkpoint
 from entaug.lib.training.folder import ModelFolder
 from tests.conftest import ROOT
 
@@ -89,6 +91,19 @@ def test_a_rerun_trains_nothing_and_takes_a_terminology_test_set(folder, flags, 
     assert {file: file.stat().st_mtime_ns for file in folder.rglob("*.pt")} == before
     assert "entities:tags" in capsys.readouterr().out
     assert len(lines(folder / "results" / "terms" / "ours")) == 1
+
+
+def test_a_trained_arms_corpus_is_not_replaced(folder, flags, capsys):
+    before = (folder / "ours" / "corpus" / "manifest.json").read_bytes()
+    with pytest.raises(SystemExit):
+        main([*flags, "--arms=control", "--budget=0.2"])
+    assert "ours was trained with another --budget" in capsys.readouterr().err
+    assert (folder / "ours" / "corpus" / "manifest.json").read_bytes() == before
+
+
+def test_a_rivals_model_scores_no_difficulty(folder):
+    with pytest.raises(EntaugError, match="--method template"):
+        find_checkpoint(str(folder / "template" / "model"), ("zh", "en"))
 
 
 def test_an_experiment_needs_a_test_set(tiny, tmp_path, capsys):

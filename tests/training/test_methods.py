@@ -16,7 +16,7 @@ PAIR = "布什访问墨西哥", "Bush visits Mexico"
 def subwords(tmp_path_factory):
     file = Location.of(tmp_path_factory.mktemp("subwords") / "spm.model")
     file.write(
-        learn_subwords(["布什", "墨西哥", "布什访问", "访问", "Bush visits Mexico [C0] [SEP]"] * 9, 600)
+        learn_subwords(["布什", "墨西哥", "布什访问", "访问", "Bush visits Mexico[1] [C0] [SEP]"] * 9, 600)
     )
     return Subwords(file)
 
@@ -52,7 +52,9 @@ def test_a_template_with_no_name(subwords):
     assert shown(template.prefix([]) + template.target("visits", [])) == "[SEP] [T0] [SEP] [T0] visits"
 
 
-WORDS = st.sampled_from(["[SEP]", "[C0]", "[T1]", "[PER0]", "<unk>", "Bush", "访问", "'s", "，", "ﬁ", "😀"])
+WORDS = st.sampled_from(
+    ["[SEP]", "[C0]", "[T1]", "[PER0]", "[1]", "<unk>", "Bush", "访问", "'s", "，", "ﬁ", "😀"]
+)
 NAME = st.lists(WORDS, min_size=1, max_size=2).map(" ".join)
 FRAGMENT = st.lists(WORDS | st.sampled_from([" ", "  ", "\t", "\u3000", "\u2028"]), max_size=4).map("".join)
 

@@ -12,7 +12,7 @@ from entaug.lib.storage.location import Location
 
 def score_files(key: str, response: str) -> dict[str, list[float]]:
     """Counts add up over the documents, as in the reference scorer."""
-    wanted, given = (read_annotations(Location.of(path)) for path in (key, response))
+    wanted, given = read_annotations(Location.of(key), is_gold=True), read_annotations(Location.of(response))
     paired = in_order([document.id for document in wanted], given, Location.of(response), key)
     counts = []
     for gold, own in zip(wanted, paired, strict=True):

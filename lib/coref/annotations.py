@@ -15,6 +15,8 @@ from entaug.lib.storage.location import Location
 _CONLL_MARK = re.compile(r"(\(?)([^()|]+)(\)?)")
 _COREFUD_MARK = re.compile(r"(\(?)([^()]+)(\)?)")
 _PART = re.compile(r"\[(\d+)/\d+\]$")
+_HEAD = re.compile(r"([1-9]\d*):")
+_NO_CHAIN = "NOCOREF"  # In some releases of AnCora, all singletons of a type share one such id.
 _NOT_IDENTITY = ("pred", "dx")  # AnCora's predicates, and its references to whole clauses.
 
 
@@ -37,13 +39,15 @@ class Annotation:
         return [0, *itertools.accumulate(map(len, self.sentences))]
 
 
-def read_annotations(file: Location) -> list[Annotation]:
+def read_annotations(file: Location, is_gold: bool = False) -> list[Annotation]:
     """The format is told by the content."""
     lines = text_lines(file)
     rows = (line for line in lines if line.strip() and not line.lstrip().startswith("#"))
     first = next(rows, "")
     if first.lstrip().startswith("{"):
-        documents = [_from_json(line, f"{file}, line {n}") for n, line in enumerate(lines, 1) if line.strip()]
+        documents = [
+            _from_json(line, f"{file}, line {n}", is_gold) for n, line in enumerate(lines, 1) if line.strip()
+        ]
     else:
         cells = first.rstrip().split("\t")
         is_corefud = len(cells) == 10 and bool(re.fullmatch(r"\d+([-.]\d+)?", cells[0]))
@@ -89,13 +93,15 @@ def as_json_line(document: Annotation) -> str:
     return json.dumps(record, ensure_ascii=False) + "\n"
 
 
-def _from_json(line: str, where: str) -> Annotation:
+def _from_json(line: str, where: str, is_gold: bool) -> Annotation:
     try:
         record = json.loads(line)
         id = str(record.get("doc_id", record.get("doc_key", where.rpartition(", ")[2])))
         document = Annotation(id, [_tokens(sentence) for sentence in record["sentences"]])
         starts = document.starts
-        if "mentions" in record:
+        # A resolver adds its chains to its input, beside the gold ones.
+        is_predicted = "predicted_clusters" in record and not is_gold
+        if "mentions" in record and not is_predicted:
             for mention in record["mentions"]:
                 sentence, start, end = (_whole(mention[name]) for name in ("sent", "start", "end"))
                 if not (sentence < len(starts) - 1 and start <= end <= len(document.sentences[sentence])):
@@ -106,7 +112,7 @@ def _from_json(line: str, where: str) -> Annotation:
                     span = Span(starts[sentence] + start, starts[sentence] + end)
                     document.chains.setdefault(str(mention["entity"]), []).append(span)
         else:
-            for number, cluster in enumerate(record["clusters"]):
+            for number, cluster in enumerate(record["predicted_clusters" if is_predicted else "clusters"]):
                 spans = [Span(_whole(first), _whole(last) + 1) for first, last in cluster]
                 if not all(start < end <= starts[-1] for start, end in spans):
                     raise EntaugError(f"{where}: a mention of cluster {number} is outside the document.")
@@ -158,8 +164,10 @@ def _fill(document: Annotation, file: Location, lines: Iterator[tuple[int, str]]
         if token is not None:
             document.sentences[-1].append(token)
             size += 1
-        for opens, label, closes in marks:
+        for index, (opens, label, closes) in enumerate(marks):
             part, entity = _PART.search(label), _PART.sub("", label)
+            if entity.startswith(_NO_CHAIN):
+                entity += f" {number}.{index}"
             chain = document.chains.setdefault(entity, [])
             if opens:
                 opened[label].append((before, number))
@@ -167,10 +175,15 @@ def _fill(document: Annotation, file: Location, lines: Iterator[tuple[int, str]]
                 if not opened[label]:
                     raise EntaugError(f"{where}: a mention of {entity} ends that never began.")
                 start = opened[label].pop()[0]
+                span = Span(start, size)
+                if start == size and (head := _HEAD.match(line.split("\t")[8])):
+                    # An empty node may stand anywhere, as after its verb. Its head tells whose subject it is.
+                    span = Span(*[size - len(document.sentences[-1]) + int(head[1]) - 1] * 2)
                 if not part or part[1] == "1":  # A mention in several parts is known by its first.
-                    chain.append(Span(start, size))
+                    chain.append(span)
     if left := [(line, label) for label, own in opened.items() for _, line in own]:
         raise EntaugError(f"{file}, line {min(left)[0]}: the mention of {min(left)[1]} never ends.")
+    document.chains = {entity: spans for entity, spans in document.chains.items() if spans}
     document.sentences = [tokens for tokens in document.sentences if tokens]
 
 

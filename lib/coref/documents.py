@@ -45,9 +45,11 @@ def read_translation(path: str, source: Segments) -> list[str]:
     """A line for each of the source's. The two may differ in their blank lines alone."""
     own = read_segments(Location.of(path))
     sentences = [text for text in own.texts if text.strip()]
-    if len(own.texts) == len(source.texts) or len(sentences) != sum(
-        bool(text.strip()) for text in source.texts
-    ):
+    # A blank line at the end does not make up for one that is missing between two documents.
+    is_parallel = len(own.texts) == len(source.texts) and (
+        own.texts[-1].strip() or not source.texts[-1].strip()
+    )
+    if is_parallel or len(sentences) != sum(bool(text.strip()) for text in source.texts):
         return own.in_order_of(source)
     remaining = iter(sentences)
     return [next(remaining) if text.strip() else "" for text in source.texts]

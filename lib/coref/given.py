@@ -89,12 +89,13 @@ def _overt(sentence: Sentence, number: int, inside: list[int], found: list[Menti
 
 
 def _dropped(sentence: Sentence, number: int, inside: list[int], found: list[Mention]) -> Mention | None:
-    """Its verb is the next finite one, or the one just before: treebanks differ."""
+    """Its clause is headed by the next word. Else its verb is the next finite one, or the one just before."""
     clauses = {
         verb: at for at in range(len(sentence.words)) if (verb := finite_verb(sentence, at)) is not None
     }
     near = [*range(inside[0], inside[0] + 3), inside[0] - 1, *range(inside[0] + 3, inside[0] + 8)]
-    clause = next((clauses[at] for at in near if at in clauses), None)
+    nearest = next((clauses[at] for at in near if at in clauses), None)
+    clause = inside[0] if inside[0] in clauses.values() else nearest
     if clause is None:
         return None
     known = next((m for m in found if m.kind == "dropped" and m.head == clause), None)

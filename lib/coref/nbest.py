@@ -33,7 +33,8 @@ def read_nbest(file: Location, source: Segments) -> list[list[Hypothesis]]:
             )
         if not math.isfinite(value := _number(score)):
             raise EntaugError(f"{file}, line {number}: the score is {score.strip()[:40]!r}, not a number.")
-        lists[id].append(Hypothesis(text.strip(), value))
+        if source.texts[id].strip():  # A system makes up a translation for a blank line.
+            lists[id].append(Hypothesis(_joined(text).strip(), value))
     for id, text in enumerate(source.texts):
         if text.strip() and id not in lists:
             raise EntaugError(
@@ -51,6 +52,10 @@ def as_moses(lists: Sequence[Sequence[Hypothesis]]) -> str:
         for id, hypotheses in enumerate(lists)
         for text, score in hypotheses
     )
+
+
+def _joined(subwords: str) -> str:
+    return subwords.replace(" ", "").replace("▁", " ") if "▁" in subwords else subwords.replace("@@ ", "")
 
 
 def _number(text: str) -> float:
@@ -90,7 +95,6 @@ def _fairseq(file: Location, lines: Sequence[str], source: Segments) -> Iterator
             )
         if kind == wanted:
             score, _, text = rest.partition("\t")
-            text = text.replace(" ", "").replace("▁", " ") if "▁" in text else text.replace("@@ ", "")
             yield number, id, text, score
 
 

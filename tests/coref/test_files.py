@@ -37,6 +37,11 @@ def test_nbest_formats(read, lines):
     assert read(lines) == LISTS
 
 
+def test_subwords_are_joined_and_a_blank_line_stays_blank(read):
+    marian = [*MOSES[:2], "1 ||| Thank you. ||| F0= -1 ||| -1", "2 ||| It ra@@ ins. ||| F0= -1 ||| -.5"]
+    assert read(marian) == LISTS
+
+
 @pytest.mark.parametrize(
     ("lines", "cause"),
     [
@@ -55,7 +60,7 @@ def test_lists_that_do_not_match_the_source(read, lines, cause):
 
 def test_a_translation_may_differ_in_blank_lines(write):
     source = read_segments(Location.of(write("es", "a", "", "b")))
-    for lines in (["x", "y"], ["x", "", "y", ""], ["x", "", "y"]):
+    for lines in (["x", "y"], ["x", "y", ""], ["x", "", "y", ""], ["x", "", "y"]):
         assert read_translation(write("en", *lines), source) == ["x", "", "y"]
 
 

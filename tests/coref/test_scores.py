@@ -98,6 +98,20 @@ def test_corefud_empty_nodes_and_multiword_tokens(write):
     assert document.chains == {"e1": [(0, 0)], "e2": [(2, 4)]}
 
 
+def test_an_empty_node_goes_before_its_head_and_ancoras_singletons_stay_apart(write):
+    single = "Entity=(NOCOREF:Gen--1-gstype:gen)"
+    lines = corefud(("1", "Hoy", single), ("2", "dijo", "_"), ("3", "algo", single))
+    lines.insert(2, "\t".join(["2.1", *"_" * 7, "2:nsubj", "Entity=(c2-person-1)"]))
+    (document,) = read_annotations(Location.of(write("a.conllu", *corefud(("1", "Sí", "_")), "", *lines)))
+    assert list(document.chains.values()) == [[(1, 2)], [(2, 2)], [(3, 4)]]
+
+
+def test_a_resolvers_output_is_scored_by_its_predicted_clusters(write):
+    record = {"sentences": [list("abc")], "clusters": [[[0, 0], [1, 1]]]}
+    file = write("a.jsonl", json.dumps(record | {"predicted_clusters": [[[0, 0], [1, 1], [2, 2]]]}))
+    assert score_files(file, file)["muc"][:2] == [1, 0.5]
+
+
 @pytest.mark.parametrize(
     ("lines", "cause"),
     [

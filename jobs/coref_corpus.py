@@ -59,11 +59,7 @@ def run(
 
     files, folder = Location.of(input).expand(), Location.of(output)
     result = folder / "documents"
-    if (
-        folder.info().is_file
-        or (result / "_SUCCESS").exists()
-        or any(file.is_inside(result) for file in files)
-    ):
+    if folder.info().is_file or result.exists():
         raise EntaugError(
             f"{folder if folder.info().is_file else result} exists. Delete it, or choose another --output."
         )
@@ -75,7 +71,7 @@ def run(
             models = models._replace(encoder=models.encoder.copied_to(folder / "models" / models.encoder.key))
         # Documents are small and costly, so a file's own partitions would be far too few.
         spread = documents.repartition(min(_MAX_TASKS, size // _DOCUMENTS_PER_TASK + 1))
-        _repaired(spread, columns, models, method).write.mode("overwrite").parquet(_address(result, output))
+        _repaired(spread, columns, models, method).write.parquet(_address(result, output))
         written = spark.read.parquet(_address(result, output))
         edits, faulty, example = written.agg(
             F.sum(F.size("edits")), F.count("problem"), F.min("problem")

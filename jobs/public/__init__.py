@@ -6,9 +6,10 @@ from entaug.lib.errors import EntaugError
 
 if TYPE_CHECKING:
     from entaug.jobs.api import Augmented, augment
+    from entaug.jobs.coref_corpus import repair_documents
     from entaug.lib.metrics.entity_aware import EntityBLEU, EntityCHRF
 
-__all__ = ["Augmented", "EntaugError", "EntityBLEU", "EntityCHRF", "augment"]
+__all__ = ["Augmented", "EntaugError", "EntityBLEU", "EntityCHRF", "augment", "repair_documents"]
 
 
 def __getattr__(name: str) -> Any:
@@ -21,4 +22,8 @@ def __getattr__(name: str) -> Any:
         from entaug.lib.metrics import entity_aware
 
         return getattr(entity_aware, name)
+    if name == "repair_documents":
+        from entaug.jobs.coref_corpus import repair_documents
+
+        return repair_documents
     raise AttributeError(f"module 'entaug' has no attribute {name!r}")

@@ -31,7 +31,7 @@ class Method(NamedTuple):
             raise EntaugError(f"The method must be edit, rerank or both, not {name!r}.")
         try:
             values = [float(value) for value in (weights.split(",") if isinstance(weights, str) else weights)]
-        except ValueError:
+        except (ValueError, TypeError):
             values = []
         if len(values) != 3 or min(values) < 0 or not abs(sum(values) - 1) <= 0.011:
             raise EntaugError(

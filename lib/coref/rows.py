@@ -58,6 +58,9 @@ def _draft(source: list[str], lists: list[list[Hypothesis]]) -> Draft:
     if len(lists) <= lines[-1] or translated > len(source) or not all(lists[line] for line in lines):
         size = min(translated, sum(map(bool, lists)))
         raise EntaugError(f"The source has {lines[-1] + 1} sentences, and the translation has {size}.")
+    for line, (text, own) in enumerate(zip(source, lists, strict=False), 1):
+        if not text.strip() and own and own[0].text.strip():
+            raise EntaugError(f"Sentence {line} is blank in the source, and not in the translation.")
     if not all(math.isfinite(one.score) for own in lists for one in own):
         raise EntaugError("A hypothesis has no score.")
     if max(map(len, [*source, *(one.text for own in lists for one in own)])) > MAX_CHARACTERS:

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 import transformers
 
-from entaug.jobs.coref_corpus import repair_documents
+from entaug import repair_documents
 from entaug.lib.coref import parsing
 from entaug.lib.coref.neural import from_stanza
 from entaug.lib.coref.repair import Method
@@ -209,6 +209,20 @@ def test_spark_repairs_a_document_a_row(spark, entaug, refusal, write, tmp_path)
     assert "not a JSON object" in refusal(*flags[:3], write("b.jsonl", "{"), "--output", tmp_path / "b")
     with pytest.raises(EntaugError, match="need the columns"):
         repair_documents(spark.range(1))
+
+
+def test_spark_leaves_a_folder_of_the_users_alone(refusal, write, tmp_path):
+    (tmp_path / "documents").mkdir()
+    (own := tmp_path / "documents/notes.txt").write_text("mine")
+    file = write("a.jsonl", json.dumps({"es": ANA[0], "en": ANA[1]}))
+    assert "documents exists" in refusal("coref", "repair", "--input", file, "--output", tmp_path)
+    assert own.read_text() == "mine"
+
+
+def test_a_row_whose_blank_lines_differ_is_a_problem(analyser):
+    source, target = "\n\n".join(ANA[0]), "\n".join(ANA[1]) + "\n"
+    repaired, _, problem = repair_row(source, target, analyser, Method())
+    assert (repaired, problem) == (target, "Sentence 2 is blank in the source, and not in the translation.")
 
 
 def test_rows_of_text_and_of_nbest_lists(analyser):

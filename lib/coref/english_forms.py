@@ -65,7 +65,11 @@ def agreeing_verbs(sentence: Sentence, clause: int, plural: bool) -> Iterator[tu
         if (at := finite_verb(sentence, head)) is None:
             continue
         word = sentence[at]
-        if plural and word.lower == "'s" and sentence[head].tag == "VBN" and word.dep == "aux":
+        # The parser takes the `'s` of `he's won a prize` for a passive's, which has no object.
+        is_perfect = sentence[head].tag in ("VBN", "VBD") and (
+            word.dep == "aux" or sentence[head].lower == "been" or sentence.children(head, "dobj")
+        )
+        if plural and word.lower == "'s" and is_perfect:
             new = "'ve"
         elif plural:
             new = _PLURAL.get(word.lower, word.lemma if word.tag == "VBZ" else word.lower)

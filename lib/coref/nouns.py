@@ -34,10 +34,13 @@ def edit_nouns(entity: Entity, found: Mapping[Mention, Translations], weights: W
             continue
         best, margin = choice
         reason = f"The chain's “{noun}” is “{best}” elsewhere. {by_margin(margin)}"
+        places = {mention.sentence for mention, words in group.items() if words[0] == best}
         for mention, words in group.items():
             # Two mentions that disagree do not tell which is right. Something else must speak for the word.
+            # A sentence between them may have turned from politics to football.
+            is_next = not places.isdisjoint(range(mention.sentence - 1, mention.sentence + 2))
             is_backed = best in words or (
-                not mention.modifiers and (present[best] > 1 or _is_cognate(noun, best))
+                not mention.modifiers and (present[best] > 1 or (is_next and _is_cognate(noun, best)))
             )
             if (
                 best != words[0]

@@ -1,9 +1,10 @@
 """Post-editing a chain's pronouns: one reading for the chain, which each mention follows or not."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from entaug.lib.coref import cautions
 from entaug.lib.coref.edits import MARGIN, Edit, Translations, Weights, by_margin, cluster_score
 from entaug.lib.coref.english_forms import (
     CASES,
@@ -59,7 +60,10 @@ def edit_pronouns(
     options = {r: [_scores(one, r, chances[r] + _STRAY, weights) for one in elements] for r in FORMS}
     totals = {r: math.exp(sum(math.log(max(pair)) for pair in own) / len(own)) for r, own in options.items()}
     best = max(totals, key=totals.__getitem__)
+    spared = _spared(elements, entity, found, best)
     for at, element in enumerate(elements):
+        if element.mention in spared:
+            continue
         follow, keep = options[best][at]
         case = "subject" if element.slot.is_missing else case_of(element.sentence, element.slot.at)
         new = FORMS[best][CASES.index(case)]
@@ -68,9 +72,37 @@ def edit_pronouns(
         chance = element.link.certainty + element.elsewhere[best]
         # A word that is surely wrong is not yet a reason to pick one of two others.
         is_sure = chance >= _SURE_TO_INSERT and best != "it" if element.slot.is_missing else chance >= _SURE
-        is_collective = best == "it" and element.fits == ["they"]  # English says both of a firm.
-        if best not in element.fits and not is_collective and new and margin >= MARGIN and is_sure:
+        if best not in element.fits and new and margin >= MARGIN and is_sure:
             yield from _rewrite(element, entity, best, new, _reason(entity, best, margin))
+
+
+def _spared(
+    elements: Sequence[_Element], entity: Entity, found: Mapping[Mention, Translations], reading: str
+) -> set[Mention]:
+    """The mentions that do not take the chain's reading, whatever their scores."""
+    spared = cautions.quoted_speakers(entity)
+    # A sentence's other pronouns go with its subject.
+    doubted = {
+        one.mention.sentence
+        for one in elements
+        if reading not in one.fits
+        and cautions.may_be_another(one.mention, one.link, one.sentence[one.slot.at].lower)
+    }
+    # English says `they` of a firm, and of the anyone for whom Spanish has the masculine: `cada alumno`.
+    is_they_right = reading == "it" or (reading == "he" and not entity.is_named)
+    is_singular = reading == "they" and cautions.is_singular_in_english(entity, found)
+    for mention, sentence, (at, is_missing), fits, *_ in elements:
+        changes_number = is_missing or (reading == "they") != (fits == ["they"])
+        if (
+            mention.sentence in doubted
+            or (fits == ["they"] and is_they_right)
+            or (fits == ["it"] and is_singular)
+            or (changes_number and mention.role == "subject" and cautions.hides_agreement(sentence))
+            or (not is_missing and cautions.is_deliberate(sentence, at))
+            or cautions.repeats_subject(sentence, at, reading)
+        ):
+            spared.add(mention)
+    return spared
 
 
 def _scores(element: _Element, reading: str, entity: float, weights: Weights) -> tuple[float, float]:

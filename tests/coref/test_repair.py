@@ -5,6 +5,7 @@ import time
 import pytest
 
 from entaug.lib.coref import english, spanish
+from entaug.lib.coref.analysis import Text
 from entaug.lib.coref.annotations import Annotation, Span, read_annotations
 from entaug.lib.coref.edits import Weights
 from entaug.lib.coref.postedit import post_edit
@@ -125,6 +126,10 @@ def test_megawati_in_the_whole_article(repaired, data, has_gold):
             ),
         ],
         [
+            ("Las hermanas Ortiz abrieron una tienda.", "The Ortiz sisters opened a shop."),
+            ("Han ganado un premio.", "{He's|They've} won a prize."),
+        ],
+        [
             ("Juan Pérez es pintor.", "Juan Pérez is a painter."),
             ("Vive en Roma con su hija.", "{She|He} lives in Rome with {her|his} daughter."),
         ],
@@ -159,10 +164,37 @@ def test_edits_keep_agreement_case_and_spacing(repaired, document):
             ("Vio el partido de tenis.", "He saw the tennis match."),
         ],
         [ANA, ("Vive en Roma.", "")],
+        [("El candidato debe enviar su solicitud.", "The candidate must send his or her application.")],
+        [ANA, ("Recibirá su respuesta en mayo.", "He/she will receive his/her answer in May.")],
+        [("Cada alumno debe traer su libro.", "Each student must bring their book.")],
+        [ANA, ('Publicó la novela "Su último verano".', 'She published the novel "His Last Summer".')],
+        [ANA, ("Cree en Dios y en su amor.", "She believes in God and in His love.")],
+        [ANA, ("Le dio las gracias.", "She thanked him.")],
+        [ANA, ('"Trabajaba en una mina", dijo.', '"He worked in a mine," she said.')],
+        [
+            ("Teresa Paz conoció a un hombre en el tren.", "Teresa Paz met a man on the train."),
+            ("Llevaba un sombrero y leía su periódico.", "He wore a hat and was reading his newspaper."),
+        ],
+        [("Las noticias llegaron ayer.", "The news came yesterday."), ("Eran malas.", "It was bad.")],
+        [
+            ("Los vecinos protestaron ayer .", "the neighbours protested yesterday ."),
+            ("Están cansados .", "he &apos;s tired ."),
+        ],
+        [
+            ("Sofía Marín fundó un partido político.", "Sofía Marín founded a political party."),
+            ("Ayer fue al estadio.", "Yesterday she went to the stadium."),
+            ("El partido terminó con dos goles.", "The match ended with two goals."),
+        ],
     ],
 )
 def test_nothing_changes_when_unsure_or_right(repaired, document):
     assert repaired(document) == ([target for _, target in document], [])
+
+
+def test_a_given_subject_before_its_participle_belongs_to_that_clause(analyser):
+    sources, chains = gold(["[Ana]a llegó .", "Ha []a dicho que viene ."])
+    given = next(analyser([Text("d", sources, [], chains)])).given
+    assert [mention.text for mention in given] == ["Ana", "∅ Ha"]
 
 
 def test_an_edit_has_its_chain_and_reason(repaired):

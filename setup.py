@@ -72,6 +72,7 @@ setup(
             "psutil",
             "pyspark[connect]",
             "pytest",
+            "pytest-xdist",
             "ruff",
             "simplemma",
             "spacy",

@@ -2,6 +2,7 @@
 
 import json
 import math
+import statistics
 from collections import Counter
 from pathlib import Path
 
@@ -149,6 +150,15 @@ def test_another_seed_draws_other_hosts(run, out, reference):
     assert {row["host_line"] for row in out.synthetic()[:20]} != {
         row["host_line"] for row in reference.synthetic()[:20]
     }
+
+
+def test_short_hosts_are_the_shorter_ones(run, out, reference, sample_pairs):
+    def lengths(folder):
+        return [sum(map(len, sample_pairs[row["host_line"] - 1])) for row in folder.synthetic()]
+
+    run(short_hosts=0.3)
+    assert statistics.mean(lengths(out)) < 0.9 * statistics.mean(lengths(reference))
+    assert max(lengths(out)) < max(lengths(reference))
 
 
 def test_a_tokenized_corpus_stays_tokenized(run, spark, out, sample_pairs):

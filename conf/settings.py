@@ -134,9 +134,6 @@ class Settings:
     short_hosts: float = _setting(
         1.0, _number(float, 0.01, 1), "SHARE", "draw only from this share of the hosts, the shortest"
     )
-    tail: float = _setting(
-        0.0, _number(float, 0), "SHARE", "further pairs for names under --min-count, as a share of the corpus"
-    )
     exclude: tuple[str, ...] = _setting((), _texts, "F", "test or validation files; may be repeated")
     seed: int = _setting(1, _number(int, 0, 2**63 - 1), "N", "the seed of every draw")
 

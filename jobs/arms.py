@@ -30,7 +30,7 @@ RECIPE = "experiment.json"
 BEFORE_BASELINE = ("baseline", *RIVALS)  # The others need its difficulty scores.
 _OF_THE_RAW_CORPUS = ("input", "table", "order_by", "source_column", "target_column", "alignments")
 _FROM_OURS = ("ours", "control", "template-ours")
-_SHAPING = ("n", "budget", "floor", "window", "factors", "short_hosts", "tail")
+_SHAPING = ("n", "budget", "floor", "window", "factors", "short_hosts")
 _FACTORS = ("uniform", "difficulty", "diversity")
 
 

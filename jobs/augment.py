@@ -13,7 +13,6 @@ from entaug.jobs.publishing import publish
 from entaug.jobs.reading import read_corpus
 from entaug.jobs.refresh import fingerprints, guard, is_up_to_date
 from entaug.jobs.swaps import compute_sizes, swap
-from entaug.jobs.tail import with_tail
 from entaug.lib.corpus.blocks import Corpus
 from entaug.lib.storage.versions import Manifest
 
@@ -37,7 +36,7 @@ def run(job: Job, pairs: DataFrame | None = None) -> Outcome:
     guard(job, "dictionary", "entities", dictionary.facts)
     scores = score_difficulty(job, dictionary)
     entities = compute_sizes(job, corpus, dictionary, mentions, scores)
-    synthetic = swap(job, corpus, mentions, with_tail(job, corpus, entities))
+    synthetic = swap(job, corpus, mentions, entities)
     return Outcome(corpus, publish(job, corpus, mentions, synthetic, prints), is_new=True)
 
 

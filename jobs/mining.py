@@ -35,10 +35,9 @@ _ENTRIES_PER_TAGGING = 250
 _BLOCKS_PER_MERGE = 12  # Merged in one task first, which spares the shuffle most rows.
 
 
-def mine(job: Job, corpus: Corpus, rare: tuple[int, int] | None = None) -> list[Entry]:
-    """`rare` is a count and a number: only that many candidates, of those seen less often, are tried."""
+def mine(job: Job, corpus: Corpus) -> list[Entry]:
     with job.progress.stage("candidates", "Looking for names"):
-        sample = _sample_candidates(job, corpus, rare)
+        sample = _sample_candidates(job, corpus)
     with job.progress.stage("align", f"Aligning {sample.facts:,} sampled pairs"):
         evidence = _align(job, corpus, sample)
     with job.progress.stage("tag", f"Typing {evidence.facts['entries']:,} entries with {_tagger_name(job)}"):
@@ -87,7 +86,7 @@ def _groups(rows: int, per_group: int) -> int:
     return max(1, math.ceil(rows / per_group))
 
 
-def _sample_candidates(job: Job, corpus: Corpus, rare: tuple[int, int] | None) -> Stage:
+def _sample_candidates(job: Job, corpus: Corpus) -> Stage:
     side, size = job.inputs.anchor, SAMPLE_PAIRS
     lang = job.inputs.langs[side]
     keys = [stage_key(lang, side, size, block.key) for block in corpus.blocks]
@@ -99,7 +98,7 @@ def _sample_candidates(job: Job, corpus: Corpus, rare: tuple[int, int] | None) -
     )
     files = [stage.files[0] for stage in stages]
     least = job.settings.min_count
-    return _sample(job, stage_key(keys, least, *rare or ()), mining.read_candidates, files, size, least, rare)
+    return _sample(job, stage_key(keys, least), mining.read_candidates, files, size, least)
 
 
 def _sample(
@@ -109,7 +108,6 @@ def _sample(
     files: list[Location],
     size: int,
     least: int,
-    rare: tuple[int, int] | None = None,
 ) -> Stage:
     """Merge the blocks' samples: for each name seen `least` times, the `size` pairs with the smallest hashes."""
 
@@ -132,9 +130,6 @@ def _sample(
             F.row_number().over(by_pair).alias("rank"),
         )
         kept = ranked.where(F.col("rank").between(2, size + 1) & (F.col("seen") >= least))
-        if rare:
-            names = kept.where((F.col("rank") == 2) & (F.col("seen") < rare[0])).select("name")
-            kept = kept.join(names.orderBy(F.xxhash64("name"), "name").limit(rare[1]), "name")
         line, block = F.col("place").bitwiseAND(2**32 - 1), F.shiftright("place", 32)
         return kept.select("name", "pair", line.alias("line"), "seen", block.alias("block"))
 

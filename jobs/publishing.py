@@ -93,8 +93,6 @@ def _counts(job: Job, corpus: Corpus, synthetic: Synthetic) -> dict[str, int]:
     counts: dict[str, Any] = {
         "pairs": corpus.size,
         "synthetic": synthetic.size,
-        "synthetic_for_the_tail": synthetic.size - written.sum(),
-        "tail_shortfall": round(job.settings.tail * corpus.size) - (synthetic.size - written.sum()),
         "total": corpus.size + synthetic.size,
         "entities": len(count),
         "entities_mined": mined.sum(),
@@ -118,8 +116,6 @@ def _warn(job: Job, counts: dict[str, int], mentions: Mentions) -> None:
         )
     warnings = {
         "shortfall": "Shortfall: {shortfall:,} planned pairs of {entities_short:,} entities found no fitting host.",
-        "tail_shortfall": "--tail is {tail_shortfall:,} pairs short. It needs more rare names, or hosts with "
-        "the tags PER, LOC and ORG.",
         "line_breaks_replaced": "{line_breaks_replaced:,} line breaks (CR or LF) inside sentences became spaces.",
         "rows_with_an_empty_side": "{rows_with_an_empty_side:,} dictionary rows lack a side, and were left out.",
         "overlong_pairs": "{overlong_pairs:,} overlong pairs were copied through, but not searched or used as hosts.",

@@ -85,8 +85,7 @@ def swap(job: Job, corpus: Corpus, mentions: Mentions, entities: Stage) -> Synth
         stage = job.cache.stage("swaps", key, compute)
     job.dropped["hosts"].update(stage.facts["passed"])
     parts = [part for part in zip(stage.files[1:], stage.facts["rows"], strict=True) if part[1]]
-    table = table.append_column("written", stage.files[0].read_table()["written"])
-    return Synthetic(key, parts, table.filter(table["difficulty"].is_valid()))  # Less the tail's names.
+    return Synthetic(key, parts, table.append_column("written", stage.files[0].read_table()["written"]))
 
 
 def _exclusions_key(job: Job) -> str:

@@ -1,7 +1,6 @@
 """Mining and typing on the bundled sample, whose own dictionary is the answer."""
 
 import json
-from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -112,17 +111,3 @@ def test_the_users_own_alignments(run, spark, out, sample_pairs, answer, tmp_pat
 def test_languages_with_no_tagger_say_what_to_do(run):
     with pytest.raises(EntaugError, match=r"no default tagger for de or fi.*--tagger builtin"):
         run(source_lang="de", target_lang="fi", dictionary="")
-
-
-def test_the_tail_gets_pairs_but_stays_out_of_the_dictionary(run, out, answer):
-    counts = run(dictionary="", tagger="builtin", min_count=12, budget=0.1, tail=0.5).manifest["counts"]
-    rows = out.entities().values()
-    tail = Counter((row["entity_source"], row["entity_target"]) for row in out.synthetic())
-    for entry in mined(out):
-        del tail[entry]
-    assert all(int(row["count"]) >= 12 for row in rows)
-    assert len(tail.keys() & answer.keys()) >= 10
-    assert max(tail.values()) == 3
-    assert tail.total() == counts["synthetic_for_the_tail"] == 200 - counts["tail_shortfall"]
-    assert counts["synthetic"] - tail.total() == sum(int(row["written"]) for row in rows) == 40
-    assert "--tail is" in (out.latest / "report.html").read_text(encoding="utf-8")

@@ -8,4 +8,4 @@ python tests/coref/spacy_models.py
 ruff check .
 ruff format --check .
 mypy -p entaug
-pytest "$@"
+OMP_NUM_THREADS=1 pytest --numprocesses 2 --dist loadfile "$@"

@@ -7,7 +7,6 @@ the held-out set and newstest2020 for the end.
 """
 
 import csv
-import json
 import random
 import subprocess
 import sys
@@ -16,12 +15,14 @@ from pathlib import Path
 from scipy.stats import spearmanr
 from tabulate import tabulate
 
+from entaug.jobs.evaluate import evaluate
+from entaug.lib.evaluation.groups import outcomes
 from entaug.lib.languages import language
 from entaug.lib.mentions import MentionFinder
 
 LANGS = ("zh", "en")
 VALIDATION_SENTENCES, LEAST_LEFT = 2, 5
-RARE = ("0", "1-4", "5-19")
+RARE = 20  # Mentions in training.
 
 
 def read_table(file):
@@ -57,15 +58,28 @@ def entaug(command, *flags):
     subprocess.run([sys.executable, "-m", "entaug", command, *languages, *map(str, flags)], check=True)
 
 
-def summary(file):
-    scores, rows = json.loads(file.read_text(encoding="utf-8")), []
-    for system in scores["systems"]:
-        rare = [tally for band, tally in system["by_training_count"].items() if band in RARE]
-        count = sum(tally["entities"] for tally in rare)
-        accuracy = sum(tally["entities"] * tally["accuracy"] for tally in rare) / count
-        rows.append([system["name"], system["accuracy"], accuracy, system["bleu"], system["inserted"]])
-    headers = [file.parent.name, f"{scores['entities']} entities", f"{count} rare", "BLEU", "Inserted"]
-    return tabulate(rows, headers, floatfmt=".2f")
+def summary(folder, source, reference):
+    """Each arm's entity accuracy on a test set: in all, for rare names, and for those that got new pairs."""
+    out, rows = folder.parents[1], []
+    outputs = [file for file in sorted(folder.iterdir()) if not file.suffix]
+    sheet = out / "ours" / "corpus" / "latest" / "entities.tsv"
+    taught = {(row["source"], row["target"]) for row in read_table(sheet)} if sheet.exists() else set()
+    scored = evaluate(
+        list(map(str, outputs)), "en", str(reference), str(source), "zh", str(out / "names.tsv")
+    )
+    kinds = {
+        "all": lambda one: True,
+        "rare": lambda one: scored.training.of(one.source, one.text).mentions < RARE,
+        "in the dictionary": lambda one: (one.source, one.text) in taught,
+        "outside it": lambda one: (one.source, one.text) not in taught,
+    }
+    for system in scored.systems:
+        hits = [
+            [hit for _, one, hit in outcomes(scored.test, system) if kind(one)] for kind in kinds.values()
+        ]
+        cells = [f"{100 * sum(own) / len(own):.1f} of {len(own)}" if own else "" for own in hits]
+        rows.append([system.name, *cells, system.scores["bleu"], system.scores["inserted"]])
+    return tabulate(rows, [folder.name, *kinds, "BLEU", "inserted"], floatfmt=".2f")
 
 
 def correlation(out, work):
@@ -91,7 +105,9 @@ def main(data, work, *flags):
         *("--test-source", *tests[0], "--test-target", *tests[1], "--holdout", "--names", names),
         *flags,
     )
-    print(*map(summary, sorted(out.glob("results/*/scores.json"))), sep="\n\n")
+    for name, *sides in zip(("validation", "newstest2020"), *tests, strict=True):
+        print(summary(out / "results" / name, *sides), end="\n\n")
+    print(summary(out / "results" / "held-out", *(out / "held-out" / f"test.{lang}" for lang in LANGS)))
     if (out / "ours").exists():
         print(correlation(out, work))
 

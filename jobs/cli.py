@@ -52,7 +52,9 @@ class _Parser(argparse.ArgumentParser):
 
 
 def _add_settings(parser: argparse.ArgumentParser, command: str) -> None:
-    parser.add_argument("--config", metavar="F", help="a YAML file of these settings, or a preset: paper, small")
+    parser.add_argument(
+        "--config", metavar="F", help="a YAML file of these settings, or a preset: paper, small"
+    )
     for setting in fields(TrainingSettings):
         if setting.name not in _COMMANDS[command][1]:
             continue

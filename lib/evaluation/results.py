@@ -103,7 +103,7 @@ def as_text(result: dict[str, Any]) -> str:
             for band, tally in bands.items()
         ]
         headers = ["Mentions in training", "Entities", *(system["name"] for system in systems)]
-        parts.append(f"Entity accuracy\n{text_table(rows, headers)}")
+        parts.append(f"Accuracy by training count\n{text_table(rows, headers)}")
     for system in systems:
         if figure := system["accuracy_groups"]:
             rows = [

@@ -9,7 +9,7 @@ from fairseq_cli import generate, preprocess, train
 COMMON = (
     "--arch transformer --encoder-layers 2 --decoder-layers 2 --encoder-embed-dim 32 --encoder-ffn-embed-dim 48 "
     "--encoder-attention-heads 4 --decoder-attention-heads 2 --optimizer adam --lr 0.005 --max-tokens 500 "
-    "--max-update 25 --num-workers 0 --cpu --no-epoch-checkpoints --no-progress-bar"
+    "-s zh -t en --max-update 25 --num-workers 0 --cpu --no-epoch-checkpoints --no-progress-bar"
 )
 MODELS = {
     "post-norm": ("spm", "--disable-validation"),

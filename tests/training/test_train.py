@@ -7,7 +7,7 @@ import torch
 from entaug.conf.presets import Preset
 from entaug.conf.settings import TrainingSettings
 from entaug.jobs.cli import main
-from entaug.lib.fairseq.checkpoint import load_state
+from entaug.lib.fairseq.checkpoint import load_state, read_checkpoint
 from entaug.lib.training import trainer
 from entaug.lib.training.folder import ModelFolder, alone_in
 from entaug.lib.training.translator import Translation
@@ -26,7 +26,7 @@ def refusal(capsys, *arguments):
 
 
 def weights(file):
-    return load_state(str(file), "")["model"]
+    return read_checkpoint(str(file), "").weights
 
 
 @pytest.fixture(scope="module")

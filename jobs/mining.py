@@ -20,7 +20,7 @@ from entaug.lib.corpus.lines import Encoding
 from entaug.lib.dictionary.entries import Entry, to_table
 from entaug.lib.errors import EntaugError
 from entaug.lib.mining.candidates import SAMPLE_PAIRS
-from entaug.lib.mining.miner import SAMPLES
+from entaug.lib.mining.miner import REVISION, SAMPLES
 from entaug.lib.mining.tagging import MAX_VOTES, TYPED
 from entaug.lib.rows import rows_of
 from entaug.lib.storage.cache import Stage, stage_key
@@ -158,6 +158,7 @@ def _given_links(job: Job, corpus: Corpus) -> list[Lines] | None:
 def _align(job: Job, corpus: Corpus, sample: Stage) -> Stage:
     inputs, links = job.inputs, _given_links(job, corpus)
     key = stage_key(
+        REVISION,
         sample.key,
         inputs.langs,
         job.settings.min_count,

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import islice
 
 import pyarrow as pa
 
@@ -11,8 +12,9 @@ from entaug.lib.alignment import Aligner
 from entaug.lib.alignment.pharaoh import parse_links
 from entaug.lib.languages.language import Language, Span
 from entaug.lib.mentions import places
+from entaug.lib.mining.candidates import SAMPLE_PAIRS
 from entaug.lib.mining.tagging import EVIDENCE, MAX_VOTES
-from entaug.lib.mining.translations import AlignedPair, translations_of
+from entaug.lib.mining.translations import NAME_DOT, AlignedPair, is_set_off, translations_of
 from entaug.lib.rows import rows_of, table_of
 
 SAMPLES = pa.schema(
@@ -27,10 +29,12 @@ SAMPLES = pa.schema(
         ("links", pa.string()),  # The user's own, if any.
     ]
 )
+REVISION = 2  # Of what `Miner` makes of the same samples.
 _MAX_TOKENS = 150
 # How often a word is in lower case for each time that it is a name by itself.
 _COMMON_WORD, _ALSO_A_WORD = 1.0, 0.1
 _LEAST_ALONE = 0.15
+_DATELINE = 0.75  # The share of its sentences that a word in capitals opens.
 # The sample only estimates how often a translation occurs. The whole corpus is counted later.
 _BENEFIT_OF_DOUBT = 0.65
 
@@ -52,18 +56,22 @@ class Miner:
         for name, pair in rows_of(samples, "name", "pair"):
             sample_of[name] += [pairs[pair]] if pair in pairs else []
 
-        seen = dict(rows_of(samples, "name", "seen"))
+        seen, dotted = dict(rows_of(samples, "name", "seen")), _with_dotted_names(pairs.values())
         rows = []
         for name, sample in sorted(sample_of.items()):
             in_lower_case = words[name.lower()] / (words[name] + 1) if name.istitle() else 0
             if in_lower_case > _COMMON_WORD:
                 self.dropped["common_word"] += 1
                 continue
-            if name.isupper() and len(name) > 4 and all(pair.anchor.startswith(name) for pair in sample):
+            if _is_dateline(name, sample):
                 self.dropped["dateline"] += 1
                 continue
-            sample = [pair for pair in sample if _stands_alone(name, pair, anchor)]
-            if len(sample) < max(min(2, self.min_count), _LEAST_ALONE * len(sample_of[name])):
+            alone = [pair for pair in sample if _stands_alone(name, pair, anchor)]
+            # A person's name seldom stands alone, but the full names in other samples may show its spelling.
+            parts = (p for p in dotted[name] if p not in alone and is_set_off(name, p, anchor, other))
+            sample = [*alone, *islice(parts, SAMPLE_PAIRS - len(alone))]
+            is_whole = len(alone) >= max(1, _LEAST_ALONE * len(sample_of[name]))
+            if not is_whole or len(sample) < min(2, self.min_count):
                 self.dropped["not_a_whole_name"] += 1
                 continue
             translations = [
@@ -78,7 +86,8 @@ class Miner:
                     continue
                 entry = (text, name) if self.side else (name, text)
                 certainty = len(supporters) / (len(sample) + 1)
-                for pair in supporters[: 2 * MAX_VOTES]:
+                # A tagger takes a part of a longer name for no name.
+                for pair in ([pair for pair in supporters if pair in alone] or alone)[: 2 * MAX_VOTES]:
                     sentences = (pair.other, pair.anchor) if self.side else (pair.anchor, pair.other)
                     rows.append((*entry, certainty, *sentences))
         return table_of(rows, EVIDENCE)
@@ -110,9 +119,24 @@ class Miner:
         return pairs
 
 
+def _is_dateline(name: str, sample: list[AlignedPair]) -> bool:
+    opening = sum(pair.anchor.startswith(name) for pair in sample)
+    return name.isupper() and len(name) > 4 and opening >= _DATELINE * len(sample)
+
+
 def _stands_alone(name: str, pair: AlignedPair, language: Language) -> bool:
     """Only there do the links give the name's own translation, and not a longer name's."""
     return any(not language.longer_name(pair.anchor, *span) for span in places(name, pair.anchor, language))
+
+
+def _with_dotted_names(pairs: Iterable[AlignedPair]) -> defaultdict[str, list[AlignedPair]]:
+    """By each word of the anchor side, the pairs whose other side has a name such as 蒂姆·库克."""
+    found = defaultdict(list)
+    for pair in pairs:
+        if NAME_DOT.search(pair.other):
+            for word in set(_tokens(pair.anchor, pair.anchor_spans)):
+                found[word].append(pair)
+    return found
 
 
 def _tokens(text: str, spans: list[Span]) -> list[str]:

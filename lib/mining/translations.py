@@ -16,9 +16,10 @@ _LEAST_SHARE = 0.2
 _NEARLY_ALWAYS = 0.85
 _MAX_TOKENS = 8
 _MARKS_IN_NAMES = set("·•-.'’&")
+NAME_DOT = re.compile("[·•・‧]")  # Between the parts of a foreign name in Chinese or Japanese.
 
 
-@dataclass
+@dataclass(eq=False)
 class AlignedPair:
     """A pair as the miner sees it: the anchor side, where candidates are found, and the other."""
 
@@ -48,16 +49,30 @@ def translations_of(
 ) -> list[Translation]:
     readings = [reading for pair in sample if (reading := _read(name, pair, anchor, other))]
     found: list[Translation] = []
+    voters, least = len(sample), 2
     while readings:
         text, supporters = _best_string(readings, other)
         share = len(supporters) / len(sample)
-        # A first translation must be convincing. A second is real if it recurs.
-        if share < _LEAST_SHARE or len(supporters) < min(len(sample), 3 if found else 2):
+        if len(supporters) < max(_LEAST_SHARE * voters, min(len(sample), least)):
             break
+        if text == name and not other.cased:
+            voters -= len(supporters)  # Left in its own script, it says nothing against a translation.
+        else:
+            least = 3  # A second translation must recur more often than a first.
         if not any(text in known.text or known.text in text for known in found) or len(supporters) >= 5:
             found.append(Translation(text, share, [readings[at].pair for at in sorted(supporters)]))
         readings = [reading for at, reading in enumerate(readings) if at not in supporters]
     return found if sum(translation.share for translation in found) >= 0.4 else []
+
+
+def is_set_off(name: str, pair: AlignedPair, anchor: Language, other: Language) -> bool:
+    """Whether a dot parts the name's translation from the rest of a longer name: Cook in 蒂姆·库克."""
+    reading = _read(name, pair, anchor, other)
+    if not reading:
+        return False
+    start, end = pair.other_spans[reading.core[0]][0], pair.other_spans[reading.core[1] - 1][1]
+    beside = pair.other[:start].rstrip()[-1:] + pair.other[end:].lstrip()[:1]
+    return bool(NAME_DOT.search(beside)) and not NAME_DOT.search(pair.other, start, end)
 
 
 def _read(name: str, pair: AlignedPair, anchor: Language, other: Language) -> _Reading | None:

@@ -11,7 +11,8 @@ from entaug.lib.errors import EntaugError
 from entaug.lib.hashing import fingerprint
 from entaug.lib.storage.location import Location
 
-# Raise it whenever a stage would compute something else from the same inputs.
+# In every key, so raising it discards all that users have cached. A stage that comes to compute something
+# else from the same inputs puts a revision of its own into its key, as the miner's does.
 REVISION = 1
 Item = TypeVar("Item")
 

@@ -70,6 +70,39 @@ def test_several_real_translations_give_entries_and_a_stray_gives_none():
     }
 
 
+def mined(*pairs):
+    """From (candidate, Chinese, English, links), with spaces between the tokens."""
+    rows = [(0, name, at, at, 20, *rest) for at, (name, *rest) in enumerate(pairs)]
+    return Miner((language("zh"), language("en")), 1, None, 5).mine(table_of(rows, SAMPLES))
+
+
+def test_full_names_show_the_spelling_of_a_name_that_seldom_stands_alone():
+    alone = ("Novak", "问 诺瓦克 吧", "ask Novak", "0-0 1-1")
+    full = [
+        (f"{en} Novak", f"{zh} · 诺瓦克 来 了", f"{en} Novak came", "0-0 2-1 3-2")
+        for zh, en in (("彼得", "Petr"), ("安娜", "Anna"), ("卡雷尔", "Karel"))
+    ]
+    assert not len(mined(alone))
+    assert not len(mined(*full))
+    # The tagger is shown only the sentence in which the name is whole.
+    assert list(rows_of(mined(alone, *full), "source", "target", "target_sentence")) == [
+        ("诺瓦克", "Novak", "ask Novak")
+    ]
+    undotted = [(name, zh.replace("·", "的"), *rest) for name, zh, *rest in full]
+    assert not len(mined(alone, *undotted))
+
+
+def test_a_name_that_is_often_left_untranslated_still_gets_its_translation():
+    spellings = ["Skoda"] * 20 + ["斯柯达"] * 4
+    pairs = [("Skoda", f"购买 {zh} 。", "buy Skoda .", "0-0 1-1 2-2") for zh in spellings]
+    assert set(mined(*pairs)["source"].to_pylist()) == {"Skoda", "斯柯达"}
+
+
+def test_a_dateline_is_no_entry_even_if_it_shares_a_line_with_another():
+    pairs = [("LISBON", "里斯本 — 下雨", "LISBON – rain", "0-0")] * 5
+    assert not len(mined(*pairs, ("LISBON", "罗马 / 里斯本", "ROME / LISBON", "0-0 2-2")))
+
+
 def test_a_name_that_the_segmenter_cuts_short_is_completed_but_a_set_phrase_is_not():
     def translation(*sentences):
         pairs = [AlignedPair("Lagarde", zh, [(0, 7)], [(0, 2), (2, len(zh))], [(0, 0)]) for zh in sentences]
@@ -110,6 +143,8 @@ def test_the_corpus_counts_keep_whole_names():
         (0, "习近平", "Xi Jinping", "PER", 25, 60),
         (1, "特朗普", "Donald Trump", "PER", 20, 200),
         (1, "特朗普", "Trump", "PER", 170, 200),
+        (2, "美国", "U.S", "LOC", 21, 150),
+        (2, "美国", "U.S.", "LOC", 30, 150),
         (2, "美国", "US", "LOC", 60, 150),
         (2, "美国", "United Kingdom", "LOC", 5, 150),
         (2, "美国", "United States", "LOC", 30, 150),
@@ -122,6 +157,7 @@ def test_the_corpus_counts_keep_whole_names():
     assert [row[2] for row, gone in zip(rows, dropped, strict=True) if not gone] == [
         "Xi Jinping",
         "Trump",
+        "U.S.",
         "US",
         "United States",
     ]

@@ -137,6 +137,8 @@ class Arms:
         changed = [name for name in _SHAPING if job.previous["settings"][name] != getattr(job.settings, name)]
         digests = job.previous["inputs"]["dictionary"], job.inputs.digests["dictionary"]
         changed += ["dictionary"] if set(digests[0].values()) != set(digests[1].values()) else []
+        model, earlier = job.inputs.translator, job.previous["inputs"]["models"]
+        changed += ["model"] if model and model.key not in earlier.values() else []
         if changed:
             raise EntaugError(
                 f"{self.folder / trained[0]} was trained with another {flag(changed[0])}. "

@@ -101,11 +101,12 @@ def test_a_rerun_trains_nothing_and_takes_a_terminology_test_set(folder, flags, 
     assert len(lines(folder / "results" / "terms" / "ours")) == 1
 
 
-def test_a_trained_arms_corpus_is_not_replaced(folder, flags, capsys):
+@pytest.mark.parametrize(("setting", "value"), [("--budget", "0.2"), ("--model", "{}/control/model")])
+def test_a_trained_arms_corpus_is_not_replaced(folder, flags, capsys, setting, value):
     before = (folder / "ours" / "corpus" / "manifest.json").read_bytes()
     with pytest.raises(SystemExit):
-        main([*flags, "--arms=control", "--budget=0.2"])
-    assert "ours was trained with another --budget" in capsys.readouterr().err
+        main([*flags, "--arms=control", setting, value.format(folder)])
+    assert f"ours was trained with another {setting}" in capsys.readouterr().err
     assert (folder / "ours" / "corpus" / "manifest.json").read_bytes() == before
 
 

@@ -2,7 +2,6 @@
 
 import argparse
 import difflib
-import importlib.util
 import sys
 from collections.abc import Sequence
 from dataclasses import fields
@@ -12,7 +11,7 @@ from entaug.conf.settings import Settings, SettingsError, TrainingSettings, flag
 from entaug.jobs import coref_cli, evaluate_cli
 from entaug.jobs.failures import plain_errors
 from entaug.jobs.progress import show_progress
-from entaug.lib.errors import EntaugError
+from entaug.lib.errors import EntaugError, need_spark
 
 _JOB = [setting.name for setting in fields(Settings)]
 _CORPUS = "source target input table source_column target_column order_by source_lang target_lang encoding"
@@ -86,14 +85,9 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _need_spark() -> None:
-    if not importlib.util.find_spec("pyspark"):
-        raise EntaugError("pyspark is missing. Install entaug with its extra: entaug[spark].")
-
-
 def _run_on_spark(command: str, given: dict[str, Any]) -> str:
     settings = Settings.read(given)
-    _need_spark()
+    need_spark()
 
     from entaug.jobs import augment, score
     from entaug.jobs.inputs import check_inputs
@@ -113,7 +107,7 @@ def _run_on_spark(command: str, given: dict[str, Any]) -> str:
 def _run_fairseq(command: str, given: dict[str, Any]) -> str:
     settings = TrainingSettings.read(given)
     if command != "translate":
-        _need_spark()
+        need_spark()
     show_progress()
     if command == "experiment":
         from entaug.jobs import experiment

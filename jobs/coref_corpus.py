@@ -3,7 +3,6 @@
 `spark-submit jobs/coref_corpus.py` takes the flags of `entaug coref repair --input`.
 """
 
-import importlib.util
 import re
 import sys
 from collections.abc import Sequence
@@ -15,7 +14,7 @@ from entaug.lib.coref.loading import Models
 from entaug.lib.coref.repair import Method
 from entaug.lib.coref.rerank import MODEL_WEIGHT
 from entaug.lib.corpus.lines import extension
-from entaug.lib.errors import EntaugError, first_line
+from entaug.lib.errors import EntaugError, first_line, need_spark
 from entaug.lib.storage.location import Location
 
 if TYPE_CHECKING:
@@ -50,8 +49,7 @@ def run(
     aligner: str = "bert",
     resolver: str = "builtin",
 ) -> str:
-    if not importlib.util.find_spec("pyspark"):
-        raise EntaugError("pyspark is missing. Install entaug with its extra: entaug[spark].")
+    need_spark()
     from pyspark.sql import functions as F
 
     from entaug.jobs.job import runs_here

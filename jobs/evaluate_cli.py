@@ -1,14 +1,13 @@
 """The flags of `entaug evaluate`, `holdout` and `judge`. Each command imports its job only when it runs."""
 
 import argparse
-import importlib.util
 import json
 import sys
 from dataclasses import fields
 from typing import Any
 
 from entaug.conf.settings import Settings, flag
-from entaug.lib.errors import EntaugError
+from entaug.lib.errors import EntaugError, need_spark
 
 # Those of `entaug augment` that say what the corpus and the dictionary are.
 _HOLDOUT_SETTINGS = """source target input table source_column target_column order_by source_lang target_lang
@@ -90,8 +89,7 @@ def _holdout(_: str, given: dict[str, Any]) -> str:
     from entaug.lib.evaluation.heldout import check_folder
     from entaug.lib.storage.location import Location
 
-    if not importlib.util.find_spec("pyspark"):
-        raise EntaugError("pyspark is missing. Install entaug with its extra: entaug[spark].")
+    need_spark()
     inputs = check_inputs(Settings.read(given), "prepare")
     read = [file for files in inputs.files.values() for file in files]
     check_folder(Location.of(inputs.settings.output), inputs.langs, read)

@@ -1,5 +1,6 @@
 """The one error that users are meant to see."""
 
+import importlib.util
 import re
 
 _MARKED = re.compile(r"EntaugError: (.+)")
@@ -10,6 +11,11 @@ class EntaugError(Exception):
 
     def __init__(self, message: str) -> None:
         super().__init__(" ".join(message.splitlines()))
+
+
+def need_spark() -> None:
+    if not importlib.util.find_spec("pyspark"):
+        raise EntaugError("pyspark is missing. Install entaug with its extra: entaug[spark].")
 
 
 def raised_remotely(error: BaseException) -> EntaugError | None:

@@ -216,6 +216,5 @@ class Chinese(Unspaced):
         return Edit(slot.start, slot.end, new.text if slot.tokenized else self.spellings(new.text)[-1])
 
     def is_function_word(self, word: str) -> bool:
-        return super().is_function_word(word) or (
-            len(word) > 1 and _part_of_speech(word) in ("p", "c", "d", "r")
-        )
+        # Not adverbs, since jieba takes 约旦 and 首尔 for those.
+        return super().is_function_word(word) or (len(word) > 1 and _part_of_speech(word) in ("p", "c", "r"))

@@ -14,7 +14,7 @@ from entaug.lib.languages.language import Language, Span
 from entaug.lib.mentions import places
 from entaug.lib.mining.candidates import SAMPLE_PAIRS
 from entaug.lib.mining.tagging import EVIDENCE, MAX_VOTES
-from entaug.lib.mining.translations import NAME_DOT, AlignedPair, is_set_off, translations_of
+from entaug.lib.mining.translations import NAME_DOT, AlignedPair, Translation, is_set_off, translations_of
 from entaug.lib.rows import rows_of, table_of
 
 SAMPLES = pa.schema(
@@ -68,24 +68,23 @@ class Miner:
                 continue
             alone = [pair for pair in sample if _stands_alone(name, pair, anchor)]
             # A person's name seldom stands alone, but the full names in other samples may show its spelling.
-            parts = (p for p in dotted[name] if p not in alone and is_set_off(name, p, anchor, other))
-            sample = [*alone, *islice(parts, SAMPLE_PAIRS - len(alone))]
-            is_whole = len(alone) >= max(1, _LEAST_ALONE * len(sample_of[name]))
-            if not is_whole or len(sample) < min(2, self.min_count):
+            full = (p for p in dotted[name] if p not in alone and is_set_off(name, p, anchor, other))
+            parts = list(islice(full, SAMPLE_PAIRS - len(alone)))
+            least = min(2, self.min_count)
+            if len(alone) < max(1, least - len(parts), _LEAST_ALONE * len(sample)):
                 self.dropped["not_a_whole_name"] += 1
                 continue
-            translations = [
-                t
-                for t in translations_of(name, sample, anchor, other)
-                if _may_be_name(t.text, other, in_lower_case > _ALSO_A_WORD or name.isupper())
-            ]
+            found = translations_of(name, alone, anchor, other) if len(alone) >= least else []
+            if parts:
+                found += _further(name, found, translations_of(name, alone + parts, anchor, other), alone)
+            also_a_word = in_lower_case > _ALSO_A_WORD or name.isupper()
+            translations = [t for t in found if _may_be_name(t.text, other, also_a_word)]
             self.dropped["no_steady_translation"] += not translations
-            for text, share, supporters in translations:
+            for text, share, certainty, supporters in translations:
                 if share * seen[name] < _BENEFIT_OF_DOUBT * self.min_count:
                     self.dropped["too_few_mentions"] += 1
                     continue
                 entry = (text, name) if self.side else (name, text)
-                certainty = len(supporters) / (len(sample) + 1)
                 # A tagger takes a part of a longer name for no name.
                 for pair in ([pair for pair in supporters if pair in alone] or alone)[: 2 * MAX_VOTES]:
                     sentences = (pair.other, pair.anchor) if self.side else (pair.anchor, pair.other)
@@ -119,8 +118,24 @@ class Miner:
         return pairs
 
 
+def _further(
+    name: str, own: list[Translation], with_parts: list[Translation], alone: list[AlignedPair]
+) -> list[Translation]:
+    """What full names add to a name's own translations. They never outvote those.
+
+    Where the name alone is something else, as Jordan is a country, its sentences would give a wrong tag.
+    """
+    is_translated = any(known.text != name for known in own)
+    return [
+        new
+        for new in with_parts
+        if not any(new.text in known.text or known.text in new.text for known in own)
+        and (not is_translated or any(pair in alone for pair in new.pairs))
+    ]
+
+
 def _is_dateline(name: str, sample: list[AlignedPair]) -> bool:
-    opening = sum(pair.anchor.startswith(name) for pair in sample)
+    opening = sum(bool(re.match(rf"{re.escape(name)} ?[-–—:/,(]", pair.anchor)) for pair in sample)
     return name.isupper() and len(name) > 4 and opening >= _DATELINE * len(sample)
 
 

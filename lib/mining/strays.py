@@ -57,5 +57,5 @@ def _variants(entities: pa.Table, mined: Rows) -> tuple[Rows, NDArray[np.int64]]
 
 def _plain(name: str) -> str:
     """Letter case makes a variant too. US and U.S. are two translations, since writers keep to one."""
-    plain = name.rstrip(".").replace("’", "'").casefold()
+    plain = f"{name} ".replace(". ", " ").strip().replace("’", "'").casefold()
     return f" {plain} " if name[0] < "\u2e80" else plain  # Whole words, where words have spaces.

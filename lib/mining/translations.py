@@ -33,6 +33,7 @@ class AlignedPair:
 class Translation(NamedTuple):
     text: str
     share: float  # Of the candidate's sample.
+    certainty: float  # The share, had one more pair disagreed.
     pairs: list[AlignedPair]  # Those that have it.
 
 
@@ -60,7 +61,8 @@ def translations_of(
         else:
             least = 3  # A second translation must recur more often than a first.
         if not any(text in known.text or known.text in text for known in found) or len(supporters) >= 5:
-            found.append(Translation(text, share, [readings[at].pair for at in sorted(supporters)]))
+            pairs = [readings[at].pair for at in sorted(supporters)]
+            found.append(Translation(text, share, len(pairs) / (len(sample) + 1), pairs))
         readings = [reading for at, reading in enumerate(readings) if at not in supporters]
     return found if sum(translation.share for translation in found) >= 0.4 else []
 
@@ -71,8 +73,15 @@ def is_set_off(name: str, pair: AlignedPair, anchor: Language, other: Language) 
     if not reading:
         return False
     start, end = pair.other_spans[reading.core[0]][0], pair.other_spans[reading.core[1] - 1][1]
-    beside = pair.other[:start].rstrip()[-1:] + pair.other[end:].lstrip()[:1]
-    return bool(NAME_DOT.search(beside)) and not NAME_DOT.search(pair.other, start, end)
+    dots = NAME_DOT.match(pair.other[:start].rstrip()[-1:]), NAME_DOT.match(pair.other[end:].lstrip())
+    if other.cased or not any(dots) or NAME_DOT.search(pair.other, start, end):
+        return False
+    # The longer name must go on in the same direction, or the link is to its other part.
+    return any(
+        (not dots[0] or anchor.longer_name(pair.anchor[:last], first, last))
+        and (not dots[1] or anchor.longer_name(pair.anchor[first:], 0, last - first))
+        for first, last in places(name, pair.anchor, anchor)
+    )
 
 
 def _read(name: str, pair: AlignedPair, anchor: Language, other: Language) -> _Reading | None:

@@ -92,6 +92,25 @@ def test_full_names_show_the_spelling_of_a_name_that_seldom_stands_alone():
     assert not len(mined(alone, *undotted))
 
 
+def test_full_names_neither_outvote_a_names_own_pairs_nor_take_their_tag():
+    country = [("Jordan", "访问 约旦 。", "visit Jordan .", "0-0 1-1 2-2")] * 3
+    person = [("Tom Jordan", "汤姆 · 乔丹 。", "Tom Jordan .", "0-0 2-1 3-2")] * 21
+    assert {zh for zh, en in rows_of(mined(*country, *person), "source", "target") if en == "Jordan"} == {
+        "约旦"
+    }
+
+
+def test_a_link_to_the_other_part_of_a_full_name_teaches_nothing():
+    alone = ("Petr", "问 他 。", "ask Petr .", "0-0 2-2")
+    full = [("Petr Novak", "问 彼得 · 诺瓦克 。", "ask Petr Novak .", "0-0 3-1 1-2 4-3")] * 6
+    assert "Petr" not in mined(alone, *full)["target"].to_pylist()
+
+
+def test_an_acronym_that_opens_its_sentences_is_no_dateline():
+    pairs = [("UNHCR", "联合国难民署 同意 。", "UNHCR agrees .", "0-0 1-1 2-2")] * 6
+    assert set(mined(*pairs)["target"].to_pylist()) == {"UNHCR"}
+
+
 def test_a_name_that_is_often_left_untranslated_still_gets_its_translation():
     spellings = ["Skoda"] * 20 + ["斯柯达"] * 4
     pairs = [("Skoda", f"购买 {zh} 。", "buy Skoda .", "0-0 1-1 2-2") for zh in spellings]
@@ -145,6 +164,7 @@ def test_the_corpus_counts_keep_whole_names():
         (1, "特朗普", "Trump", "PER", 170, 200),
         (2, "美国", "U.S", "LOC", 21, 150),
         (2, "美国", "U.S.", "LOC", 30, 150),
+        (2, "美国", "U.S. Navy", "LOC", 20, 150),
         (2, "美国", "US", "LOC", 60, 150),
         (2, "美国", "United Kingdom", "LOC", 5, 150),
         (2, "美国", "United States", "LOC", 30, 150),

@@ -30,7 +30,7 @@ RECIPE = "experiment.json"
 BEFORE_BASELINE = ("baseline", *RIVALS)  # The others need its difficulty scores.
 _OF_THE_RAW_CORPUS = ("input", "table", "order_by", "source_column", "target_column", "alignments")
 _FROM_OURS = ("ours", "control", "template-ours")
-_SHAPING = ("n", "budget", "floor", "window", "factors", "short_hosts")
+_SHAPING = ("n", "budget", "floor", "window", "factors", "short_hosts", "model_prefix", "precision")
 _FACTORS = ("uniform", "difficulty", "diversity")
 
 
@@ -134,14 +134,17 @@ class Arms:
                 return job.output.folder / augment.run(job).manifest["path"]
 
         # The corpus that a model was trained on stays as it is.
-        changed = [name for name in _SHAPING if job.previous["settings"][name] != getattr(job.settings, name)]
+        changed = [
+            flag(name) for name in _SHAPING if job.previous["settings"][name] != getattr(job.settings, name)
+        ]
         digests = job.previous["inputs"]["dictionary"], job.inputs.digests["dictionary"]
-        changed += ["dictionary"] if set(digests[0].values()) != set(digests[1].values()) else []
+        changed += ["--dictionary"] if set(digests[0].values()) != set(digests[1].values()) else []
         model, earlier = job.inputs.translator, job.previous["inputs"]["models"]
-        changed += ["model"] if model and model.key not in earlier.values() else []
+        if model and model.key not in earlier.values():
+            changed.append("--model" if self._settings.model else "baseline")
         if changed:
             raise EntaugError(
-                f"{self.folder / trained[0]} was trained with another {flag(changed[0])}. "
+                f"{self.folder / trained[0]} was trained with another {changed[0]}. "
                 f"Choose another --output, or delete {' and '.join(trained)} there."
             )
         return job.output.folder / job.previous["path"]

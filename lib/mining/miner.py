@@ -14,7 +14,14 @@ from entaug.lib.languages.language import Language, Span
 from entaug.lib.mentions import places
 from entaug.lib.mining.candidates import SAMPLE_PAIRS
 from entaug.lib.mining.tagging import EVIDENCE, MAX_VOTES
-from entaug.lib.mining.translations import NAME_DOT, AlignedPair, Translation, is_set_off, translations_of
+from entaug.lib.mining.translations import (
+    NAME_DOT,
+    AlignedPair,
+    Translation,
+    is_set_off,
+    overlaps,
+    translations_of,
+)
 from entaug.lib.rows import rows_of, table_of
 
 SAMPLES = pa.schema(
@@ -56,7 +63,8 @@ class Miner:
         for name, pair in rows_of(samples, "name", "pair"):
             sample_of[name] += [pairs[pair]] if pair in pairs else []
 
-        seen, dotted = dict(rows_of(samples, "name", "seen")), _with_dotted_names(pairs.values())
+        seen = dict(rows_of(samples, "name", "seen"))
+        dotted = _with_dotted_names(() if other.cased else pairs.values())  # There a dot is a bullet.
         rows = []
         for name, sample in sorted(sample_of.items()):
             in_lower_case = words[name.lower()] / (words[name] + 1) if name.istitle() else 0
@@ -129,14 +137,15 @@ def _further(
     return [
         new
         for new in with_parts
-        if not any(new.text in known.text or known.text in new.text for known in own)
-        and (not is_translated or any(pair in alone for pair in new.pairs))
+        if not overlaps(new.text, own) and (not is_translated or any(pair in alone for pair in new.pairs))
     ]
 
 
 def _is_dateline(name: str, sample: list[AlignedPair]) -> bool:
-    opening = sum(bool(re.match(rf"{re.escape(name)} ?[-–—:/,(]", pair.anchor)) for pair in sample)
-    return name.isupper() and len(name) > 4 and opening >= _DATELINE * len(sample)
+    if not (name.isupper() and len(name) > 4):
+        return False
+    opens = re.compile(rf"{re.escape(name)} ?[-–—:/,(]").match
+    return sum(bool(opens(pair.anchor)) for pair in sample) >= _DATELINE * len(sample)
 
 
 def _stands_alone(name: str, pair: AlignedPair, language: Language) -> bool:

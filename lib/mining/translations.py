@@ -60,11 +60,15 @@ def translations_of(
             voters -= len(supporters)  # Left in its own script, it says nothing against a translation.
         else:
             least = 3  # A second translation must recur more often than a first.
-        if not any(text in known.text or known.text in text for known in found) or len(supporters) >= 5:
+        if not overlaps(text, found) or len(supporters) >= 5:
             pairs = [readings[at].pair for at in sorted(supporters)]
             found.append(Translation(text, share, len(pairs) / (len(sample) + 1), pairs))
         readings = [reading for at, reading in enumerate(readings) if at not in supporters]
     return found if sum(translation.share for translation in found) >= 0.4 else []
+
+
+def overlaps(text: str, translations: Sequence[Translation]) -> bool:
+    return any(text in known.text or known.text in text for known in translations)
 
 
 def is_set_off(name: str, pair: AlignedPair, anchor: Language, other: Language) -> bool:
@@ -74,7 +78,7 @@ def is_set_off(name: str, pair: AlignedPair, anchor: Language, other: Language) 
         return False
     start, end = pair.other_spans[reading.core[0]][0], pair.other_spans[reading.core[1] - 1][1]
     dots = NAME_DOT.match(pair.other[:start].rstrip()[-1:]), NAME_DOT.match(pair.other[end:].lstrip())
-    if other.cased or not any(dots) or NAME_DOT.search(pair.other, start, end):
+    if not any(dots) or NAME_DOT.search(pair.other, start, end):
         return False
     # The longer name must go on in the same direction, or the link is to its other part.
     return any(

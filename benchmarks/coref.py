@@ -15,13 +15,13 @@ from pathlib import Path
 from benchmarks.coref_cache import Cached
 from benchmarks.coref_data import documents
 from entaug.lib.alignment import hmm
-from entaug.lib.coref import evaluation
-from entaug.lib.coref.analysis import Analyser, Text
-from entaug.lib.coref.english_forms import THIRD_PERSON
-from entaug.lib.coref.loading import Models
-from entaug.lib.coref.nbest import Hypothesis, read_nbest
-from entaug.lib.coref.parsing import SpacyParser
-from entaug.lib.coref.repair import Draft, Method, repair
+from entaug.lib.coref.analysis.analyser import Analyser, Text
+from entaug.lib.coref.analysis.loading import Models
+from entaug.lib.coref.files.nbest import Hypothesis, read_nbest
+from entaug.lib.coref.parsing.english_forms import THIRD_PERSON
+from entaug.lib.coref.parsing.spacy_parser import SpacyParser
+from entaug.lib.coref.repair.document import Draft, Method, repair
+from entaug.lib.coref.scoring import evaluation
 from entaug.lib.evaluation.segments import Segments
 from entaug.lib.storage.location import Location
 

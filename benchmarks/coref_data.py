@@ -10,7 +10,7 @@ import json
 import sys
 from pathlib import Path
 
-from entaug.lib.coref.nbest import Hypothesis, as_moses
+from entaug.lib.coref.files.nbest import Hypothesis, as_moses
 
 MODEL, PREFIX, BEAM = "google/flan-t5-base", "translate Spanish to English: ", 4
 SETS = ("biographies-tune", "news-tune", "biographies", "ntrex")

@@ -15,13 +15,14 @@ from scipy.sparse import csr_matrix
 
 from benchmarks.coref_cache import Cached
 from entaug.jobs.coref_chains import scores_as_text
-from entaug.lib.coref import scores, spanish
-from entaug.lib.coref.annotations import read_annotations
-from entaug.lib.coref.entities import Entity
-from entaug.lib.coref.given import place_chains
-from entaug.lib.coref.parsing import SpacyParser
-from entaug.lib.coref.preferences import agreement
-from entaug.lib.coref.resolver import Link, Reader, chains_of, resolve
+from entaug.lib.coref.chains import scores
+from entaug.lib.coref.chains.external import place_chains
+from entaug.lib.coref.chains.preferences import agreement
+from entaug.lib.coref.chains.referents import Entity
+from entaug.lib.coref.chains.resolver import Link, Reader, chains_of, resolve
+from entaug.lib.coref.files.annotations import read_annotations
+from entaug.lib.coref.mentions import spanish
+from entaug.lib.coref.parsing.spacy_parser import SpacyParser
 from entaug.lib.storage.location import Location
 
 # On the square of a weight's distance from its prior: a plain one, one for a kind of mention, one in PRIOR.

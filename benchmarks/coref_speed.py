@@ -9,8 +9,8 @@ from pathlib import Path
 
 from benchmarks.coref import drafts
 from benchmarks.coref_data import documents
-from entaug.lib.coref.loading import Models
-from entaug.lib.coref.repair import Draft, Method, repair
+from entaug.lib.coref.analysis.loading import Models
+from entaug.lib.coref.repair.document import Draft, Method, repair
 
 LENGTHS = (25, 100, 400)
 

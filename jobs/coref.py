@@ -7,13 +7,13 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, TypeVar
 
-from entaug.lib.coref.analysis import Text
-from entaug.lib.coref.annotations import Annotation, in_order, read_annotations
-from entaug.lib.coref.documents import Document, read_translation, refuse_overwriting, split_documents
-from entaug.lib.coref.evaluation import evaluate
-from entaug.lib.coref.loading import Models
-from entaug.lib.coref.nbest import Hypothesis, as_moses, read_nbest
-from entaug.lib.coref.repair import Draft, Method, repair
+from entaug.lib.coref.analysis.analyser import Text
+from entaug.lib.coref.analysis.loading import Models
+from entaug.lib.coref.files.annotations import Annotation, in_order, read_annotations
+from entaug.lib.coref.files.documents import Document, read_translation, refuse_overwriting, split_documents
+from entaug.lib.coref.files.nbest import Hypothesis, as_moses, read_nbest
+from entaug.lib.coref.repair.document import Draft, Method, repair
+from entaug.lib.coref.scoring.evaluation import evaluate
 from entaug.lib.errors import EntaugError
 from entaug.lib.evaluation.segments import Segments, read_segments
 from entaug.lib.models.files import find_model
@@ -81,7 +81,7 @@ def repair_files(
 
 
 def _translate(model: str, prefix: str, beam: int, source: Segments) -> list[list[Hypothesis]]:
-    from entaug.lib.coref.translating import translate
+    from entaug.lib.coref.repair.translating import translate
 
     files = find_model(model, "--model", "--hypothesis and --nbest need no model.")
     sentences = list(dict.fromkeys(text for text in source.texts if text.strip()))

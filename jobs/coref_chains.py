@@ -2,9 +2,9 @@
 
 from tabulate import tabulate
 
-from entaug.lib.coref import scores
-from entaug.lib.coref.annotations import as_json_line, in_order, read_annotations
-from entaug.lib.coref.documents import refuse_overwriting, split_documents
+from entaug.lib.coref.chains import scores
+from entaug.lib.coref.files.annotations import as_json_line, in_order, read_annotations
+from entaug.lib.coref.files.documents import refuse_overwriting, split_documents
 from entaug.lib.errors import EntaugError
 from entaug.lib.evaluation.segments import read_segments
 from entaug.lib.storage.location import Location
@@ -37,11 +37,11 @@ def scores_as_text(result: dict[str, list[float]]) -> str:
 def resolve_file(
     source: str, output: str, documents: str = "", source_lang: str = "es", resolver: str = "builtin"
 ) -> str:
-    from entaug.lib.coref import english, spanish
-    from entaug.lib.coref.given import annotation_of
-    from entaug.lib.coref.neural import StanzaResolver
-    from entaug.lib.coref.parsing import SpacyParser
-    from entaug.lib.coref.resolver import resolve
+    from entaug.lib.coref.chains.external import annotation_of
+    from entaug.lib.coref.chains.neural import StanzaResolver
+    from entaug.lib.coref.chains.resolver import resolve
+    from entaug.lib.coref.mentions import english, spanish
+    from entaug.lib.coref.parsing.spacy_parser import SpacyParser
 
     file, segments = Location.of(output), read_segments(Location.of(source))
     refuse_overwriting([file], [source, documents])

@@ -110,7 +110,7 @@ def _add_repair(parser: argparse.ArgumentParser) -> None:
 
 def _repair(_: str, given: dict[str, Any]) -> str:
     from entaug.jobs.progress import show_progress
-    from entaug.lib.coref.repair import Method
+    from entaug.lib.coref.repair.document import Method
 
     chosen = {
         "name": given.pop("method", None),
@@ -145,7 +145,7 @@ def _repair(_: str, given: dict[str, Any]) -> str:
 
 def _evaluate(_: str, given: dict[str, Any]) -> str:
     from entaug.jobs.coref import evaluate_files
-    from entaug.lib.coref.evaluation import as_text
+    from entaug.lib.coref.scoring.evaluation import as_text
 
     as_json, seed = given.pop("json", False), Settings.read({"seed": given.pop("seed", "")}).seed
     result = evaluate_files(**given, seed=seed)

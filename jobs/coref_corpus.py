@@ -9,10 +9,10 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from entaug.lib.coref.edits import Weights
-from entaug.lib.coref.loading import Models
-from entaug.lib.coref.repair import Method
-from entaug.lib.coref.rerank import MODEL_WEIGHT
+from entaug.lib.coref.analysis.loading import Models
+from entaug.lib.coref.repair.document import Method
+from entaug.lib.coref.repair.edits import Weights
+from entaug.lib.coref.repair.rerank import MODEL_WEIGHT
 from entaug.lib.corpus.lines import extension
 from entaug.lib.errors import EntaugError, first_line, need_spark
 from entaug.lib.storage.location import Location

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from entaug.jobs.evaluate import read_systems
-from entaug.lib.coref import rating
+from entaug.lib.coref.scoring import rating
 from entaug.lib.corpus.lines import extension
 from entaug.lib.errors import EntaugError
 from entaug.lib.evaluation import judging, sheets
@@ -47,7 +47,7 @@ def export_mentions(
     documents: str = "",
 ) -> str:
     from entaug.jobs.coref import read_texts
-    from entaug.lib.coref.parsing import SpacyParser
+    from entaug.lib.coref.parsing.spacy_parser import SpacyParser
 
     if not (source and reference):
         raise EntaugError(

@@ -5,10 +5,10 @@ from functools import lru_cache
 
 import pyarrow as pa
 
-from entaug.lib.coref.analysis import Analyser
-from entaug.lib.coref.loading import Models
-from entaug.lib.coref.repair import Method
-from entaug.lib.coref.rows import Outcome, repair_row
+from entaug.lib.coref.analysis.analyser import Analyser
+from entaug.lib.coref.analysis.loading import Models
+from entaug.lib.coref.repair.document import Method
+from entaug.lib.coref.repair.rows import Outcome, repair_row
 from entaug.udfs.models import assigned_gpu
 
 _PLACE = [("line", pa.int32()), ("start", pa.int32()), ("end", pa.int32())]

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from entaug.lib.coref.repair import Draft, Repaired
+from entaug.lib.coref.repair.document import Draft, Repaired
 from entaug.lib.report.page import templates
 
 MAX_SENTENCES = 5000  # edits.jsonl has every edit.

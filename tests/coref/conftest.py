@@ -1,9 +1,9 @@
 import pytest
 
-from entaug.lib.coref.analysis import Text
-from entaug.lib.coref.loading import Models
-from entaug.lib.coref.nbest import Hypothesis
-from entaug.lib.coref.repair import Draft, Method, repair
+from entaug.lib.coref.analysis.analyser import Text
+from entaug.lib.coref.analysis.loading import Models
+from entaug.lib.coref.files.nbest import Hypothesis
+from entaug.lib.coref.repair.document import Draft, Method, repair
 from tests.evaluation.conftest import entaug, refusal, write  # noqa: F401
 
 

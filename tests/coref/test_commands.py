@@ -6,11 +6,11 @@ import pytest
 import transformers
 
 from entaug import repair_documents
-from entaug.lib.coref import parsing
-from entaug.lib.coref.neural import from_stanza
-from entaug.lib.coref.repair import Method
-from entaug.lib.coref.rows import repair_row
-from entaug.lib.coref.translating import translate
+from entaug.lib.coref.chains.neural import from_stanza
+from entaug.lib.coref.parsing import spacy_parser as parsing
+from entaug.lib.coref.repair.document import Method
+from entaug.lib.coref.repair.rows import repair_row
+from entaug.lib.coref.repair.translating import translate
 from entaug.lib.errors import EntaugError
 from tests.models.tiny import save_tiny_model
 

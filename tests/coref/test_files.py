@@ -1,7 +1,7 @@
 import pytest
 
-from entaug.lib.coref.documents import read_translation, split_documents
-from entaug.lib.coref.nbest import as_moses, read_nbest
+from entaug.lib.coref.files.documents import read_translation, split_documents
+from entaug.lib.coref.files.nbest import as_moses, read_nbest
 from entaug.lib.errors import EntaugError
 from entaug.lib.evaluation.segments import read_segments
 from entaug.lib.storage.location import Location

@@ -4,13 +4,13 @@ import time
 
 import pytest
 
-from entaug.lib.coref import english, spanish
-from entaug.lib.coref.analysis import Text
-from entaug.lib.coref.annotations import Annotation, Span, read_annotations
-from entaug.lib.coref.edits import Weights
-from entaug.lib.coref.postedit import post_edit
-from entaug.lib.coref.rerank import rerank
-from entaug.lib.coref.resolver import chains_of, resolve
+from entaug.lib.coref.analysis.analyser import Text
+from entaug.lib.coref.chains.resolver import chains_of, resolve
+from entaug.lib.coref.files.annotations import Annotation, Span, read_annotations
+from entaug.lib.coref.mentions import english, spanish
+from entaug.lib.coref.repair.edits import Weights
+from entaug.lib.coref.repair.postedit import post_edit
+from entaug.lib.coref.repair.rerank import rerank
 from entaug.lib.storage.location import Location
 
 pytestmark = pytest.mark.download

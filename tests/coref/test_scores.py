@@ -8,8 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from entaug.jobs.coref_chains import score_files
-from entaug.lib.coref import accuracy, scores
-from entaug.lib.coref.annotations import read_annotations
+from entaug.lib.coref.chains import scores
+from entaug.lib.coref.files.annotations import read_annotations
+from entaug.lib.coref.scoring import accuracy
 from entaug.lib.storage.location import Location
 
 CONLL = [

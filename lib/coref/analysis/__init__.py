@@ -1,0 +1,1 @@
+"""A source document beside its translation: which words translate each mention."""

@@ -1,0 +1,1 @@
+"""Linking mentions into chains, and comparing two sets of chains."""

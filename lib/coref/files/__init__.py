@@ -1,0 +1,1 @@
+"""Documents, their chains and their n-best lists, as files hold them."""

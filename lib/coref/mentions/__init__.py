@@ -1,0 +1,1 @@
+"""Finding the mentions of a parsed sentence, in each language."""

@@ -1,0 +1,130 @@
+"""What Spanish agreement tells about a noun phrase, or about the subject of a clause."""
+
+from collections.abc import Iterator
+
+from entaug.lib.coref.mentions import people
+from entaug.lib.coref.mentions.mention import Clue, signed
+from entaug.lib.coref.parsing.syntax import Sentence, word_set
+
+_LINKING = word_set(
+    "acabar considerar continuar declarar encontrar hallar mantener mostrar parecer permanecer proclamar "
+    "quedar resultar seguir sentir terminar ver volver"
+)
+_BECOMING = frozenset(("convertir", "transformar"))
+# Verbs and adjectives that want a person as their subject. Those of the second list do so only without `se`.
+_OF_PEOPLE = word_set(
+    "alegrar arrepentir casar divorciar doctorar enamorar fallecer graduar jubilar licenciar morir mudar nacer "
+    "abrumado agotado cansado capaz casado consciente contento convencido culpable dispuesto enamorado enfermo "
+    "feliz incapaz inocente orgulloso preocupado satisfecho soltero triste"
+)
+_AGENTIVE = word_set(
+    "amar aprender buscar cantar confesar creer cursar desear dudar encontrar escribir estudiar leer odiar opinar "
+    "pensar querer recordar residir saber soñar temer viajar vivir"
+)
+_SUBJECTS = ("nsubj", "csubj")
+# A masculine form is also the unmarked one, and tells less.
+_STRENGTH = {"f": 4.5, "m": -4.0, "": 0.0}
+
+
+def article_gender(sentence: Sentence, noun: int) -> str:
+    return next(filter(None, (sentence[at].gender for at in sentence.children(noun, "det", "amod"))), "")
+
+
+def noun_clue(sentence: Sentence, noun: int) -> Clue | None:
+    """None unless the noun denotes a person."""
+    word = sentence[noun]
+    form = word.lemma if word.plural else word.lower
+    is_surname = word.entity == "PER" and not sentence.children(noun, "flat", "appos")  # Rey, Batista
+    if is_surname or (sex := people.spanish(form)) is None:
+        return None
+    if form in people.EPICENE:
+        return Clue(word.text, 1.5)
+    return Clue(word.text, 3.5, _STRENGTH[sex or article_gender(sentence, noun)])
+
+
+def adjective_gender(sentence: Sentence, at: int) -> str:
+    """Only where the ending shows it: the tagger guesses a gender for `capaz` too."""
+    word = sentence[at]
+    if word.pos != "ADJ" and "VerbForm=Part" not in word.morph:
+        return ""
+    if word.lower.endswith(("ada", "ida")) or (word.gender == "f" and word.lower.endswith("a")):
+        return "" if word.lower.endswith("ista") else "f"
+    return "m" if word.lower.endswith("o") else ""
+
+
+def subject_clues(sentence: Sentence, clause: int) -> tuple[str, tuple[Clue, ...]]:
+    """The grammatical gender of a clause's subject, and the clues to who it is."""
+    gender, clues = "", []
+    predicates = list(_predicates(sentence, clause))
+    typical = _OF_PEOPLE if "se" in sentence.child_words(clause) else _OF_PEOPLE | _AGENTIVE
+    clues += [Clue(sentence[at].lemma, 2.5) for at in (clause, *predicates) if sentence[at].lemma in typical][
+        :1
+    ]
+    for at in predicates:
+        word = sentence[at]
+        if clue := None if word.plural else noun_clue(sentence, at):
+            clues.append(clue)
+        elif own := adjective_gender(sentence, at):
+            gender = gender or own
+            clues.append(Clue(word.text, 0.0, _STRENGTH[own]))
+        elif word.pos == "NOUN" and not word.plural and sentence.children(at, "cop"):
+            if sentence.children(at, "det"):
+                clues.append(Clue(word.text, -1.5))
+            elif word.lower.endswith(("dora", "tora", "sora", "iana", "esa")):  # A trade or a nationality.
+                clues.append(Clue(word.text, 1.0, signed("f", 2.5)))
+    return gender, tuple(clues)
+
+
+def _predicates(sentence: Sentence, head: int, depth: int = 0) -> Iterator[int]:
+    """The words that agree with the subject: `fue elegida`, `tras ser madre`, `debutó como actriz`."""
+    word, lemma = sentence[head], sentence[head].lemma.split(" ")[0]
+    helpers = {sentence[at].lemma for at in sentence.children(head, "cop", "aux", "aux:pass")}
+    agrees = bool(helpers & {"ser", "estar"}) and not sentence.children(head, "case")
+    if agrees or (depth and not helpers and word.pos == "ADJ"):
+        yield head
+    children = sentence.children(head)
+    has_other_person = any(
+        sentence[at].dep in ("obj", "iobj")
+        and (sentence[at].pos == "PRON" or sentence.child_words(at, "case") & {"a", "al"})
+        and "Reflex" not in sentence[at].morph
+        for at in children
+    )
+    has_object = any(sentence[at].pos == "NOUN" for at in sentence.children(head, "obj"))
+    for at in children:
+        child, markers = sentence[at], sentence.child_words(at, "case", "mark")
+        if sentence.children(at, *_SUBJECTS) or finite_verb(sentence, at) is not None or has_other_person:
+            continue
+        if child.pos in ("NOUN", "PROPN") and not sentence.children(at, "cop"):
+            is_role = (
+                (markers == {"como"} and child.dep != "nsubj")
+                or (markers == {"en"} and lemma in _BECOMING)
+                or (not markers and child.dep in ("conj", "appos") and agrees)
+                or (
+                    not markers
+                    and child.dep in ("obj", "xcomp")
+                    and (agrees or not sentence.children(at, "det"))
+                )
+            )
+            if is_role and not any(
+                sentence[name].entity == "PER" for name in sentence.children(at, "appos", "flat")
+            ):
+                yield at
+            continue
+        is_complement = child.dep in ("xcomp", "advcl") or (child.dep == "conj" and agrees)
+        if child.pos == "ADJ" and not sentence.children(at, "cop"):
+            # In `tiene previsto` or `dejó claro`, the adjective is about the object.
+            is_complement = (
+                (is_complement and (agrees or at < head))
+                or (lemma in _LINKING and child.dep in ("obj", "xcomp") and not has_object)
+                or (at == 0 and child.dep in ("acl", "amod", "obj"))
+            )
+        if is_complement and depth < 3:
+            yield from _predicates(sentence, at, depth + 1)
+
+
+def finite_verb(sentence: Sentence, head: int) -> int | None:
+    """The word that shows the person and number of the clause that `head` heads, if it heads one."""
+    if sentence[head].dep in ("aux", "aux:pass", "cop"):
+        return None
+    verbs = [*sentence.children(head, "aux", "aux:pass", "cop"), head]
+    return next((at for at in verbs if "VerbForm=Fin" in sentence[at].morph), None)

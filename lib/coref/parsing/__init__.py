@@ -1,0 +1,1 @@
+"""A sentence's words and their syntax."""

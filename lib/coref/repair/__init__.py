@@ -1,0 +1,1 @@
+"""Correcting a translation, by post-editing and by re-ranking."""

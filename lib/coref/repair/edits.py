@@ -1,0 +1,54 @@
+"""A change to a translation, with its chain and its reason."""
+
+import bisect
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from entaug.lib.coref.analysis.projection import Slot
+from entaug.lib.coref.chains.referents import Entity
+from entaug.lib.coref.mentions.mention import Mention
+from entaug.lib.coref.parsing.syntax import Sentence
+
+# A mention in each hypothesis, where it was found. The first hypothesis is the one to edit.
+Translations = Sequence[tuple[Sentence, Slot] | None]
+
+MARGIN = 1.35  # How many times higher an edit's score must be than that of leaving the word.
+_SHOWN = 4  # Mentions on each side. A whole chain with every edit would grow by the square.
+
+
+class Weights(NamedTuple):
+    """The exponents of the cluster score."""
+
+    cluster: float = 1 / 3
+    entity: float = 1 / 3
+    translation: float = 1 / 3
+
+
+def cluster_score(cluster: float, entity: float, translation: float, weights: Weights) -> float:
+    """C^λ1 · E^λ2 · T^λ3."""
+    return float(cluster**weights.cluster * entity**weights.entity * translation**weights.translation)
+
+
+def by_margin(margin: float) -> str:
+    return f"The cluster score is {margin:.1f} times higher with this word."
+
+
+class Edit(NamedTuple):
+    sentence: int
+    start: int  # In characters of the translation as it was.
+    end: int
+    new: str
+    kind: str  # pronoun, noun, agreement, or sentence for another hypothesis.
+    mention: Mention
+    entity: Entity
+    reason: str
+
+    @property
+    def chain(self) -> list[Mention]:
+        """The first mention, and those around this one."""
+        mentions = self.entity.mentions
+        at = bisect.bisect_left(mentions, self.mention.place, key=lambda mention: mention.place)
+        return list(dict.fromkeys([mentions[0], *mentions[max(0, at - _SHOWN) : at + _SHOWN + 1]]))
+
+    def applied_to(self, text: str) -> str:
+        return text[: self.start] + self.new + text[self.end :]

@@ -1,0 +1,101 @@
+"""Post-editing a chain's nouns: one source noun gets one translation."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+
+from rapidfuzz import fuzz
+
+from entaug.lib.coref.chains.referents import Entity
+from entaug.lib.coref.mentions.mention import Mention
+from entaug.lib.coref.parsing.english_forms import cased_like
+from entaug.lib.coref.parsing.first_names import plain
+from entaug.lib.coref.parsing.syntax import Sentence
+from entaug.lib.coref.repair.edits import MARGIN, Edit, Translations, Weights, by_margin, cluster_score
+
+_UNSEEN = 0.1  # The frequency of a word that only the chain's other mentions have.
+_DISAGREEMENT = 0.05
+_PER_MODIFIER = 2  # `un partido político` tells more about its sense than `el partido`.
+_CANDIDATES = 8
+_COGNATE = 60  # The percentage of letters in common.
+
+
+def edit_nouns(entity: Entity, found: Mapping[Mention, Translations], weights: Weights) -> Iterator[Edit]:
+    groups: dict[str, dict[Mention, list[str]]] = defaultdict(dict)
+    for mention in entity.mentions:
+        translations = found.get(mention, ())
+        heads = [one[0][one[1].at] for one in translations if one]
+        if mention.kind == "noun" and heads and translations[0] and heads[0].pos == "NOUN":
+            others = [head.lower for head in heads[1:] if head.tag == heads[0].tag]
+            groups[mention.noun][mention] = [heads[0].lower, *others]
+    for noun, group in groups.items():
+        present = Counter(words[0] for words in group.values())
+        if not (noun and len(present) > 1 and (choice := _choose(group, present, weights))):
+            continue
+        best, margin = choice
+        reason = f"The chain's “{noun}” is “{best}” elsewhere. {by_margin(margin)}"
+        places = {mention.sentence for mention, words in group.items() if words[0] == best}
+        for mention, words in group.items():
+            # Two mentions that disagree do not tell which is right. Something else must speak for the word.
+            # A sentence between them may have turned from politics to football.
+            is_next = not places.isdisjoint(range(mention.sentence - 1, mention.sentence + 2))
+            is_backed = best in words or (
+                not mention.modifiers and (present[best] > 1 or (is_next and _is_cognate(noun, best)))
+            )
+            if (
+                best != words[0]
+                and is_backed
+                and not _is_cognate(noun, words[0])
+                and (first := found[mention][0])
+            ):
+                for start, end, new, kind in _rewrite(first[0], first[1].at, best):
+                    yield Edit(mention.sentence, start, end, new, kind, mention, entity, reason)
+
+
+def _is_cognate(spanish: str, english: str) -> bool:
+    return fuzz.ratio(plain(spanish), english) >= _COGNATE
+
+
+def _choose(
+    group: Mapping[Mention, list[str]], present: Counter[str], weights: Weights
+) -> tuple[str, float] | None:
+    """The best word for all mentions, and its margin over any other and over leaving them as they are."""
+    support: Counter[str] = Counter()
+    for mention, words in group.items():
+        support[words[0]] += 1 + _PER_MODIFIER * len(mention.modifiers)
+
+    def score(chosen: list[str], cluster: float) -> float:
+        entity = _mean(support[word] / support.total() for word in chosen)
+        frequency = _mean(
+            _UNSEEN + own.count(word) / len(own) for word, own in zip(chosen, group.values(), strict=True)
+        )
+        return cluster_score(cluster, entity, frequency, weights)
+
+    uniform = {word: score([word] * len(group), 1.0) for word, _ in present.most_common(_CANDIDATES)}
+    best = max(uniform, key=uniform.__getitem__)
+    others = [value for word, value in uniform.items() if word != best]
+    margin = uniform[best] / max(*others, score([words[0] for words in group.values()], _DISAGREEMENT))
+    return (best, margin) if margin >= MARGIN else None
+
+
+def _mean(values: Iterable[float]) -> float:
+    logs = [math.log(value) for value in values]
+    return math.exp(sum(logs) / len(logs))
+
+
+def _rewrite(sentence: Sentence, at: int, new: str) -> Iterator[tuple[int, int, str, str]]:
+    word = sentence[at]
+    is_in_compound = word.dep == "compound" or sentence.children(at, "compound")
+    if (
+        is_in_compound
+        or (word.tag == "NNS") != (new.endswith("s") and not new.endswith("ss"))
+        or word.lemma == new
+    ):
+        return
+    yield word.start, word.end, cased_like(new, word.text), "noun"
+    if at and (article := sentence[at - 1]).lower in ("a", "an"):
+        has_vowel = (new[0] in "aeiou" and not new.startswith(("uni", "use", "eu", "one"))) or new.startswith(
+            ("hour", "hono", "heir")
+        )
+        if article.lower != (form := "an" if has_vowel else "a"):
+            yield article.start, article.end, cased_like(form, article.text), "agreement"

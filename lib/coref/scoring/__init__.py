@@ -1,0 +1,1 @@
+"""How well a translation refers to its entities, by metrics and by judges."""

@@ -11,8 +11,8 @@ import time
 from functools import partial
 from pathlib import Path
 
-from entaug.lib.alignment import hmm
 from entaug.lib.languages import language
+from entaug.lib.models import hmm
 
 TRAINING_PAIRS = 20_000
 
@@ -51,7 +51,7 @@ def main(data, aligners):
                     partial(hmm.align, languages=(language(source), language(target))),
                 )
             else:
-                from entaug.lib.alignment.bert import BertAligner
+                from entaug.lib.models.bert import BertAligner
                 from entaug.lib.models.devices import choose_device
 
                 pairs, align = test, BertAligner("google-bert/bert-base-multilingual-cased", choose_device())

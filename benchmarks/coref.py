@@ -14,7 +14,6 @@ from pathlib import Path
 
 from benchmarks.coref_cache import Cached
 from benchmarks.coref_data import documents
-from entaug.lib.alignment import hmm
 from entaug.lib.coref.analysis.analyser import Analyser, Text
 from entaug.lib.coref.analysis.loading import Models
 from entaug.lib.coref.files.nbest import Hypothesis, read_nbest
@@ -22,7 +21,8 @@ from entaug.lib.coref.parsing.english_forms import THIRD_PERSON
 from entaug.lib.coref.parsing.spacy_parser import SpacyParser
 from entaug.lib.coref.repair.document import Draft, Method, repair
 from entaug.lib.coref.scoring import evaluation
-from entaug.lib.evaluation.segments import Segments
+from entaug.lib.formats.segments import Segments
+from entaug.lib.models import hmm
 from entaug.lib.storage.location import Location
 
 METHODS = {

@@ -18,7 +18,7 @@ from tabulate import tabulate
 from entaug.jobs.evaluate import evaluate
 from entaug.lib.evaluation.groups import outcomes
 from entaug.lib.languages import language
-from entaug.lib.mentions import MentionFinder
+from entaug.lib.method.mentions import MentionFinder
 
 LANGS = ("zh", "en")
 VALIDATION_SENTENCES, LEAST_LEFT = 2, 5

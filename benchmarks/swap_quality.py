@@ -14,9 +14,9 @@ from pathlib import Path
 
 import pyarrow.parquet as pq
 
-from entaug.lib.dictionary.sheet import read_sheet
+from entaug.lib.formats.sheet import read_sheet
 from entaug.lib.languages import language
-from entaug.lib.mentions import MentionFinder
+from entaug.lib.method.mentions import MentionFinder
 from entaug.lib.rows import rows_of
 from entaug.lib.storage.location import Location
 

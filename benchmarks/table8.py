@@ -14,12 +14,12 @@ from statistics import correlation, fmean, median
 
 import numpy as np
 
+from entaug.lib.evaluation.metrics.matching import Entity, Matcher, Sentence
 from entaug.lib.evaluation.scoring import METRICS, NgramReference, bleu_for
-from entaug.lib.evaluation.segments import read_segments
 from entaug.lib.evaluation.testset import default_tagger, recognized_entities
+from entaug.lib.formats.segments import read_segments
 from entaug.lib.hashing import fingerprint
 from entaug.lib.languages import language
-from entaug.lib.metrics.matching import Entity, Matcher, Sentence
 from entaug.lib.storage.location import Location
 
 SOURCES = ["zh", "de", "ru", "fi", "gu", "kk", "lt"]

@@ -15,9 +15,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from entaug.jobs.evaluate import evaluate
-from entaug.lib.evaluation.segments import read_segments
-from entaug.lib.metrics.overlap import is_punctuation
-from entaug.lib.metrics.ter import edit_cost
+from entaug.lib.evaluation.metrics.overlap import is_punctuation
+from entaug.lib.evaluation.metrics.ter import edit_cost
+from entaug.lib.formats.segments import read_segments
 from entaug.lib.storage.location import Location
 
 REFERENCE, OUTPUT = "dev.en-fr.fr.sgm", "en-fr.dev.txt.truecased.sgm"

@@ -21,9 +21,9 @@ from entaug.jobs.publishing import summary
 from entaug.jobs.tasks import frame_of
 from entaug.jobs.writing import ENTITIES, REPORT
 from entaug.lib.corpus.blocks import Block
-from entaug.lib.dictionary import sheet
+from entaug.lib.formats import sheet
+from entaug.lib.method.swaps.draws import SYNTHETIC
 from entaug.lib.storage.location import Location
-from entaug.lib.swaps.draws import SYNTHETIC
 from entaug.udfs.writing import PAIRS, read_pairs
 
 

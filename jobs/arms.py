@@ -19,9 +19,9 @@ from entaug.jobs.progress import log
 from entaug.jobs.reading import read_corpus
 from entaug.jobs.train import check_training
 from entaug.jobs.writing import ENTITIES
-from entaug.lib.dictionary.sheet import counted_bytes
 from entaug.lib.errors import EntaugError
 from entaug.lib.evaluation import heldout
+from entaug.lib.formats.sheet import counted_bytes
 from entaug.lib.hashing import fingerprint
 from entaug.lib.storage.location import Location
 from entaug.lib.training.folder import ModelFolder, claim, read_recipe, write_recipe

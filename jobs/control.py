@@ -9,8 +9,8 @@ from entaug.jobs.dictionary import collect_dictionary
 from entaug.jobs.job import Job
 from entaug.jobs.reading import read_corpus
 from entaug.jobs.tasks import frame_of, run_each
-from entaug.lib.dictionary.entries import entity_id
-from entaug.lib.dictionary.sheet import read_sheet
+from entaug.lib.entries import entity_id
+from entaug.lib.formats.sheet import read_sheet
 from entaug.lib.rows import rows_of
 from entaug.lib.storage.cache import stage_key
 from entaug.lib.storage.location import Location

@@ -15,7 +15,7 @@ from entaug.lib.coref.files.nbest import Hypothesis, as_moses, read_nbest
 from entaug.lib.coref.repair.document import Draft, Method, repair
 from entaug.lib.coref.scoring.evaluation import evaluate
 from entaug.lib.errors import EntaugError
-from entaug.lib.evaluation.segments import Segments, read_segments
+from entaug.lib.formats.segments import Segments, read_segments
 from entaug.lib.models.files import find_model
 from entaug.lib.report.coref import render_edits
 from entaug.lib.storage.location import Location

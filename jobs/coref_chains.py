@@ -6,7 +6,7 @@ from entaug.lib.coref.chains import scores
 from entaug.lib.coref.files.annotations import as_json_line, in_order, read_annotations
 from entaug.lib.coref.files.documents import refuse_overwriting, split_documents
 from entaug.lib.errors import EntaugError
-from entaug.lib.evaluation.segments import read_segments
+from entaug.lib.formats.segments import read_segments
 from entaug.lib.storage.location import Location
 
 

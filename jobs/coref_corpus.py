@@ -13,8 +13,8 @@ from entaug.lib.coref.analysis.loading import Models
 from entaug.lib.coref.repair.document import Method
 from entaug.lib.coref.repair.edits import Weights
 from entaug.lib.coref.repair.rerank import MODEL_WEIGHT
-from entaug.lib.corpus.lines import extension
 from entaug.lib.errors import EntaugError, first_line, need_spark
+from entaug.lib.formats.lines import extension
 from entaug.lib.storage.location import Location
 
 if TYPE_CHECKING:

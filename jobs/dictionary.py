@@ -10,11 +10,11 @@ from entaug.jobs.job import Job
 from entaug.jobs.mentions import Mentions, find_mentions
 from entaug.jobs.mining import mine, type_glossary
 from entaug.jobs.tasks import run_each
-from entaug.lib import entities
 from entaug.lib.corpus.blocks import Corpus
-from entaug.lib.dictionary.entries import SCHEMA, TERM, Entry, entity_id, from_table, to_table
+from entaug.lib.entries import SCHEMA, TERM, Entry, entity_id, from_table, to_table
 from entaug.lib.errors import EntaugError
 from entaug.lib.hashing import digest
+from entaug.lib.method import entities
 from entaug.lib.mining.strays import strays
 from entaug.lib.storage.cache import Stage, stage_key
 from entaug.udfs.scanning import count_reversed

@@ -10,9 +10,9 @@ import pyarrow.compute as pc
 from pyspark.sql.pandas.types import from_arrow_schema
 
 from entaug.jobs.job import Job
-from entaug.lib.entities import DIFFICULTIES
 from entaug.lib.errors import EntaugError
 from entaug.lib.hashing import digest
+from entaug.lib.method.entities import DIFFICULTIES
 from entaug.lib.storage.cache import Stage, stage_key
 from entaug.udfs.models import Translator, score_names
 

@@ -17,8 +17,8 @@ from entaug.jobs.preflight import try_models
 from entaug.jobs.reading import read_corpus
 from entaug.jobs.tasks import run_each
 from entaug.lib.corpus.blocks import Corpus
-from entaug.lib.dictionary.sheet import counted_bytes
 from entaug.lib.errors import EntaugError
+from entaug.lib.formats.sheet import counted_bytes
 from entaug.lib.hashing import digest
 from entaug.lib.storage.location import Location
 from entaug.lib.training.folder import ModelFolder

@@ -4,21 +4,21 @@ import posixpath
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from entaug.lib.corpus.lines import Encoding
-from entaug.lib.corpus.tables import Columns
-from entaug.lib.dictionary.glossary import read_glossary
 from entaug.lib.errors import EntaugError
 from entaug.lib.evaluation import heldout, testset
 from entaug.lib.evaluation.lexicon import Lexicon
+from entaug.lib.evaluation.metrics.learned import load_bleurt, load_comet
+from entaug.lib.evaluation.metrics.lemmas import lemmatizer
+from entaug.lib.evaluation.metrics.matching import Pretokenized, Sentence
 from entaug.lib.evaluation.results import Evaluation
 from entaug.lib.evaluation.scoring import Scorer
-from entaug.lib.evaluation.segments import Segments, read_segments
 from entaug.lib.evaluation.testset import TestSet
 from entaug.lib.evaluation.training import Training, read_training
+from entaug.lib.formats.glossary import read_glossary
+from entaug.lib.formats.lines import Encoding
+from entaug.lib.formats.segments import Segments, read_segments
+from entaug.lib.formats.tables import Columns
 from entaug.lib.languages import language
-from entaug.lib.metrics.learned import load_bleurt, load_comet
-from entaug.lib.metrics.lemmas import lemmatizer
-from entaug.lib.metrics.matching import Pretokenized, Sentence
 from entaug.lib.storage.location import Location
 
 

@@ -14,11 +14,11 @@ from entaug.jobs.inputs import check_inputs
 from entaug.jobs.progress import log
 from entaug.jobs.session import session
 from entaug.jobs.train import check_training, write_lines
-from entaug.lib.corpus.lines import Encoding, read_lines
 from entaug.lib.errors import EntaugError
 from entaug.lib.evaluation.results import as_text
-from entaug.lib.evaluation.segments import Segments, read_segments
 from entaug.lib.evaluation.testset import in_tokens_of
+from entaug.lib.formats.lines import Encoding, read_lines
+from entaug.lib.formats.segments import Segments, read_segments
 from entaug.lib.report.evaluation import render_evaluation
 from entaug.lib.storage.location import Location
 from entaug.lib.training import trainer

@@ -18,7 +18,7 @@ from entaug.jobs.reading import read_corpus
 from entaug.jobs.tasks import frame_of, run_each
 from entaug.lib.corpus.blocks import Corpus
 from entaug.lib.corpus.exclusions import Exclusions
-from entaug.lib.dictionary.entries import SCHEMA, Entry, entity_id, from_table
+from entaug.lib.entries import SCHEMA, Entry, entity_id, from_table
 from entaug.lib.errors import EntaugError
 from entaug.lib.evaluation import heldout
 from entaug.lib.evaluation.heldout import CANDIDATES, SENTENCES, Candidate

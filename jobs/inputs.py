@@ -6,14 +6,14 @@ from functools import cached_property
 from entaug.conf.settings import Settings, SettingsError, flag
 from entaug.lib.corpus.blocks import in_name_order
 from entaug.lib.corpus.exclusions import Exclusions, read_exclusions
-from entaug.lib.corpus.lines import Encoding
-from entaug.lib.corpus.tables import Columns
-from entaug.lib.dictionary.glossary import Glossary, read_glossary
 from entaug.lib.errors import EntaugError
-from entaug.lib.fairseq.files import find_checkpoint
+from entaug.lib.formats.glossary import Glossary, read_glossary
+from entaug.lib.formats.lines import Encoding
+from entaug.lib.formats.tables import Columns
 from entaug.lib.languages import language
 from entaug.lib.languages.chinese import Chinese
 from entaug.lib.mining.candidates import anchor_side
+from entaug.lib.models.fairseq.files import find_checkpoint
 from entaug.lib.models.files import ModelFiles, find_model
 from entaug.lib.storage.location import Location
 from entaug.lib.storage.versions import Output

@@ -5,10 +5,11 @@ from typing import Any
 
 from entaug.jobs.evaluate import read_systems
 from entaug.lib.coref.scoring import rating
-from entaug.lib.corpus.lines import extension
 from entaug.lib.errors import EntaugError
-from entaug.lib.evaluation import judging, sheets
-from entaug.lib.evaluation.segments import read_segments
+from entaug.lib.evaluation import judging
+from entaug.lib.formats import answers as sheets
+from entaug.lib.formats.lines import extension
+from entaug.lib.formats.segments import read_segments
 from entaug.lib.storage.location import Location
 
 

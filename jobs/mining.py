@@ -16,9 +16,9 @@ from entaug.jobs.reading import index_sides
 from entaug.jobs.tasks import frame_of, map_per_group, run_each, run_per_group
 from entaug.lib.corpus.blocks import Corpus
 from entaug.lib.corpus.chunks import Lines
-from entaug.lib.corpus.lines import Encoding
-from entaug.lib.dictionary.entries import Entry, to_table
+from entaug.lib.entries import Entry, to_table
 from entaug.lib.errors import EntaugError
+from entaug.lib.formats.lines import Encoding
 from entaug.lib.mining.candidates import SAMPLE_PAIRS
 from entaug.lib.mining.miner import REVISION, SAMPLES
 from entaug.lib.mining.tagging import MAX_VOTES, TYPED

@@ -10,8 +10,8 @@ from entaug.jobs.tasks import run_each, run_per_partition
 from entaug.lib.corpus import spool
 from entaug.lib.corpus.blocks import Corpus, Side, pair_sides
 from entaug.lib.corpus.chunks import PIECE_BYTES, Chunk
-from entaug.lib.corpus.lines import Encoding, is_compressed
 from entaug.lib.errors import EntaugError, first_line
+from entaug.lib.formats.lines import Encoding, is_compressed
 from entaug.lib.hashing import fingerprint
 from entaug.lib.storage.location import Location
 from entaug.udfs import reading

@@ -8,8 +8,8 @@ import pyarrow as pa
 from entaug.jobs.job import Job
 from entaug.jobs.writing import ENTITIES, REPORT
 from entaug.lib.corpus.blocks import Corpus
-from entaug.lib.dictionary.sheet import names_in_sheet
 from entaug.lib.errors import EntaugError
+from entaug.lib.formats.sheet import names_in_sheet
 from entaug.lib.rows import rows_of
 from entaug.lib.storage.cache import stage_key
 

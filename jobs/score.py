@@ -13,7 +13,7 @@ from entaug.jobs.mentions import NAMES, store_names
 from entaug.jobs.preflight import try_models
 from entaug.jobs.reading import read_corpus
 from entaug.jobs.refresh import guard
-from entaug.lib.dictionary.entries import to_table
+from entaug.lib.entries import to_table
 from entaug.lib.errors import EntaugError
 from entaug.lib.storage.cache import stage_key
 

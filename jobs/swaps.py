@@ -15,10 +15,10 @@ from entaug.jobs.mentions import Mentions
 from entaug.jobs.tasks import Groups, run_each
 from entaug.lib.corpus.blocks import Block, Corpus
 from entaug.lib.hashing import fingerprint
-from entaug.lib.sizes import Sizing
+from entaug.lib.method.sizes import Sizing
+from entaug.lib.method.swaps.pools import Pools
 from entaug.lib.storage.cache import Stage, stage_key
 from entaug.lib.storage.location import Location
-from entaug.lib.swaps.pools import Pools
 from entaug.udfs import swapping
 from entaug.udfs.scanning import count_excluded
 from entaug.udfs.stages import Parts

@@ -6,9 +6,9 @@ from entaug.conf.presets import Preset
 from entaug.conf.settings import SettingsError, TrainingSettings
 from entaug.jobs.inputs import Inputs, check_inputs
 from entaug.lib.errors import EntaugError
-from entaug.lib.evaluation.segments import read_segments
-from entaug.lib.fairseq.files import CHECKPOINT
-from entaug.lib.fairseq.vocabulary import load_sentencepiece
+from entaug.lib.formats.segments import read_segments
+from entaug.lib.models.fairseq.files import CHECKPOINT
+from entaug.lib.models.fairseq.vocabulary import load_sentencepiece
 from entaug.lib.storage.location import Location
 from entaug.lib.training import trainer
 from entaug.lib.training.environment import Environment

@@ -11,10 +11,10 @@ from entaug.jobs.swaps import Synthetic
 from entaug.jobs.tasks import run_each
 from entaug.lib.corpus.blocks import Corpus
 from entaug.lib.corpus.chunks import Lines
-from entaug.lib.dictionary.sheet import sheet_bytes
+from entaug.lib.formats.sheet import sheet_bytes
 from entaug.lib.hashing import fingerprint
+from entaug.lib.method.swaps.draws import SYNTHETIC
 from entaug.lib.storage.location import Location
-from entaug.lib.swaps.draws import SYNTHETIC
 from entaug.udfs.writing import Column, write_file
 
 ENTITIES, REPORT = "entities.tsv", "report.html"

@@ -7,17 +7,17 @@ from typing import TYPE_CHECKING
 import pandas as pd
 from pyspark import TaskContext
 
-from entaug.lib.alignment import Aligner
-from entaug.lib.fairseq.files import CHECKPOINT
 from entaug.lib.languages import language
-from entaug.lib.mining.rules import RuleTagger
 from entaug.lib.mining.tagging import Tagger
+from entaug.lib.models.aligners import Aligner
+from entaug.lib.models.fairseq.files import CHECKPOINT
 from entaug.lib.models.files import ModelFiles
+from entaug.lib.models.rules import RuleTagger
 
 if TYPE_CHECKING:
     import torch
 
-    from entaug.lib.models.scorer import Scorer, TranslationModel
+    from entaug.lib.models.scoring import Scorer, TranslationModel
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ def _device() -> "torch.device":
 
 @lru_cache(1)
 def _scorer(translator: Translator, device: "torch.device") -> "Scorer":
-    from entaug.lib.models.scorer import Scorer
+    from entaug.lib.models.scoring import Scorer
 
     return Scorer(_translation_model(translator), device, translator.precision)
 
@@ -52,7 +52,7 @@ def _scorer(translator: Translator, device: "torch.device") -> "Scorer":
 def _translation_model(translator: Translator) -> "TranslationModel":
     files, langs = translator.files, (translator.source_lang, translator.target_lang)
     if CHECKPOINT in files.files:
-        from entaug.lib.fairseq.model import FairseqModel
+        from entaug.lib.models.fairseq.model import FairseqModel
 
         return FairseqModel(files.local().locations, langs, translator.prefix)
     from entaug.lib.models.seq2seq import Seq2Seq
@@ -88,13 +88,13 @@ def try_tagger(files: ModelFiles) -> None:
 
 @lru_cache(1)
 def _bert(files: ModelFiles, device: "torch.device") -> Aligner:
-    from entaug.lib.alignment.bert import BertAligner
+    from entaug.lib.models.bert import BertAligner
 
     return BertAligner(files.on_this_machine(), device)
 
 
 def aligner(files: ModelFiles | None, anchor_lang: str, other_lang: str) -> Aligner:
-    from entaug.lib.alignment import hmm
+    from entaug.lib.models import hmm
 
     return (
         _bert(files, _device())

@@ -10,13 +10,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from entaug.lib import entities
 from entaug.lib.corpus.blocks import Block
 from entaug.lib.corpus.exclusions import Exclusions
 from entaug.lib.languages import language
-from entaug.lib.mentions import MentionFinder, NameFinder
+from entaug.lib.method import entities
+from entaug.lib.method.mentions import MentionFinder, NameFinder
+from entaug.lib.method.scan import MAX_LINE_LENGTH, Scanner, is_overlong
 from entaug.lib.rows import rows_of
-from entaug.lib.scan import MAX_LINE_LENGTH, Scanner, is_overlong
 from entaug.lib.storage.cache import Cache, stage_key
 from entaug.lib.storage.location import Location
 from entaug.udfs.stages import Parts

@@ -10,16 +10,16 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
-from entaug.lib import entities
 from entaug.lib.corpus.blocks import Block
 from entaug.lib.corpus.exclusions import Exclusions
 from entaug.lib.corpus.spool import conform
 from entaug.lib.languages import language
-from entaug.lib.sizes import Sizing
+from entaug.lib.method import entities
+from entaug.lib.method.sizes import Sizing
+from entaug.lib.method.swaps.draws import HOSTS, SYNTHETIC, Draws
+from entaug.lib.method.swaps.pools import Pools, shortest
 from entaug.lib.storage.cache import Stage
 from entaug.lib.storage.location import Location
-from entaug.lib.swaps.draws import HOSTS, SYNTHETIC, Draws
-from entaug.lib.swaps.pools import Pools, shortest
 from entaug.udfs.stages import Parts
 
 

@@ -7,7 +7,7 @@ from entaug.lib.errors import EntaugError
 if TYPE_CHECKING:
     from entaug.jobs.api import Augmented, augment
     from entaug.jobs.coref_corpus import repair_documents
-    from entaug.lib.metrics.entity_aware import EntityBLEU, EntityCHRF
+    from entaug.lib.evaluation.metrics.entity_aware import EntityBLEU, EntityCHRF
 
 __all__ = ["Augmented", "EntaugError", "EntityBLEU", "EntityCHRF", "augment", "repair_documents"]
 
@@ -19,7 +19,7 @@ def __getattr__(name: str) -> Any:
 
         return getattr(api, name)
     if name in ("EntityBLEU", "EntityCHRF"):
-        from entaug.lib.metrics import entity_aware
+        from entaug.lib.evaluation.metrics import entity_aware
 
         return getattr(entity_aware, name)
     if name == "repair_documents":

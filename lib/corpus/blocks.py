@@ -10,8 +10,8 @@ from functools import cached_property
 import pyarrow as pa
 
 from entaug.lib.corpus.chunks import Chunk, Lines
-from entaug.lib.corpus.lines import is_compressed
 from entaug.lib.errors import EntaugError
+from entaug.lib.formats.lines import is_compressed
 from entaug.lib.hashing import fingerprint
 from entaug.lib.storage.location import Location
 

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
-from entaug.lib.corpus.lines import MAX_LINE_BYTES, line_too_long, only_carriage_returns
 from entaug.lib.errors import EntaugError
+from entaug.lib.formats.lines import MAX_LINE_BYTES, line_too_long, only_carriage_returns
 from entaug.lib.hashing import digest
 from entaug.lib.storage.location import Location
 

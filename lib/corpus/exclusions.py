@@ -6,9 +6,9 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from entaug.lib.corpus.lines import Encoding, extension, read_lines
-from entaug.lib.corpus.tables import READERS, Columns, read_table, split_sides
 from entaug.lib.errors import EntaugError
+from entaug.lib.formats.lines import Encoding, extension, read_lines
+from entaug.lib.formats.tables import READERS, Columns, read_table, split_sides
 from entaug.lib.hashing import hash64
 from entaug.lib.storage.location import Location
 

@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterator, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
-from entaug.lib.dictionary.entries import Entry
+from entaug.lib.entries import Entry
 from entaug.lib.evaluation.heldout import SENTENCES
+from entaug.lib.evaluation.metrics.matching import Entity, respaced
 from entaug.lib.evaluation.scoring import System
 from entaug.lib.evaluation.testset import TestSet
 from entaug.lib.evaluation.training import Training
-from entaug.lib.metrics.matching import Entity, respaced
 
 _BANDS = {0: "0", 1: "1-4", 5: "5-19", 20: "20-99", 100: "100-999", 1000: "1000+"}
 _UNKNOWN = "unknown"

@@ -4,11 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from entaug.lib.corpus.delimited import read_rows
-from entaug.lib.corpus.lines import Encoding, read_lines
-from entaug.lib.dictionary.cells import escape, unescape, unquote
-from entaug.lib.dictionary.entries import Entry
+from entaug.lib.entries import Entry
 from entaug.lib.errors import EntaugError
+from entaug.lib.formats.cells import escape, unescape, unquote
+from entaug.lib.formats.delimited import read_rows
+from entaug.lib.formats.lines import Encoding, read_lines
 from entaug.lib.storage.location import Location
 from entaug.lib.storage.versions import MANIFEST
 

@@ -6,10 +6,10 @@ from collections.abc import Callable, Container, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from entaug.lib.errors import EntaugError
+from entaug.lib.evaluation.metrics.agreement import scotts_pi
 from entaug.lib.evaluation.results import text_table
-from entaug.lib.evaluation.sheets import Answer, read_answers
+from entaug.lib.formats.answers import Answer, read_answers
 from entaug.lib.hashing import fingerprint, hash64
-from entaug.lib.metrics.agreement import scotts_pi
 from entaug.lib.storage.location import Location
 
 CHOICES = ("first", "second", "comparable")  # The systems in the order in which they were given.

@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from entaug.lib.dictionary.entries import TERM, Entry
+from entaug.lib.entries import TERM, Entry
+from entaug.lib.evaluation.metrics.matching import Entity, Sentence, respaced
 from entaug.lib.hashing import fingerprint
 from entaug.lib.languages.language import Language
-from entaug.lib.mentions import MentionFinder, NameFinder, places
-from entaug.lib.metrics.matching import Entity, Sentence, respaced
+from entaug.lib.method.mentions import MentionFinder, NameFinder, places
 
 
 class Lexicon:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import torch
 import transformers
 
-from entaug.lib.dictionary.entries import LOC, ORG, PER
+from entaug.lib.entries import LOC, ORG, PER
 from entaug.lib.errors import EntaugError
 from entaug.lib.models.batches import TOKENS_PER_BATCH, pad, run_in_batches
 from entaug.lib.models.devices import choose_device

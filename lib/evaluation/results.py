@@ -5,13 +5,13 @@ from typing import Any
 
 from tabulate import tabulate
 
-from entaug.lib.dictionary.entries import Entry
+from entaug.lib.entries import Entry
 from entaug.lib.evaluation import groups
+from entaug.lib.evaluation.metrics.bootstrap import SAMPLES
+from entaug.lib.evaluation.metrics.matching import Entity
 from entaug.lib.evaluation.scoring import METRICS, System
 from entaug.lib.evaluation.testset import TestSet
 from entaug.lib.evaluation.training import Training
-from entaug.lib.metrics.bootstrap import SAMPLES
-from entaug.lib.metrics.matching import Entity
 
 SIGNIFICANT = 0.05
 

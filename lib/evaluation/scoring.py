@@ -11,18 +11,18 @@ from typing import NamedTuple
 import numpy as np
 from sacrebleu.metrics import BLEU, CHRF
 
+from entaug.lib.evaluation.metrics import bootstrap, weighting
+from entaug.lib.evaluation.metrics.bootstrap import Array
+from entaug.lib.evaluation.metrics.learned import Learned
+from entaug.lib.evaluation.metrics.matching import Entity, Match, Matcher, Pretokenized, Sentence
+from entaug.lib.evaluation.metrics.nist import ORDER, nist, nist_statistics
+from entaug.lib.evaluation.metrics.overlap import window_overlap
+from entaug.lib.evaluation.metrics.ter import ENTITY_COST, term
+from entaug.lib.evaluation.metrics.weighting import WEIGHT, Inside, weighted
 from entaug.lib.evaluation.testset import TestSet
 from entaug.lib.languages.chinese import Chinese
 from entaug.lib.languages.language import Language
 from entaug.lib.languages.unspaced import Unspaced
-from entaug.lib.metrics import bootstrap, weighting
-from entaug.lib.metrics.bootstrap import Array
-from entaug.lib.metrics.learned import Learned
-from entaug.lib.metrics.matching import Entity, Match, Matcher, Pretokenized, Sentence
-from entaug.lib.metrics.nist import ORDER, nist, nist_statistics
-from entaug.lib.metrics.overlap import window_overlap
-from entaug.lib.metrics.ter import ENTITY_COST, term
-from entaug.lib.metrics.weighting import WEIGHT, Inside, weighted
 
 _BLEU, _CHRF, _CHRF_PLUS = BLEU(), CHRF(), CHRF(word_order=1)  # For scores from sums, in any language.
 

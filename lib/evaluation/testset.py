@@ -4,16 +4,16 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from entaug.lib.dictionary.entries import TERM, Entry
+from entaug.lib.entries import TERM, Entry
 from entaug.lib.errors import EntaugError
 from entaug.lib.evaluation.lexicon import Lexicon
-from entaug.lib.evaluation.segments import Segments, Term
+from entaug.lib.evaluation.metrics.matching import Entity, Pretokenized, Sentence, overlaps, respaced
+from entaug.lib.formats.segments import Segments, Term
 from entaug.lib.languages import language
 from entaug.lib.languages.chinese import Chinese, tagged_names
 from entaug.lib.languages.language import Language
 from entaug.lib.languages.unspaced import Unspaced
-from entaug.lib.mentions import places
-from entaug.lib.metrics.matching import Entity, Pretokenized, Sentence, overlaps, respaced
+from entaug.lib.method.mentions import places
 from entaug.lib.models.files import find_model
 
 _UNSPACED_SCRIPTS = {

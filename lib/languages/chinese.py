@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache, lru_cache
 from typing import Any
 
-from entaug.lib.dictionary.entries import LOC, ORG, PER
+from entaug.lib.entries import LOC, ORG, PER
 from entaug.lib.languages.language import Span, word_set
 from entaug.lib.languages.slots import Edit, Name, Pass, Slot
 from entaug.lib.languages.unspaced import LATIN, Unspaced

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from entaug.lib.dictionary.entries import LOC, PER, TERM
+from entaug.lib.entries import LOC, PER, TERM
 from entaug.lib.languages.language import APOSTROPHE, Language, opens_sentence, word_set
 from entaug.lib.languages.slots import MIXED, Edit, Habit, Name, Pass, Slot, habit_from, majority, values_of
 

@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Mapping
 from typing import ClassVar
 
-from entaug.lib.dictionary.entries import LOC
+from entaug.lib.entries import LOC
 from entaug.lib.languages.language import Language, word_set
 from entaug.lib.languages.romance import Romance, article_of
 from entaug.lib.languages.slots import MIXED, Habit, Name, Pass, habit_from

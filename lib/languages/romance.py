@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import ClassVar, NamedTuple
 
-from entaug.lib.dictionary.entries import PER, TERM
+from entaug.lib.entries import PER, TERM
 from entaug.lib.languages.language import APOSTROPHE, Language, opens_sentence, word_set
 from entaug.lib.languages.slots import MIXED, Edit, Name, Pass, Slot
 

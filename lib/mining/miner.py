@@ -8,10 +8,9 @@ from itertools import islice
 
 import pyarrow as pa
 
-from entaug.lib.alignment import Aligner
-from entaug.lib.alignment.pharaoh import parse_links
+from entaug.lib.formats.pharaoh import parse_links
 from entaug.lib.languages.language import Language, Span
-from entaug.lib.mentions import places
+from entaug.lib.method.mentions import places
 from entaug.lib.mining.candidates import SAMPLE_PAIRS
 from entaug.lib.mining.tagging import EVIDENCE, MAX_VOTES
 from entaug.lib.mining.translations import (
@@ -22,6 +21,7 @@ from entaug.lib.mining.translations import (
     overlaps,
     translations_of,
 )
+from entaug.lib.models.aligners import Aligner
 from entaug.lib.rows import rows_of, table_of
 
 SAMPLES = pa.schema(

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from entaug.lib.dictionary.entries import ORG
+from entaug.lib.entries import ORG
 
 Rows = NDArray[np.bool_]
 _LEAST_SHARE_OF_ENTRY = 0.1

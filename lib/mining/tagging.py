@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
-from entaug.lib.dictionary.entries import LOC, ORG, PER
+from entaug.lib.entries import LOC, ORG, PER
 from entaug.lib.languages.language import Language
-from entaug.lib.mentions import places
+from entaug.lib.method.mentions import places
 from entaug.lib.rows import rows_of, table_of
 
 MAX_VOTES = 4

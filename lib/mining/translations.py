@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from entaug.lib.alignment import Links
 from entaug.lib.languages.language import Language, Span
-from entaug.lib.mentions import places
+from entaug.lib.method.mentions import places
+from entaug.lib.models.aligners import Links
 
 # A translation must win this share of the sample. Below it are stray alignments.
 _LEAST_SHARE = 0.2

@@ -7,7 +7,7 @@ import torch
 import transformers
 from numpy.typing import NDArray
 
-from entaug.lib.dictionary.entries import LOC, ORG, PER
+from entaug.lib.entries import LOC, ORG, PER
 from entaug.lib.errors import EntaugError
 from entaug.lib.mining.tagging import Snippet
 from entaug.lib.models.batches import TOKENS_PER_BATCH, pad, run_in_batches

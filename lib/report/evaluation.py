@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from entaug.lib.evaluation import groups, results
+from entaug.lib.evaluation.metrics.matching import Entity, respaced
 from entaug.lib.evaluation.results import Evaluation
 from entaug.lib.evaluation.scoring import METRICS
-from entaug.lib.metrics.matching import Entity, respaced
 from entaug.lib.report.page import templates
 
 MAX_NAMES, MAX_SENTENCES = 1000, 10  # For each system, and for each name. The JSON has them all.

@@ -5,8 +5,8 @@ from typing import Any
 
 import pyarrow.parquet as pq
 
+from entaug.lib.method.swaps.draws import SYNTHETIC
 from entaug.lib.storage.location import Location
-from entaug.lib.swaps.draws import SYNTHETIC
 
 SHOWN = 60
 _FILES_READ = 12

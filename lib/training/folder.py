@@ -11,7 +11,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from entaug.lib.errors import EntaugError
-from entaug.lib.fairseq.files import CHECKPOINT, RECIPE
+from entaug.lib.models.fairseq.files import CHECKPOINT, RECIPE
 from entaug.lib.storage.location import Location
 
 FORMAT_VERSION = 1

@@ -8,7 +8,7 @@ import sentencepiece
 from sentencepiece.sentencepiece_model_pb2 import ModelProto
 
 from entaug.lib.errors import EntaugError, first_line
-from entaug.lib.fairseq.vocabulary import load_sentencepiece
+from entaug.lib.models.fairseq.vocabulary import load_sentencepiece
 from entaug.lib.storage.location import Location
 
 SAMPLE_PAIRS = 500_000

@@ -12,7 +12,7 @@ from pathlib import Path
 import torch
 
 from entaug.lib.errors import EntaugError
-from entaug.lib.fairseq.checkpoint import load_state
+from entaug.lib.models.fairseq.checkpoint import load_state
 from entaug.lib.storage.location import Location
 from entaug.lib.training.environment import Environment
 from entaug.lib.training.folder import ModelFolder

@@ -6,13 +6,13 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from entaug.lib.corpus.lines import Encoding
-from entaug.lib.dictionary.glossary import read_glossary
 from entaug.lib.errors import EntaugError
-from entaug.lib.fairseq.checkpoint import read_checkpoint
+from entaug.lib.formats.glossary import read_glossary
+from entaug.lib.formats.lines import Encoding
 from entaug.lib.hashing import fingerprint
 from entaug.lib.languages import language
-from entaug.lib.mentions import NameFinder
+from entaug.lib.method.mentions import NameFinder
+from entaug.lib.models.fairseq.checkpoint import read_checkpoint
 from entaug.lib.storage.location import Location
 from entaug.lib.training.environment import Environment
 from entaug.lib.training.folder import ModelFolder

@@ -7,9 +7,9 @@ import pytest
 
 from entaug.lib.corpus import spool
 from entaug.lib.corpus.exclusions import read_exclusions
-from entaug.lib.corpus.lines import Encoding
-from entaug.lib.corpus.tables import Columns, read_table
 from entaug.lib.errors import EntaugError
+from entaug.lib.formats.lines import Encoding
+from entaug.lib.formats.tables import Columns, read_table
 from entaug.lib.storage.location import Location
 from entaug.udfs.reading import spool_table
 

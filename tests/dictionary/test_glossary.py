@@ -3,10 +3,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from entaug.lib.corpus.lines import Encoding
-from entaug.lib.dictionary import sheet
-from entaug.lib.dictionary.glossary import read_glossary
 from entaug.lib.errors import EntaugError
+from entaug.lib.formats import sheet
+from entaug.lib.formats.glossary import read_glossary
+from entaug.lib.formats.lines import Encoding
 from entaug.lib.storage.location import Location
 
 ENTRIES = [("华盛顿", "Washington, D.C.", "LOC"), ("北美", "NA", "LOC"), ("阿司匹林", "aspirin", "Drug")]

@@ -7,15 +7,15 @@ from hypothesis import strategies as st
 from nltk.translate.nist_score import corpus_nist
 from sacrebleu.metrics.lib_ter import translation_edit_rate
 
+from entaug.lib.evaluation.metrics import bootstrap
+from entaug.lib.evaluation.metrics.agreement import scotts_pi
+from entaug.lib.evaluation.metrics.lemmas import lemmatizer
+from entaug.lib.evaluation.metrics.matching import Entity, Matcher, Sentence
+from entaug.lib.evaluation.metrics.nist import nist, nist_statistics
+from entaug.lib.evaluation.metrics.overlap import window_overlap
+from entaug.lib.evaluation.metrics.ter import Goal, edit_cost, term
 from entaug.lib.languages import language
-from entaug.lib.mentions import NameFinder
-from entaug.lib.metrics import bootstrap
-from entaug.lib.metrics.agreement import scotts_pi
-from entaug.lib.metrics.lemmas import lemmatizer
-from entaug.lib.metrics.matching import Entity, Matcher, Sentence
-from entaug.lib.metrics.nist import nist, nist_statistics
-from entaug.lib.metrics.overlap import window_overlap
-from entaug.lib.metrics.ter import Goal, edit_cost, term
+from entaug.lib.method.mentions import NameFinder
 
 
 def segment(marked, output, code="en", forms=()):

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from entaug import EntaugError
-from entaug.lib.alignment import hmm
 from entaug.lib.languages import language
+from entaug.lib.models import hmm
 
 FRAME = {"source": "", "target": "", "dictionary": ""}
 

@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from entaug.lib.difficulty import difficulty, lexical_log_probabilities
-from entaug.lib.diversity import context_probability, diversity
-from entaug.lib.sizes import Sizing, factor, sizes
+from entaug.lib.method.difficulty import difficulty, lexical_log_probabilities
+from entaug.lib.method.diversity import context_probability, diversity
+from entaug.lib.method.sizes import Sizing, factor, sizes
 
 LN2 = math.log(2)
 

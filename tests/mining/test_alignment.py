@@ -3,10 +3,10 @@ import random
 import pytest
 import torch
 
-from entaug.lib.alignment import hmm
-from entaug.lib.alignment.bert import BertAligner
-from entaug.lib.alignment.pharaoh import parse_links
 from entaug.lib.errors import EntaugError
+from entaug.lib.formats.pharaoh import parse_links
+from entaug.lib.models import hmm
+from entaug.lib.models.bert import BertAligner
 
 
 def test_the_hmm_learns_a_made_up_language_that_swaps_two_words():

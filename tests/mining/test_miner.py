@@ -1,13 +1,13 @@
 import pyarrow as pa
 import pytest
 
-from entaug.lib.alignment import hmm
 from entaug.lib.languages import language
 from entaug.lib.mining.candidates import NO_PAIR, SAMPLE_PAIRS, find_candidates, thinned
 from entaug.lib.mining.miner import SAMPLES, Miner
 from entaug.lib.mining.strays import strays
 from entaug.lib.mining.tagging import EVIDENCE, type_entries
 from entaug.lib.mining.translations import AlignedPair, translations_of
+from entaug.lib.models import hmm
 from entaug.lib.rows import rows_of, table_of
 
 

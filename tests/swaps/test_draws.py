@@ -5,8 +5,8 @@ import pyarrow as pa
 from hypothesis import given
 from hypothesis import strategies as st
 
-from entaug.lib.swaps.draws import shuffled
-from entaug.lib.swaps.pools import POOL_HOSTS, Pools
+from entaug.lib.method.swaps.draws import shuffled
+from entaug.lib.method.swaps.pools import POOL_HOSTS, Pools
 
 
 @given(st.integers(0, 200), st.integers(0, 2**63))

@@ -6,8 +6,8 @@ import pytest
 
 from entaug.lib.languages import language
 from entaug.lib.languages.slots import Name, Pass
-from entaug.lib.mentions import places
-from entaug.lib.swaps.hosts import Entity, host_of
+from entaug.lib.method.mentions import places
+from entaug.lib.method.swaps.hosts import Entity, host_of
 
 SEEN = {
     "en": """We flew to the Philippines. The Philippines is hot. We live in Jiangsu. We left for China.

@@ -17,11 +17,11 @@ from subword_nmt.learn_bpe import learn_bpe
 
 from entaug import augment
 from entaug.lib.errors import EntaugError
-from entaug.lib.fairseq.checkpoint import load_state
-from entaug.lib.fairseq.files import find_checkpoint
-from entaug.lib.fairseq.model import FairseqModel
 from entaug.lib.models.devices import choose_device
-from entaug.lib.models.scorer import Scorer
+from entaug.lib.models.fairseq.checkpoint import load_state
+from entaug.lib.models.fairseq.files import find_checkpoint
+from entaug.lib.models.fairseq.model import FairseqModel
+from entaug.lib.models.scoring import Scorer
 from tests.conftest import ROOT
 
 SAMPLE, LANGS = ROOT / "examples" / "sample", ("zh", "en")

@@ -9,7 +9,7 @@ import pytest
 from entaug.conf.settings import ARMS
 from entaug.jobs.cli import main
 from entaug.lib.errors import EntaugError
-from entaug.lib.fairseq.files import find_checkpoint
+from entaug.lib.models.fairseq.files import find_checkpoint
 from entaug.lib.training.folder import ModelFolder
 from tests.conftest import ROOT
 

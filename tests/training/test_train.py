@@ -7,7 +7,7 @@ import torch
 from entaug.conf.presets import Preset
 from entaug.conf.settings import TrainingSettings
 from entaug.jobs.cli import main
-from entaug.lib.fairseq.checkpoint import load_state, read_checkpoint
+from entaug.lib.models.fairseq.checkpoint import load_state, read_checkpoint
 from entaug.lib.training import trainer
 from entaug.lib.training.folder import ModelFolder, alone_in
 from entaug.lib.training.translator import Translation

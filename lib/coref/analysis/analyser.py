@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from entaug.lib.alignment import Aligner
 from entaug.lib.coref.analysis.projection import Pair
 from entaug.lib.coref.chains.external import place_chains
 from entaug.lib.coref.files.annotations import Annotation
 from entaug.lib.coref.mentions import spanish
 from entaug.lib.coref.mentions.mention import Mention
 from entaug.lib.coref.parsing.syntax import Parser, Sentence
+from entaug.lib.models.aligners import Aligner
 
 
 class Text(NamedTuple):

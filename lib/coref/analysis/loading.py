@@ -30,10 +30,10 @@ class Models(NamedTuple):
         neural = StanzaResolver("es") if self.resolver == "stanza" else None
         parsers = SpacyParser("es"), SpacyParser("en")
         if not self.encoder:
-            from entaug.lib.alignment import hmm
+            from entaug.lib.models import hmm
 
             return Analyser(*parsers, hmm.align, True, neural)
-        from entaug.lib.alignment.bert import BertAligner
+        from entaug.lib.models.bert import BertAligner
         from entaug.lib.models.devices import choose_device, choose_precision
 
         device = choose_device(gpu)

@@ -6,13 +6,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from entaug.lib.alignment import Links
 from entaug.lib.coref.mentions import spanish
 from entaug.lib.coref.mentions.mention import Mention
 from entaug.lib.coref.mentions.spanish_phrases import mention_at
 from entaug.lib.coref.parsing import english_forms
 from entaug.lib.coref.parsing.english_forms import PRONOUNS, SUBJECTS, THIRD_PERSON, case_of, is_expletive
 from entaug.lib.coref.parsing.syntax import Sentence
+from entaug.lib.models.aligners import Links
 
 _POSSESSIVES = frozenset(("his", "her", "its", "their", "your", "my", "our"))
 _RELATIVES = frozenset(("who", "whom", "whose", "which", "that"))

@@ -5,9 +5,9 @@ import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from entaug.lib.corpus.lines import Encoding, read_lines
 from entaug.lib.errors import EntaugError
-from entaug.lib.evaluation.segments import Segments, read_segments
+from entaug.lib.formats.lines import Encoding, read_lines
+from entaug.lib.formats.segments import Segments, read_segments
 from entaug.lib.storage.location import Location
 
 

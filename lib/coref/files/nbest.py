@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from entaug.lib.coref.files.documents import text_lines
 from entaug.lib.errors import EntaugError
-from entaug.lib.evaluation.segments import Segments
+from entaug.lib.formats.segments import Segments
 from entaug.lib.storage.location import Location
 
 _FAIRSEQ = re.compile(r"([SHD])-(\d+)\t(.*)")

@@ -13,8 +13,8 @@ from entaug.lib.coref.chains import scores
 from entaug.lib.coref.chains.resolver import Resolution, resolve
 from entaug.lib.coref.mentions.mention import by_sentence
 from entaug.lib.coref.scoring import accuracy
+from entaug.lib.evaluation.metrics.bootstrap import Array, exchanged_sums, interval, p_value, resampled_sums
 from entaug.lib.evaluation.results import text_table
-from entaug.lib.metrics.bootstrap import Array, exchanged_sums, interval, p_value, resampled_sums
 
 Metric = Callable[[Array], float]
 LABELS = {

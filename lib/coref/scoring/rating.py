@@ -12,10 +12,10 @@ from entaug.lib.coref.mentions.spanish import find_mentions
 from entaug.lib.coref.parsing.syntax import Parser, Sentence
 from entaug.lib.errors import EntaugError
 from entaug.lib.evaluation.judging import answered
+from entaug.lib.evaluation.metrics.agreement import scotts_pi
 from entaug.lib.evaluation.results import text_table
-from entaug.lib.evaluation.sheets import Answer
+from entaug.lib.formats.answers import Answer
 from entaug.lib.hashing import fingerprint, hash64
-from entaug.lib.metrics.agreement import scotts_pi
 from entaug.lib.storage.location import Location
 
 RATINGS = ("wrong", "acceptable", "identical")

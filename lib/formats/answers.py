@@ -7,10 +7,10 @@ import warnings
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from entaug.lib.corpus.delimited import Row, read_rows
-from entaug.lib.corpus.lines import extension
-from entaug.lib.dictionary.cells import escape
 from entaug.lib.errors import EntaugError, first_line
+from entaug.lib.formats.cells import escape
+from entaug.lib.formats.delimited import Row, read_rows
+from entaug.lib.formats.lines import extension
 from entaug.lib.storage.location import Location
 
 ID = "id"

@@ -5,12 +5,12 @@ from collections.abc import Mapping, Sequence
 import torch
 
 from entaug.lib.errors import EntaugError
-from entaug.lib.fairseq.checkpoint import read_checkpoint
-from entaug.lib.fairseq.files import CHECKPOINT, side_files
-from entaug.lib.fairseq.transformer import PAD, Transformer
-from entaug.lib.fairseq.vocabulary import EOS, Vocabulary
 from entaug.lib.models.batches import pad
-from entaug.lib.models.scorer import Ids
+from entaug.lib.models.fairseq.checkpoint import read_checkpoint
+from entaug.lib.models.fairseq.files import CHECKPOINT, side_files
+from entaug.lib.models.fairseq.transformer import PAD, Transformer
+from entaug.lib.models.fairseq.vocabulary import EOS, Vocabulary
+from entaug.lib.models.scoring import Ids
 from entaug.lib.storage.location import Location
 
 

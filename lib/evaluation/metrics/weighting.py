@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from sacrebleu.metrics import BLEU, CHRF
 
-from entaug.lib.metrics.matching import Entity, Match, Sentence, composed
+from entaug.lib.evaluation.metrics.matching import Entity, Match, Sentence, composed
 
 WEIGHT = 4
 

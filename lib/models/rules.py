@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from entaug.lib.dictionary.entries import LOC, ORG, PER
+from entaug.lib.entries import LOC, ORG, PER
 from entaug.lib.languages.chinese import Chinese, tag_of_name
 from entaug.lib.languages.language import Language
 from entaug.lib.mining.tagging import Snippet

@@ -11,8 +11,8 @@ import pyarrow as pa
 from entaug.lib.corpus.exclusions import Exclusions
 from entaug.lib.languages.language import Language
 from entaug.lib.languages.slots import Name, Pass
+from entaug.lib.method.swaps.hosts import Entity, Host, host_of
 from entaug.lib.rows import rows_of, table_of
-from entaug.lib.swaps.hosts import Entity, Host, host_of
 
 HOSTS = pa.schema(
     [

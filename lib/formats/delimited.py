@@ -5,8 +5,8 @@ import itertools
 import re
 from collections.abc import Callable, Iterable, Iterator
 
-from entaug.lib.corpus.lines import MAX_LINE_BYTES
 from entaug.lib.errors import EntaugError
+from entaug.lib.formats.lines import MAX_LINE_BYTES
 
 Row = list[str]
 SEPARATORS = "\t,;"

@@ -13,8 +13,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from entaug.lib.alignment import Links, Tokens
 from entaug.lib.languages.language import Language
+from entaug.lib.models.aligners import Links, Tokens
 
 Floats = NDArray[np.float32]
 Ids = NDArray[np.int32]

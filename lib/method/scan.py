@@ -7,10 +7,10 @@ from typing import Any
 
 import pyarrow as pa
 
-from entaug.lib.dictionary.entries import entity_id
+from entaug.lib.entries import entity_id
 from entaug.lib.hashing import hash64, pair_hash
 from entaug.lib.languages.language import Language
-from entaug.lib.mentions import MentionFinder
+from entaug.lib.method.mentions import MentionFinder
 
 # In characters. A longer line is no sentence: it is copied through, but never searched.
 MAX_LINE_LENGTH = 10_000

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from entaug.lib.dictionary.entries import LOC, ORG, TERM
+from entaug.lib.entries import LOC, ORG, TERM
 from entaug.lib.languages.language import Language, Span
 from entaug.lib.languages.slots import Edit, Name, Pass, Slot
 

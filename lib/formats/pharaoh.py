@@ -2,8 +2,8 @@
 
 import re
 
-from entaug.lib.alignment import Links
 from entaug.lib.errors import EntaugError
+from entaug.lib.models.aligners import Links
 
 _LINK = re.compile(r"(\d+)[-p?](\d+)")
 

@@ -6,8 +6,8 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from entaug.lib.corpus.lines import Encoding, extension, read_lines
 from entaug.lib.errors import EntaugError
+from entaug.lib.formats.lines import Encoding, extension, read_lines
 from entaug.lib.storage.location import Location
 
 MAX_CHARACTERS = 20_000  # The edit distance takes memory by the square of the length.

@@ -14,12 +14,12 @@ from sacrebleu.metrics.bleu import BLEUScore
 from sacrebleu.metrics.chrf import CHRFScore
 
 from entaug.lib.errors import EntaugError
+from entaug.lib.evaluation.metrics import weighting
+from entaug.lib.evaluation.metrics.matching import Entity, Match, Matcher, Sentence
+from entaug.lib.evaluation.metrics.weighting import WEIGHT, Inside, weighted
 from entaug.lib.hashing import fingerprint
 from entaug.lib.languages import language
-from entaug.lib.mentions import NameFinder
-from entaug.lib.metrics import weighting
-from entaug.lib.metrics.matching import Entity, Match, Matcher, Sentence
-from entaug.lib.metrics.weighting import WEIGHT, Inside, weighted
+from entaug.lib.method.mentions import NameFinder
 
 
 class _Reference(NamedTuple):

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 
 import pyarrow as pa
 
-from entaug.lib.dictionary.cells import escape, unescape
-from entaug.lib.dictionary.entries import Entry
+from entaug.lib.entries import Entry
+from entaug.lib.formats.cells import escape, unescape
 from entaug.lib.rows import rows_of, table_of
 from entaug.lib.storage.location import Location
 

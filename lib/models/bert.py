@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import torch
 import transformers
 
-from entaug.lib.alignment import Links, Tokens
+from entaug.lib.models.aligners import Links, Tokens
 from entaug.lib.models.batches import TOKENS_PER_BATCH, pad, run_in_batches
 from entaug.lib.models.pretrained import load_pretrained
 

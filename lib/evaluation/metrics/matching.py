@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from entaug.lib.languages.language import Language, Span
 from entaug.lib.languages.unspaced import LATIN, Unspaced
-from entaug.lib.mentions import NameFinder, places
+from entaug.lib.method.mentions import NameFinder, places
 
 _NEEDLESS_SPACE = re.compile(f"(?<![{LATIN}]) | (?![{LATIN}])")
 _WORD = re.compile(r"\S+")

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz.distance import Levenshtein
 
-from entaug.lib.metrics.matching import Entity, Sentence, overlaps
+from entaug.lib.evaluation.metrics.matching import Entity, Sentence, overlaps
 
 ENTITY_COST = 2
 _LONGEST_SHIFT, _FARTHEST_SHIFT, _MOST_SHIFTS_TRIED = 10, 50, 1000

@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from entaug.lib.errors import EntaugError
-from entaug.lib.fairseq.checkpoint import Checkpoint
+from entaug.lib.models.fairseq.checkpoint import Checkpoint
 
 PAD = 1
 _ARCHITECTURES = {

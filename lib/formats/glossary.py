@@ -5,13 +5,13 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from entaug.lib.corpus.delimited import Row, headerless_separator, read_rows
-from entaug.lib.corpus.lines import Encoding, extension, read_lines
-from entaug.lib.corpus.tables import Columns
-from entaug.lib.dictionary.cells import unescape, unquote
-from entaug.lib.dictionary.entries import LOC, MAX_ENTRIES, MAX_NAME_LENGTH, ORG, PER, TERM, Entry
-from entaug.lib.dictionary.terminology import is_terminology, read_terms
+from entaug.lib.entries import LOC, MAX_ENTRIES, MAX_NAME_LENGTH, ORG, PER, TERM, Entry
 from entaug.lib.errors import EntaugError
+from entaug.lib.formats.cells import unescape, unquote
+from entaug.lib.formats.delimited import Row, headerless_separator, read_rows
+from entaug.lib.formats.lines import Encoding, extension, read_lines
+from entaug.lib.formats.tables import Columns
+from entaug.lib.formats.terminology import is_terminology, read_terms
 from entaug.lib.storage.location import Location
 
 _TAGS = (PER, LOC, ORG, TERM)

@@ -11,9 +11,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from entaug.lib.corpus.delimited import Row, read_rows
-from entaug.lib.corpus.lines import Encoding, extension, read_lines
 from entaug.lib.errors import EntaugError, first_line
+from entaug.lib.formats.delimited import Row, read_rows
+from entaug.lib.formats.lines import Encoding, extension, read_lines
 from entaug.lib.languages import language
 from entaug.lib.storage.location import Location
 

@@ -4,9 +4,9 @@ import itertools
 import re
 from collections.abc import Iterator
 
-from entaug.lib.corpus.lines import Encoding, extension, read_lines
 from entaug.lib.errors import EntaugError
-from entaug.lib.evaluation.segments import read_segments
+from entaug.lib.formats.lines import Encoding, extension, read_lines
+from entaug.lib.formats.segments import read_segments
 from entaug.lib.storage.location import Location
 
 # An id, the two languages, the term, and its translations.

@@ -6,7 +6,7 @@ from typing import Any, Protocol
 
 import torch
 
-from entaug.lib.difficulty import difficulty
+from entaug.lib.method.difficulty import difficulty
 from entaug.lib.models.batches import TOKENS_PER_BATCH, pad, run_in_batches
 from entaug.lib.models.devices import choose_precision
 

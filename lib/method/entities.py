@@ -9,12 +9,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from entaug.lib.dictionary.entries import entity_id
-from entaug.lib.difficulty import difficulty, lexical_log_probabilities
-from entaug.lib.diversity import diversity
+from entaug.lib.entries import entity_id
 from entaug.lib.languages.language import Language
+from entaug.lib.method.difficulty import difficulty, lexical_log_probabilities
+from entaug.lib.method.diversity import diversity
+from entaug.lib.method.sizes import Sizing, sizes
 from entaug.lib.rows import rows_of, table_of
-from entaug.lib.sizes import Sizing, sizes
 
 # A tally says that a thing was seen `n` times with an entity. It is a context where the cues are null, and
 # otherwise that pair of cues.

@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 
+from entaug.lib.evaluation.metrics.matching import Entity, Match, Sentence
 from entaug.lib.languages.language import Span
-from entaug.lib.metrics.matching import Entity, Match, Sentence
 
 
 @lru_cache(1 << 16)

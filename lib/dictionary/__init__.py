@@ -1,1 +1,0 @@
-"""Entries, and the files that hold them."""

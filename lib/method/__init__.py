@@ -1,0 +1,1 @@
+"""The paper's method: mentions, difficulty, diversity, sizes and swaps."""

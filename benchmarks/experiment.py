@@ -15,7 +15,7 @@ from pathlib import Path
 from scipy.stats import spearmanr
 from tabulate import tabulate
 
-from entaug.jobs.evaluate import evaluate
+from entaug.jobs.evaluation.evaluate import evaluate
 from entaug.lib.evaluation.groups import outcomes
 from entaug.lib.languages import language
 from entaug.lib.method.mentions import MentionFinder

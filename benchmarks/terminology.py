@@ -14,7 +14,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from entaug.jobs.evaluate import evaluate
+from entaug.jobs.evaluation.evaluate import evaluate
 from entaug.lib.evaluation.metrics.overlap import is_punctuation
 from entaug.lib.evaluation.metrics.ter import edit_cost
 from entaug.lib.formats.segments import read_segments

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 from pyspark.sql import DataFrame
 
-from entaug.jobs.dictionary import collect_dictionary
-from entaug.jobs.difficulty import score_difficulty
-from entaug.jobs.job import Job
-from entaug.jobs.preflight import try_models
-from entaug.jobs.publishing import publish
-from entaug.jobs.reading import read_corpus
-from entaug.jobs.refresh import fingerprints, guard, is_up_to_date
-from entaug.jobs.swaps import compute_sizes, swap
+from entaug.jobs.runtime.job import Job
+from entaug.jobs.runtime.refresh import fingerprints, guard, is_up_to_date
+from entaug.jobs.stages.dictionary import collect_dictionary
+from entaug.jobs.stages.difficulty import score_difficulty
+from entaug.jobs.stages.preflight import try_models
+from entaug.jobs.stages.publishing import publish
+from entaug.jobs.stages.reading import read_corpus
+from entaug.jobs.stages.swaps import compute_sizes, swap
 from entaug.lib.corpus.blocks import Corpus
 from entaug.lib.storage.versions import Manifest
 

@@ -52,8 +52,8 @@ def run(
     need_spark()
     from pyspark.sql import functions as F
 
-    from entaug.jobs.job import runs_here
-    from entaug.jobs.session import session
+    from entaug.jobs.runtime.job import runs_here
+    from entaug.jobs.runtime.session import session
 
     files, folder = Location.of(input).expand(), Location.of(output)
     result = folder / "documents"

@@ -10,12 +10,12 @@ from functools import partial
 from pyspark.sql import Window
 from pyspark.sql import functions as F
 
-from entaug.jobs.dictionary import collect_dictionary, counted_entries
-from entaug.jobs.job import Job
-from entaug.jobs.mentions import Mentions
-from entaug.jobs.preflight import try_models
-from entaug.jobs.reading import read_corpus
-from entaug.jobs.tasks import frame_of, run_each
+from entaug.jobs.runtime.job import Job
+from entaug.jobs.runtime.tasks import frame_of, run_each
+from entaug.jobs.stages.dictionary import collect_dictionary, counted_entries
+from entaug.jobs.stages.mentions import Mentions
+from entaug.jobs.stages.preflight import try_models
+from entaug.jobs.stages.reading import read_corpus
 from entaug.lib.corpus.blocks import Corpus
 from entaug.lib.corpus.exclusions import Exclusions
 from entaug.lib.entries import SCHEMA, Entry, entity_id, from_table

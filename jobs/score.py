@@ -6,13 +6,13 @@ Each part leaves its stages in OUT/cache, where the next one finds them.
 
 import sys
 
-from entaug.jobs.dictionary import collect_dictionary
-from entaug.jobs.difficulty import score_difficulty
-from entaug.jobs.job import Job
-from entaug.jobs.mentions import NAMES, store_names
-from entaug.jobs.preflight import try_models
-from entaug.jobs.reading import read_corpus
-from entaug.jobs.refresh import guard
+from entaug.jobs.runtime.job import Job
+from entaug.jobs.runtime.refresh import guard
+from entaug.jobs.stages.dictionary import collect_dictionary
+from entaug.jobs.stages.difficulty import score_difficulty
+from entaug.jobs.stages.mentions import NAMES, store_names
+from entaug.jobs.stages.preflight import try_models
+from entaug.jobs.stages.reading import read_corpus
 from entaug.lib.entries import to_table
 from entaug.lib.errors import EntaugError
 from entaug.lib.storage.cache import stage_key

@@ -15,7 +15,7 @@ settings.load_profile("seeded")
 def spark():
     from pyspark.sql import SparkSession
 
-    from entaug.jobs.session import QUICK_JAVA
+    from entaug.jobs.runtime.session import QUICK_JAVA
 
     os.environ["PYSPARK_PYTHON"] = sys.executable
     session = (

@@ -19,7 +19,7 @@ from entaug.lib.rows import rows_of
 from entaug.lib.storage.cache import Cache
 from entaug.lib.storage.location import Location
 from entaug.udfs import models
-from entaug.udfs.stages import Parts
+from entaug.udfs.parts import Parts
 
 CANDIDATES = "candidates"
 LOCATED = candidates.SCHEMA.append(pa.field("block", pa.int64()))

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 from entaug.lib.errors import EntaugError
 
 if TYPE_CHECKING:
-    from entaug.jobs.api import Augmented, augment
+    from entaug._api import Augmented, augment
     from entaug.jobs.coref_corpus import repair_documents
     from entaug.lib.evaluation.metrics.entity_aware import EntityBLEU, EntityCHRF
 
@@ -15,7 +15,7 @@ __all__ = ["Augmented", "EntaugError", "EntityBLEU", "EntityCHRF", "augment", "r
 def __getattr__(name: str) -> Any:
     # On first use, so that importing entaug needs no pyspark.
     if name in ("Augmented", "augment"):
-        from entaug.jobs import api
+        from entaug import _api as api
 
         return getattr(api, name)
     if name in ("EntityBLEU", "EntityCHRF"):

@@ -85,7 +85,9 @@ def test_translating_resumes_after_a_kill(model, fairseq, tmp_path):
 
 
 def test_a_trained_model_is_never_overwritten(model, flags, fairseq, capsys, monkeypatch, tmp_path):
-    monkeypatch.setattr("entaug.jobs.train.Environment.find", lambda given: fairseq)  # Spares three starts.
+    monkeypatch.setattr(
+        "entaug.jobs.training.train.Environment.find", lambda given: fairseq
+    )  # Spares three starts.
     before, output = model.checkpoint.stat().st_mtime_ns, f"--output={model.path}"
     assert "its seed differs" in refusal(capsys, "train", *flags, output, "--seed=2")
     with alone_in(model.path):

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyspark.sql.pandas.types import from_arrow_schema
 
-from entaug.jobs.job import Job
+from entaug.jobs.runtime.job import Job
 from entaug.lib.errors import EntaugError
 from entaug.lib.hashing import digest
 from entaug.lib.method.entities import DIFFICULTIES

@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from entaug.conf.settings import SettingsError, TrainingSettings
-from entaug.jobs.arms import BEFORE_BASELINE, RECIPE, Arms
-from entaug.jobs.evaluate import evaluate
-from entaug.jobs.inputs import check_inputs
-from entaug.jobs.progress import log
-from entaug.jobs.session import session
-from entaug.jobs.train import check_training, write_lines
+from entaug.jobs.evaluation.evaluate import evaluate
+from entaug.jobs.runtime.inputs import check_inputs
+from entaug.jobs.runtime.progress import log
+from entaug.jobs.runtime.session import session
+from entaug.jobs.training.arms import BEFORE_BASELINE, RECIPE, Arms
+from entaug.jobs.training.train import check_training, write_lines
 from entaug.lib.errors import EntaugError
 from entaug.lib.evaluation.results import as_text
 from entaug.lib.evaluation.testset import in_tokens_of

@@ -6,9 +6,9 @@ from contextlib import suppress
 
 import pyarrow as pa
 
-from entaug.jobs.job import Job
-from entaug.jobs.swaps import Synthetic
-from entaug.jobs.tasks import run_each
+from entaug.jobs.runtime.job import Job
+from entaug.jobs.runtime.tasks import run_each
+from entaug.jobs.stages.swaps import Synthetic
 from entaug.lib.corpus.blocks import Corpus
 from entaug.lib.corpus.chunks import Lines
 from entaug.lib.formats.sheet import sheet_bytes

@@ -10,12 +10,12 @@ from pyspark.sql import SparkSession
 
 from entaug.conf.presets import Preset
 from entaug.conf.settings import TrainingSettings
-from entaug.jobs.dictionary import collect_dictionary, counted_entries
-from entaug.jobs.inputs import Inputs
-from entaug.jobs.job import Job
-from entaug.jobs.preflight import try_models
-from entaug.jobs.reading import read_corpus
-from entaug.jobs.tasks import run_each
+from entaug.jobs.runtime.inputs import Inputs
+from entaug.jobs.runtime.job import Job
+from entaug.jobs.runtime.tasks import run_each
+from entaug.jobs.stages.dictionary import collect_dictionary, counted_entries
+from entaug.jobs.stages.preflight import try_models
+from entaug.jobs.stages.reading import read_corpus
 from entaug.lib.corpus.blocks import Corpus
 from entaug.lib.errors import EntaugError
 from entaug.lib.formats.sheet import counted_bytes

@@ -5,10 +5,10 @@ from functools import partial
 from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
-from entaug.jobs.dictionary import collect_dictionary
-from entaug.jobs.job import Job
-from entaug.jobs.reading import read_corpus
-from entaug.jobs.tasks import frame_of, run_each
+from entaug.jobs.runtime.job import Job
+from entaug.jobs.runtime.tasks import frame_of, run_each
+from entaug.jobs.stages.dictionary import collect_dictionary
+from entaug.jobs.stages.reading import read_corpus
 from entaug.lib.entries import entity_id
 from entaug.lib.formats.sheet import read_sheet
 from entaug.lib.rows import rows_of

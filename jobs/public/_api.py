@@ -13,13 +13,13 @@ from pyspark.sql import DataFrame, SparkSession
 
 from entaug.conf.settings import Settings
 from entaug.jobs import augment as main_job
-from entaug.jobs.failures import plain_errors
-from entaug.jobs.inputs import check_inputs
-from entaug.jobs.job import Job, runs_here
-from entaug.jobs.progress import log, show_progress
-from entaug.jobs.publishing import summary
-from entaug.jobs.tasks import frame_of
-from entaug.jobs.writing import ENTITIES, REPORT
+from entaug.jobs.runtime.failures import plain_errors
+from entaug.jobs.runtime.inputs import check_inputs
+from entaug.jobs.runtime.job import Job, runs_here
+from entaug.jobs.runtime.progress import log, show_progress
+from entaug.jobs.runtime.tasks import frame_of
+from entaug.jobs.stages.publishing import summary
+from entaug.jobs.stages.writing import ENTITIES, REPORT
 from entaug.lib.corpus.blocks import Block
 from entaug.lib.formats import sheet
 from entaug.lib.method.swaps.draws import SYNTHETIC

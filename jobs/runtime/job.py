@@ -8,15 +8,15 @@ from typing import Any, TypeVar
 
 from pyspark.sql import DataFrame, SparkSession
 
-from entaug.jobs.inputs import Inputs
-from entaug.jobs.progress import Progress, is_remote
-from entaug.jobs.tasks import run_per_partition
+from entaug.jobs.runtime.inputs import Inputs
+from entaug.jobs.runtime.progress import Progress, is_remote
+from entaug.jobs.runtime.tasks import run_per_partition
 from entaug.lib.models.files import ModelFiles
 from entaug.lib.storage.cache import Cache, Stage
 from entaug.lib.storage.leases import lease
 from entaug.lib.storage.location import Location
 from entaug.lib.storage.versions import Output, unique_name
-from entaug.udfs.stages import Parts, save
+from entaug.udfs.parts import Parts, save
 
 Model = TypeVar("Model", ModelFiles, None, ModelFiles | None)
 

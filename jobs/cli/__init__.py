@@ -8,9 +8,10 @@ from dataclasses import fields
 from typing import Any, NoReturn
 
 from entaug.conf.settings import Settings, SettingsError, TrainingSettings, flag
-from entaug.jobs import coref_cli, evaluate_cli
-from entaug.jobs.failures import plain_errors
-from entaug.jobs.progress import show_progress
+from entaug.jobs.cli import coref as coref_cli
+from entaug.jobs.cli import evaluation as evaluate_cli
+from entaug.jobs.runtime.failures import plain_errors
+from entaug.jobs.runtime.progress import show_progress
 from entaug.lib.errors import EntaugError, need_spark
 
 _JOB = [setting.name for setting in fields(Settings)]
@@ -90,10 +91,10 @@ def _run_on_spark(command: str, given: dict[str, Any]) -> str:
     need_spark()
 
     from entaug.jobs import augment, score
-    from entaug.jobs.inputs import check_inputs
-    from entaug.jobs.job import Job
-    from entaug.jobs.publishing import summary
-    from entaug.jobs.session import session
+    from entaug.jobs.runtime.inputs import check_inputs
+    from entaug.jobs.runtime.job import Job
+    from entaug.jobs.runtime.session import session
+    from entaug.jobs.stages.publishing import summary
 
     show_progress()
     inputs = check_inputs(settings, command)
@@ -110,10 +111,10 @@ def _run_fairseq(command: str, given: dict[str, Any]) -> str:
         need_spark()
     show_progress()
     if command == "experiment":
-        from entaug.jobs import experiment
+        from entaug.jobs.training import experiment
 
         return experiment.run(settings)
-    from entaug.jobs import train
+    from entaug.jobs.training import train
 
     return train.train(settings) if command == "train" else train.translate(settings)
 

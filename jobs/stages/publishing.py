@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from entaug.jobs.difficulty import ESTIMATE
-from entaug.jobs.job import Job
-from entaug.jobs.mentions import Mentions
-from entaug.jobs.refresh import Fingerprints, changes
-from entaug.jobs.swaps import Synthetic, count_overlap
-from entaug.jobs.writing import REPORT, write_version
+from entaug.jobs.runtime.job import Job
+from entaug.jobs.runtime.refresh import Fingerprints, changes
+from entaug.jobs.stages.difficulty import ESTIMATE
+from entaug.jobs.stages.mentions import Mentions
+from entaug.jobs.stages.swaps import Synthetic, count_overlap
+from entaug.jobs.stages.writing import REPORT, write_version
 from entaug.lib.corpus.blocks import Corpus
 from entaug.lib.report.page import render_report
 from entaug.lib.report.samples import sample_swaps

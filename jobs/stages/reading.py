@@ -5,8 +5,8 @@ from functools import partial
 from pyspark.errors import AnalysisException
 from pyspark.sql import DataFrame
 
-from entaug.jobs.job import Job
-from entaug.jobs.tasks import run_each, run_per_partition
+from entaug.jobs.runtime.job import Job
+from entaug.jobs.runtime.tasks import run_each, run_per_partition
 from entaug.lib.corpus import spool
 from entaug.lib.corpus.blocks import Corpus, Side, pair_sides
 from entaug.lib.corpus.chunks import PIECE_BYTES, Chunk

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from entaug.jobs.difficulty import SCORES, scores_key, translator_of
-from entaug.jobs.inputs import BERT_ALIGNER, ENGLISH_TAGGER
-from entaug.jobs.job import Job
-from entaug.jobs.tasks import run_each
+from entaug.jobs.runtime.inputs import BERT_ALIGNER, ENGLISH_TAGGER
+from entaug.jobs.runtime.job import Job
+from entaug.jobs.runtime.tasks import run_each
+from entaug.jobs.stages.difficulty import SCORES, scores_key, translator_of
 from entaug.udfs import models
 
 

@@ -5,7 +5,7 @@ import json
 from typing import Any
 
 from entaug.conf.settings import Settings
-from entaug.jobs.evaluate_cli import add_command, add_files
+from entaug.jobs.cli.evaluation import add_command, add_files
 from entaug.lib.errors import EntaugError
 
 _JSON: dict[str, Any] = {"action": "store_true", "help": "print JSON instead of a table"}
@@ -109,7 +109,7 @@ def _add_repair(parser: argparse.ArgumentParser) -> None:
 
 
 def _repair(_: str, given: dict[str, Any]) -> str:
-    from entaug.jobs.progress import show_progress
+    from entaug.jobs.runtime.progress import show_progress
     from entaug.lib.coref.repair.document import Method
 
     chosen = {
@@ -138,13 +138,13 @@ def _repair(_: str, given: dict[str, Any]) -> str:
         raise EntaugError(
             f"--method {method.name} needs n-best lists. Give --nbest or --model, not --hypothesis."
         )
-    from entaug.jobs.coref import repair_files
+    from entaug.jobs.documents.files import repair_files
 
     return repair_files(method, **given)
 
 
 def _evaluate(_: str, given: dict[str, Any]) -> str:
-    from entaug.jobs.coref import evaluate_files
+    from entaug.jobs.documents.files import evaluate_files
     from entaug.lib.coref.scoring.evaluation import as_text
 
     as_json, seed = given.pop("json", False), Settings.read({"seed": given.pop("seed", "")}).seed
@@ -153,13 +153,13 @@ def _evaluate(_: str, given: dict[str, Any]) -> str:
 
 
 def _resolve(_: str, given: dict[str, Any]) -> str:
-    from entaug.jobs.coref_chains import resolve_file
+    from entaug.jobs.documents.chains import resolve_file
 
     return resolve_file(**given)
 
 
 def _score(_: str, given: dict[str, Any]) -> str:
-    from entaug.jobs.coref_chains import score_files, scores_as_text
+    from entaug.jobs.documents.chains import score_files, scores_as_text
 
     result = score_files(given["key"], given["response"])
     return json.dumps(result) if given.get("json") else scores_as_text(result)

@@ -10,10 +10,10 @@ import pyarrow as pa
 from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
-from entaug.jobs.job import Job
-from entaug.jobs.mentions import Mentions, store_names
-from entaug.jobs.reading import index_sides
-from entaug.jobs.tasks import frame_of, map_per_group, run_each, run_per_group
+from entaug.jobs.runtime.job import Job
+from entaug.jobs.runtime.tasks import frame_of, map_per_group, run_each, run_per_group
+from entaug.jobs.stages.mentions import Mentions, store_names
+from entaug.jobs.stages.reading import index_sides
 from entaug.lib.corpus.blocks import Corpus
 from entaug.lib.corpus.chunks import Lines
 from entaug.lib.entries import Entry, to_table
@@ -27,7 +27,7 @@ from entaug.lib.storage.cache import Stage, stage_key
 from entaug.lib.storage.location import Location
 from entaug.udfs import mining
 from entaug.udfs.mining import CANDIDATES, LOCATED
-from entaug.udfs.stages import Parts
+from entaug.udfs.parts import Parts
 
 # Groups depend on the data alone, never on the cluster, since an aligner learns from its whole group.
 _PAIRS_PER_ALIGNMENT = 25_000

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql.pandas.types import from_arrow_schema
 
-from entaug.jobs.progress import is_remote
+from entaug.jobs.runtime.progress import is_remote
 from entaug.udfs import adapters
 
 Item = TypeVar("Item")

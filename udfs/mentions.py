@@ -19,7 +19,7 @@ from entaug.lib.method.scan import MAX_LINE_LENGTH, Scanner, is_overlong
 from entaug.lib.rows import rows_of
 from entaug.lib.storage.cache import Cache, stage_key
 from entaug.lib.storage.location import Location
-from entaug.udfs.stages import Parts
+from entaug.udfs.parts import Parts
 
 MENTIONS = "mentions"
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from entaug.jobs.evaluate import read_systems
+from entaug.jobs.evaluation.evaluate import read_systems
 from entaug.lib.coref.scoring import rating
 from entaug.lib.errors import EntaugError
 from entaug.lib.evaluation import judging
@@ -47,7 +47,7 @@ def export_mentions(
     reference: str = "",
     documents: str = "",
 ) -> str:
-    from entaug.jobs.coref import read_texts
+    from entaug.jobs.documents.files import read_texts
     from entaug.lib.coref.parsing.spacy_parser import SpacyParser
 
     if not (source and reference):

@@ -10,18 +10,18 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from entaug.jobs.job import Job
-from entaug.jobs.mentions import Mentions
-from entaug.jobs.tasks import Groups, run_each
+from entaug.jobs.runtime.job import Job
+from entaug.jobs.runtime.tasks import Groups, run_each
+from entaug.jobs.stages.mentions import Mentions
 from entaug.lib.corpus.blocks import Block, Corpus
 from entaug.lib.hashing import fingerprint
 from entaug.lib.method.sizes import Sizing
 from entaug.lib.method.swaps.pools import Pools
 from entaug.lib.storage.cache import Stage, stage_key
 from entaug.lib.storage.location import Location
-from entaug.udfs import swapping
-from entaug.udfs.scanning import count_excluded
-from entaug.udfs.stages import Parts
+from entaug.udfs import swaps as swapping
+from entaug.udfs.mentions import count_excluded
+from entaug.udfs.parts import Parts
 
 _BLOCKS_PER_GATHER = 4
 

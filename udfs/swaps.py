@@ -20,7 +20,7 @@ from entaug.lib.method.swaps.draws import HOSTS, SYNTHETIC, Draws
 from entaug.lib.method.swaps.pools import Pools, shortest
 from entaug.lib.storage.cache import Stage
 from entaug.lib.storage.location import Location
-from entaug.udfs.stages import Parts
+from entaug.udfs.parts import Parts
 
 
 def size_entities(

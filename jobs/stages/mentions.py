@@ -6,15 +6,15 @@ from functools import partial
 
 import pyarrow as pa
 
-from entaug.jobs.job import Job
-from entaug.jobs.tasks import Groups, run_each
+from entaug.jobs.runtime.job import Job
+from entaug.jobs.runtime.tasks import Groups, run_each
 from entaug.lib.corpus.blocks import Block, Corpus
 from entaug.lib.hashing import digest
 from entaug.lib.storage.cache import Stage, stage_key
 from entaug.lib.storage.location import Location
-from entaug.udfs import scanning
-from entaug.udfs.scanning import MENTIONS, Search
-from entaug.udfs.stages import Parts
+from entaug.udfs import mentions as scanning
+from entaug.udfs.mentions import MENTIONS, Search
+from entaug.udfs.parts import Parts
 
 NAMES = "names"
 _BLOCKS_PER_TALLY = 12

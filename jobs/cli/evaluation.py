@@ -55,7 +55,7 @@ def _add_evaluate(parser: argparse.ArgumentParser) -> None:
 
 
 def _evaluate(_: str, given: dict[str, Any]) -> str:
-    from entaug.jobs.evaluate import evaluate
+    from entaug.jobs.evaluation.evaluate import evaluate
     from entaug.lib.evaluation.results import as_text
     from entaug.lib.storage.location import Location
 
@@ -85,7 +85,7 @@ def _add_holdout(parser: argparse.ArgumentParser) -> None:
 
 
 def _holdout(_: str, given: dict[str, Any]) -> str:
-    from entaug.jobs.inputs import check_inputs
+    from entaug.jobs.runtime.inputs import check_inputs
     from entaug.lib.evaluation.heldout import check_folder
     from entaug.lib.storage.location import Location
 
@@ -95,9 +95,9 @@ def _holdout(_: str, given: dict[str, Any]) -> str:
     check_folder(Location.of(inputs.settings.output), inputs.langs, read)
 
     from entaug.jobs import holdout
-    from entaug.jobs.job import Job
-    from entaug.jobs.progress import show_progress
-    from entaug.jobs.session import session
+    from entaug.jobs.runtime.job import Job
+    from entaug.jobs.runtime.progress import show_progress
+    from entaug.jobs.runtime.session import session
 
     show_progress()
     with session(inputs.settings.master) as spark:
@@ -127,7 +127,7 @@ def _add_judge(parser: argparse.ArgumentParser) -> None:
 
 
 def _export(_: str, given: dict[str, Any]) -> str:
-    from entaug.jobs.judge import export, export_mentions
+    from entaug.jobs.evaluation.judge import export, export_mentions
 
     if given["sentences"] < 1:
         raise EntaugError(f"--sentences must be 1 or more, not {given['sentences']}.")
@@ -140,7 +140,7 @@ def _export(_: str, given: dict[str, Any]) -> str:
 
 
 def _count(_: str, given: dict[str, Any]) -> str:
-    from entaug.jobs.judge import count
+    from entaug.jobs.evaluation.judge import count
 
     result, table = count(given["key"], given["sheet"])
     return json.dumps(result) if given.get("json") else table

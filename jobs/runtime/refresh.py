@@ -5,8 +5,8 @@ from typing import Any
 
 import pyarrow as pa
 
-from entaug.jobs.job import Job
-from entaug.jobs.writing import ENTITIES, REPORT
+from entaug.jobs.runtime.job import Job
+from entaug.jobs.stages.writing import ENTITIES, REPORT
 from entaug.lib.corpus.blocks import Corpus
 from entaug.lib.errors import EntaugError
 from entaug.lib.formats.sheet import names_in_sheet

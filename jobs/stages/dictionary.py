@@ -6,10 +6,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from entaug.jobs.job import Job
-from entaug.jobs.mentions import Mentions, find_mentions
-from entaug.jobs.mining import mine, type_glossary
-from entaug.jobs.tasks import run_each
+from entaug.jobs.runtime.job import Job
+from entaug.jobs.runtime.tasks import run_each
+from entaug.jobs.stages.mentions import Mentions, find_mentions
+from entaug.jobs.stages.mining import mine, type_glossary
 from entaug.lib.corpus.blocks import Corpus
 from entaug.lib.entries import SCHEMA, TERM, Entry, entity_id, from_table, to_table
 from entaug.lib.errors import EntaugError
@@ -17,7 +17,7 @@ from entaug.lib.hashing import digest
 from entaug.lib.method import entities
 from entaug.lib.mining.strays import strays
 from entaug.lib.storage.cache import Stage, stage_key
-from entaug.udfs.scanning import count_reversed
+from entaug.udfs.mentions import count_reversed
 
 
 def collect_dictionary(job: Job, corpus: Corpus) -> tuple[Stage, Mentions]:

@@ -9,16 +9,16 @@ from pyspark.sql import SparkSession
 
 from entaug.conf.settings import RIVALS, TrainingSettings, flag
 from entaug.jobs import augment, holdout
-from entaug.jobs.control import repeat_own_pairs
-from entaug.jobs.dictionary import collect_dictionary, counted_entries
-from entaug.jobs.encoding import encode_corpus
-from entaug.jobs.inputs import check_inputs
-from entaug.jobs.job import Job
-from entaug.jobs.preflight import try_models
-from entaug.jobs.progress import log
-from entaug.jobs.reading import read_corpus
-from entaug.jobs.train import check_training
-from entaug.jobs.writing import ENTITIES
+from entaug.jobs.runtime.inputs import check_inputs
+from entaug.jobs.runtime.job import Job
+from entaug.jobs.runtime.progress import log
+from entaug.jobs.stages.dictionary import collect_dictionary, counted_entries
+from entaug.jobs.stages.preflight import try_models
+from entaug.jobs.stages.reading import read_corpus
+from entaug.jobs.stages.writing import ENTITIES
+from entaug.jobs.training.control import repeat_own_pairs
+from entaug.jobs.training.encoding import encode_corpus
+from entaug.jobs.training.train import check_training
 from entaug.lib.errors import EntaugError
 from entaug.lib.evaluation import heldout
 from entaug.lib.formats.sheet import counted_bytes

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from entaug.conf.presets import Preset
 from entaug.conf.settings import SettingsError, TrainingSettings
-from entaug.jobs.inputs import Inputs, check_inputs
+from entaug.jobs.runtime.inputs import Inputs, check_inputs
 from entaug.lib.errors import EntaugError
 from entaug.lib.formats.segments import read_segments
 from entaug.lib.models.fairseq.files import CHECKPOINT
@@ -31,8 +31,8 @@ def check_training(settings: TrainingSettings, folder: ModelFolder) -> Inputs:
 
 
 def train(settings: TrainingSettings) -> str:
-    from entaug.jobs.encoding import encode_corpus  # Translating needs no Spark.
-    from entaug.jobs.session import session
+    from entaug.jobs.runtime.session import session
+    from entaug.jobs.training.encoding import encode_corpus  # Translating needs no Spark.
 
     settings.require("output")
     folder = ModelFolder(local_folder(settings.output, "--output"))

@@ -1,0 +1,1 @@
+"""Scoring translations, by metrics and by judges. No Spark."""

@@ -1,0 +1,1 @@
+"""What every Spark job needs and no step of the method is about: sessions, tasks, progress, refreshes."""

@@ -1,0 +1,1 @@
+"""Training models, translating with them, and experiments."""

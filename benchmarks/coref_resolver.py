@@ -18,7 +18,7 @@ from entaug.jobs.documents.chains import scores_as_text
 from entaug.lib.coref.chains import scores
 from entaug.lib.coref.chains.external import place_chains
 from entaug.lib.coref.chains.preferences import agreement
-from entaug.lib.coref.chains.referents import Entity
+from entaug.lib.coref.chains.referents import Referent
 from entaug.lib.coref.chains.resolver import Link, Reader, chains_of, resolve
 from entaug.lib.coref.files.annotations import read_annotations
 from entaug.lib.coref.mentions import spanish
@@ -75,7 +75,7 @@ def choices(gold, sentences, mentions):
             if (any(hits) or chain not in entities) and (chain or not is_anaphor):
                 yield mention, [new, *others], [not any(hits), *hits]
             right = [one.entity for one, hit in zip(others, hits, strict=True) if hit]
-            link = Link(right[0] if right else entities.get(chain) or Entity())
+            link = Link(right[0] if right else entities.get(chain) or Referent())
         reader.read(mention, link)
         if chain is not None:
             entities[chain], chains[link.entity] = link.entity, chain

@@ -20,7 +20,7 @@ import torch
 import transformers
 
 from entaug.lib.models.devices import choose_device
-from entaug.lib.models.scoring import Scorer
+from entaug.lib.models.scoring import NetworkScorer
 from entaug.lib.models.seq2seq import Seq2Seq
 
 SIZES = {  # width, layers, vocabulary, training steps, names
@@ -94,7 +94,7 @@ def timed(score, names):
 def measure(folder, prefix, names, device):
     def load(precision):
         model = Seq2Seq(folder, "en", "fr", prefix)
-        return model, Scorer(model, device, precision)
+        return model, NetworkScorer(model, device, precision)
 
     def in_fixed_batches(size, precision):
         model, scorer = load(precision)

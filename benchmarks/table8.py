@@ -14,7 +14,7 @@ from statistics import correlation, fmean, median
 
 import numpy as np
 
-from entaug.lib.evaluation.metrics.matching import Entity, Matcher, Sentence
+from entaug.lib.evaluation.metrics.matching import Matcher, ReferenceEntity, Sentence
 from entaug.lib.evaluation.scoring import METRICS, NgramReference, bleu_for
 from entaug.lib.evaluation.testset import default_tagger, recognized_entities
 from entaug.lib.formats.segments import read_segments
@@ -46,10 +46,10 @@ def cache_file(cache: Path, references: list[str]) -> Path:
     return cache / f"{fingerprint(default_tagger('en'), references)}.json"
 
 
-def entities_of(references: list[str], cache: Path | None) -> list[list[Entity]]:
+def entities_of(references: list[str], cache: Path | None) -> list[list[ReferenceEntity]]:
     file = cache and cache_file(cache, references)
     if file and file.exists():
-        return [[Entity(*entity[:4]) for entity in own] for own in json.loads(file.read_bytes())]
+        return [[ReferenceEntity(*entity[:4]) for entity in own] for own in json.loads(file.read_bytes())]
     entities = recognized_entities(references, ENGLISH, default_tagger("en"))
     if file:
         Location.of(file).write(json.dumps(entities).encode())

@@ -8,7 +8,7 @@ import pyarrow as pa
 from entaug.lib.coref.analysis.analyser import Analyser
 from entaug.lib.coref.analysis.loading import Models
 from entaug.lib.coref.repair.document import Method
-from entaug.lib.coref.repair.rows import Outcome, repair_row
+from entaug.lib.coref.repair.rows import RepairedRow, repair_row
 from entaug.udfs.models import assigned_gpu
 
 _PLACE = [("line", pa.int32()), ("start", pa.int32()), ("end", pa.int32())]
@@ -19,7 +19,7 @@ _EDIT = pa.struct([*_PLACE, *_TEXTS, ("mention", _MENTION), ("chain", pa.list_(_
 
 def added_columns(is_text: bool) -> pa.Schema:
     types = (pa.string() if is_text else pa.list_(pa.string()), pa.list_(_EDIT), pa.string())
-    return pa.schema(zip(Outcome._fields, types, strict=True))
+    return pa.schema(zip(RepairedRow._fields, types, strict=True))
 
 
 @lru_cache(1)

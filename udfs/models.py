@@ -17,7 +17,7 @@ from entaug.lib.models.rules import RuleTagger
 if TYPE_CHECKING:
     import torch
 
-    from entaug.lib.models.scoring import Scorer, TranslationModel
+    from entaug.lib.models.scoring import NetworkScorer, TranslationModel
 
 
 @dataclass(frozen=True)
@@ -43,10 +43,10 @@ def _device() -> "torch.device":
 
 
 @lru_cache(1)
-def _scorer(translator: Translator, device: "torch.device") -> "Scorer":
-    from entaug.lib.models.scoring import Scorer
+def _scorer(translator: Translator, device: "torch.device") -> "NetworkScorer":
+    from entaug.lib.models.scoring import NetworkScorer
 
-    return Scorer(_translation_model(translator), device, translator.precision)
+    return NetworkScorer(_translation_model(translator), device, translator.precision)
 
 
 def _translation_model(translator: Translator) -> "TranslationModel":

@@ -11,7 +11,7 @@ from entaug.lib.corpus.blocks import Block
 from entaug.lib.hashing import hash64
 from entaug.lib.rows import rows_of, table_of
 from entaug.lib.storage.location import Location
-from entaug.lib.training.methods import METHODS, Name, distinct
+from entaug.lib.training.methods import METHODS, Constraint, distinct
 from entaug.lib.training.subwords import Subwords
 
 OWN_PAIRS = pa.schema(
@@ -58,7 +58,7 @@ def encode_block(encoder: Encoder, task: tuple[Block, Location | None]) -> None:
         )
         for line, entity, start, end, low, high in rows_of(mentions.read_table(columns), *columns):
             if entity in tags:
-                names[line].append(Name(start, end, pairs[line][2][low:high], tags[entity], low))
+                names[line].append(Constraint(start, end, pairs[line][2][low:high], tags[entity], low))
     sides: tuple[list[str], list[str]] = [], []
     for line, source, target in pairs:
         if source.strip() and target.strip():

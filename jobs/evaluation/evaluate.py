@@ -11,7 +11,7 @@ from entaug.lib.evaluation.metrics.learned import load_bleurt, load_comet
 from entaug.lib.evaluation.metrics.lemmas import lemmatizer
 from entaug.lib.evaluation.metrics.matching import Pretokenized, Sentence
 from entaug.lib.evaluation.results import Evaluation
-from entaug.lib.evaluation.scoring import Scorer
+from entaug.lib.evaluation.scoring import Grader
 from entaug.lib.evaluation.testset import TestSet
 from entaug.lib.evaluation.training import Training, read_training
 from entaug.lib.formats.glossary import read_glossary
@@ -65,11 +65,11 @@ def evaluate(
         test = replace(test, entities=testset.with_held_out(test, held_out))
 
     models = {"comet": (load_comet, comet), "bleurt": (load_bleurt, bleurt)}
-    scorer = Scorer(test, lemma, {metric: load(name) for metric, (load, name) in models.items() if name})
-    signatures = scorer.signatures() | {
+    grader = Grader(test, lemma, {metric: load(name) for metric, (load, name) in models.items() if name})
+    signatures = grader.signatures() | {
         metric: f"model:{name}" for metric, (_, name) in models.items() if name
     }
-    evaluation = Evaluation(test, scorer.score(outputs, seed), signatures, training, held_out)
+    evaluation = Evaluation(test, grader.score(outputs, seed), signatures, training, held_out)
     evaluation.warnings = _warnings(evaluation)
     return evaluation
 

@@ -7,7 +7,7 @@ from entaug.jobs.evaluation.evaluate import read_systems
 from entaug.lib.coref.scoring import rating
 from entaug.lib.errors import EntaugError
 from entaug.lib.evaluation import judging
-from entaug.lib.formats import answers as sheets
+from entaug.lib.formats import answers
 from entaug.lib.formats.lines import extension
 from entaug.lib.formats.segments import read_segments
 from entaug.lib.storage.location import Location
@@ -58,7 +58,7 @@ def export_mentions(
     names, texts = read_texts(source, hypothesis, reference, documents)
     drawn = rating.draw_rows(texts, SpacyParser("es"), sentences, seed)
     key, rows = (
-        rating.Key(names, {row.id: row.systems for row in drawn}),
+        rating.RatingKey(names, {row.id: row.systems for row in drawn}),
         [[row.id, *row.cells] for row in drawn],
     )
     return f"{len(rows)} translations of mentions {_write(sheet, key.to_bytes(), rating.COLUMNS, rating.RATING, rows)}"
@@ -74,13 +74,13 @@ def _new_sheet(output: str) -> Location:
 
 
 def _write(
-    sheet: Location, key: bytes, columns: Sequence[str], answer: sheets.Answer, rows: list[list[str]]
+    sheet: Location, key: bytes, columns: Sequence[str], answer: answers.Answer, rows: list[list[str]]
 ) -> str:
     key_file = sheet.parent / f"{sheet.name.rpartition('.')[0]}.key.json"
     if key_file.exists() and key_file.read() != key:
         raise EntaugError(f"{key_file} is the key of another sheet. Delete it, or choose another --output.")
     key_file.write(key)
-    sheets.write_sheet(sheet, columns, answer, rows)
+    answers.write_sheet(sheet, columns, answer, rows)
     return f"are in {sheet}. Give each judge a copy, and keep {key_file} from them."
 
 

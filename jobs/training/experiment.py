@@ -24,7 +24,7 @@ from entaug.lib.storage.location import Location
 from entaug.lib.training import trainer
 from entaug.lib.training.environment import Environment
 from entaug.lib.training.folder import alone_in, claim, local_folder
-from entaug.lib.training.translator import Translation
+from entaug.lib.training.translator import Decoding
 
 _HELD_OUT = "held-out"
 
@@ -111,7 +111,7 @@ def _train_and_translate(
     model = arms.model(arm)
     trainer.train(model, fairseq, arm)
     for name, test in tests.items():
-        lines = Translation(model, test.sentences, settings.beam, model.work).run(fairseq, arm)
+        lines = Decoding(model, test.sentences, settings.beam, model.work).run(fairseq, arm)
         write_lines(_output(arms, name, arm), in_tokens_of(test.reference, lines, settings.target_lang))
 
 

@@ -14,7 +14,7 @@ from entaug.lib.training import trainer
 from entaug.lib.training.environment import Environment
 from entaug.lib.training.folder import ModelFolder, alone_in, claim, local_folder
 from entaug.lib.training.methods import METHODS
-from entaug.lib.training.translator import Translation
+from entaug.lib.training.translator import Decoding
 
 
 def check_training(settings: TrainingSettings, folder: ModelFolder) -> Inputs:
@@ -53,7 +53,7 @@ def translate(settings: TrainingSettings) -> str:
         raise EntaugError(f"--output {settings.output} must be a file of its own, on this machine.")
     given = Location.of(settings.model)
     folder = ModelFolder(local_folder(str(given.parent if given.name == CHECKPOINT else given), "--model"))
-    translation = Translation(folder, read_segments(source).texts, settings.beam, Path(output.parent.path))
+    translation = Decoding(folder, read_segments(source).texts, settings.beam, Path(output.parent.path))
     lines = translation.run(Environment.find(settings.fairseq))
     write_lines(output, lines)
     translation.decoded.unlink()

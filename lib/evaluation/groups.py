@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from entaug.lib.entries import Entry
 from entaug.lib.evaluation.heldout import SENTENCES
-from entaug.lib.evaluation.metrics.matching import Entity, respaced
+from entaug.lib.evaluation.metrics.matching import ReferenceEntity, respaced
 from entaug.lib.evaluation.scoring import System
 from entaug.lib.evaluation.testset import TestSet
 from entaug.lib.evaluation.training import Training
@@ -30,13 +30,13 @@ class Group(NamedTuple):
     diversity: float | None
 
 
-def outcomes(test: TestSet, system: System) -> Iterator[tuple[int, Entity, bool]]:
+def outcomes(test: TestSet, system: System) -> Iterator[tuple[int, ReferenceEntity, bool]]:
     for line, (entities, hits) in enumerate(zip(test.entities, system.hits, strict=True)):
         for entity, hit in zip(entities, hits, strict=True):
             yield line, entity, hit
 
 
-def _tallies(test: TestSet, system: System, kind: Callable[[Entity], str]) -> dict[str, Tally]:
+def _tallies(test: TestSet, system: System, kind: Callable[[ReferenceEntity], str]) -> dict[str, Tally]:
     hits = defaultdict(list)
     for _, entity, hit in outcomes(test, system):
         hits[kind(entity)].append(hit)
@@ -48,7 +48,7 @@ def by_tag(test: TestSet, system: System) -> dict[str, Tally]:
 
 
 def by_training_count(test: TestSet, system: System, training: Training) -> dict[str, Tally]:
-    def band(entity: Entity) -> str:
+    def band(entity: ReferenceEntity) -> str:
         count, starts = training.of(entity.source, entity.text).mentions, list(_BANDS)
         return _UNKNOWN if count is None else _BANDS[starts[bisect.bisect_right(starts, count) - 1]]
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from entaug.lib.entries import TERM, Entry
-from entaug.lib.evaluation.metrics.matching import Entity, Sentence, respaced
+from entaug.lib.evaluation.metrics.matching import ReferenceEntity, Sentence, respaced
 from entaug.lib.hashing import fingerprint
 from entaug.lib.languages.language import Language
 from entaug.lib.method.mentions import MentionFinder, NameFinder, places
@@ -26,7 +26,7 @@ class Lexicon:
         self.fingerprint = fingerprint(sorted(self._tags))
         self.names = NameFinder(self._sources, target)
 
-    def entities(self, source: str | None, reference: Sentence) -> list[Entity]:
+    def entities(self, source: str | None, reference: Sentence) -> list[ReferenceEntity]:
         """The pair's mentions or, with no source, every translation that stands in the reference."""
         if source is None:
             return sorted(map(self._unsourced, self.names.find(reference.text)), key=lambda e: e.start)
@@ -35,16 +35,16 @@ class Lexicon:
         by_place = {(one.target_start, one.target_end): one for one in found if one.target}
         return [self._entity(one.source, one.target, *span) for span, one in sorted(by_place.items())]
 
-    def _unsourced(self, found: tuple[str, int, int]) -> Entity:
+    def _unsourced(self, found: tuple[str, int, int]) -> ReferenceEntity:
         names = self._sources[found[0]]
         entity = self._entity(names[0], *found)
         return entity if len(names) == 1 else entity._replace(source="", forms=())
 
-    def _entity(self, name: str, translation: str, start: int, end: int) -> Entity:
+    def _entity(self, name: str, translation: str, start: int, end: int) -> ReferenceEntity:
         forms = tuple(other for other in self._targets[name] if other != translation)
-        return Entity(translation, start, end, self._tags[name, translation], name, forms)
+        return ReferenceEntity(translation, start, end, self._tags[name, translation], name, forms)
 
-    def insertions(self, source: str | None, reference: Sentence, output: Sentence) -> list[Entity]:
+    def insertions(self, source: str | None, reference: Sentence, output: Sentence) -> list[ReferenceEntity]:
         """The dictionary's names in the output that nothing in the source or the reference calls for."""
         found = sorted(self.names.find(output.text), key=lambda one: one[1])
         return [self._unsourced(one) for one in found if not self._has_basis(one[0], source or "", reference)]

@@ -8,7 +8,7 @@ from tabulate import tabulate
 from entaug.lib.entries import Entry
 from entaug.lib.evaluation import groups
 from entaug.lib.evaluation.metrics.bootstrap import SAMPLES
-from entaug.lib.evaluation.metrics.matching import Entity
+from entaug.lib.evaluation.metrics.matching import ReferenceEntity
 from entaug.lib.evaluation.scoring import METRICS, System
 from entaug.lib.evaluation.testset import TestSet
 from entaug.lib.evaluation.training import Training
@@ -56,7 +56,7 @@ class Evaluation:
         }
 
 
-def _listed(line: int, entity: Entity) -> dict[str, Any]:
+def _listed(line: int, entity: ReferenceEntity) -> dict[str, Any]:
     return {"segment": line + 1, "source": entity.source, "target": entity.text, "tag": entity.tag}
 
 

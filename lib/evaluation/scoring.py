@@ -14,7 +14,7 @@ from sacrebleu.metrics import BLEU, CHRF
 from entaug.lib.evaluation.metrics import bootstrap, weighting
 from entaug.lib.evaluation.metrics.bootstrap import Array
 from entaug.lib.evaluation.metrics.learned import Learned
-from entaug.lib.evaluation.metrics.matching import Entity, Match, Matcher, Pretokenized, Sentence
+from entaug.lib.evaluation.metrics.matching import Match, Matcher, Pretokenized, ReferenceEntity, Sentence
 from entaug.lib.evaluation.metrics.nist import ORDER, nist, nist_statistics
 from entaug.lib.evaluation.metrics.overlap import window_overlap
 from entaug.lib.evaluation.metrics.ter import ENTITY_COST, term
@@ -66,7 +66,7 @@ class System:
     name: str
     outputs: list[str]
     hits: list[list[bool]] = field(default_factory=list)  # For each entity of each reference.
-    inserted: list[tuple[int, Entity]] = field(default_factory=list)  # With its segment.
+    inserted: list[tuple[int, ReferenceEntity]] = field(default_factory=list)  # With its segment.
     scores: dict[str, float] = field(default_factory=dict)
     intervals: dict[str, tuple[float, float]] = field(default_factory=dict)
     p_values: dict[str, float] = field(default_factory=dict)  # Against the first system.
@@ -83,7 +83,7 @@ def bleu_for(language: Language) -> BLEU:
     )
 
 
-class Scorer:
+class Grader:
     def __init__(
         self,
         test: TestSet,
@@ -183,7 +183,7 @@ class _Segment:
 class NgramReference:
     """BLEU and chrF, plain and entity-aware, from one count of the n-grams."""
 
-    def __init__(self, bleu: BLEU, reference: Sentence, entities: Sequence[Entity]) -> None:
+    def __init__(self, bleu: BLEU, reference: Sentence, entities: Sequence[ReferenceEntity]) -> None:
         self._bleu, self._entities = bleu, entities
         self._tokens = bleu._extract_reference_info([bleu._preprocess_segment(reference.given)])
         self._characters = _CHRF_PLUS._extract_reference_info([reference.given])

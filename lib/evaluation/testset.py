@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from entaug.lib.entries import TERM, Entry
 from entaug.lib.errors import EntaugError
 from entaug.lib.evaluation.lexicon import Lexicon
-from entaug.lib.evaluation.metrics.matching import Entity, Pretokenized, Sentence, overlaps, respaced
+from entaug.lib.evaluation.metrics.matching import Pretokenized, ReferenceEntity, Sentence, overlaps, respaced
 from entaug.lib.formats.segments import Segments, Term
 from entaug.lib.languages import language
 from entaug.lib.languages.chinese import Chinese, tagged_names
@@ -30,7 +30,7 @@ class TestSet:
 
     language: Language
     references: list[str]
-    entities: list[list[Entity]]  # Of each reference.
+    entities: list[list[ReferenceEntity]]  # Of each reference.
     origin: str  # Of the entities, for the signature.
     sources: list[str] | None = None
     lexicon: Lexicon | None = None
@@ -72,23 +72,25 @@ def in_tokens_of(reference: Segments, outputs: list[str], lang: str) -> list[str
     return [tokenizer.tokenize(output, escape=False, return_str=True) for output in outputs]
 
 
-def tagged_entities(reference: Segments, target: Language) -> list[list[Entity]]:
+def tagged_entities(reference: Segments, target: Language) -> list[list[ReferenceEntity]]:
     return [
         sorted((_from_term(text, term, target) for term in terms), key=lambda entity: entity.start)
         for text, terms in zip(reference.texts, reference.terms, strict=True)
     ]
 
 
-def _from_term(given: str, term: Term, target: Language) -> Entity:
+def _from_term(given: str, term: Term, target: Language) -> ReferenceEntity:
     text = respaced(given[term.start : term.end], target)
     end = len(respaced(given[: term.end], target))
     forms = dict.fromkeys(respaced(form, target) for form in term.forms)
-    return Entity(
+    return ReferenceEntity(
         text, end - len(text), end, TERM, term.source, tuple(form for form in forms if form != text)
     )
 
 
-def recognized_entities(references: Sequence[str], target: Language, tagger: str) -> list[list[Entity]]:
+def recognized_entities(
+    references: Sequence[str], target: Language, tagger: str
+) -> list[list[ReferenceEntity]]:
     """`tagger` is a Hugging Face NER model, or jieba."""
     texts = [Sentence(reference, target).text for reference in references]
     if tagger == "builtin":
@@ -101,7 +103,7 @@ def recognized_entities(references: Sequence[str], target: Language, tagger: str
 
         found = Recognizer(folder)(texts)
     return [
-        [Entity(text[start:end], start, end, tag) for start, end, tag in names]
+        [ReferenceEntity(text[start:end], start, end, tag) for start, end, tag in names]
         for text, names in zip(texts, found, strict=True)
     ]
 
@@ -115,7 +117,7 @@ def _jieba_names(text: str) -> list[tuple[int, int, str]]:
     return found
 
 
-def with_held_out(test: TestSet, names: Sequence[Entry]) -> list[list[Entity]]:
+def with_held_out(test: TestSet, names: Sequence[Entry]) -> list[list[ReferenceEntity]]:
     """Each sentence has the name that it was drawn for, even if the dictionary has changed since."""
     found = []
     for line, (name, reference, entities) in enumerate(
@@ -129,7 +131,7 @@ def with_held_out(test: TestSet, names: Sequence[Entry]) -> list[list[Entity]]:
             )
         if all(entity.text != text for entity in entities):
             start = min(places(text, sentence, test.language), default=(sentence.index(text), 0))[0]
-            own = Entity(text, start, start + len(text), name.tag, name.source)
+            own = ReferenceEntity(text, start, start + len(text), name.tag, name.source)
             entities = [own, *(e for e in entities if not overlaps(own[1:3], [e[1:3]]))]
         found.append(entities)
     return found

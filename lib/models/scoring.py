@@ -29,7 +29,7 @@ class TranslationModel(Protocol):
     def logits(self, sources: Ids, labels: torch.Tensor) -> torch.Tensor: ...
 
 
-class Scorer:
+class NetworkScorer:
     def __init__(self, model: TranslationModel, device: torch.device, precision: str = "auto") -> None:
         self._model = model
         self._device = device

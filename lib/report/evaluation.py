@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from entaug.lib.evaluation import groups, results
-from entaug.lib.evaluation.metrics.matching import Entity, respaced
+from entaug.lib.evaluation.metrics.matching import ReferenceEntity, respaced
 from entaug.lib.evaluation.results import Evaluation
 from entaug.lib.evaluation.scoring import METRICS
 from entaug.lib.report.page import templates
@@ -15,8 +15,8 @@ MAX_NAMES, MAX_SENTENCES = 1000, 10  # For each system, and for each name. The J
 
 
 class _Listed(NamedTuple):
-    entity: Entity
-    places: list[tuple[int, Entity]]
+    entity: ReferenceEntity
+    places: list[tuple[int, ReferenceEntity]]
 
 
 def render_evaluation(evaluation: Evaluation, result: dict[str, Any]) -> str:
@@ -50,7 +50,7 @@ def render_evaluation(evaluation: Evaluation, result: dict[str, Any]) -> str:
     )
 
 
-def _by_name(places: Iterable[tuple[int, Entity]]) -> list[_Listed]:
+def _by_name(places: Iterable[tuple[int, ReferenceEntity]]) -> list[_Listed]:
     """The most frequent first."""
     by_name = defaultdict(list)
     for line, entity in places:

@@ -13,7 +13,7 @@ _MARKER = re.compile(r"\[/?[^\W\d_]\S*\]")
 _SEPARATOR = "[SEP]"
 
 
-class Name(NamedTuple):
+class Constraint(NamedTuple):
     """A name in a source sentence. Lists of them are in that sentence's order."""
 
     start: int
@@ -23,7 +23,7 @@ class Name(NamedTuple):
     target_start: int = 0  # Known in training only.
 
 
-def distinct(names: Iterable[Name]) -> list[Name]:
+def distinct(names: Iterable[Constraint]) -> list[Constraint]:
     """In order. Of a name that the source has twice and the target once, only the first."""
     return sorted({name.target_start: name for name in sorted(names, reverse=True)}.values())
 
@@ -34,18 +34,18 @@ class Plain:
     def __init__(self, subwords: Subwords) -> None:
         self._subwords = subwords
 
-    def source(self, text: str, names: Sequence[Name]) -> Tokens:
+    def source(self, text: str, names: Sequence[Constraint]) -> Tokens:
         return self._subwords.of_sentence(text)
 
-    def prefix(self, names: Sequence[Name]) -> Tokens:
+    def prefix(self, names: Sequence[Constraint]) -> Tokens:
         """What the output is forced to begin with."""
         return []
 
-    def target(self, text: str, names: Sequence[Name]) -> Tokens:
+    def target(self, text: str, names: Sequence[Constraint]) -> Tokens:
         """What follows the prefix."""
         return self._subwords.of_sentence(text)
 
-    def restore(self, output: Tokens, names: Sequence[Name]) -> str:
+    def restore(self, output: Tokens, names: Sequence[Constraint]) -> str:
         return self._joined(output, {})
 
     def _fragments(self, text: str, spans: Sequence[tuple[int, int]]) -> list[Tokens]:
@@ -56,10 +56,10 @@ class Plain:
         parts[0] = f" {parts[0].lstrip()}" if parts[0].strip() else ""
         return [self._subwords.of_fragment(part) for part in parts]
 
-    def _source_fragments(self, text: str, names: Sequence[Name]) -> list[Tokens]:
+    def _source_fragments(self, text: str, names: Sequence[Constraint]) -> list[Tokens]:
         return self._fragments(text, [(name.start, name.end) for name in names])
 
-    def _target_fragments(self, text: str, names: Sequence[Name]) -> tuple[list[Tokens], list[int]]:
+    def _target_fragments(self, text: str, names: Sequence[Constraint]) -> tuple[list[Tokens], list[int]]:
         """With the names' numbers, in the target's order."""
         order = sorted(range(len(names)), key=lambda at: names[at].target_start)
         spans = [
@@ -87,20 +87,20 @@ class Placeholder(Plain):
 
     uses_names = True
 
-    def source(self, text: str, names: Sequence[Name]) -> Tokens:
+    def source(self, text: str, names: Sequence[Constraint]) -> Tokens:
         return _woven(self._source_fragments(text, names), ([marker] for marker in self._markers(names)))
 
-    def target(self, text: str, names: Sequence[Name]) -> Tokens:
+    def target(self, text: str, names: Sequence[Constraint]) -> Tokens:
         (fragments, order), markers = self._target_fragments(text, names), self._markers(names)
         return _woven(fragments, ([markers[at]] for at in order))
 
-    def restore(self, output: Tokens, names: Sequence[Name]) -> str:
+    def restore(self, output: Tokens, names: Sequence[Constraint]) -> str:
         return self._joined(
             output, {m: n.translation for m, n in zip(self._markers(names), names, strict=True)}
         )
 
     @staticmethod
-    def _markers(names: Sequence[Name]) -> list[str]:
+    def _markers(names: Sequence[Constraint]) -> list[str]:
         markers, seen = [], Counter[str]()
         for name in names:
             tag = "".join(filter(str.isalpha, name.tag)) or "TERM"
@@ -114,7 +114,7 @@ class TermMind(Plain):
 
     uses_names = True
 
-    def source(self, text: str, names: Sequence[Name]) -> Tokens:
+    def source(self, text: str, names: Sequence[Constraint]) -> Tokens:
         cut = self._subwords
         hints = (
             [
@@ -138,17 +138,17 @@ class Template(Plain):
 
     uses_names = True
 
-    def source(self, text: str, names: Sequence[Name]) -> Tokens:
+    def source(self, text: str, names: Sequence[Constraint]) -> Tokens:
         constraints = self._constraints(text[name.start : name.end] for name in names)
         return constraints + self._body("S", self._source_fragments(text, names), range(len(names)))
 
-    def prefix(self, names: Sequence[Name]) -> Tokens:
+    def prefix(self, names: Sequence[Constraint]) -> Tokens:
         return self._constraints(name.translation for name in names)
 
-    def target(self, text: str, names: Sequence[Name]) -> Tokens:
+    def target(self, text: str, names: Sequence[Constraint]) -> Tokens:
         return self._body("T", *self._target_fragments(text, names))
 
-    def restore(self, output: Tokens, names: Sequence[Name]) -> str:
+    def restore(self, output: Tokens, names: Sequence[Constraint]) -> str:
         meanings = {f"[C{at}]": name.translation for at, name in enumerate(names)}
         if _SEPARATOR not in output:
             return self._joined(output, meanings)

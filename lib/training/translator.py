@@ -16,13 +16,13 @@ from entaug.lib.models.fairseq.checkpoint import read_checkpoint
 from entaug.lib.storage.location import Location
 from entaug.lib.training.environment import Environment
 from entaug.lib.training.folder import ModelFolder
-from entaug.lib.training.methods import METHODS, Name, Tokens
+from entaug.lib.training.methods import METHODS, Constraint, Tokens
 from entaug.lib.training.subwords import Subwords
 
 log = logging.getLogger(__name__)
 
 
-class Translation:
+class Decoding:
     """Of some sentences. What is decoded is kept in `scratch`, from where a rerun goes on."""
 
     def __init__(self, model: ModelFolder, sentences: Sequence[str], beam: int, scratch: Path) -> None:
@@ -75,14 +75,15 @@ class Translation:
         return [output for chunk in chunks for output in json.loads(chunk)]
 
 
-def _look_up(model: ModelFolder, sentences: list[str]) -> list[list[Name]]:
+def _look_up(model: ModelFolder, sentences: list[str]) -> list[list[Constraint]]:
     """Each sentence's names, with the first translation that names.tsv gives them."""
     entries = read_glossary([model.names], Encoding(setting=""), *model.langs).entries
     usual = {entry.source: entry for entry in reversed(entries)}
     finder = NameFinder(usual, language(model.langs[0]))
     return [
         sorted(
-            Name(start, end, usual[name].target, usual[name].tag) for name, start, end in finder.find(text)
+            Constraint(start, end, usual[name].target, usual[name].tag)
+            for name, start, end in finder.find(text)
         )
         for text in sentences
     ]

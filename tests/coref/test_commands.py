@@ -7,7 +7,7 @@ import transformers
 
 from entaug import repair_documents
 from entaug.lib.coref.chains.neural import from_stanza
-from entaug.lib.coref.parsing import spacy_parser as parsing
+from entaug.lib.coref.parsing import spacy_parser
 from entaug.lib.coref.repair.document import Method
 from entaug.lib.coref.repair.rows import repair_row
 from entaug.lib.coref.repair.translating import translate
@@ -131,7 +131,7 @@ def test_bad_files(refusal, write, tmp_path):
 
 
 def test_a_missing_spacy_model_says_how_to_get_it(refusal, monkeypatch, tmp_path):
-    monkeypatch.setitem(parsing.MODELS, "es", ("es_absent",))
+    monkeypatch.setitem(spacy_parser.MODELS, "es", ("es_absent",))
     said = refusal("coref", "resolve", "--source", SOURCE, "--output", tmp_path / "a")
     assert "python -m spacy download es_absent" in said
 

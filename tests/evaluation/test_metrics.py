@@ -10,7 +10,7 @@ from sacrebleu.metrics.lib_ter import translation_edit_rate
 from entaug.lib.evaluation.metrics import bootstrap
 from entaug.lib.evaluation.metrics.agreement import scotts_pi
 from entaug.lib.evaluation.metrics.lemmas import lemmatizer
-from entaug.lib.evaluation.metrics.matching import Entity, Matcher, Sentence
+from entaug.lib.evaluation.metrics.matching import Matcher, ReferenceEntity, Sentence
 from entaug.lib.evaluation.metrics.nist import nist, nist_statistics
 from entaug.lib.evaluation.metrics.overlap import window_overlap
 from entaug.lib.evaluation.metrics.ter import Goal, edit_cost, term
@@ -23,7 +23,7 @@ def segment(marked, output, code="en", forms=()):
     entities, text = [], ""
     for at, part in enumerate(marked.replace("]", "[").split("[")):
         if at % 2:
-            entities.append(Entity(part, len(text), len(text) + len(part), forms=forms))
+            entities.append(ReferenceEntity(part, len(text), len(text) + len(part), forms=forms))
         text += part
     return entities, Sentence(text, language(code)), Sentence(output, language(code))
 

@@ -10,7 +10,7 @@ import pytest
 
 from entaug import EntaugError, augment
 from entaug.lib.models.devices import choose_device
-from entaug.lib.models.scoring import Scorer
+from entaug.lib.models.scoring import NetworkScorer
 from entaug.lib.models.seq2seq import Seq2Seq
 from tests.models.tiny import save_tiny_model
 
@@ -202,7 +202,9 @@ def test_a_model_scores_on_the_executors_and_only_new_names_later(run, out, samp
     model = save_tiny_model("marian", tmp_path / "model")
     manifest = run(model=model, precision="fp32").manifest
     assert (manifest["difficulty"]["estimate"], manifest["work"]["names_scored"]) == (False, 36)
-    (alone,) = Scorer(Seq2Seq(model, "zh", "en"), choose_device(), "fp32").difficulties(["中国"], ["China"])
+    (alone,) = NetworkScorer(Seq2Seq(model, "zh", "en"), choose_device(), "fp32").difficulties(
+        ["中国"], ["China"]
+    )
     assert float(out.entities()["China"]["difficulty"]) == pytest.approx(alone, abs=1e-7)
 
     grown = Path(sample["dictionary"]).read_text(encoding="utf-8") + "秘鲁\tPeru\tLOC\n"

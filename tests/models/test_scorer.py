@@ -7,7 +7,7 @@ import transformers
 from entaug.lib.errors import EntaugError
 from entaug.lib.models.batches import run_in_batches
 from entaug.lib.models.devices import choose_device, choose_precision
-from entaug.lib.models.scoring import Scorer
+from entaug.lib.models.scoring import NetworkScorer
 from entaug.lib.models.seq2seq import Seq2Seq
 from tests.models.tiny import NAMES, save_tiny_model
 
@@ -44,7 +44,9 @@ def own_loss(folder, source, target, tags=None):
 )
 def test_batched_difficulty_is_the_models_own_loss_on_each_pair(family, tags, tmp_path):
     folder = save_tiny_model(family, tmp_path)
-    scores = Scorer(Seq2Seq(folder, "zh", "en"), choose_device(), "fp32").difficulties(SOURCES, TARGETS)
+    scores = NetworkScorer(Seq2Seq(folder, "zh", "en"), choose_device(), "fp32").difficulties(
+        SOURCES, TARGETS
+    )
     losses = [own_loss(folder, source, target, tags) for source, target in NAMES]
     # T is near 1 with random weights, so compare the losses.
     assert [-math.log(1 - score) for score in scores] == pytest.approx(losses, rel=1e-4)
@@ -55,7 +57,7 @@ def test_t5_finds_a_common_name_easy_and_an_exonym_hard():
     prefix = "translate English to French: "
     names = [("Germany", "Allemagne"), ("Aachen", "Aix-la-Chapelle"), ("New York Times", "New York Times")]
     model = Seq2Seq("google-t5/t5-small", "en", "fr", prefix)
-    scores = Scorer(model, CPU, "fp32").difficulties(*zip(*names, strict=True))
+    scores = NetworkScorer(model, CPU, "fp32").difficulties(*zip(*names, strict=True))
     expected = [1 - math.exp(-own_loss("google-t5/t5-small", prefix + u, v)) for u, v in names]
     assert scores == pytest.approx(expected, abs=1e-5)
     assert scores[:2] == pytest.approx([0.04, 0.91], abs=0.01)
@@ -65,7 +67,7 @@ def test_a_name_that_overflows_half_precision_is_scored_again_in_full(tmp_path):
     def scores(precision):
         model = Seq2Seq(save_tiny_model("marian", tmp_path), "zh", "en")
         model.network.model.encoder.layers[0].fc1.weight.data *= 1e5
-        return Scorer(model, choose_device(), precision).difficulties(SOURCES, TARGETS)
+        return NetworkScorer(model, choose_device(), precision).difficulties(SOURCES, TARGETS)
 
     assert scores("fp16") == pytest.approx(scores("fp32"), abs=1e-6)
 
@@ -75,7 +77,7 @@ def test_auto_keeps_half_precision_only_where_it_agrees_with_full(tmp_path, monk
     monkeypatch.setattr("entaug.lib.models.scoring._PROBED", 5)
 
     def chosen(model, sources, targets):
-        scorer = Scorer(model, CPU, "auto")
+        scorer = NetworkScorer(model, CPU, "auto")
         scorer.dtype = torch.bfloat16  # As on a CPU that has it.
         return scorer._dtype_for(*model.encode(sources * 6, targets * 6))
 
@@ -129,14 +131,16 @@ def test_running_out_of_memory_halves_the_batches():
 def test_a_gpu_scores_in_half_precision_like_the_cpu(tmp_path):
     folder = save_tiny_model("marian", tmp_path)
     assert choose_precision("auto", choose_device(0)) == torch.float16
-    on_gpu = Scorer(Seq2Seq(folder, "zh", "en"), choose_device(0), "fp16").difficulties(SOURCES, TARGETS)
-    on_cpu = Scorer(Seq2Seq(folder, "zh", "en"), CPU, "fp32").difficulties(SOURCES, TARGETS)
+    on_gpu = NetworkScorer(Seq2Seq(folder, "zh", "en"), choose_device(0), "fp16").difficulties(
+        SOURCES, TARGETS
+    )
+    on_cpu = NetworkScorer(Seq2Seq(folder, "zh", "en"), CPU, "fp32").difficulties(SOURCES, TARGETS)
     assert [math.log(1 - t) for t in on_gpu] == pytest.approx([math.log(1 - t) for t in on_cpu], abs=0.02)
 
 
 @needs_gpu
 def test_a_gpu_that_really_runs_out_of_memory_goes_on(tmp_path, caplog):
-    scorer = Scorer(Seq2Seq(save_tiny_model("marian", tmp_path), "zh", "en"), choose_device(), "fp32")
+    scorer = NetworkScorer(Seq2Seq(save_tiny_model("marian", tmp_path), "zh", "en"), choose_device(), "fp32")
     expected = scorer.difficulties(SOURCES, TARGETS)
     torch.cuda.empty_cache()
     allowed = torch.cuda.memory_reserved() + 30 * 2**20

@@ -21,7 +21,7 @@ from entaug.lib.models.devices import choose_device
 from entaug.lib.models.fairseq.checkpoint import load_state
 from entaug.lib.models.fairseq.files import find_checkpoint
 from entaug.lib.models.fairseq.model import FairseqModel
-from entaug.lib.models.scoring import Scorer
+from entaug.lib.models.scoring import NetworkScorer
 from tests.conftest import ROOT
 
 SAMPLE, LANGS = ROOT / "examples" / "sample", ("zh", "en")
@@ -62,7 +62,7 @@ def trained(fairseq, tmp_path_factory):
 
 def probabilities(checkpoint, data, subwords=(), langs=LANGS):
     files = find_checkpoint(str(checkpoint), langs, str(data), subwords)
-    scorer = Scorer(FairseqModel(files.locations, langs), choose_device(), "fp32")
+    scorer = NetworkScorer(FairseqModel(files.locations, langs), choose_device(), "fp32")
     return [1 - score for score in scorer.difficulties(NAMES["zh"], NAMES["en"])]
 
 

@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from entaug.lib.storage.location import Location
-from entaug.lib.training.methods import METHODS, Name, distinct
+from entaug.lib.training.methods import METHODS, Constraint, distinct
 from entaug.lib.training.subwords import Subwords, learn_subwords
 
-BUSH = [Name(0, 2, "Bush", "PER", 0), Name(4, 7, "Mexico", "LOC", 12)]
+BUSH = [Constraint(0, 2, "Bush", "PER", 0), Constraint(4, 7, "Mexico", "LOC", 12)]
 PAIR = "布什访问墨西哥", "Bush visits Mexico"
 
 
@@ -68,7 +68,7 @@ def pairs(draw):
     for at in draw(st.permutations(range(len(entries)))):
         starts[at], target = len(target), target + entries[at][1] + draw(FRAGMENT)
     for at, (name, translation, tag) in enumerate(entries):
-        names.append(Name(len(source), len(source) + len(name), translation, tag, starts[at]))
+        names.append(Constraint(len(source), len(source) + len(name), translation, tag, starts[at]))
         source += name + draw(FRAGMENT)
     return source, target, names
 

@@ -10,7 +10,7 @@ from entaug.jobs.cli import main
 from entaug.lib.models.fairseq.checkpoint import load_state, read_checkpoint
 from entaug.lib.training import trainer
 from entaug.lib.training.folder import ModelFolder, alone_in
-from entaug.lib.training.translator import Translation
+from entaug.lib.training.translator import Decoding
 
 PAIRS = [
     ("布什访问了墨西哥。", "Bush visited Mexico."),
@@ -79,7 +79,7 @@ def test_training_resumes_after_a_kill_in_the_middle_of_a_save(model, fairseq, t
 
 
 def test_translating_resumes_after_a_kill(model, fairseq, tmp_path):
-    translation = Translation(model, [source for source, _ in PAIRS], 2, tmp_path)
+    translation = Decoding(model, [source for source, _ in PAIRS], 2, tmp_path)
     translation.decoded.write_text(json.dumps([["▁Bush"]]) + '\n[["▁Hel')
     assert translation.run(fairseq) == ["Bush", "Hello, world!", "Thanks"]
 

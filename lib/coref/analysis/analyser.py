@@ -9,7 +9,7 @@ from entaug.lib.coref.chains.external import place_chains
 from entaug.lib.coref.files.annotations import Annotation
 from entaug.lib.coref.mentions import spanish
 from entaug.lib.coref.mentions.mention import Mention
-from entaug.lib.coref.parsing.syntax import Parser, Sentence
+from entaug.lib.coref.parsing.syntax import Parse, Parser
 from entaug.lib.models.aligners import Aligner
 
 
@@ -23,7 +23,7 @@ class Text(NamedTuple):
 
 
 class Analysis(NamedTuple):
-    sentences: list[Sentence]
+    sentences: list[Parse]
     mentions: list[Mention]
     given: dict[Mention, str] | None
     translations: list[list[Pair]]
@@ -50,7 +50,7 @@ class Analyser:
                 ]
                 yield Analysis(sentences, *self._mentions(text, sentences), translations)
 
-    def _pairs(self, texts: Sequence[Text], sources: Sequence[list[Sentence]]) -> dict[tuple[str, str], Pair]:
+    def _pairs(self, texts: Sequence[Text], sources: Sequence[list[Parse]]) -> dict[tuple[str, str], Pair]:
         """Systems share most sentences, and each is aligned once."""
         distinct = {
             (source.text, target): source
@@ -63,7 +63,7 @@ class Analyser:
         return {key: Pair(*both, own) for key, both, own in zip(distinct, parsed, links, strict=True)}
 
     def _mentions(
-        self, text: Text, sentences: list[Sentence]
+        self, text: Text, sentences: list[Parse]
     ) -> tuple[list[Mention], dict[Mention, str] | None]:
         found = [
             mention for number, own in enumerate(sentences) for mention in spanish.find_mentions(own, number)

@@ -11,14 +11,16 @@ from entaug.lib.coref.mentions.mention import Mention
 from entaug.lib.coref.mentions.spanish_phrases import mention_at
 from entaug.lib.coref.parsing import english_forms
 from entaug.lib.coref.parsing.english_forms import PRONOUNS, SUBJECTS, THIRD_PERSON, case_of, is_expletive
-from entaug.lib.coref.parsing.syntax import Sentence
+from entaug.lib.coref.parsing.syntax import Parse
 from entaug.lib.models.aligners import Links
 
 _POSSESSIVES = frozenset(("his", "her", "its", "their", "your", "my", "our"))
 _RELATIVES = frozenset(("who", "whom", "whose", "which", "that"))
 
 
-class Slot(NamedTuple):
+class Counterpart(NamedTuple):
+    """The English word that translates a mention."""
+
     at: int
     is_missing: bool = False  # Then `at` is an English verb with no subject.
 
@@ -26,7 +28,7 @@ class Slot(NamedTuple):
 class Pair:
     """A source sentence, one translation of it, and their links."""
 
-    def __init__(self, source: Sentence, target: Sentence, links: Links) -> None:
+    def __init__(self, source: Parse, target: Parse, links: Links) -> None:
         self.source, self.target, self.links = source, target, links
         self._forward, self._backward = defaultdict(list), defaultdict(list)
         for i, j in links:
@@ -36,7 +38,7 @@ class Pair:
     def aligned(self, *words: int) -> list[int]:
         return [j for i in words for j in self._forward.get(i, ())]
 
-    def with_target(self, other: Sentence) -> "Pair":
+    def with_target(self, other: Parse) -> "Pair":
         """A similar translation takes these links over, which spares the aligner an n-best list."""
         old, new = ([word.lower for word in sentence.words] for sentence in (self.target, other))
         moved: dict[int, int] = {}
@@ -46,15 +48,15 @@ class Pair:
             moved.update(zip(reversed(range(start, end)), reversed(range(new_start, new_end)), strict=False))
         return Pair(self.source, other, [(i, moved[j]) for i, j in self.links if j in moved])
 
-    def slots(self, mentions: Iterable[Mention]) -> dict[Mention, Slot]:
+    def slots(self, mentions: Iterable[Mention]) -> dict[Mention, Counterpart]:
         """No two mentions get the same word."""
-        claimed: dict[int, tuple[Mention, Slot]] = {}
+        claimed: dict[int, tuple[Mention, Counterpart]] = {}
         for mention in sorted(mentions, key=lambda m: (m.kind == "dropped", "joined" in m.traits)):
             if slot := next((slot for slot in self._candidates(mention) if slot.at not in claimed), None):
                 claimed[slot.at] = mention, slot
         return dict(claimed.values())
 
-    def _candidates(self, mention: Mention) -> Iterator[Slot]:
+    def _candidates(self, mention: Mention) -> Iterator[Counterpart]:
         target, own = self.target, self.aligned(mention.head)
         if mention.kind == "dropped":
             yield from self._subjects(mention)
@@ -66,7 +68,7 @@ class Pair:
                 for up in list(target.upwards(noun))[:2]
                 for at in target.children(up, "poss")
             ]
-            yield from (Slot(at) for at in (*own, *near) if target[at].lower in _POSSESSIVES)
+            yield from (Counterpart(at) for at in (*own, *near) if target[at].lower in _POSSESSIVES)
         elif mention.kind == "pronoun":
             verbs = self.aligned(self.source[mention.head].head) + own
             relations = (
@@ -77,15 +79,15 @@ class Pair:
                 else ("-",)
             )
             near = [at for verb in verbs for at in target.children(verb, *relations)]
-            yield from (Slot(at) for at in (*own, *near) if target[at].lower in PRONOUNS)
+            yield from (Counterpart(at) for at in (*own, *near) if target[at].lower in PRONOUNS)
         elif mention.kind == "relative":
-            yield from (Slot(at) for at in own if target[at].lower in _RELATIVES)
+            yield from (Counterpart(at) for at in own if target[at].lower in _RELATIVES)
         else:
             words = [i for i in range(mention.start, mention.end) if self.source[i].lower in mention.name]
             if nouns := [at for at in own + self.aligned(*words) if target[at].pos in ("NOUN", "PROPN")]:
-                yield Slot(target.top(nouns))
+                yield Counterpart(target.top(nouns))
 
-    def _subjects(self, mention: Mention) -> Iterator[Slot]:
+    def _subjects(self, mention: Mention) -> Iterator[Counterpart]:
         source, target = self.source, self.target
         verbs = sorted([mention.head, *source.children(mention.head, "aux", "aux:pass", "cop")])
         clauses = []
@@ -102,7 +104,7 @@ class Pair:
                     break
         subjects = [at for clause in clauses for at in target.children(clause, *SUBJECTS)]
         own = [at for at in self.aligned(*range(mention.start, verbs[0] + 1)) if target[at].dep in SUBJECTS]
-        yield from (Slot(at) for at in (*subjects, *own) if target[at].lower in PRONOUNS)
+        yield from (Counterpart(at) for at in (*subjects, *own) if target[at].lower in PRONOUNS)
         for clause in clauses[:1]:
             # The parser takes the `that` of `said that seems` for a subject.
             is_that = [
@@ -118,9 +120,9 @@ class Pair:
                 and "joined" not in mention.traits
                 and _could_take_subject(target, verb)
             ):
-                yield Slot(verb, is_missing=True)
+                yield Counterpart(verb, is_missing=True)
 
-    def implied(self, number: int, claimed: Iterable[Slot]) -> dict[Mention, Slot]:
+    def implied(self, number: int, claimed: Iterable[Counterpart]) -> dict[Mention, Counterpart]:
         """Mentions for the pronouns that English adds, as in `con el padre`: `with his father`."""
         found, taken = {}, {slot.at for slot in claimed}
         for at, word in enumerate(self.target.words):
@@ -155,11 +157,11 @@ class Pair:
                     end=anchor,
                     text=f"∅ {self.source[anchor].text}",
                 )
-            found[mention] = Slot(at)
+            found[mention] = Counterpart(at)
         return found
 
 
-def _could_take_subject(sentence: Sentence, verb: int) -> bool:
+def _could_take_subject(sentence: Parse, verb: int) -> bool:
     """The parser misses a distant subject. So a conjunction must lead the verb, or no likely subject precede it."""
     before = [word for word in sentence.words[:verb] if word.pos != "ADV" and word.text not in "\"“‘'"]
     if before and (before[-1].pos == "SCONJ" or before[-1].lower == "that"):

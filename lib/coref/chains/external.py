@@ -11,13 +11,13 @@ from entaug.lib.coref.mentions import spanish
 from entaug.lib.coref.mentions.mention import Mention, by_sentence
 from entaug.lib.coref.mentions.spanish_agreement import finite_verb
 from entaug.lib.coref.mentions.spanish_phrases import mention_at
-from entaug.lib.coref.parsing.syntax import Sentence
+from entaug.lib.coref.parsing.syntax import Parse
 from entaug.lib.errors import EntaugError
 
 _SAME_TEXT = 0.8  # CorefUD writes `de el` for `del`, and a tokenizer may change the quotes.
 
 
-def annotation_of(id: str, sentences: Sequence[Sentence], resolution: Resolution) -> Annotation:
+def annotation_of(id: str, sentences: Sequence[Parse], resolution: Resolution) -> Annotation:
     document = Annotation(id, [sentence.tokens for sentence in sentences])
     starts = document.starts
     for number, entity in enumerate(chains_of(resolution), 1):
@@ -28,7 +28,7 @@ def annotation_of(id: str, sentences: Sequence[Sentence], resolution: Resolution
 
 
 def place_chains(
-    document: Annotation, sentences: Sequence[Sentence], found: Sequence[Mention]
+    document: Annotation, sentences: Sequence[Parse], found: Sequence[Mention]
 ) -> dict[Mention, str]:
     """The chain of each given mention: one that was `found` with the same head, or else a new one."""
     if len(own := [tokens for tokens in document.sentences if tokens]) != len(sentences):
@@ -52,7 +52,7 @@ def place_chains(
     return placed
 
 
-def _words_of(tokens: Sequence[str], sentence: Sentence, id: str) -> list[list[int]]:
+def _words_of(tokens: Sequence[str], sentence: Parse, id: str) -> list[list[int]]:
     """For each given token, our words that share a character with it."""
     theirs, ours = (
         [
@@ -75,7 +75,7 @@ def _words_of(tokens: Sequence[str], sentence: Sentence, id: str) -> list[list[i
     return [sorted(own) for own in words]
 
 
-def _overt(sentence: Sentence, number: int, inside: list[int], found: list[Mention]) -> Mention | None:
+def _overt(sentence: Parse, number: int, inside: list[int], found: list[Mention]) -> Mention | None:
     candidates = [mention for mention in found if mention.kind != "dropped" and mention.head in inside]
     if candidates:
         head = sentence.top([mention.head for mention in candidates])
@@ -88,7 +88,7 @@ def _overt(sentence: Sentence, number: int, inside: list[int], found: list[Menti
     return mention_at(sentence, number, head, "noun", noun=sentence[head].lower, plural=sentence[head].plural)
 
 
-def _dropped(sentence: Sentence, number: int, inside: list[int], found: list[Mention]) -> Mention | None:
+def _dropped(sentence: Parse, number: int, inside: list[int], found: list[Mention]) -> Mention | None:
     """Its clause is headed by the next word. Else its verb is the next finite one, or the one just before."""
     clauses = {
         verb: at for at in range(len(sentence.words)) if (verb := finite_verb(sentence, at)) is not None

@@ -3,37 +3,37 @@
 from collections import defaultdict, deque
 from collections.abc import Iterator, Mapping
 
-from entaug.lib.coref.chains.referents import Entity
+from entaug.lib.coref.chains.referents import Referent
 from entaug.lib.coref.mentions.mention import Mention
 
 _RECENT_MENTIONS, _RECENT_SENTENCES, _NOUN_SENTENCES = 40, 3, 12
 _PEOPLE = 3
-Antecedent = tuple[Entity, Mention, int]  # With its nearest mention, and how many others lie between.
+Antecedent = tuple[Referent, Mention, int]  # With its nearest mention, and how many others lie between.
 
 
 class Focus:
-    def __init__(self, known: Mapping[Mention, Entity]) -> None:
+    def __init__(self, known: Mapping[Mention, Referent]) -> None:
         """`known` has the mentions whose entities are settled beforehand, such as names."""
-        self._first: dict[Entity, Mention] = {}
+        self._first: dict[Referent, Mention] = {}
         for mention in sorted(known, key=lambda mention: mention.place):
             self._first.setdefault(known[mention], mention)
         people = [entity for entity in self._first if entity.person > 0 and entity.subjects]
         self._protagonists = sorted(people, key=lambda entity: -entity.subjects)[:_PEOPLE]
-        self._last_people: deque[Entity] = deque(maxlen=_PEOPLE)
-        self._recent: deque[tuple[Mention, Entity]] = deque(maxlen=_RECENT_MENTIONS)
-        self._by_noun: dict[str, deque[tuple[Mention, Entity]]] = defaultdict(lambda: deque(maxlen=8))
+        self._last_people: deque[Referent] = deque(maxlen=_PEOPLE)
+        self._recent: deque[tuple[Mention, Referent]] = deque(maxlen=_RECENT_MENTIONS)
+        self._by_noun: dict[str, deque[tuple[Mention, Referent]]] = defaultdict(lambda: deque(maxlen=8))
 
-    def add(self, mention: Mention, entity: Entity) -> None:
+    def add(self, mention: Mention, entity: Referent) -> None:
         self._recent.appendleft((mention, entity))
         if mention.noun:
             self._by_noun[mention.noun].appendleft((mention, entity))
         if mention.role == "subject" and entity.person > 0 and entity not in self._last_people:
             self._last_people.append(entity)
 
-    def governing(self, relative: Mention) -> Entity | None:
+    def governing(self, relative: Mention) -> Referent | None:
         return next((entity for other, entity in self._recent if _governs(other, relative)), None)
 
-    def with_same_noun(self, mention: Mention) -> Entity | None:
+    def with_same_noun(self, mention: Mention) -> Referent | None:
         """`El partido` takes up `un partido político`, and `el partido de tenis` does not."""
         if "definite" not in mention.traits or "possessed" in mention.traits:
             return None

@@ -2,7 +2,7 @@
 
 import math
 
-from entaug.lib.coref.chains.referents import Entity, chance
+from entaug.lib.coref.chains.referents import Referent, chance
 from entaug.lib.coref.chains.weights import WEIGHTS
 from entaug.lib.coref.mentions.mention import Mention
 
@@ -28,7 +28,7 @@ def _person(mention: Mention, seems_person: float) -> float:
 
 
 def of_antecedent(
-    mention: Mention, entity: Entity, nearest: Mention, between: int, subject_of: set[int]
+    mention: Mention, entity: Referent, nearest: Mention, between: int, subject_of: set[int]
 ) -> Features:
     """`subject_of` has the clauses of the mention's sentence whose subject the entity is."""
     is_ahead, is_near = nearest.place > mention.place, nearest.sentence == mention.sentence
@@ -91,7 +91,7 @@ def preference(features: Features) -> float:
     return sum(WEIGHTS.get(name, 0.0) * value for name, value in features.items())
 
 
-def agreement(mention: Mention, entity: Entity, seems_person: float) -> float:
+def agreement(mention: Mention, entity: Referent, seems_person: float) -> float:
     """How well they agree in number, gender and being a person: 1 if nothing is known. It is not fitted."""
     person = _person(mention, seems_person)
     female = chance(mention.female)

@@ -29,7 +29,7 @@ def readings(person: float, female: float, plural: bool | None) -> dict[str, flo
     }
 
 
-class Entity:
+class Referent:
     def __init__(self) -> None:
         self.mentions: list[Mention] = []  # Those read so far.
         self.person = self.female = 0.0
@@ -75,17 +75,17 @@ class Entity:
         ]
 
 
-def group_names(mentions: Sequence[Mention]) -> dict[Mention, Entity]:
+def group_names(mentions: Sequence[Mention]) -> dict[Mention, Referent]:
     """Equal names are one entity, and so are a person's full name and its parts, wherever they stand."""
     by_name: dict[tuple[str, ...], list[Mention]] = defaultdict(list)
     for mention in mentions:
         if mention.name:
             by_name[mention.name].append(mention)
-    bearers: dict[str, list[tuple[Mention, Entity]]] = defaultdict(list)  # By each word of a full name.
+    bearers: dict[str, list[tuple[Mention, Referent]]] = defaultdict(list)  # By each word of a full name.
     found = {}
     for name, own in sorted(by_name.items(), key=lambda item: -len(item[0])):
         known = [(full, entity) for full, entity in bearers[name[0]][:20] if _shortens(own, full, entity)]
-        entity = max((entity for _, entity in known), key=lambda one: one.subjects, default=Entity())
+        entity = max((entity for _, entity in known), key=lambda one: one.subjects, default=Referent())
         for mention in own:
             entity.learn(mention)
             found[mention] = entity
@@ -100,7 +100,7 @@ def group_names(mentions: Sequence[Mention]) -> dict[Mention, Entity]:
     return found
 
 
-def _shortens(short: Sequence[Mention], full: Mention, entity: Entity) -> bool:
+def _shortens(short: Sequence[Mention], full: Mention, entity: Referent) -> bool:
     name = short[0].name
     if (
         not set(name) <= set(full.name)

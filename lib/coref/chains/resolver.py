@@ -11,7 +11,7 @@ from typing import NamedTuple
 from entaug.lib.coref.chains import preferences
 from entaug.lib.coref.chains.focus import Antecedent, Focus
 from entaug.lib.coref.chains.preferences import Features
-from entaug.lib.coref.chains.referents import Entity, group_names
+from entaug.lib.coref.chains.referents import Referent, group_names
 from entaug.lib.coref.mentions.mention import Clue, Mention
 
 _RIVALS = 12
@@ -19,14 +19,14 @@ _RELATIVE = 0.8  # The parser often hangs a relative clause on the wrong noun.
 
 
 class Option(NamedTuple):
-    entity: Entity | None  # None stands for a new one.
+    entity: Referent | None  # None stands for a new one.
     features: Features
 
 
 class Link(NamedTuple):
-    entity: Entity
+    entity: Referent
     certainty: float = 1.0
-    rivals: tuple[tuple[Entity | None, float], ...] = ()  # The other antecedents, with their chances.
+    rivals: tuple[tuple[Referent | None, float], ...] = ()  # The other antecedents, with their chances.
 
 
 Resolution = dict[Mention, Link]
@@ -47,7 +47,7 @@ def resolve(
     return reader.links
 
 
-def chains_of(resolution: Resolution) -> list[Entity]:
+def chains_of(resolution: Resolution) -> list[Referent]:
     """The entities with several mentions, in the order of their first."""
     return [
         entity for entity in dict.fromkeys(link.entity for link in resolution.values()) if entity.mentions[1:]
@@ -85,33 +85,33 @@ class Reader:
             return Link(self._known[mention])
         if mention.kind == "relative":
             entity = self._focus.governing(mention)
-            return Link(entity, _RELATIVE, ((None, 1 - _RELATIVE),)) if entity else Link(Entity())
+            return Link(entity, _RELATIVE, ((None, 1 - _RELATIVE),)) if entity else Link(Referent())
         if not mention.is_nominal:
             return None
         if self._has_chains:
-            return Link(Entity())
+            return Link(Referent())
         if same := self._focus.with_same_noun(mention):
             return Link(same)
         is_someone = not mention.plural and any(clue.person > 3 for clue in mention.clues[:1])
         is_definite = mention.traits & {"definite", "possessed", "kin"} == {"definite"}
-        return None if is_someone and is_definite else Link(Entity())
+        return None if is_someone and is_definite else Link(Referent())
 
     def _likeliest(self, mention: Mention) -> Link:
         odds = self._seem_people.get(mention, 0.0)
         liked = {one.entity: math.exp(preferences.preference(one.features)) for one in self.options(mention)}
-        weights: dict[Entity | None, float] = defaultdict(float)
+        weights: dict[Referent | None, float] = defaultdict(float)
         for entity, weight in liked.items():
             for meant, share in self._meant_by(entity, mention):
                 weights[meant] += share * weight
         fits = {entity: preferences.agreement(mention, entity, odds) if entity else 1.0 for entity in weights}
         if not (best := max(liked, key=lambda entity: liked[entity] * fits[entity])):
-            return Link(Entity())
+            return Link(Referent())
         total = sum(weights[entity] * fits[entity] for entity in weights)
         chances = {entity: weights[entity] * fits[entity] / total for entity in weights}
         certainty = chances.pop(best)
         return Link(best, certainty, tuple(sorted(chances.items(), key=lambda pair: -pair[1])[:_RIVALS]))
 
-    def _meant_by(self, entity: Entity | None, mention: Mention) -> list[tuple[Entity | None, float]]:
+    def _meant_by(self, entity: Referent | None, mention: Mention) -> list[tuple[Referent | None, float]]:
         """An entity that is in focus through a doubtful pronoun passes that doubt on: in part, to later sentences."""
         last = entity.mentions[-1] if entity and entity.mentions else None
         if not last or last.is_nominal or (link := self.links[last]).certainty > 0.999:
@@ -121,7 +121,7 @@ class Reader:
         return [(entity, certainty), *((rival, chance * scale) for rival, chance in link.rivals)]
 
     def options(self, mention: Mention) -> list[Option]:
-        nearest: dict[Entity, tuple[Mention, int]] = {}
+        nearest: dict[Referent, tuple[Mention, int]] = {}
         for entity, other, between in (
             *self._focus.recent(mention),
             *self._ahead(mention),
@@ -153,14 +153,14 @@ class Reader:
             if not is_subject or other.place <= mention.place or other.head == mention.governor:
                 continue
             if other not in self._known and other.is_nominal and not self._has_chains:
-                self._known[other] = self._focus.with_same_noun(other) or Entity()
+                self._known[other] = self._focus.with_same_noun(other) or Referent()
                 self._known[other].learn(other)
             if other in self._known and other.kind != "relative":
                 yield self._known[other], other, 0
 
 
-def _entities_of(given: Mapping[Mention, Hashable]) -> dict[Mention, Entity]:
-    entities: dict[Hashable, Entity] = defaultdict(Entity)
+def _entities_of(given: Mapping[Mention, Hashable]) -> dict[Mention, Referent]:
+    entities: dict[Hashable, Referent] = defaultdict(Referent)
     for mention, chain in given.items():
         entities[chain].learn(mention)
     return {mention: entities[chain] for mention, chain in given.items()}

@@ -5,7 +5,7 @@ from typing import Any
 from entaug.lib.coref.mentions import people
 from entaug.lib.coref.mentions.mention import Clue, Kind, Mention, Role, name_clue, phrase, signed, traits
 from entaug.lib.coref.parsing.english_forms import THIRD_PERSON, is_expletive
-from entaug.lib.coref.parsing.syntax import Sentence
+from entaug.lib.coref.parsing.syntax import Parse
 
 _ROLES: dict[str, Role] = {
     "nsubj": "subject",
@@ -19,7 +19,7 @@ _CLUES = {"he": (5.0, -6.0), "she": (5.0, 6.0), "it": (-5.0, 0.0), "they": (0.0,
 _NO_ENTITIES = ("DATE", "TIME", "PERCENT", "MONEY", "QUANTITY")
 
 
-def find_mentions(sentence: Sentence, number: int) -> list[Mention]:
+def find_mentions(sentence: Parse, number: int) -> list[Mention]:
     found = []
     for at, word in enumerate(sentence.words):
         if word.lower in THIRD_PERSON and word.pos == "PRON":
@@ -37,7 +37,7 @@ def find_mentions(sentence: Sentence, number: int) -> list[Mention]:
     return found
 
 
-def _mention(sentence: Sentence, number: int, at: int, kind: Kind, **known: Any) -> Mention:
+def _mention(sentence: Parse, number: int, at: int, kind: Kind, **known: Any) -> Mention:
     word = sentence[at]
     clauses = [
         up
@@ -56,7 +56,7 @@ def _mention(sentence: Sentence, number: int, at: int, kind: Kind, **known: Any)
     )
 
 
-def _pronoun(sentence: Sentence, number: int, at: int) -> Mention:
+def _pronoun(sentence: Parse, number: int, at: int) -> Mention:
     word, reading = sentence[at], THIRD_PERSON[sentence[at].lower]
     known = {"plural": reading == "they", "clues": (Clue(word.lower, *_CLUES[reading]),)}
     if word.dep == "poss":
@@ -64,7 +64,7 @@ def _pronoun(sentence: Sentence, number: int, at: int) -> Mention:
     return _mention(sentence, number, at, "pronoun", **known)
 
 
-def _nominal(sentence: Sentence, number: int, head: int) -> Mention:
+def _nominal(sentence: Parse, number: int, head: int) -> Mention:
     word, beside = sentence[head], sentence.children(head, "appos")[:1]
     parts = [at for part in (head, *beside) for at in sentence.subtree(part, "compound")]
     titles = [at for at in parts if sentence[at].lower in people.ENGLISH and sentence[at].entity != "PERSON"]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from entaug.lib.coref.parsing.first_names import is_listed
-from entaug.lib.coref.parsing.syntax import Sentence
+from entaug.lib.coref.parsing.syntax import Parse
 
 Kind = Literal["name", "noun", "pronoun", "possessive", "dropped", "relative"]
 Role = Literal["subject", "object", "genitive", "other"]
@@ -58,7 +58,7 @@ class Mention:
         """Sorts a document's mentions in reading order."""
         return self.sentence, self.start if self.kind == "dropped" else self.head, self.start - self.end
 
-    def characters(self, sentence: Sentence) -> tuple[int, int]:
+    def characters(self, sentence: Parse) -> tuple[int, int]:
         """Where `text` stands: the name, or the phrase up to its head. Without words, where the mention would be."""
         start = sentence[self.start].start
         if self.start == self.end:
@@ -75,14 +75,14 @@ def traits(**present: object) -> frozenset[str]:
     return frozenset(name for name, value in present.items() if value)
 
 
-def phrase(sentence: Sentence, head: int, *left_out: str) -> tuple[int, int]:
+def phrase(sentence: Parse, head: int, *left_out: str) -> tuple[int, int]:
     """The words that depend on `head`, but for some relations and for the punctuation at either end."""
     parts = [child for child in sentence.children(head) if sentence[child].dep not in left_out]
     words = [head, *(at for part in parts for at in sentence.subtree(part) if sentence[at].pos != "PUNCT")]
     return min(words), max(words) + 1
 
 
-def name_clue(sentence: Sentence, name: Sequence[int], has_title: bool, has_article: bool) -> Clue:
+def name_clue(sentence: Parse, name: Sequence[int], has_title: bool, has_article: bool) -> Clue:
     """A name alone is mostly a surname, which tells no sex."""
     first = sentence[name[0]]
     listed, is_person = is_listed(first.text), any(sentence[at].entity in ("PER", "PERSON") for at in name)

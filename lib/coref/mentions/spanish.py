@@ -6,7 +6,7 @@ from dataclasses import replace
 from entaug.lib.coref.mentions.mention import Clue, Mention, signed, traits
 from entaug.lib.coref.mentions.spanish_agreement import finite_verb
 from entaug.lib.coref.mentions.spanish_phrases import TIMES, mention_at, nominal, refers, with_group
-from entaug.lib.coref.parsing.syntax import Sentence
+from entaug.lib.coref.parsing.syntax import Parse
 
 _PRONOUNS = dict.fromkeys(("él", "ellos", "lo", "los"), "m") | dict.fromkeys(
     ("ella", "ellas", "la", "las"), "f"
@@ -17,7 +17,7 @@ _RELATIVES = frozenset(("que", "quien", "quienes", "cual", "cuales", "cuyo", "cu
 _IMPERSONAL = frozenset(("haber", "llover", "nevar"))
 
 
-def find_mentions(sentence: Sentence, number: int) -> list[Mention]:
+def find_mentions(sentence: Parse, number: int) -> list[Mention]:
     found: list[Mention] = []
     taken: set[int] = set()  # Words that are part of another's name or title.
     for at in sorted(range(len(sentence.words)), key=lambda at: len(list(sentence.upwards(at)))):
@@ -39,7 +39,7 @@ def find_mentions(sentence: Sentence, number: int) -> list[Mention]:
     return sorted(found, key=lambda mention: mention.place)
 
 
-def dropped_subject(sentence: Sentence, number: int, clause: int) -> Mention:
+def dropped_subject(sentence: Parse, number: int, clause: int) -> Mention:
     verb = finite_verb(sentence, clause)
     start = verb = clause if verb is None else verb
     while start and sentence[start - 1].lower in ("no", "se", "me", "te", "nos", *_PRONOUNS):
@@ -64,7 +64,7 @@ def dropped_subject(sentence: Sentence, number: int, clause: int) -> Mention:
     )
 
 
-def _lacks_subject(sentence: Sentence, at: int) -> bool:
+def _lacks_subject(sentence: Parse, at: int) -> bool:
     verb = finite_verb(sentence, at)
     if (
         verb is None
@@ -91,7 +91,7 @@ def _lacks_subject(sentence: Sentence, at: int) -> bool:
     )
 
 
-def _pronoun(sentence: Sentence, number: int, at: int, form: str) -> Mention:
+def _pronoun(sentence: Parse, number: int, at: int, form: str) -> Mention:
     gender, plural = _PRONOUNS[form], form.endswith("s")
     # After a preposition, or as an object, a pronoun stands for a thing as readily.
     person = 3.0 if sentence[at].dep == "nsubj" else 1.0 if form in ("le", "les") else 0.0

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from entaug.lib.coref.mentions import people
 from entaug.lib.coref.mentions.mention import Clue, signed
-from entaug.lib.coref.parsing.syntax import Sentence, word_set
+from entaug.lib.coref.parsing.syntax import Parse, word_set
 
 _LINKING = word_set(
     "acabar considerar continuar declarar encontrar hallar mantener mostrar parecer permanecer proclamar "
@@ -26,11 +26,11 @@ _SUBJECTS = ("nsubj", "csubj")
 _STRENGTH = {"f": 4.5, "m": -4.0, "": 0.0}
 
 
-def article_gender(sentence: Sentence, noun: int) -> str:
+def article_gender(sentence: Parse, noun: int) -> str:
     return next(filter(None, (sentence[at].gender for at in sentence.children(noun, "det", "amod"))), "")
 
 
-def noun_clue(sentence: Sentence, noun: int) -> Clue | None:
+def noun_clue(sentence: Parse, noun: int) -> Clue | None:
     """None unless the noun denotes a person."""
     word = sentence[noun]
     form = word.lemma if word.plural else word.lower
@@ -42,7 +42,7 @@ def noun_clue(sentence: Sentence, noun: int) -> Clue | None:
     return Clue(word.text, 3.5, _STRENGTH[sex or article_gender(sentence, noun)])
 
 
-def adjective_gender(sentence: Sentence, at: int) -> str:
+def adjective_gender(sentence: Parse, at: int) -> str:
     """Only where the ending shows it: the tagger guesses a gender for `capaz` too."""
     word = sentence[at]
     if word.pos != "ADJ" and "VerbForm=Part" not in word.morph:
@@ -52,7 +52,7 @@ def adjective_gender(sentence: Sentence, at: int) -> str:
     return "m" if word.lower.endswith("o") else ""
 
 
-def subject_clues(sentence: Sentence, clause: int) -> tuple[str, tuple[Clue, ...]]:
+def subject_clues(sentence: Parse, clause: int) -> tuple[str, tuple[Clue, ...]]:
     """The grammatical gender of a clause's subject, and the clues to who it is."""
     gender, clues = "", []
     predicates = list(_predicates(sentence, clause))
@@ -75,7 +75,7 @@ def subject_clues(sentence: Sentence, clause: int) -> tuple[str, tuple[Clue, ...
     return gender, tuple(clues)
 
 
-def _predicates(sentence: Sentence, head: int, depth: int = 0) -> Iterator[int]:
+def _predicates(sentence: Parse, head: int, depth: int = 0) -> Iterator[int]:
     """The words that agree with the subject: `fue elegida`, `tras ser madre`, `debutó como actriz`."""
     word, lemma = sentence[head], sentence[head].lemma.split(" ")[0]
     helpers = {sentence[at].lemma for at in sentence.children(head, "cop", "aux", "aux:pass")}
@@ -122,7 +122,7 @@ def _predicates(sentence: Sentence, head: int, depth: int = 0) -> Iterator[int]:
             yield from _predicates(sentence, at, depth + 1)
 
 
-def finite_verb(sentence: Sentence, head: int) -> int | None:
+def finite_verb(sentence: Parse, head: int) -> int | None:
     """The word that shows the person and number of the clause that `head` heads, if it heads one."""
     if sentence[head].dep in ("aux", "aux:pass", "cop"):
         return None

@@ -12,7 +12,7 @@ from entaug.lib.coref.mentions.spanish_agreement import (
     noun_clue,
     subject_clues,
 )
-from entaug.lib.coref.parsing.syntax import Sentence, word_set
+from entaug.lib.coref.parsing.syntax import Parse, word_set
 
 _ROLES: dict[str, Role] = {"nsubj": "subject", "obj": "object", "iobj": "object", "nmod": "genitive"}
 _DEFINITE = word_set(
@@ -26,7 +26,7 @@ TIMES = word_set(
 _OUTSIDE = ("case", "cc", "mark", "cop", "nsubj")
 
 
-def mention_at(sentence: Sentence, number: int, at: int, kind: Kind, **known: Any) -> Mention:
+def mention_at(sentence: Parse, number: int, at: int, kind: Kind, **known: Any) -> Mention:
     """A mention of one word, unless `known` says otherwise."""
     clauses = [
         up for up in sentence.upwards(at) if finite_verb(sentence, up) is not None or sentence[up].head == up
@@ -52,14 +52,14 @@ def mention_at(sentence: Sentence, number: int, at: int, kind: Kind, **known: An
     return replace(mention, gender=mention.gender or gender, clues=mention.clues + clues)
 
 
-def refers(sentence: Sentence, at: int) -> bool:
+def refers(sentence: Parse, at: int) -> bool:
     word = sentence[at]
     is_predicate = word.pos == "NOUN" and sentence.children(at, "cop") and not sentence.children(at, "case")
     is_set_phrase = word.dep in ("fixed", "compound", "case", "mark") or sentence.children(at, "fixed")
     return not (is_predicate or is_set_phrase or word.lemma in TIMES or not word.text[0].isalpha())
 
 
-def nominal(sentence: Sentence, number: int, head: int, taken: set[int]) -> Mention:
+def nominal(sentence: Parse, number: int, head: int, taken: set[int]) -> Mention:
     """The noun phrase with its appositions. The words of its name and title are added to `taken`."""
     word = sentence[head]
     beside = [at for at in sentence.children(head, "appos") if not sentence.children(at, "case")]
@@ -96,7 +96,7 @@ def nominal(sentence: Sentence, number: int, head: int, taken: set[int]) -> Ment
     )
 
 
-def with_group(sentence: Sentence, mention: Mention, taken: set[int]) -> list[Mention]:
+def with_group(sentence: Parse, mention: Mention, taken: set[int]) -> list[Mention]:
     """In `Ana y Luis llegaron` the subject is the group, and Ana is a mention beside it."""
     others = [
         at for at in sentence.children(mention.head, "conj") if sentence[at].pos in ("NOUN", "PROPN", "PRON")
@@ -123,7 +123,7 @@ def with_group(sentence: Sentence, mention: Mention, taken: set[int]) -> list[Me
     return [group, replace(mention, role="other")]
 
 
-def _name(sentence: Sentence, head: int, parts: list[int]) -> list[int]:
+def _name(sentence: Parse, head: int, parts: list[int]) -> list[int]:
     """The first name among a phrase's parts, up to the punctuation after it."""
     first = next((at for at in parts if sentence[at].pos == "PROPN"), None)
     if first is None or (first != head and sentence.children(first, "case")):  # `Ministra de Defensa`
@@ -134,7 +134,7 @@ def _name(sentence: Sentence, head: int, parts: list[int]) -> list[int]:
 
 
 def _clues(
-    sentence: Sentence, head: int, noun: int | None, name: list[int], has_article: bool
+    sentence: Parse, head: int, noun: int | None, name: list[int], has_article: bool
 ) -> tuple[Clue, ...]:
     word, title = sentence[head], None if noun is None else noun_clue(sentence, noun)
     if not name:

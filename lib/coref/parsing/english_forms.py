@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from entaug.lib.coref.parsing.syntax import Sentence, word_set
+from entaug.lib.coref.parsing.syntax import Parse, word_set
 
 CASES = ("subject", "object", "possessive", "independent", "reflexive", "relative")
 # A chain has one reading, which fixes the form of each of its pronouns.
@@ -20,7 +20,7 @@ _PLURAL = {"is": "are", "was": "were", "has": "have", "does": "do", "'s": "'re"}
 _SINGULAR = {plural: singular for singular, plural in _PLURAL.items()} | {"'ve": "'s"}
 
 
-def case_of(sentence: Sentence, at: int) -> str:
+def case_of(sentence: Parse, at: int) -> str:
     word = sentence[at]
     if word.lower in ("who", "which"):
         return "relative"
@@ -40,7 +40,7 @@ def case_of(sentence: Sentence, at: int) -> str:
     return cases[0]
 
 
-def is_expletive(sentence: Sentence, at: int) -> bool:
+def is_expletive(sentence: Parse, at: int) -> bool:
     """The `it` of `it seems that` or `it is hard to`, which stands for nothing."""
     word, verb = sentence[at], sentence[at].head
     if word.lower != "it" or word.dep not in SUBJECTS:
@@ -52,12 +52,12 @@ def is_expletive(sentence: Sentence, at: int) -> bool:
     return (is_raising and "ccomp" in later) or sentence[verb].lemma in ("rain", "snow")
 
 
-def finite_verb(sentence: Sentence, clause: int) -> int | None:
+def finite_verb(sentence: Parse, clause: int) -> int | None:
     first = min([clause, *sentence.children(clause, "aux", "auxpass")])
     return first if sentence[first].tag in ("VBZ", "VBP", "VBD", "MD") else None
 
 
-def agreeing_verbs(sentence: Sentence, clause: int, plural: bool) -> Iterator[tuple[int, str]]:
+def agreeing_verbs(sentence: Parse, clause: int, plural: bool) -> Iterator[tuple[int, str]]:
     """The verbs that must change with the number of the clause's subject, and their new forms."""
     clauses = [clause]
     for head in clauses:  # It grows meanwhile.

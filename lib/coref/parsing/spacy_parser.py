@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from entaug.lib.coref.parsing.first_names import GivenNames
-from entaug.lib.coref.parsing.syntax import Sentence, Word
+from entaug.lib.coref.parsing.syntax import Parse, Word
 from entaug.lib.errors import EntaugError
 
 # The first that is installed. The Spanish one needs word vectors, for the gender of names.
@@ -36,11 +36,11 @@ class SpacyParser:
             lambda word: vocabulary.get_vector(word) if vocabulary.has_vector(word) else None
         )
 
-    def __call__(self, texts: Sequence[str]) -> list[Sentence]:
+    def __call__(self, texts: Sequence[str]) -> list[Parse]:
         tokens = [[token for token in self._pipeline.make_doc(text) if not token.is_space] for text in texts]
         parses = self._pipeline.pipe(map(self._without_spaces, tokens), batch_size=64)
         return [
-            Sentence(text, [self._word(word, token.idx) for word, token in zip(parse, own, strict=True)])
+            Parse(text, [self._word(word, token.idx) for word, token in zip(parse, own, strict=True)])
             for text, own, parse in zip(texts, tokens, parses, strict=True)
         ]
 

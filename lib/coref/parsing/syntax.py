@@ -39,7 +39,7 @@ class Word(NamedTuple):
         return "Number=Plur" in self.morph
 
 
-class Sentence:
+class Parse:
     def __init__(self, text: str, words: Sequence[Word]) -> None:
         self.text, self.words = text, words
         self._children: list[list[int]] = [[] for _ in words]
@@ -93,4 +93,4 @@ class Sentence:
         return self.text[slice(*self.characters(start, end))]
 
 
-Parser = Callable[[Sequence[str]], list[Sentence]]
+Parser = Callable[[Sequence[str]], list[Parse]]

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Mapping
 
-from entaug.lib.coref.chains.referents import Entity
+from entaug.lib.coref.chains.referents import Referent
 from entaug.lib.coref.chains.resolver import Link
 from entaug.lib.coref.mentions.mention import Mention
 from entaug.lib.coref.parsing.english_forms import SUBJECTS, THIRD_PERSON
-from entaug.lib.coref.parsing.syntax import Sentence
+from entaug.lib.coref.parsing.syntax import Parse
 from entaug.lib.coref.repair.edits import Translations
 
 _RIVAL = 0.1  # The chance of another antecedent, from which the system's word is taken for a choice.
@@ -15,7 +15,7 @@ _PLAINLY = 0.8
 _SPLIT_CONTRACTION = re.compile(r"&apos;|\s['’]t\b")  # Moses's `doesn &apos;t`, which the parser cannot read.
 
 
-def is_deliberate(sentence: Sentence, at: int) -> bool:
+def is_deliberate(sentence: Parse, at: int) -> bool:
     """`his or her` and `he/she`, or a capital within the sentence: `"His Last Summer"`, `in His love`."""
     word, before, after = sentence[at], sentence.words[:at], sentence.words[at + 1 :]
     for link, other in (pair for pair in (after[:2], before[::-1][:2]) if len(pair) == 2):
@@ -26,7 +26,7 @@ def is_deliberate(sentence: Sentence, at: int) -> bool:
     return before[-1].text.isalpha() or any(one.text.istitle() for one in after[:1])
 
 
-def repeats_subject(sentence: Sentence, at: int, reading: str) -> bool:
+def repeats_subject(sentence: Parse, at: int, reading: str) -> bool:
     """The object of `she thanked him` is not the subject, who would be `herself`."""
     word = sentence[at]
     subjects = sentence.child_words(word.head, *SUBJECTS)
@@ -34,7 +34,7 @@ def repeats_subject(sentence: Sentence, at: int, reading: str) -> bool:
     return is_object and reading in subjects & {"he", "she"}
 
 
-def hides_agreement(sentence: Sentence) -> bool:
+def hides_agreement(sentence: Parse) -> bool:
     return bool(_SPLIT_CONTRACTION.search(sentence.text))
 
 
@@ -47,7 +47,7 @@ def may_be_another(mention: Mention, link: Link, word: str) -> bool:
     )
 
 
-def quoted_speakers(entity: Entity) -> set[Mention]:
+def quoted_speakers(entity: Referent) -> set[Mention]:
     """The mentions that would make `"Trabajaba mucho", dijo` a remark about the speaker, who would say `I`."""
     speaks = {
         m.sentence: m.place
@@ -57,7 +57,7 @@ def quoted_speakers(entity: Entity) -> set[Mention]:
     return {m for m in entity.mentions if "quoted" in m.traits and m.place < speaks.get(m.sentence, m.place)}
 
 
-def is_singular_in_english(entity: Entity, found: Mapping[Mention, Translations]) -> bool:
+def is_singular_in_english(entity: Referent, found: Mapping[Mention, Translations]) -> bool:
     """`Las noticias` is `the news`, and so `it`."""
     nouns = [
         found[m][0] for m in entity.mentions if m.kind == "noun" and "group" not in m.traits and found.get(m)

@@ -9,7 +9,7 @@ from entaug.lib.coref.chains.resolver import resolve
 from entaug.lib.coref.files.annotations import Annotation
 from entaug.lib.coref.files.nbest import Hypothesis
 from entaug.lib.coref.mentions.mention import Mention
-from entaug.lib.coref.repair.edits import Edit, Weights
+from entaug.lib.coref.repair.edits import Correction, Weights
 from entaug.lib.coref.repair.postedit import post_edit
 from entaug.lib.coref.repair.rerank import MODEL_WEIGHT, rerank
 from entaug.lib.errors import EntaugError
@@ -84,7 +84,7 @@ def repair(drafts: Sequence[Draft], analyser: Analyser, method: Method) -> Itera
         yield Repaired(translation, records)
 
 
-def _record(edit: Edit, draft: Draft, analysis: Analysis, text: str) -> dict[str, Any]:
+def _record(edit: Correction, draft: Draft, analysis: Analysis, text: str) -> dict[str, Any]:
     def shown(mention: Mention) -> dict[str, Any]:
         start, end = mention.characters(analysis.sentences[mention.sentence])
         return {"line": draft.lines[mention.sentence] + 1, "start": start, "end": end, "text": mention.text}

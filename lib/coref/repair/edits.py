@@ -4,13 +4,13 @@ import bisect
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from entaug.lib.coref.analysis.projection import Slot
-from entaug.lib.coref.chains.referents import Entity
+from entaug.lib.coref.analysis.projection import Counterpart
+from entaug.lib.coref.chains.referents import Referent
 from entaug.lib.coref.mentions.mention import Mention
-from entaug.lib.coref.parsing.syntax import Sentence
+from entaug.lib.coref.parsing.syntax import Parse
 
 # A mention in each hypothesis, where it was found. The first hypothesis is the one to edit.
-Translations = Sequence[tuple[Sentence, Slot] | None]
+Translations = Sequence[tuple[Parse, Counterpart] | None]
 
 MARGIN = 1.35  # How many times higher an edit's score must be than that of leaving the word.
 _SHOWN = 4  # Mentions on each side. A whole chain with every edit would grow by the square.
@@ -33,14 +33,14 @@ def by_margin(margin: float) -> str:
     return f"The cluster score is {margin:.1f} times higher with this word."
 
 
-class Edit(NamedTuple):
+class Correction(NamedTuple):
     sentence: int
     start: int  # In characters of the translation as it was.
     end: int
     new: str
     kind: str  # pronoun, noun, agreement, or sentence for another hypothesis.
     mention: Mention
-    entity: Entity
+    entity: Referent
     reason: str
 
     @property

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from rapidfuzz import fuzz
 
-from entaug.lib.coref.chains.referents import Entity
+from entaug.lib.coref.chains.referents import Referent
 from entaug.lib.coref.mentions.mention import Mention
 from entaug.lib.coref.parsing.english_forms import cased_like
 from entaug.lib.coref.parsing.first_names import plain
-from entaug.lib.coref.parsing.syntax import Sentence
-from entaug.lib.coref.repair.edits import MARGIN, Edit, Translations, Weights, by_margin, cluster_score
+from entaug.lib.coref.parsing.syntax import Parse
+from entaug.lib.coref.repair.edits import MARGIN, Correction, Translations, Weights, by_margin, cluster_score
 
 _UNSEEN = 0.1  # The frequency of a word that only the chain's other mentions have.
 _DISAGREEMENT = 0.05
@@ -20,7 +20,9 @@ _CANDIDATES = 8
 _COGNATE = 60  # The percentage of letters in common.
 
 
-def edit_nouns(entity: Entity, found: Mapping[Mention, Translations], weights: Weights) -> Iterator[Edit]:
+def edit_nouns(
+    entity: Referent, found: Mapping[Mention, Translations], weights: Weights
+) -> Iterator[Correction]:
     groups: dict[str, dict[Mention, list[str]]] = defaultdict(dict)
     for mention in entity.mentions:
         translations = found.get(mention, ())
@@ -49,7 +51,7 @@ def edit_nouns(entity: Entity, found: Mapping[Mention, Translations], weights: W
                 and (first := found[mention][0])
             ):
                 for start, end, new, kind in _rewrite(first[0], first[1].at, best):
-                    yield Edit(mention.sentence, start, end, new, kind, mention, entity, reason)
+                    yield Correction(mention.sentence, start, end, new, kind, mention, entity, reason)
 
 
 def _is_cognate(spanish: str, english: str) -> bool:
@@ -83,7 +85,7 @@ def _mean(values: Iterable[float]) -> float:
     return math.exp(sum(logs) / len(logs))
 
 
-def _rewrite(sentence: Sentence, at: int, new: str) -> Iterator[tuple[int, int, str, str]]:
+def _rewrite(sentence: Parse, at: int, new: str) -> Iterator[tuple[int, int, str, str]]:
     word = sentence[at]
     is_in_compound = word.dep == "compound" or sentence.children(at, "compound")
     if (

@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
 
-from entaug.lib.coref.analysis.projection import Pair, Slot
+from entaug.lib.coref.analysis.projection import Counterpart, Pair
 from entaug.lib.coref.chains.resolver import resolve
 from entaug.lib.coref.mentions.mention import Mention, by_sentence
 from entaug.lib.coref.parsing.english_forms import THIRD_PERSON
-from entaug.lib.coref.parsing.syntax import Sentence
-from entaug.lib.coref.repair.edits import Edit, Weights
+from entaug.lib.coref.parsing.syntax import Parse
+from entaug.lib.coref.repair.edits import Correction, Weights
 from entaug.lib.coref.repair.nouns import edit_nouns
 from entaug.lib.coref.repair.pronouns import edit_pronouns
 
@@ -21,9 +21,9 @@ def post_edit(
     given: Mapping[Mention, Hashable] | None,
     hypotheses: Sequence[Sequence[Pair]],
     weights: Weights,
-) -> list[Edit]:
+) -> list[Correction]:
     """The edits to each sentence's first hypothesis."""
-    found: dict[Mention, list[tuple[Sentence, Slot] | None]] = defaultdict(list)
+    found: dict[Mention, list[tuple[Parse, Counterpart] | None]] = defaultdict(list)
     seem_people: dict[Mention, float] = {}
     for number, (own, pairs) in enumerate(
         zip(by_sentence(mentions, len(hypotheses)), hypotheses, strict=True)
@@ -39,7 +39,7 @@ def post_edit(
             for mention in dict.fromkeys([*own, *slots]):
                 found[mention].append((pair.target, slots[mention]) if mention in slots else None)
     links = resolve(sorted(found, key=lambda mention: mention.place), given, seem_people)
-    edits: dict[tuple[int, int], Edit] = {}
+    edits: dict[tuple[int, int], Correction] = {}
     for entity in dict.fromkeys(link.entity for link in links.values()):
         for edit in (*edit_pronouns(entity, links, found, weights), *edit_nouns(entity, found, weights)):
             edits.setdefault((edit.sentence, edit.start), edit)

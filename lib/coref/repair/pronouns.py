@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from entaug.lib.coref.analysis.projection import Slot
-from entaug.lib.coref.chains.referents import Entity, readings
+from entaug.lib.coref.analysis.projection import Counterpart
+from entaug.lib.coref.chains.referents import Referent, readings
 from entaug.lib.coref.chains.resolver import Link, Resolution
 from entaug.lib.coref.mentions.mention import Mention
 from entaug.lib.coref.parsing.english_forms import (
@@ -17,9 +17,9 @@ from entaug.lib.coref.parsing.english_forms import (
     cased_like,
     is_expletive,
 )
-from entaug.lib.coref.parsing.syntax import Sentence
+from entaug.lib.coref.parsing.syntax import Parse
 from entaug.lib.coref.repair import cautions
-from entaug.lib.coref.repair.edits import MARGIN, Edit, Translations, Weights, by_margin, cluster_score
+from entaug.lib.coref.repair.edits import MARGIN, Correction, Translations, Weights, by_margin, cluster_score
 
 Chances = dict[str, float]  # By reading.
 
@@ -39,8 +39,8 @@ _SURE, _SURE_TO_INSERT = 0.6, 0.8
 
 class _Element(NamedTuple):
     mention: Mention
-    sentence: Sentence
-    slot: Slot
+    sentence: Parse
+    slot: Counterpart
     fits: list[str]  # The readings that its present word has.
     link: Link
     elsewhere: Chances  # That it belongs to another entity, which has each reading.
@@ -48,8 +48,8 @@ class _Element(NamedTuple):
 
 
 def edit_pronouns(
-    entity: Entity, links: Resolution, found: Mapping[Mention, Translations], weights: Weights
-) -> Iterator[Edit]:
+    entity: Referent, links: Resolution, found: Mapping[Mention, Translations], weights: Weights
+) -> Iterator[Correction]:
     elements = [
         one for m in entity.mentions if not m.is_nominal and (one := _element(m, links[m], found.get(m, ())))
     ]
@@ -77,7 +77,7 @@ def edit_pronouns(
 
 
 def _spared(
-    elements: Sequence[_Element], entity: Entity, found: Mapping[Mention, Translations], reading: str
+    elements: Sequence[_Element], entity: Referent, found: Mapping[Mention, Translations], reading: str
 ) -> set[Mention]:
     """The mentions that do not take the chain's reading, whatever their scores."""
     spared = cautions.quoted_speakers(entity)
@@ -135,7 +135,7 @@ def _element(mention: Mention, link: Link, translations: Translations) -> _Eleme
     return _Element(mention, *translations[0], fits, link, elsewhere, frequency)
 
 
-def _word(sentence: Sentence, slot: Slot) -> str | None:
+def _word(sentence: Parse, slot: Counterpart) -> str | None:
     """The key of _WRITES for what stands in a slot."""
     word = sentence[slot.at].lower
     if slot.is_missing or is_expletive(sentence, slot.at):
@@ -143,11 +143,13 @@ def _word(sentence: Sentence, slot: Slot) -> str | None:
     return word if word in ("who", "which") else THIRD_PERSON.get(word)
 
 
-def _rewrite(element: _Element, entity: Entity, reading: str, new: str, reason: str) -> Iterator[Edit]:
+def _rewrite(
+    element: _Element, entity: Referent, reading: str, new: str, reason: str
+) -> Iterator[Correction]:
     sentence, (at, is_missing) = element.sentence, element.slot
 
-    def edit(start: int, end: int, text: str, kind: str) -> Edit:
-        return Edit(element.mention.sentence, start, end, text, kind, element.mention, entity, reason)
+    def edit(start: int, end: int, text: str, kind: str) -> Correction:
+        return Correction(element.mention.sentence, start, end, text, kind, element.mention, entity, reason)
 
     word, clause = sentence[at], sentence[at].head
     if is_missing:
@@ -172,7 +174,7 @@ def _rewrite(element: _Element, entity: Entity, reading: str, new: str, reason: 
                 )
 
 
-def _reason(entity: Entity, reading: str, margin: float) -> str:
+def _reason(entity: Referent, reading: str, margin: float) -> str:
     what = {"he": "a man", "she": "a woman", "it": "no person", "they": "plural"}[reading]
     evidence = ", ".join(f"“{words}”" for words in entity.evidence(reading))
     basis = f"by {evidence}" if evidence else "by its number" if entity.plural else "by its other pronouns"

@@ -10,7 +10,7 @@ from entaug.lib.coref.analysis.similarity import Projected, compare, project
 from entaug.lib.coref.chains import scores
 from entaug.lib.coref.chains.resolver import Resolution
 from entaug.lib.coref.mentions.mention import Mention, by_sentence
-from entaug.lib.coref.repair.edits import Edit
+from entaug.lib.coref.repair.edits import Correction
 
 BEAM = 4
 WINDOW = 5  # Sentences. Resolving the whole document at every step would take quadratic time.
@@ -36,7 +36,7 @@ def rerank(
     hypotheses: Sequence[Sequence[Pair]],
     model_scores: Sequence[Sequence[float]],
     model_weight: float,
-) -> tuple[list[int], list[Edit]]:
+) -> tuple[list[int], list[Correction]]:
     """The rank of the hypothesis chosen for each sentence, and an edit for each that is not the first."""
     mentions = by_sentence(links, len(hypotheses))
     # Systems score on different scales, so the unit is the usual gap between the first two hypotheses.
@@ -82,7 +82,9 @@ def rerank(
                 f"“{first.words[mention]}”. The document's similarity goes from {before:.3f} to {after:.3f}."
             )
             old, new = (hypotheses[number][option.rank].target.text for option in (first, chosen))
-            edits.append(Edit(number, 0, len(old), new, "sentence", mention, links[mention].entity, reason))
+            edits.append(
+                Correction(number, 0, len(old), new, "sentence", mention, links[mention].entity, reason)
+            )
     return [own[at].rank for own, at in zip(options, best, strict=True)], edits
 
 

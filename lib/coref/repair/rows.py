@@ -13,13 +13,13 @@ from entaug.lib.formats.segments import MAX_CHARACTERS
 Cell = str | Sequence[Any] | None  # A text with a sentence a line, sentences, or for each an n-best list.
 
 
-class Outcome(NamedTuple):
+class RepairedRow(NamedTuple):
     repaired: str | list[str] | None
     edits: list[dict[str, Any]]
     problem: str | None
 
 
-def repair_row(source: Cell, target: Cell, analyser: Analyser, method: Method) -> Outcome:
+def repair_row(source: Cell, target: Cell, analyser: Analyser, method: Method) -> RepairedRow:
     """`repaired` is one text if `target` is."""
     lists = [_hypotheses(sentence) for sentence in _sentences(target)]
     translation, edits, problem = [own[0].text if own else "" for own in lists], [], None
@@ -32,7 +32,7 @@ def repair_row(source: Cell, target: Cell, analyser: Analyser, method: Method) -
     except EntaugError as error:
         problem = str(error)
     repaired = None if target is None else "\n".join(translation) if isinstance(target, str) else translation
-    return Outcome(repaired, edits, problem)
+    return RepairedRow(repaired, edits, problem)
 
 
 def _sentences(cell: Cell) -> Sequence[Any]:

@@ -9,7 +9,7 @@ from entaug.lib.coref.analysis.analyser import Text
 from entaug.lib.coref.chains.resolver import chains_of, resolve
 from entaug.lib.coref.mentions.mention import Mention
 from entaug.lib.coref.mentions.spanish import find_mentions
-from entaug.lib.coref.parsing.syntax import Parser, Sentence
+from entaug.lib.coref.parsing.syntax import Parse, Parser
 from entaug.lib.errors import EntaugError
 from entaug.lib.evaluation.judging import answered
 from entaug.lib.evaluation.metrics.agreement import scotts_pi
@@ -32,7 +32,7 @@ class Row(NamedTuple):
     ]  # Those with this translation. It is rated once, so that equal outputs get equal ratings.
 
 
-class Key(NamedTuple):
+class RatingKey(NamedTuple):
     systems: list[str]
     rows: dict[str, list[int]]
 
@@ -41,11 +41,11 @@ class Key(NamedTuple):
         return json.dumps(content, indent=1, ensure_ascii=False).encode()
 
 
-def read_key(data: bytes) -> Key | None:
+def read_key(data: bytes) -> RatingKey | None:
     """None for any other file, such as the key of a comparison."""
     try:
         content = json.loads(data)
-        return Key(list(content["systems"]), {id: list(own) for id, own in content["mentions"].items()})
+        return RatingKey(list(content["systems"]), {id: list(own) for id, own in content["mentions"].items()})
     except (ValueError, KeyError, TypeError, AttributeError):
         return None
 
@@ -80,7 +80,7 @@ def draw_rows(texts: Iterable[Text], parse: Parser, size: int, seed: int) -> lis
     return sorted(rows)
 
 
-def _bracketed(sentence: Sentence, mention: Mention) -> str:
+def _bracketed(sentence: Parse, mention: Mention) -> str:
     start, end = mention.characters(sentence)
     return (
         sentence.text[:start]
@@ -89,13 +89,13 @@ def _bracketed(sentence: Sentence, mention: Mention) -> str:
     )
 
 
-def ratings(key: Key, sheet: Location) -> dict[str, str]:
+def ratings(key: RatingKey, sheet: Location) -> dict[str, str]:
     """Each answered row's rating, from the whole word or its first letter."""
     meanings = {word: own for own in RATINGS for word in (own, own[0])}
     return answered(sheet, RATING, key.rows, lambda _, word: meanings.get(word))
 
 
-def count(key: Key, judges: Mapping[str, Mapping[str, str]]) -> dict[str, Any]:
+def count(key: RatingKey, judges: Mapping[str, Mapping[str, str]]) -> dict[str, Any]:
     def table(sheets: Sequence[Mapping[str, str]]) -> dict[str, dict[str, int]]:
         counts = Counter(
             (system, own.get(id, "unanswered"))

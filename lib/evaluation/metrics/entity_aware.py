@@ -15,7 +15,7 @@ from sacrebleu.metrics.chrf import CHRFScore
 
 from entaug.lib.errors import EntaugError
 from entaug.lib.evaluation.metrics import weighting
-from entaug.lib.evaluation.metrics.matching import Entity, Match, Matcher, Sentence
+from entaug.lib.evaluation.metrics.matching import Match, Matcher, ReferenceEntity, Sentence
 from entaug.lib.evaluation.metrics.weighting import WEIGHT, Inside, weighted
 from entaug.lib.hashing import fingerprint
 from entaug.lib.languages import language
@@ -24,7 +24,7 @@ from entaug.lib.method.mentions import NameFinder
 
 class _Reference(NamedTuple):
     sentence: Sentence
-    entities: list[Entity]
+    entities: list[ReferenceEntity]
     inside: Inside
 
 
@@ -54,7 +54,7 @@ class _Names:
 
     def reference(self, text: str, cut: Any) -> _Reference:
         sentence = self.sentence(text)
-        entities = [Entity(*found) for found in self._finder.find(sentence.text)]
+        entities = [ReferenceEntity(*found) for found in self._finder.find(sentence.text)]
         return _Reference(sentence, entities, Inside(entities, sentence, cut))
 
     def match(self, reference: _Reference, output: Sentence) -> list[Match]:

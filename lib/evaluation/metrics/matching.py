@@ -14,7 +14,7 @@ _NEEDLESS_SPACE = re.compile(f"(?<![{LATIN}]) | (?![{LATIN}])")
 _WORD = re.compile(r"\S+")
 
 
-class Entity(NamedTuple):
+class ReferenceEntity(NamedTuple):
     """A name or term in a reference."""
 
     text: str
@@ -78,13 +78,17 @@ class Matcher:
         self._names = names
         self._lemma = lemma
 
-    def match(self, entities: Sequence[Entity], reference: Sentence, output: Sentence) -> list[Match]:
+    def match(
+        self, entities: Sequence[ReferenceEntity], reference: Sentence, output: Sentence
+    ) -> list[Match]:
         """Each place in the output is used once: for the entity's own text first, and longest first."""
         if not entities:
             return []
         longer = self._names.find(output.text) if self._names else []
 
-        def find(entity: Entity, forms: Iterable[str], search: Callable[..., list[Span]]) -> list[Span]:
+        def find(
+            entity: ReferenceEntity, forms: Iterable[str], search: Callable[..., list[Span]]
+        ) -> list[Span]:
             found = (span for form in forms for span in search(form, entity, reference, output))
             return [span for span in found if not _is_hidden(span, entity, reference, longer)]
 
@@ -112,7 +116,9 @@ class Matcher:
             for at, entity in enumerate(entities)
         ]
 
-    def _inflected(self, form: str, entity: Entity, reference: Sentence, output: Sentence) -> list[Span]:
+    def _inflected(
+        self, form: str, entity: ReferenceEntity, reference: Sentence, output: Sentence
+    ) -> list[Span]:
         assert self._lemma
         wanted = [self._lemma(word) for word in output.language.words(form)]
         lemmas = [self._lemma(word) for word in output.words]
@@ -123,14 +129,16 @@ class Matcher:
         ]
 
 
-def _as_written(form: str, entity: Entity, reference: Sentence, output: Sentence) -> list[Span]:
+def _as_written(form: str, entity: ReferenceEntity, reference: Sentence, output: Sentence) -> list[Span]:
     if form != entity.text or reference.language.is_whole(reference.text, entity.start, entity.end):
         return places(form, output.text, output.language)
     # The reference has it inside a word, as a segmenter may see it, so the output may too.
     return [found.span() for found in re.finditer(re.escape(form), output.text)]
 
 
-def _is_hidden(span: Span, entity: Entity, reference: Sentence, names: list[tuple[str, int, int]]) -> bool:
+def _is_hidden(
+    span: Span, entity: ReferenceEntity, reference: Sentence, names: list[tuple[str, int, int]]
+) -> bool:
     """Whether the place is part of a longer name, which the reference does not have around the entity."""
     return any(
         start <= span[0]

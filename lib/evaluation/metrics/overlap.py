@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 
-from entaug.lib.evaluation.metrics.matching import Entity, Match, Sentence
+from entaug.lib.evaluation.metrics.matching import Match, ReferenceEntity, Sentence
 from entaug.lib.languages.language import Span
 
 
@@ -28,7 +28,11 @@ def overlap(wanted: Counter[str], found: Counter[str]) -> float:
 
 
 def window_overlap(
-    entities: Sequence[Entity], matches: Sequence[Match], reference: Sentence, output: Sentence, size: int
+    entities: Sequence[ReferenceEntity],
+    matches: Sequence[Match],
+    reference: Sentence,
+    output: Sentence,
+    size: int,
 ) -> float:
     """The mean over the entities that the output has, paired with their places best first. Else 0."""
     offers = []

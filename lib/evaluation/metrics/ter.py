@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz.distance import Levenshtein
 
-from entaug.lib.evaluation.metrics.matching import Entity, Sentence, overlaps
+from entaug.lib.evaluation.metrics.matching import ReferenceEntity, Sentence, overlaps
 
 ENTITY_COST = 2
 _LONGEST_SHIFT, _FARTHEST_SHIFT, _MOST_SHIFTS_TRIED = 10, 50, 1000
@@ -23,7 +23,7 @@ class _Shift(NamedTuple):
     result: str
 
 
-def term(entities: Sequence[Entity], reference: Sentence, output: Sentence) -> float:
+def term(entities: Sequence[ReferenceEntity], reference: Sentence, output: Sentence) -> float:
     """The cost of the edits, over the reference's plain length."""
     if not reference.words:
         return float(bool(output.words))

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from sacrebleu.metrics import BLEU, CHRF
 
-from entaug.lib.evaluation.metrics.matching import Entity, Match, Sentence, composed
+from entaug.lib.evaluation.metrics.matching import Match, ReferenceEntity, Sentence, composed
 
 WEIGHT = 4
 
@@ -22,7 +22,7 @@ class Inside:
     """The tokens that lie inside each entity of one reference, as one metric cuts them."""
 
     def __init__(
-        self, entities: Sequence[Entity], reference: Sentence, cut: Callable[[str], list[str]]
+        self, entities: Sequence[ReferenceEntity], reference: Sentence, cut: Callable[[str], list[str]]
     ) -> None:
         self._cut = cut
         tokens = cut(composed(reference.given)) if entities else []
@@ -76,7 +76,11 @@ def bleu_inside(metric: BLEU, inside: Inside, matches: Sequence[Match], output: 
 
 
 def chrf_inside(
-    metric: CHRF, entities: Sequence[Entity], inside: Inside, matches: Sequence[Match], output: Sentence
+    metric: CHRF,
+    entities: Sequence[ReferenceEntity],
+    inside: Inside,
+    matches: Sequence[Match],
+    output: Sentence,
 ) -> list[int]:
     """In chrF's layout: for each order, the output's total, the reference's, the matches."""
     lengths = [len(e.text) - (0 if metric.whitespace else e.text.count(" ")) for e in entities]

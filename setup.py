@@ -26,7 +26,20 @@ setup(
     python_requires=">=3.11",
     package_dir=FOLDERS,
     packages=[*FOLDERS, *SUBPACKAGES],
-    package_data={"": ["py.typed", "*.html", "*.css", "*.js", "*.yaml", "*.conf", "*.properties"]},
+    package_data={
+        "": [
+            "py.typed",
+            "*.html",
+            "*.css",
+            "*.js",
+            "*.yaml",
+            "*.conf",
+            "*.properties",
+            "*.txt",
+            "*.tsv",
+            "*.json",
+        ]
+    },
     # The lower bounds admit Databricks runtime 16.4, whose libraries must not be replaced.
     install_requires=[
         "ahocorasick-rs>=0.22",

@@ -15,6 +15,7 @@ from pathlib import Path
 from scipy.stats import spearmanr
 from tabulate import tabulate
 
+from entaug.conf.evaluation import EvaluateSettings
 from entaug.jobs.evaluation.evaluate import evaluate
 from entaug.lib.evaluation.groups import outcomes
 from entaug.lib.languages import language
@@ -65,7 +66,14 @@ def summary(folder, source, reference):
     sheet = out / "ours" / "corpus" / "latest" / "entities.tsv"
     taught = {(row["source"], row["target"]) for row in read_table(sheet)} if sheet.exists() else set()
     scored = evaluate(
-        list(map(str, outputs)), "en", str(reference), str(source), "zh", str(out / "names.tsv")
+        EvaluateSettings(
+            hypothesis=tuple(map(str, outputs)),
+            target_lang="en",
+            reference=str(reference),
+            source=str(source),
+            source_lang="zh",
+            dictionary=str(out / "names.tsv"),
+        )
     )
     kinds = {
         "all": lambda one: True,

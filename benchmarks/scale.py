@@ -28,7 +28,8 @@ PLAIN_PAIRS = 200_000
 MINE = """
 import json, pathlib, sys
 from entaug.conf.settings import Settings
-from entaug.jobs import inputs, job, mining, progress, reading, session
+from entaug.jobs.runtime import inputs, job, progress, session
+from entaug.jobs.stages import mining, reading
 
 folder, out, until = sys.argv[1:]
 sides = {"source": f"{folder}/corpus.zh", "target": f"{folder}/corpus.en"}
@@ -36,12 +37,12 @@ settings = Settings(**sides, source_lang="zh", target_lang="en", output=out, tag
 progress.show_progress()
 with session.session("") as spark:
     run = job.Job(spark, inputs.check_inputs(settings))
-    corpus = reading.read_corpus(run, None)
-    with run.progress.stage("candidates", "The cheap pass"):
-        counts = {"sampled pairs": mining._sample_candidates(run, corpus).facts}
+    corpus = reading.read_corpus(run.work, run.inputs.reading)
+    with run.work.progress.stage("candidates", "The cheap pass"):
+        counts = {"sampled pairs": mining.sample_candidates(run.work, corpus, run.inputs.mining).facts}
     if until == "dictionary":
-        counts["entries"] = len(mining.mine(run, corpus))  # Finds the sample in the cache.
-pathlib.Path(out, "mined.json").write_text(json.dumps({"stages": run.progress.seconds, **counts}))
+        counts["entries"] = len(mining.mine(run.work, corpus, run.inputs.mining))  # Finds the sample in the cache.
+pathlib.Path(out, "mined.json").write_text(json.dumps({"stages": run.work.progress.seconds, **counts}))
 """
 
 

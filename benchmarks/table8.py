@@ -13,11 +13,12 @@ from pathlib import Path
 from statistics import correlation, fmean, median
 
 import numpy as np
+from sacrebleu.metrics import BLEU
 
 from entaug.lib.evaluation.metrics.matching import Matcher, ReferenceEntity, Sentence
-from entaug.lib.evaluation.scoring import METRICS, NgramReference, bleu_for
+from entaug.lib.evaluation.scoring import METRICS, NgramReference
 from entaug.lib.evaluation.testset import default_tagger, recognized_entities
-from entaug.lib.formats.segments import read_segments
+from entaug.lib.formats.readers import read_segments
 from entaug.lib.hashing import fingerprint
 from entaug.lib.languages import language
 from entaug.lib.storage.location import Location
@@ -64,7 +65,7 @@ def correlations(folder: Path, cache: Path | None) -> dict[str, float]:
     outputs = [read_segments(Location.of(file)).in_order_of(reference) for file in files]
 
     sums: dict[tuple[str, int], np.ndarray] = defaultdict(lambda: np.zeros(1))
-    bleu, matcher = bleu_for(ENGLISH), Matcher()
+    bleu, matcher = BLEU(tokenize=ENGLISH.bleu_tokenizer), Matcher()
     for text, entities, *lines in zip(
         reference.texts, entities_of(reference.texts, cache), *outputs, strict=True
     ):

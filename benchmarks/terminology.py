@@ -14,10 +14,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from entaug.conf.evaluation import EvaluateSettings
 from entaug.jobs.evaluation.evaluate import evaluate
 from entaug.lib.evaluation.metrics.overlap import is_punctuation
 from entaug.lib.evaluation.metrics.ter import edit_cost
-from entaug.lib.formats.segments import read_segments
+from entaug.lib.formats.readers import read_segments
 from entaug.lib.storage.location import Location
 
 REFERENCE, OUTPUT = "dev.en-fr.fr.sgm", "en-fr.dev.txt.truecased.sgm"
@@ -162,7 +163,16 @@ def main() -> None:
         show(f"Mended: {text[0].lower()}{text[1:]}", figures(segments, faults))
     for lemmas in (False, True):
         scores = (
-            evaluate([str(folder / OUTPUT)], "fr", str(folder / REFERENCE), lemmas=lemmas).systems[0].scores
+            evaluate(
+                EvaluateSettings(
+                    hypothesis=(str(folder / OUTPUT),),
+                    target_lang="fr",
+                    reference=str(folder / REFERENCE),
+                    lemmas=lemmas,
+                )
+            )
+            .systems[0]
+            .scores
         )
         names = ("accuracy", "window_overlap_2", "window_overlap_3", "one_minus_term")
         show("entaug evaluate" + " --lemmas" * lemmas, [scores[name] for name in names])

@@ -3,7 +3,8 @@
 import shlex
 from dataclasses import dataclass, fields
 
-from entaug.conf.settings import SettingsError, TrainingSettings, read_yaml
+from entaug.conf.declaring import SettingsError, read_yaml
+from entaug.conf.settings import TrainingSettings
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,8 @@ class Preset:
         *numbers, _ = names = [field.name for field in fields(Preset)]
         if odd := sorted(values.keys() ^ set(names)):
             raise SettingsError(
-                f"--preset {settings.preset} must set just {', '.join(names)}. See to {odd[0]}."
+                f"--preset {settings.preset} {'has the unknown setting' if odd[0] in values else 'lacks'} {odd[0]}. "
+                f"A preset sets {', '.join(names)}."
             )
         for name in numbers:
             if not (str(values[name]).isdecimal() and int(values[name])):

@@ -5,16 +5,35 @@ from dataclasses import dataclass
 
 from pyspark.sql import DataFrame
 
-from entaug.jobs.runtime.job import Job
-from entaug.jobs.runtime.refresh import fingerprints, guard, is_up_to_date
-from entaug.jobs.stages.dictionary import collect_dictionary
-from entaug.jobs.stages.difficulty import score_difficulty
+from entaug.conf.settings import Settings
+from entaug.jobs.cli import main
+from entaug.jobs.runtime.inputs import Inputs
+from entaug.jobs.runtime.job import Job, started
+from entaug.jobs.runtime.refresh import fingerprints, is_up_to_date
+from entaug.jobs.runtime.workspace import Workspace
+from entaug.jobs.stages.dictionary import check_glossary, given_and_mined, with_tags
+from entaug.jobs.stages.difficulty import measure_difficulty
+from entaug.jobs.stages.diversity import measure_diversity
+from entaug.jobs.stages.mentions import find_mentions
 from entaug.jobs.stages.preflight import try_models
-from entaug.jobs.stages.publishing import publish
+from entaug.jobs.stages.publishing import publish, summary
 from entaug.jobs.stages.reading import read_corpus
-from entaug.jobs.stages.swaps import compute_sizes, swap
+from entaug.jobs.stages.sizes import share_out
+from entaug.jobs.stages.swaps import Synthetic, swap
 from entaug.lib.corpus.blocks import Corpus
 from entaug.lib.storage.versions import Manifest
+
+
+def synthesize(work: Workspace, corpus: Corpus, given: Inputs) -> Synthetic:
+    """The method."""
+    entries = given_and_mined(work, corpus, given.glossary, given.mining, given.matching)
+    mentions = find_mentions(work, corpus, entries, given.matching)
+    diversity = measure_diversity(work, mentions)
+    check_glossary(work, corpus, given.glossary, entries, mentions, diversity)
+    dictionary = with_tags(work, corpus, entries, mentions, given.untagged)
+    difficulty = measure_difficulty(work, dictionary, diversity, given.scorer)
+    sizes = share_out(work, dictionary, diversity, difficulty, given.sizing, corpus.size)
+    return swap(work, corpus, mentions, sizes, given.drawing)
 
 
 @dataclass(frozen=True)
@@ -25,22 +44,21 @@ class Outcome:
 
 
 def run(job: Job, pairs: DataFrame | None = None) -> Outcome:
+    """Read, synthesize and publish, unless the current version is already that result."""
     try_models(job)
-    corpus = read_corpus(job, pairs)
-    prints = fingerprints(job, corpus)
-    if job.previous and is_up_to_date(job, prints):
+    corpus = read_corpus(job.work, job.inputs.reading, pairs)
+    prints = fingerprints(job.inputs, corpus)
+    if job.previous and is_up_to_date(job.output, job.previous, prints):
         return Outcome(corpus, job.previous, is_new=False)
-    guard(job, "corpus", "pairs", corpus.size)
+    synthetic = synthesize(job.work, corpus, job.inputs)
+    return Outcome(corpus, publish(job, corpus, synthetic, prints), is_new=True)
 
-    dictionary, mentions = collect_dictionary(job, corpus)  # With each entry's contexts and diversity C.
-    guard(job, "dictionary", "entities", dictionary.facts)
-    scores = score_difficulty(job, dictionary)
-    entities = compute_sizes(job, corpus, dictionary, mentions, scores)
-    synthetic = swap(job, corpus, mentions, entities)
-    return Outcome(corpus, publish(job, corpus, mentions, synthetic, prints), is_new=True)
+
+def command(settings: Settings) -> str:
+    with started(settings, "augment") as job:
+        outcome = run(job)
+        return summary(outcome.manifest, job.output, outcome.is_new)
 
 
 if __name__ == "__main__":
-    from entaug.jobs.cli import main
-
     main(["augment", *sys.argv[1:]])

@@ -10,9 +10,13 @@ from functools import partial
 from pyspark.sql import Window
 from pyspark.sql import functions as F
 
+from entaug.conf.settings import Settings
+from entaug.jobs.cli import main
+from entaug.jobs.runtime.inputs import check_inputs
 from entaug.jobs.runtime.job import Job
+from entaug.jobs.runtime.session import session
 from entaug.jobs.runtime.tasks import frame_of, run_each
-from entaug.jobs.stages.dictionary import collect_dictionary, counted_entries
+from entaug.jobs.stages.dictionary import collect_dictionary
 from entaug.jobs.stages.mentions import Mentions
 from entaug.jobs.stages.preflight import try_models
 from entaug.jobs.stages.reading import read_corpus
@@ -22,18 +26,27 @@ from entaug.lib.entries import SCHEMA, Entry, entity_id, from_table
 from entaug.lib.errors import EntaugError
 from entaug.lib.evaluation import heldout
 from entaug.lib.evaluation.heldout import CANDIDATES, SENTENCES, Candidate
+from entaug.lib.storage.location import Location
 from entaug.udfs import holdout
+
+
+def command(settings: Settings) -> str:
+    inputs = check_inputs(settings, "prepare")
+    read = [file for files in inputs.files.values() for file in files]
+    heldout.check_folder(Location.of(settings.output), inputs.langs, read)
+    with session(settings.master) as spark:
+        return run(Job(spark, inputs))
 
 
 def run(job: Job, spare: int = 0) -> str:
     """Only a name that has `spare` mentions beside its test sentences is tested."""
     try_models(job)
-    corpus = read_corpus(job, None)
-    stage, mentions = collect_dictionary(job, corpus)
-    dictionary = stage.read(SCHEMA)
-    with job.progress.stage("draw", f"Drawing {SENTENCES} sentences for each name"):
-        names = _frequent_names(counted_entries(stage, mentions), SENTENCES + spare)
-        candidates = _candidates(job, corpus, mentions, frozenset(names))
+    corpus = read_corpus(job.work, job.inputs.reading)
+    found = collect_dictionary(job.work, corpus, job.inputs)
+    dictionary = found.dictionary.read(SCHEMA)
+    with job.work.progress.stage("draw", f"Drawing {SENTENCES} sentences for each name"):
+        names = _frequent_names(found.counted_entries(), SENTENCES + spare)
+        candidates = _candidates(job, corpus, found.mentions, frozenset(names))
         owners = {line: names[entity] for entity, own in heldout.choose(candidates).items() for line in own}
     if not owners:
         raise EntaugError(
@@ -42,7 +55,7 @@ def run(job: Job, spare: int = 0) -> str:
     keys = frozenset(
         key for one in candidates if one.line in owners for key in (one.source_key, one.target_key)
     )
-    with job.progress.stage("write", "Removing them and their duplicates from training"):
+    with job.work.progress.stage("write", "Removing them and their duplicates from training"):
         removed = _write(job, corpus, owners, Exclusions(keys), from_table(dictionary))
 
     tested, known = len(owners) // SENTENCES, len(dictionary["source"].unique())
@@ -63,7 +76,7 @@ def _candidates(job: Job, corpus: Corpus, mentions: Mentions, wanted: frozenset[
     """A bounded sample for each name, which depends on the seed and the text alone."""
     draw = partial(holdout.draw_candidates, wanted, job.settings.seed)
     by_block = frame_of(
-        job.spark, draw, list(zip(corpus.blocks, mentions.files, strict=True)), holdout.SCHEMA
+        job.work.spark, draw, list(zip(corpus.blocks, mentions.files, strict=True)), holdout.SCHEMA
     )
     first_copy = F.min(F.struct("line", "source_key", "target_key")).alias("pair")
     distinct = by_block.groupBy("entity", "draw").agg(first_copy)
@@ -81,7 +94,7 @@ def _write(
     for block in corpus.blocks:
         low, high = (bisect.bisect_left(lines, at) for at in (block.first, block.first + block.size))
         tasks.append((block, [line - block.first for line in lines[low:high]]))
-    results = run_each(job.spark, partial(holdout.split_block, held_out), tasks)
+    results = run_each(job.work.spark, partial(holdout.split_block, held_out), tasks)
 
     sides = []
     for at, (lang, side) in enumerate(zip(job.inputs.langs, ("source", "target"), strict=True)):
@@ -92,13 +105,11 @@ def _write(
             (getattr(block, side), gone) for block, (_, gone) in zip(corpus.blocks, results, strict=True)
         ]
         sides.append((folder / f"train.{lang}", pieces))
-    run_each(job.spark, holdout.write_without, sides)
+    run_each(job.work.spark, holdout.write_without, sides)
     (folder / heldout.DICTIONARY).write(heldout.table_bytes(entries))
     (folder / heldout.NAMES).write(heldout.table_bytes(owners[line] for line in lines))
     return sum(len(gone) for _, gone in results)
 
 
 if __name__ == "__main__":
-    from entaug.jobs.cli import main
-
     main(["holdout", *sys.argv[1:]])

@@ -1,6 +1,7 @@
 import pytest
 
-from entaug.conf.settings import Settings, SettingsError
+from entaug.conf.declaring import SettingsError
+from entaug.conf.settings import Settings
 
 
 def test_strings_from_widgets_become_values():

@@ -1,25 +1,20 @@
-"""Tasks that search one block, and that total the contexts."""
+"""Tasks that search one block."""
 
 import itertools
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
 from entaug.lib.corpus.blocks import Block
-from entaug.lib.corpus.exclusions import Exclusions
 from entaug.lib.languages import language
-from entaug.lib.method import entities
 from entaug.lib.method.mentions import MentionFinder, NameFinder
 from entaug.lib.method.scan import MAX_LINE_LENGTH, Scanner, is_overlong
 from entaug.lib.rows import rows_of
 from entaug.lib.storage.cache import Cache, stage_key
 from entaug.lib.storage.location import Location
-from entaug.udfs.parts import Parts
 
 MENTIONS = "mentions"
 
@@ -82,21 +77,6 @@ def scan_block(cache_folder: Location, search: Search, earlier: Search | None, b
     return bool(before)
 
 
-def tally_blocks(groups: int, files: Sequence[Location]) -> tuple[pa.Table, NDArray[np.int64]]:
-    """Grouped by context as well as entity, so that a frequent name is spread over all the groups."""
-    tallies = entities.tally(pa.concat_tables(file.read_table(entities.TALLIED) for file in files))
-    return tallies, (tallies["entity"].to_numpy() ^ tallies["context"].fill_null(0).to_numpy()) % groups
-
-
-def total_tallies(groups: int, tallies: pa.Table) -> tuple[pa.Table, NDArray[np.int64]]:
-    histogram = entities.histogram(tallies)
-    return histogram, histogram["entity"].to_numpy() % groups
-
-
-def store_contexts(parts: Parts, histograms: pa.Table) -> Location:
-    return parts.write(entities.summarize(histograms))
-
-
 def count_reversed(search: Search, block: Block) -> int:
     """The mentions in the block's first pairs, if the dictionary's columns were the other way round."""
     rows = rows_of(search.names.read_table(), "target", "source")
@@ -104,7 +84,3 @@ def count_reversed(search: Search, block: Block) -> int:
     finder = MentionFinder(entries, language(search.source_lang), language(search.target_lang))
     pairs = (pair for pair in itertools.islice(block.pairs(), 20_000) if not is_overlong(*pair[1:]))
     return sum(bool(found.target) for _, source, target in pairs for found in finder.find(source, target))
-
-
-def count_excluded(exclusions: Exclusions, block: Block) -> int:
-    return sum(exclusions.match(source, target) for _, source, target in block.pairs())

@@ -82,12 +82,14 @@ def align_group(
     langs: Languages,
     side: int,
     min_count: int,
-    encoder: ModelFiles | None,
-    given: bool,
+    model: ModelFiles | None,
     samples: pa.Table,
 ) -> tuple[Location, int, Counter[str]]:
-    """Returns the evidence's file, how many entries it holds, and the candidates dropped."""
-    aligner = None if given else models.aligner(encoder, langs[side], langs[1 - side])
+    """Returns the evidence's file, how many entries it holds, and the candidates dropped.
+
+    With no model, the samples have the user's own links.
+    """
+    aligner = models.aligner(model, langs, side) if model else None
     miner = Miner((language(langs[0]), language(langs[1])), side, aligner, min_count)
     evidence = miner.mine(samples)
     return parts.write(evidence), len(set(rows_of(evidence, "source", "target"))), miner.dropped
@@ -99,15 +101,13 @@ def read_evidence(groups: int, file: Location) -> pa.Table:
     return evidence.append_column("group", pa.array(numbers, pa.int64()))
 
 
-def type_group(
-    parts: Parts, langs: Languages, side: int, model: ModelFiles | None, evidence: pa.Table
-) -> Location:
-    tagger = models.tagger(model, langs[side], langs[1 - side])
+def type_group(parts: Parts, langs: Languages, side: int, model: ModelFiles, evidence: pa.Table) -> Location:
+    tagger = models.tagger(model, langs, side)
     return parts.write(type_entries(evidence, (language(langs[0]), language(langs[1])), side, tagger))
 
 
 def type_mentions(
-    parts: Parts, langs: Languages, side: int, model: ModelFiles | None, samples: pa.Table
+    parts: Parts, langs: Languages, side: int, model: ModelFiles, samples: pa.Table
 ) -> Location:
     names = pc.split_pattern(samples["name"], "\n")
     columns = [

@@ -1,32 +1,19 @@
 """Models on the executors: loaded once per worker, on the task's GPU if it has one."""
 
-from dataclasses import dataclass
-from functools import lru_cache, partial
-from typing import TYPE_CHECKING
+from functools import lru_cache
 
-import pandas as pd
+import pyarrow as pa
 from pyspark import TaskContext
 
 from entaug.lib.languages import language
-from entaug.lib.mining.tagging import Tagger
-from entaug.lib.models.aligners import Aligner
-from entaug.lib.models.fairseq.files import CHECKPOINT
+from entaug.lib.models.aligners import Aligner, load_aligner
 from entaug.lib.models.files import ModelFiles
-from entaug.lib.models.rules import RuleTagger
+from entaug.lib.models.scorers import ChosenScorer, Scorer
+from entaug.lib.models.taggers import Tagger, load_tagger
 
-if TYPE_CHECKING:
-    import torch
-
-    from entaug.lib.models.scoring import NetworkScorer, TranslationModel
-
-
-@dataclass(frozen=True)
-class Translator:
-    files: ModelFiles
-    source_lang: str
-    target_lang: str
-    prefix: str
-    precision: str
+_scorer = lru_cache(1)(ChosenScorer.load)
+_tagger = lru_cache(1)(load_tagger)
+_aligner = lru_cache(1)(load_aligner)
 
 
 def assigned_gpu() -> int | None:
@@ -36,72 +23,25 @@ def assigned_gpu() -> int | None:
     return int(gpu.addresses[0]) if gpu and gpu.addresses else None
 
 
-def _device() -> "torch.device":
-    from entaug.lib.models.devices import choose_device
-
-    return choose_device(assigned_gpu())
+def scorer(chosen: ChosenScorer) -> Scorer:
+    return _scorer(chosen, assigned_gpu())
 
 
-@lru_cache(1)
-def _scorer(translator: Translator, device: "torch.device") -> "NetworkScorer":
-    from entaug.lib.models.scoring import NetworkScorer
-
-    return NetworkScorer(_translation_model(translator), device, translator.precision)
+def tagger(files: ModelFiles, langs: tuple[str, str], side: int) -> Tagger:
+    return _tagger(files, (language(langs[side]), language(langs[1 - side])), assigned_gpu())
 
 
-def _translation_model(translator: Translator) -> "TranslationModel":
-    files, langs = translator.files, (translator.source_lang, translator.target_lang)
-    if CHECKPOINT in files.files:
-        from entaug.lib.models.fairseq.model import FairseqModel
-
-        return FairseqModel(files.local().locations, langs, translator.prefix)
-    from entaug.lib.models.seq2seq import Seq2Seq
-
-    return Seq2Seq(files.on_this_machine(), *langs, translator.prefix)
+def aligner(files: ModelFiles, langs: tuple[str, str], side: int) -> Aligner:
+    return _aligner(files, (language(langs[side]), language(langs[1 - side])), assigned_gpu())
 
 
-def score_names(translator: Translator, names: pd.DataFrame) -> pd.DataFrame:
-    """The pandas UDF for difficulty. It sorts its rows, so that the batches are the same in every run."""
-    names = names.sort_values("entity")
-    scores = _scorer(translator, _device()).difficulties(names["source"].tolist(), names["target"].tolist())
-    return pd.DataFrame({"entity": names["entity"], "difficulty": scores})
+def try_scorer(chosen: ChosenScorer) -> None:
+    scorer(chosen)(pa.table({"source": ["a"], "target": ["a"]}))
 
 
-def try_translator(translator: Translator) -> None:
-    _scorer(translator, _device()).difficulties(["a"], ["a"])
+def try_tagger(langs: tuple[str, str], side: int, files: ModelFiles) -> None:
+    tagger(files, langs, side)
 
 
-@lru_cache(1)
-def _ner(files: ModelFiles, device: "torch.device") -> Tagger:
-    from entaug.lib.models.ner import NerTagger
-
-    return NerTagger(files.on_this_machine(), device)
-
-
-def tagger(files: ModelFiles | None, anchor_lang: str, other_lang: str) -> Tagger:
-    return _ner(files, _device()) if files else RuleTagger(language(anchor_lang), language(other_lang))
-
-
-def try_tagger(files: ModelFiles) -> None:
-    _ner(files, _device())
-
-
-@lru_cache(1)
-def _bert(files: ModelFiles, device: "torch.device") -> Aligner:
-    from entaug.lib.models.bert import BertAligner
-
-    return BertAligner(files.on_this_machine(), device)
-
-
-def aligner(files: ModelFiles | None, anchor_lang: str, other_lang: str) -> Aligner:
-    from entaug.lib.models import hmm
-
-    return (
-        _bert(files, _device())
-        if files
-        else partial(hmm.align, languages=(language(anchor_lang), language(other_lang)))
-    )
-
-
-def try_aligner(files: ModelFiles) -> None:
-    _bert(files, _device())([(["a"], ["a"])])
+def try_aligner(langs: tuple[str, str], side: int, files: ModelFiles) -> None:
+    aligner(files, langs, side)([(["a"], ["a"])])

@@ -7,8 +7,9 @@ import pyarrow as pa
 
 from entaug.lib.corpus import spool
 from entaug.lib.corpus.chunks import Chunk, index_piece
+from entaug.lib.formats.columns import Columns
 from entaug.lib.formats.lines import Encoding, extension, read_lines
-from entaug.lib.formats.tables import Columns, read_table
+from entaug.lib.formats.readers import read_table
 from entaug.lib.storage.cache import Cache, stage_key
 from entaug.lib.storage.location import Location
 

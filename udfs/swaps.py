@@ -1,4 +1,4 @@
-"""Tasks that size the entities, gather hosts and swap."""
+"""Tasks that gather hosts and swap."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -14,26 +14,10 @@ from entaug.lib.corpus.blocks import Block
 from entaug.lib.corpus.exclusions import Exclusions
 from entaug.lib.corpus.spool import conform
 from entaug.lib.languages import language
-from entaug.lib.method import entities
-from entaug.lib.method.sizes import Sizing
 from entaug.lib.method.swaps.draws import HOSTS, SYNTHETIC, Draws
 from entaug.lib.method.swaps.pools import Pools, shortest
-from entaug.lib.storage.cache import Stage
 from entaug.lib.storage.location import Location
 from entaug.udfs.parts import Parts
-
-
-def size_entities(
-    parts: Parts, target_lang: str, sizing: Sizing, stages: tuple[Stage, Stage, Stage | None]
-) -> Location:
-    """One task, since the budget ties every size to every other. Its work grows with the dictionary only."""
-    dictionary, contexts, scores = stages
-    table = entities.with_contexts(dictionary.read(), contexts.read(entities.CONTEXTS))
-    if scores:
-        difficulties = entities.look_up(scores.read(), table["entity"], "difficulty", np.nan).to_numpy()
-    else:
-        difficulties = entities.lexical_difficulties(table, language(target_lang))
-    return parts.write(entities.with_sizes(table, difficulties, sizing))
 
 
 @dataclass(frozen=True)
@@ -106,3 +90,7 @@ def swap_pool(parts: Parts, swapping: Swapping, exclusions: Exclusions, hosts: p
         for pairs in draws.draw(shortest(hosts, swapping.short_hosts), rows.tolist()):
             writer.write_table(pairs.cast(schema))
     return Swapped(file, draws.written, Counter({str(reason): n for reason, n in draws.passed.items()}))
+
+
+def count_excluded(exclusions: Exclusions, block: Block) -> int:
+    return sum(exclusions.match(source, target) for _, source, target in block.pairs())

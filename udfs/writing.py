@@ -8,8 +8,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from entaug.lib.corpus.blocks import Block
-from entaug.lib.corpus.chunks import Lines
 from entaug.lib.corpus.spool import conform
+from entaug.lib.formats.output import Pairs, Write
 from entaug.lib.storage.location import Location
 
 PAIRS = pa.schema(
@@ -18,28 +18,34 @@ PAIRS = pa.schema(
 
 
 @dataclass(frozen=True)
-class Column:
-    """One side of a file of synthetic pairs."""
+class PairsFile:
+    """Parquet with the columns source and target."""
 
     file: Location
-    name: str
 
-    def pieces(self) -> Iterator[bytes]:
+    def lines(self, side: int) -> Iterator[bytes]:
+        name = ("source", "target")[side]
         with self.file.open() as stream:
-            for batch in pq.ParquetFile(stream).iter_batches(20_000, columns=[self.name]):
-                yield b"\n".join([*batch[self.name].cast(pa.binary()).to_pylist(), b""])
+            for batch in pq.ParquetFile(stream).iter_batches(20_000, columns=[name]):
+                yield b"\n".join([*batch[name].cast(pa.binary()).to_pylist(), b""])
 
 
-def write_file(task: tuple[Location, Sequence[Lines | Column] | Location]) -> None:
-    """Stream the pieces into one file, or copy a file. No task holds more than one block."""
+@dataclass(frozen=True)
+class Formatted:
+    """The content of a training file."""
+
+    write: Write
+    parts: Sequence[Pairs]
+
+
+def write_file(task: tuple[Location, Formatted | Location]) -> None:
+    """Stream the parts into one file, or copy a file. No task holds more than one block."""
     file, content = task
     if isinstance(content, Location):
         content.copy_to(file)
-        return
-    with file.create() as stream:
-        for piece in content:
-            for data in piece.pieces() if isinstance(piece, Column) else [piece.read()]:
-                stream.write(data)
+    else:
+        with file.create() as stream:
+            content.write(stream, content.parts)
 
 
 def read_pairs(extras: pa.Schema, part: Block | tuple[int, Location]) -> pa.Table:

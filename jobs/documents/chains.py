@@ -1,13 +1,22 @@
 """Chains by themselves: finding them in a file, and scoring them against gold ones."""
 
+import json
+
 from tabulate import tabulate
 
+from entaug.conf.coref import ChainScoreSettings, ResolveSettings
 from entaug.lib.coref.chains import scores
 from entaug.lib.coref.files.annotations import as_json_line, in_order, read_annotations
 from entaug.lib.coref.files.documents import refuse_overwriting, split_documents
 from entaug.lib.errors import EntaugError
-from entaug.lib.formats.segments import read_segments
+from entaug.lib.formats.readers import read_segments
 from entaug.lib.storage.location import Location
+
+
+def score(settings: ChainScoreSettings) -> str:
+    settings.require("key", "response")
+    result = score_files(settings.key, settings.response)
+    return json.dumps(result) if settings.json else scores_as_text(result)
 
 
 def score_files(key: str, response: str) -> dict[str, list[float]]:
@@ -34,20 +43,22 @@ def scores_as_text(result: dict[str, list[float]]) -> str:
     return tabulate(rows, ["", "Recall", "Precision", "F1"], floatfmt=".2f")
 
 
-def resolve_file(
-    source: str, output: str, documents: str = "", source_lang: str = "es", resolver: str = "builtin"
-) -> str:
+def resolve_file(s: ResolveSettings) -> str:
     from entaug.lib.coref.chains.external import annotation_of
     from entaug.lib.coref.chains.neural import StanzaResolver
     from entaug.lib.coref.chains.resolver import resolve
     from entaug.lib.coref.mentions import english, spanish
     from entaug.lib.coref.parsing.spacy_parser import SpacyParser
 
-    file, segments = Location.of(output), read_segments(Location.of(source))
-    refuse_overwriting([file], [source, documents])
-    split = split_documents(segments, documents)
-    parse, neural = SpacyParser(source_lang), StanzaResolver(source_lang) if resolver == "stanza" else None
-    find = {"es": spanish, "en": english}[source_lang].find_mentions
+    s.require("source", "output")
+    file, segments = Location.of(s.output), read_segments(Location.of(s.source))
+    refuse_overwriting([file], [s.source, s.documents])
+    split = split_documents(segments, s.documents)
+    parse, neural = (
+        SpacyParser(s.source_lang),
+        StanzaResolver(s.source_lang) if s.resolver == "stanza" else None,
+    )
+    find = {"es": spanish, "en": english}[s.source_lang].find_mentions
     found = []
     for id, lines in split:
         sentences = parse([segments.texts[line] for line in lines])

@@ -5,19 +5,21 @@ import logging
 import time
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, TypeVar
+from typing import TypeVar
 
+from entaug.conf.coref import DocumentScoreSettings, RepairSettings
 from entaug.lib.coref.analysis.analyser import Text
 from entaug.lib.coref.analysis.loading import Models
 from entaug.lib.coref.files.annotations import Annotation, in_order, read_annotations
 from entaug.lib.coref.files.documents import Document, read_translation, refuse_overwriting, split_documents
 from entaug.lib.coref.files.nbest import Hypothesis, as_moses, read_nbest
 from entaug.lib.coref.repair.document import Draft, Method, repair
-from entaug.lib.coref.scoring.evaluation import evaluate
+from entaug.lib.coref.repair.page import render_edits
+from entaug.lib.coref.scoring.evaluation import as_text, evaluate
 from entaug.lib.errors import EntaugError
-from entaug.lib.formats.segments import Segments, read_segments
+from entaug.lib.formats.readers import read_segments
+from entaug.lib.formats.segments import Segments
 from entaug.lib.models.files import find_model
-from entaug.lib.report.coref import render_edits
 from entaug.lib.storage.location import Location
 
 log = logging.getLogger("entaug")
@@ -25,36 +27,24 @@ Item = TypeVar("Item")
 _SECONDS_BETWEEN_LINES = 15
 
 
-def repair_files(
-    method: Method,
-    source: str,
-    output: str,
-    hypothesis: str = "",
-    nbest: str = "",
-    model: str = "",
-    model_prefix: str = "",
-    beam: int = 4,
-    documents: str = "",
-    chains: str = "",
-    aligner: str = "bert",
-    resolver: str = "builtin",
-) -> str:
-    folder, segments = Location.of(output), read_segments(Location.of(source))
+def repair_files(s: RepairSettings, method: Method) -> str:
+    folder, segments = Location.of(s.output), read_segments(Location.of(s.source))
     text, edits, report, made = (
         folder / name for name in ("repaired.en", "edits.jsonl", "report.html", "nbest.txt")
     )
     refuse_overwriting(
-        [text, edits, report, *([made] if model else [])], [source, hypothesis, nbest, documents, chains]
+        [text, edits, report, *([made] if s.model else [])],
+        [s.source, s.hypothesis, s.nbest, s.documents, s.chains],
     )
-    split = split_documents(segments, documents)
-    annotations = _chains(chains, resolver, split, segments)
-    if hypothesis:
-        lists = [[Hypothesis(line)] for line in read_translation(hypothesis, segments)]
-    elif nbest:
-        lists = read_nbest(Location.of(nbest), segments)
-    analyser = Models.find(aligner, resolver).load()
-    if model:
-        lists = _translate(model, model_prefix, beam, segments)
+    split = split_documents(segments, s.documents)
+    annotations = _chains(s.chains, s.resolver, split, segments)
+    if s.hypothesis:
+        lists = [[Hypothesis(line)] for line in read_translation(s.hypothesis, segments)]
+    elif s.nbest:
+        lists = read_nbest(Location.of(s.nbest), segments)
+    analyser = Models.find(s.aligner, s.resolver).load()
+    if s.model:
+        lists = _translate(s.model, s.model_prefix, s.beam, segments)
         made.write(as_moses(lists).encode())  # At once: it is the costly part, and serves as --nbest.
 
     drafts = [
@@ -90,19 +80,12 @@ def _translate(model: str, prefix: str, beam: int, source: Segments) -> list[lis
     return [lists.get(text, [Hypothesis("")]) for text in source.texts]
 
 
-def evaluate_files(
-    source: str,
-    hypothesis: Sequence[str],
-    seed: int,
-    reference: str = "",
-    documents: str = "",
-    chains: str = "",
-    aligner: str = "bert",
-    resolver: str = "builtin",
-) -> dict[str, Any]:
-    names, texts = read_texts(source, hypothesis, reference, documents, chains, resolver)
-    analyses = _counted(Models.find(aligner, resolver).load()(texts), len(texts))
-    return evaluate([text.id for text in texts], analyses, names, bool(reference), seed)
+def evaluate_files(s: DocumentScoreSettings) -> str:
+    s.require("hypothesis", "source")
+    names, texts = read_texts(s.source, s.hypothesis, s.reference, s.documents, s.chains, s.resolver)
+    analyses = _counted(Models.find(s.aligner, s.resolver).load()(texts), len(texts))
+    result = evaluate([text.id for text in texts], analyses, names, bool(s.reference), s.seed)
+    return json.dumps(result) if s.json else as_text(result)
 
 
 def read_texts(

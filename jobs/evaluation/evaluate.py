@@ -1,77 +1,88 @@
 """Scoring systems' outputs on a test set. No Spark, and no torch unless a model is needed."""
 
+import json
 import posixpath
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from entaug.conf.evaluation import EvaluateSettings
+from entaug.jobs.runtime.progress import log
 from entaug.lib.errors import EntaugError
 from entaug.lib.evaluation import heldout, testset
 from entaug.lib.evaluation.lexicon import Lexicon
 from entaug.lib.evaluation.metrics.learned import load_bleurt, load_comet
 from entaug.lib.evaluation.metrics.lemmas import lemmatizer
 from entaug.lib.evaluation.metrics.matching import Pretokenized, Sentence
-from entaug.lib.evaluation.results import Evaluation
+from entaug.lib.evaluation.page import render_evaluation
+from entaug.lib.evaluation.results import Evaluation, as_text
 from entaug.lib.evaluation.scoring import Grader
 from entaug.lib.evaluation.testset import TestSet
 from entaug.lib.evaluation.training import Training, read_training
-from entaug.lib.formats.glossary import read_glossary
+from entaug.lib.formats.columns import Columns
 from entaug.lib.formats.lines import Encoding
-from entaug.lib.formats.segments import Segments, read_segments
-from entaug.lib.formats.tables import Columns
+from entaug.lib.formats.readers import read_glossary, read_segments
+from entaug.lib.formats.segments import Segments
 from entaug.lib.languages import language
 from entaug.lib.storage.location import Location
 
 
-def evaluate(
-    hypothesis: Sequence[str] | Mapping[str, list[str]],
-    target_lang: str,
-    reference: str = "",
-    source: str = "",
-    source_lang: str = "",
-    dictionary: str = "",
-    dictionary_encoding: str = "utf-8",
-    holdout: str = "",
-    tagger: str = "",
-    lemmas: bool = False,
-    comet: str = "",
-    bleurt: str = "",
-    seed: int = 1,
-) -> Evaluation:
-    """The arguments are the command's flags. `hypothesis` may also be each system's lines, by its name."""
-    target = language(target_lang)
-    if holdout:
-        if not (source and reference):
-            sides = heldout.held_out_sides(Location.of(holdout), target_lang)
-            source, reference = source or str(sides[0]), reference or str(sides[1])
-            source_lang = source_lang or sides[0].name.removeprefix("test.")
-        dictionary = dictionary or str(Location.of(holdout) / heldout.DICTIONARY)
-    if not reference:
-        raise EntaugError("Missing: --reference.")
-    if comet and not source:
+def command(settings: EvaluateSettings) -> str:
+    settings.require("hypothesis", "target_lang")
+    if settings.report and not settings.report.lower().endswith((".html", ".htm")):
+        raise EntaugError(f"--report {settings.report} must end in .html.")
+    evaluation = evaluate(settings)
+    result = evaluation.as_json()
+    for warning in evaluation.warnings:
+        log.warning(warning)
+    if settings.report:
+        Location.of(settings.report).write(render_evaluation(evaluation, result).encode())
+    return json.dumps(result) if settings.json else as_text(result)
+
+
+def evaluate(settings: EvaluateSettings, outputs: Mapping[str, list[str]] | None = None) -> Evaluation:
+    """`outputs` has each system's lines by its name, in place of the files in `hypothesis`."""
+    target = language(settings.target_lang)
+    s = _with_holdout(settings) if settings.holdout else settings
+    s.require("reference")
+    if s.comet and not s.source:
         raise EntaugError("COMET reads the source too. Give --source.")
 
-    references = read_segments(Location.of(reference))
-    outputs = hypothesis if isinstance(hypothesis, Mapping) else read_systems(hypothesis, references)
-    sources = read_segments(Location.of(source)).in_order_of(references) if source else None
-    held_out = heldout.read_names(Location.of(holdout), len(references.texts)) if holdout else []
-    if any(references.terms) and not (dictionary or tagger):
+    references = read_segments(Location.of(s.reference))
+    outputs = outputs or read_systems(s.hypothesis, references)
+    sources = read_segments(Location.of(s.source)).in_order_of(references) if s.source else None
+    held_out = heldout.read_names(Location.of(s.holdout), len(references.texts)) if s.holdout else []
+    if any(references.terms) and not (s.dictionary or s.tagger):
         target = testset.tagged_language(references, target)
     test, training = TestSet(target, references.texts, [], "", sources), Training()
-    if dictionary:
-        test, training = _with_dictionary(test, dictionary, dictionary_encoding, source_lang, target_lang)
-    lemma = lemmatizer(target.code) if lemmas else None
-    test = _with_entities(test, references, dictionary, tagger)
+    if s.dictionary:
+        test, training = _with_dictionary(
+            test, s.dictionary, s.dictionary_encoding, s.source_lang, s.target_lang
+        )
+    lemma = lemmatizer(target.code) if s.lemmas else None
+    test = _with_entities(test, references, s.dictionary, s.tagger)
     if held_out:
         test = replace(test, entities=testset.with_held_out(test, held_out))
 
-    models = {"comet": (load_comet, comet), "bleurt": (load_bleurt, bleurt)}
+    models = {"comet": (load_comet, s.comet), "bleurt": (load_bleurt, s.bleurt)}
     grader = Grader(test, lemma, {metric: load(name) for metric, (load, name) in models.items() if name})
     signatures = grader.signatures() | {
         metric: f"model:{name}" for metric, (_, name) in models.items() if name
     }
-    evaluation = Evaluation(test, grader.score(outputs, seed), signatures, training, held_out)
+    evaluation = Evaluation(test, grader.score(outputs, s.seed), signatures, training, held_out)
     evaluation.warnings = _warnings(evaluation)
     return evaluation
+
+
+def _with_holdout(s: EvaluateSettings) -> EvaluateSettings:
+    """The split's own files, for those that are not named."""
+    folder = Location.of(s.holdout)
+    if not (s.source and s.reference):
+        source, reference = heldout.held_out_sides(folder, s.target_lang)
+        lang = s.source_lang or source.name.removeprefix("test.")
+        s = replace(
+            s, source=s.source or str(source), reference=s.reference or str(reference), source_lang=lang
+        )
+    return replace(s, dictionary=s.dictionary or str(folder / heldout.DICTIONARY))
 
 
 def read_systems(paths: Sequence[str], reference: Segments) -> dict[str, list[str]]:

@@ -1,36 +1,43 @@
 """Human evaluation: export a blind sheet that compares systems or rates mentions, and count the answers."""
 
+import json
 from collections.abc import Sequence
 from typing import Any
 
+from entaug.conf.evaluation import CountSettings, ExportSettings
 from entaug.jobs.evaluation.evaluate import read_systems
 from entaug.lib.coref.scoring import rating
 from entaug.lib.errors import EntaugError
 from entaug.lib.evaluation import judging
 from entaug.lib.formats import answers
 from entaug.lib.formats.lines import extension
-from entaug.lib.formats.segments import read_segments
+from entaug.lib.formats.readers import read_segments
 from entaug.lib.storage.location import Location
 
 
-def export(
-    hypothesis: Sequence[str], output: str, sentences: int, seed: int, source: str = "", reference: str = ""
-) -> str:
-    if len(hypothesis) != 2:
+def export(settings: ExportSettings) -> str:
+    settings.require("hypothesis", "output")
+    if settings.documents and not settings.mentions:
+        raise EntaugError("--documents goes with --mentions. Leave it out.")
+    return _export_mentions(settings) if settings.mentions else _export_sentences(settings)
+
+
+def _export_sentences(s: ExportSettings) -> str:
+    if len(s.hypothesis) != 2:
         raise EntaugError(
-            f"A sheet compares two systems. Give --hypothesis two files, not {len(hypothesis)}."
+            f"A sheet compares two systems. Give --hypothesis two files, not {len(s.hypothesis)}."
         )
-    sheet = _new_sheet(output)
-    given = {"source": source, "reference": reference}
+    sheet = _new_sheet(s.output)
+    given = {"source": s.source, "reference": s.reference}
     shown = {name: read_segments(Location.of(path)) for name, path in given.items() if path}
     if not shown:
         raise EntaugError("The judges need something to compare with. Give --source, --reference or both.")
     basis = next(iter(shown.values()))
     columns = [segments.in_order_of(basis) for segments in shown.values()]
-    outputs = read_systems(hypothesis, basis)
+    outputs = read_systems(s.hypothesis, basis)
 
     lines = [line for line, text in enumerate(basis.texts) if text.strip()]
-    key = judging.draw_questions(outputs, lines, sentences, seed)
+    key = judging.draw_questions(outputs, lines, s.sentences, s.seed)
     rows = []
     for id, line, swapped in key.questions:
         pair = [own[line] for own in outputs.values()]
@@ -38,25 +45,17 @@ def export(
     return f"{len(rows)} sentences {_write(sheet, key.to_bytes(), [*shown, 'A', 'B'], judging.BETTER, rows)}"
 
 
-def export_mentions(
-    hypothesis: Sequence[str],
-    output: str,
-    sentences: int,
-    seed: int,
-    source: str = "",
-    reference: str = "",
-    documents: str = "",
-) -> str:
+def _export_mentions(s: ExportSettings) -> str:
     from entaug.jobs.documents.files import read_texts
     from entaug.lib.coref.parsing.spacy_parser import SpacyParser
 
-    if not (source and reference):
+    if not (s.source and s.reference):
         raise EntaugError(
             "Mentions are found in the source and rated against the reference. Give --source and --reference."
         )
-    sheet = _new_sheet(output)
-    names, texts = read_texts(source, hypothesis, reference, documents)
-    drawn = rating.draw_rows(texts, SpacyParser("es"), sentences, seed)
+    sheet = _new_sheet(s.output)
+    names, texts = read_texts(s.source, s.hypothesis, s.reference, s.documents)
+    drawn = rating.draw_rows(texts, SpacyParser("es"), s.sentences, s.seed)
     key, rows = (
         rating.RatingKey(names, {row.id: row.systems for row in drawn}),
         [[row.id, *row.cells] for row in drawn],
@@ -84,7 +83,13 @@ def _write(
     return f"are in {sheet}. Give each judge a copy, and keep {key_file} from them."
 
 
-def count(key: str, sheet: Sequence[str]) -> tuple[dict[str, Any], str]:
+def count(settings: CountSettings) -> str:
+    settings.require("key", "sheet")
+    result, table = _count(settings.key, settings.sheet)
+    return json.dumps(result) if settings.json else table
+
+
+def _count(key: str, sheet: Sequence[str]) -> tuple[dict[str, Any], str]:
     """The counts, and their table. The key tells which kind of sheet it is."""
     key_file, files = Location.of(key), {path: Location.of(path) for path in sheet}
     if len(set(files.values())) < len(sheet):

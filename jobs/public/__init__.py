@@ -6,7 +6,7 @@ from entaug.lib.errors import EntaugError
 
 if TYPE_CHECKING:
     from entaug._api import Augmented, augment
-    from entaug.jobs.coref_corpus import repair_documents
+    from entaug.jobs.documents.corpus import repair_documents
     from entaug.lib.evaluation.metrics.entity_aware import EntityBLEU, EntityCHRF
 
 __all__ = ["Augmented", "EntaugError", "EntityBLEU", "EntityCHRF", "augment", "repair_documents"]
@@ -15,15 +15,15 @@ __all__ = ["Augmented", "EntaugError", "EntityBLEU", "EntityCHRF", "augment", "r
 def __getattr__(name: str) -> Any:
     # On first use, so that importing entaug needs no pyspark.
     if name in ("Augmented", "augment"):
-        from entaug import _api as api
+        from entaug import _api
 
-        return getattr(api, name)
+        return getattr(_api, name)
     if name in ("EntityBLEU", "EntityCHRF"):
         from entaug.lib.evaluation.metrics import entity_aware
 
         return getattr(entity_aware, name)
     if name == "repair_documents":
-        from entaug.jobs.coref_corpus import repair_documents
+        from entaug.jobs.documents.corpus import repair_documents
 
         return repair_documents
     raise AttributeError(f"module 'entaug' has no attribute {name!r}")

@@ -15,15 +15,16 @@ from entaug.conf.settings import Settings
 from entaug.jobs import augment as main_job
 from entaug.jobs.runtime.failures import plain_errors
 from entaug.jobs.runtime.inputs import check_inputs
-from entaug.jobs.runtime.job import Job, runs_here
+from entaug.jobs.runtime.job import Job
 from entaug.jobs.runtime.progress import log, show_progress
 from entaug.jobs.runtime.tasks import frame_of
+from entaug.jobs.runtime.workspace import runs_here
 from entaug.jobs.stages.publishing import summary
-from entaug.jobs.stages.writing import ENTITIES, REPORT
 from entaug.lib.corpus.blocks import Block
 from entaug.lib.formats import sheet
 from entaug.lib.method.swaps.draws import SYNTHETIC
 from entaug.lib.storage.location import Location
+from entaug.lib.storage.versions import ENTITIES, REPORT
 from entaug.udfs.writing import PAIRS, read_pairs
 
 
@@ -70,10 +71,12 @@ def _frames(job: Job, outcome: main_job.Outcome) -> Augmented:
             first += pq.ParquetFile(stream).metadata.num_rows
     return Augmented(
         pairs=frame_of(
-            job.spark, partial(read_pairs, corpus.extras), parts, pa.schema([*PAIRS, *corpus.extras])
+            job.work.spark, partial(read_pairs, corpus.extras), parts, pa.schema([*PAIRS, *corpus.extras])
         ),
-        synthetic=frame_of(job.spark, Location.read_table, files, pa.schema([*SYNTHETIC, *corpus.extras])),
-        entities=frame_of(job.spark, sheet.read_sheet, [version / ENTITIES], sheet.SCHEMA),
+        synthetic=frame_of(
+            job.work.spark, Location.read_table, files, pa.schema([*SYNTHETIC, *corpus.extras])
+        ),
+        entities=frame_of(job.work.spark, sheet.read_sheet, [version / ENTITIES], sheet.SCHEMA),
         manifest=manifest,
         report=(version / REPORT).read().decode(),
     )

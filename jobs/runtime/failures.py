@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from entaug.conf.settings import SettingsError
+from entaug.conf.declaring import SettingsError
 from entaug.lib.errors import EntaugError, first_line, raised_remotely
 
 

@@ -1,25 +1,27 @@
 """Everything that can be found, read or refused before Spark starts."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
 
-from entaug.conf.settings import Settings, SettingsError, flag
+from entaug.conf.declaring import SettingsError, flag
+from entaug.conf.settings import Settings
+from entaug.jobs.runtime.needs import Drawing, Langs, Matching, Mining, Reading, Tagging, Untagged
 from entaug.lib.corpus.blocks import in_name_order
 from entaug.lib.corpus.exclusions import Exclusions, read_exclusions
 from entaug.lib.errors import EntaugError
-from entaug.lib.formats.glossary import Glossary, read_glossary
+from entaug.lib.formats.columns import Columns
+from entaug.lib.formats.glossary import Glossary
 from entaug.lib.formats.lines import Encoding
-from entaug.lib.formats.tables import Columns
+from entaug.lib.formats.readers import read_glossary
 from entaug.lib.languages import language
-from entaug.lib.languages.chinese import Chinese
+from entaug.lib.method.sizes import Sizing
 from entaug.lib.mining.candidates import anchor_side
-from entaug.lib.models.fairseq.files import find_checkpoint
-from entaug.lib.models.files import ModelFiles, find_model
+from entaug.lib.models.aligners import find_aligner
+from entaug.lib.models.files import ModelFiles
+from entaug.lib.models.scorers import ChosenScorer, Scoring
+from entaug.lib.models.taggers import find_tagger
 from entaug.lib.storage.location import Location
 from entaug.lib.storage.versions import Output
 
-ENGLISH_TAGGER = "dslim/bert-base-NER"
-BERT_ALIGNER = "google-bert/bert-base-multilingual-cased"
 _FILES = ("source", "target", "input", "dictionary", "alignments")
 
 
@@ -30,31 +32,17 @@ class Inputs:
     digests: dict[str, dict[str, str]] = field(default_factory=dict)  # Of all files but the corpus's.
     glossary: Glossary = field(default_factory=Glossary)
     exclusions: Exclusions = field(default_factory=Exclusions)
-    translator: ModelFiles | None = None
-    tagger: ModelFiles | None = None  # None is the built-in one.
-    encoder: ModelFiles | None = None  # For the neural aligner.
+    scorer: ChosenScorer = field(init=False)
+    mining: Mining | None = None
+    untagged: Untagged | None = None
+
+    @property
+    def langs(self) -> Langs:
+        return self.settings.source_lang, self.settings.target_lang
 
     @property
     def mines(self) -> bool:
         return self.settings.mine or not self.settings.dictionary
-
-    @cached_property
-    def untagged(self) -> list[int]:
-        """The glossary's rows that have no tag, and may be names."""
-        rows = [row for row, entry in enumerate(self.glossary.entries) if not entry.tag]
-        if not rows or not self._has_tagger():
-            return []
-        side = self.anchor
-        cased = language(self.langs[side]).cased
-        return [row for row in rows if not (cased and self.glossary.entries[row][side].islower())]  # type: ignore[union-attr]
-
-    @property
-    def langs(self) -> tuple[str, str]:
-        return self.settings.source_lang, self.settings.target_lang
-
-    @property
-    def anchor(self) -> int:
-        return anchor_side(*map(language, self.langs))
 
     @property
     def columns(self) -> Columns:
@@ -63,29 +51,35 @@ class Inputs:
             return Columns((s.source_column or "source",), (s.target_column or "target",), named=True)
         return Columns.usual(*self.langs)
 
-    def _has_tagger(self) -> bool:
-        sides = [language(code) for code in self.langs]
-        if not any(side.cased or isinstance(side, Chinese) for side in sides):
-            return False
-        return self.settings.tagger != "auto" or any(s.code == "en" or isinstance(s, Chinese) for s in sides)
+    @property
+    def reading(self) -> Reading:
+        s, sides = self.settings, [self.files[side] for side in ("source", "target") if side in self.files]
+        return Reading(
+            sides, self.files.get("input", []), s.table, s.order_by, Encoding(s.encoding), self.columns
+        )
 
-    def find_dictionary_models(self) -> None:
+    @property
+    def matching(self) -> Matching:
+        return Matching(self.langs, self.settings.window)
+
+    @property
+    def sizing(self) -> Sizing:
         s = self.settings
-        if self.mines:
-            anchor = language(self.langs[self.anchor])
-            if not self._has_tagger():
-                raise EntaugError(
-                    f"There is no default tagger for {s.source_lang} or {s.target_lang}. Pass --tagger with a "
-                    f"Hugging Face NER model for {anchor.code}, --tagger builtin, or a --dictionary with tags."
-                )
-            if s.aligner != "hmm" and not s.alignments:
-                name = BERT_ALIGNER if s.aligner == "bert" else s.aligner
-                self.encoder = find_model(name, "--aligner", "--aligner hmm needs no download.")
-        if self.mines or self.untagged:
-            english = language(self.langs[self.anchor]).code == "en"
-            name = {"auto": ENGLISH_TAGGER if english else "", "builtin": ""}.get(s.tagger, s.tagger)
-            if name:
-                self.tagger = find_model(name, "--tagger", "--tagger builtin needs no download.")
+        return Sizing(s.n, s.floor, s.factors, s.budget)
+
+    @property
+    def drawing(self) -> Drawing:
+        return Drawing(self.langs, self.settings.seed, self.settings.short_hosts, self.exclusions)
+
+    @property
+    def tagging(self) -> Tagging | None:
+        user = self.mining or self.untagged
+        return user.tagging if user else None
+
+    @property
+    def models(self) -> list[ModelFiles]:
+        others = (self.tagging and self.tagging.tagger, self.mining and self.mining.aligner)
+        return [self.scorer.files, *(model for model in others if model)]
 
 
 def check_inputs(settings: Settings, task: str = "augment", has_frame: bool = False) -> Inputs:
@@ -118,13 +112,57 @@ def check_inputs(settings: Settings, task: str = "augment", has_frame: bool = Fa
     if "exclude" in inputs.files:
         inputs.exclusions = read_exclusions(inputs.files["exclude"], Encoding(setting=""), inputs.columns)
 
-    if settings.model and task in ("augment", "score"):
-        inputs.translator = find_checkpoint(
-            settings.model, inputs.langs, settings.model_data, settings.subwords
-        ) or find_model(settings.model, "--model", "Without --model, difficulty is estimated.")
+    model = settings.model if task in ("augment", "score") else ""
+    inputs.scorer = ChosenScorer.find(
+        Scoring(
+            model,
+            inputs.langs,
+            settings.model_prefix,
+            settings.precision,
+            settings.model_data,
+            settings.subwords,
+        )
+    )
     if task in ("augment", "prepare"):
-        inputs.find_dictionary_models()
+        inputs.mining = _mining(inputs) if inputs.mines else None
+        inputs.untagged = _untagged(inputs)
     return inputs
+
+
+def _mining(inputs: Inputs) -> Mining:
+    s = inputs.settings
+    anchor = language(inputs.langs[anchor_side(*map(language, inputs.langs))])
+    if not _has_tagger(inputs):
+        raise EntaugError(
+            f"There is no default tagger for {s.source_lang} or {s.target_lang}. Pass --tagger with a "
+            f"Hugging Face NER model for {anchor.code}, --tagger builtin, or a --dictionary with tags."
+        )
+    aligner = None if s.alignments else find_aligner(s.aligner)
+    return Mining(_tagging(inputs), s.min_count, aligner, inputs.files.get("alignments", []))
+
+
+def _untagged(inputs: Inputs) -> Untagged | None:
+    entries = [entry for entry in inputs.glossary.entries if not entry.tag]
+    if not entries or not _has_tagger(inputs):
+        return None
+    side = anchor_side(*map(language, inputs.langs))
+    if language(inputs.langs[side]).cased:  # What is in lower case is a term.
+        entries = [entry for entry in entries if not (entry.source, entry.target)[side].islower()]
+    return Untagged(entries, _tagging(inputs)) if entries else None
+
+
+def _has_tagger(inputs: Inputs) -> bool:
+    sides = [language(code) for code in inputs.langs]
+    if inputs.settings.tagger == "auto":
+        return any(side.ner_model or side.has_lexicon for side in sides)
+    return any(side.shows_names for side in sides)
+
+
+def _tagging(inputs: Inputs) -> Tagging:
+    side = anchor_side(*map(language, inputs.langs))
+    return inputs.tagging or Tagging(
+        inputs.langs, side, find_tagger(inputs.settings.tagger, language(inputs.langs[side]))
+    )
 
 
 def _expand(settings: Settings, setting: str, address: str) -> list[Location]:

@@ -1,62 +1,39 @@
-"""What every stage of one run shares."""
+"""One run: its inputs, its output folder, and the workspace that its stages share."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable
-from contextlib import AbstractContextManager
-from functools import partial
-from typing import Any, TypeVar
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
 
-from pyspark.sql import DataFrame, SparkSession
+from pyspark.sql import SparkSession
 
-from entaug.jobs.runtime.inputs import Inputs
-from entaug.jobs.runtime.progress import Progress, is_remote
-from entaug.jobs.runtime.tasks import run_per_partition
-from entaug.lib.models.files import ModelFiles
-from entaug.lib.storage.cache import Cache, Stage
+from entaug.conf.settings import Settings
+from entaug.jobs.runtime.inputs import Inputs, check_inputs
+from entaug.jobs.runtime.refresh import Guard
+from entaug.jobs.runtime.session import session
+from entaug.jobs.runtime.workspace import Workspace
 from entaug.lib.storage.leases import lease
 from entaug.lib.storage.location import Location
 from entaug.lib.storage.versions import Output, unique_name
-from entaug.udfs.parts import Parts, save
-
-Model = TypeVar("Model", ModelFiles, None, ModelFiles | None)
-
-
-def runs_here(spark: SparkSession) -> bool:
-    """Whether the executors share the driver's disk."""
-    return not is_remote(spark) and str(spark.sparkContext.master).partition("[")[0] == "local"
 
 
 class Job:
     def __init__(self, spark: SparkSession, inputs: Inputs) -> None:
-        self.spark = spark
         self.inputs = inputs
         self.settings = inputs.settings
         self.name = unique_name()
         self.output = Output(Location.of(self.settings.output))
         self.previous = self.output.current()
-        self.cache = Cache(self.output.folder / "cache")
-        self.progress = Progress(spark)
-        # For the manifest.
-        self.dropped: dict[str, Counter[str]] = defaultdict(Counter)
-        self.work: Counter[str] = Counter()  # What this run had to compute.
+        guard = Guard(self.previous, self.settings.max_shrink)
+        last_names = self.previous["names"] if self.previous else ""
+        self.work = Workspace(spark, self.output.folder / "cache", guard, last_names)
 
     def at_work(self) -> AbstractContextManager[None]:
         """While this is held, no other run prunes the output folder."""
         return lease(self.output.folder, self.name)
 
-    def shipped(self, model: Model) -> Model:
-        """The model where the executors can read it: in the cache, unless they are on this machine."""
-        if model is None or runs_here(self.spark):
-            return model
-        copy = model.copied_to(self.cache.folder / "models" / model.key)
-        self.cache.keep(copy.folder / name for name in copy.files)
-        return copy
 
-    def save(self, stage: str, key: str, frame: Callable[[], DataFrame]) -> Stage:
-        """A DataFrame as a stage. Its facts are the number of rows."""
-
-        def compute(folder: Location) -> tuple[list[Location], Any]:
-            parts = run_per_partition(frame(), partial(save, Parts(folder, key)))
-            return [file for file, _ in parts], sum(rows for _, rows in parts)
-
-        return self.cache.stage(stage, key, compute)
+@contextmanager
+def started(settings: Settings, task: str) -> Iterator[Job]:
+    """A command's job. Its inputs are checked before Spark starts."""
+    inputs = check_inputs(settings, task)
+    with session(settings.master) as spark, (job := Job(spark, inputs)).at_work():
+        yield job

@@ -1,23 +1,30 @@
 """Stage: load each model on an executor before any long work, so that a bad one fails at once."""
 
-from dataclasses import replace
+from functools import partial
 
-from entaug.jobs.runtime.inputs import BERT_ALIGNER, ENGLISH_TAGGER
 from entaug.jobs.runtime.job import Job
 from entaug.jobs.runtime.tasks import run_each
-from entaug.jobs.stages.difficulty import SCORES, scores_key, translator_of
+from entaug.jobs.stages.difficulty import SCORES, shipped
+from entaug.lib.languages import language
+from entaug.lib.models.aligners import BERT
+from entaug.lib.storage.cache import stage_key
 from entaug.udfs import models
 
 
 def try_models(job: Job) -> None:
     """Models that are known to work are left alone: the defaults, and those that have served before."""
+    work, scorer, tagging, mining = job.work, job.inputs.scorer, job.inputs.tagging, job.inputs.mining
+    if scorer.files.files and not work.cache.find(SCORES, stage_key(scorer.key)):
+        with work.progress.stage("check", f"Loading {scorer.files.name}"):
+            run_each(work.spark, models.try_scorer, [shipped(work, scorer)])
+    if not tagging:
+        return
     served = job.previous["inputs"]["models"].values() if job.previous else ()
-    translator = translator_of(job)
-    if translator and not job.cache.find(SCORES, scores_key(translator)):
-        with job.progress.stage("check", f"Loading {translator.files.name}"):
-            shipped = replace(translator, files=job.shipped(translator.files))
-            run_each(job.spark, models.try_translator, [shipped])
-    for model, attempt in ((job.inputs.tagger, models.try_tagger), (job.inputs.encoder, models.try_aligner)):
-        if model and model.name not in (ENGLISH_TAGGER, BERT_ALIGNER) and model.key not in served:
-            with job.progress.stage("check", f"Loading {model.name}"):
-                run_each(job.spark, attempt, [job.shipped(model)])
+    defaults = BERT, language(tagging.langs[tagging.side]).ner_model
+    for model, attempt in (
+        (tagging.tagger, models.try_tagger),
+        (mining and mining.aligner, models.try_aligner),
+    ):
+        if model and model.files and model.name not in defaults and model.key not in served:
+            with work.progress.stage("check", f"Loading {model.name}"):
+                run_each(work.spark, partial(attempt, tagging.langs, tagging.side), [work.shipped(model)])

@@ -1,30 +1,28 @@
 """The end of a run: its manifest and report, the switch to the new version, and the summary."""
 
-from dataclasses import asdict
 from datetime import UTC, datetime
 from importlib import metadata
 from typing import Any
 
 import numpy as np
 
+from entaug.conf.declaring import Bearing
 from entaug.jobs.runtime.job import Job
 from entaug.jobs.runtime.refresh import Fingerprints, changes
+from entaug.jobs.runtime.workspace import Workspace
 from entaug.jobs.stages.difficulty import ESTIMATE
-from entaug.jobs.stages.mentions import Mentions
 from entaug.jobs.stages.swaps import Synthetic, count_overlap
-from entaug.jobs.stages.writing import REPORT, write_version
+from entaug.jobs.stages.writing import write_version
 from entaug.lib.corpus.blocks import Corpus
 from entaug.lib.report.page import render_report
 from entaug.lib.report.samples import sample_swaps
 from entaug.lib.storage.pruning import discard_if_unfinished, prune
-from entaug.lib.storage.versions import FORMAT_VERSION, Manifest, Output
+from entaug.lib.storage.versions import FORMAT_VERSION, REPORT, Manifest, Output
 
 
-def publish(
-    job: Job, corpus: Corpus, mentions: Mentions, synthetic: Synthetic, prints: Fingerprints
-) -> Manifest:
+def publish(job: Job, corpus: Corpus, synthetic: Synthetic, prints: Fingerprints) -> Manifest:
     try:
-        manifest = _write(job, corpus, mentions, synthetic, prints)
+        manifest = _write(job, corpus, synthetic, prints)
         job.output.publish(manifest)
     finally:
         discard_if_unfinished(job.output, job.name)  # Above all when the disk is full.
@@ -32,15 +30,12 @@ def publish(
     return manifest
 
 
-def _write(
-    job: Job, corpus: Corpus, mentions: Mentions, synthetic: Synthetic, prints: Fingerprints
-) -> Manifest:
+def _write(job: Job, corpus: Corpus, synthetic: Synthetic, prints: Fingerprints) -> Manifest:
     counts = _counts(job, corpus, synthetic)
-    job.dropped["never_searched"].update(mentions.skipped)
-    _warn(job, counts, mentions)
-    with job.progress.stage("write", "Writing the corpus and the report"):
+    _warn(job.work, counts)
+    with job.work.progress.stage("write", "Writing the corpus and the report"):
         train, files = write_version(job, corpus, synthetic)
-    out, inputs = job.output.folder, job.inputs
+    out, scorer = job.output.folder, job.inputs.scorer
     manifest = {
         "format_version": FORMAT_VERSION,
         "entaug": _own_version(),
@@ -48,24 +43,23 @@ def _write(
         "path": job.output.version(job.name).relative_to(out),
         "created": f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}",
         "fingerprint": prints.run,
-        "names": mentions.search.names.name,
+        "names": job.work.last_names,
         "settings": {
-            **asdict(job.settings),
-            "exclude": list(job.settings.exclude),
-            "subwords": list(job.settings.subwords),
+            **job.settings.with_bearing(*Bearing),
             "master": _without_secrets(job.settings.master),
         },
         "inputs": prints.inputs,
-        "difficulty": {"model": job.settings.model or "lexical", "estimate": not inputs.translator}
-        | ({} if inputs.translator else {"note": ESTIMATE}),
+        "difficulty": {"model": scorer.files.name, "estimate": scorer.reads_counts}
+        | ({"note": ESTIMATE} if scorer.reads_counts else {}),
         "counts": counts,
         "dropped": {
-            what: dict(sorted((+reasons).items())) for what, reasons in job.dropped.items() if +reasons
+            what: dict(sorted((+reasons).items())) for what, reasons in job.work.dropped.items() if +reasons
         },
-        "warnings": job.progress.warnings,
-        "changes": changes(job, counts, prints, synthetic.entities),
-        "work": dict(+job.work),
-        "stage_seconds": job.progress.seconds,
+        "warnings": job.work.progress.warnings,
+        "changes": job.previous
+        and changes(job.output, job.previous, job.settings, counts, prints, synthetic.entities),
+        "work": dict(+job.work.computed),
+        "stage_seconds": job.work.progress.seconds,
         "train": {lang: [file.relative_to(out) for file in own] for lang, own in train.items()},
         # entities.tsv is for editing, so its size proves nothing.
         "files": {file.relative_to(out): file.info().size for file in files[:-1]},
@@ -103,14 +97,14 @@ def _counts(job: Job, corpus: Corpus, synthetic: Synthetic) -> dict[str, int]:
         "shortfall": (planned - written).sum(),
         "entities_short": np.sum(written < planned),
         "line_breaks_replaced": corpus.line_breaks,
-        "pairs_matching_excluded": count_overlap(job, corpus),
+        "pairs_matching_excluded": count_overlap(job.work, corpus, job.inputs.exclusions),
     }
     return {name: int(value) for name, value in counts.items()}
 
 
-def _warn(job: Job, counts: dict[str, int], mentions: Mentions) -> None:
+def _warn(work: Workspace, counts: dict[str, int]) -> None:
     if counts["planned"] < counts["wanted"]:
-        job.progress.note(
+        work.progress.note(
             f"The sizes summed to {counts['wanted']:,}, "
             f"and shrank in proportion to the budget of {counts['planned']:,}."
         )
@@ -122,10 +116,10 @@ def _warn(job: Job, counts: dict[str, int], mentions: Mentions) -> None:
         "pairs_matching_excluded": "{pairs_matching_excluded:,} original pairs overlap with --exclude. They "
         "are no hosts, but are still in the output.",
     }
-    known = {**counts, **mentions.skipped, **job.inputs.glossary.dropped}
+    known = {**counts, **work.dropped["never_searched"], **work.dropped["dictionary_rows"]}
     for name, text in warnings.items():
         if known.get(name):
-            job.progress.warn(text.format(**known))
+            work.progress.warn(text.format(**known))
 
 
 def summary(manifest: Manifest, output: Output, is_new: bool) -> str:

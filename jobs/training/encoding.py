@@ -13,7 +13,8 @@ from entaug.conf.settings import TrainingSettings
 from entaug.jobs.runtime.inputs import Inputs
 from entaug.jobs.runtime.job import Job
 from entaug.jobs.runtime.tasks import run_each
-from entaug.jobs.stages.dictionary import collect_dictionary, counted_entries
+from entaug.jobs.runtime.workspace import Workspace
+from entaug.jobs.stages.dictionary import collect_dictionary
 from entaug.jobs.stages.preflight import try_models
 from entaug.jobs.stages.reading import read_corpus
 from entaug.lib.corpus.blocks import Corpus
@@ -33,17 +34,14 @@ def encode_corpus(
     """Leave in the folder all that training needs. Spark has no part in the rest."""
     job, preset = Job(spark, inputs), Preset.of(settings)
     subwords = Location.of(settings.subwords[0]).read() if settings.subwords else b""
-    corpus = read_corpus(job, None)
+    corpus = read_corpus(job.work, inputs.reading)
     dictionary, names = None, b""
     mentions: Sequence[Location | None] = [None] * len(corpus.blocks)
     if METHODS[settings.method].uses_names:
         try_models(job)
-        stage, found = collect_dictionary(job, corpus)
-        dictionary, names, mentions = (
-            stage.files[0],
-            counted_bytes(counted_entries(stage, found)),
-            found.files,
-        )
+        found = collect_dictionary(job.work, corpus, inputs)
+        dictionary, mentions = found.dictionary.files[0], found.mentions.files
+        names = counted_bytes(found.counted_entries())
 
     recipe = {name: getattr(settings, name) for name in ("source_lang", "target_lang", "method", "seed")}
     contents = {"corpus": corpus.key, "subwords": digest(subwords), "dictionary": digest(names)}
@@ -53,8 +51,10 @@ def encode_corpus(
     if names:
         folder.names.write(names)
     if not folder.subwords.exists():
-        folder.subwords.write(subwords or _learn(job, corpus, preset.vocabulary))
-    with job.progress.stage("encode", f"Cutting the pairs into subwords, for the {settings.method} method"):
+        folder.subwords.write(subwords or _learn(job.work, corpus, preset.vocabulary))
+    with job.work.progress.stage(
+        "encode", f"Cutting the pairs into subwords, for the {settings.method} method"
+    ):
         encoder = training.Encoder(
             settings.method, folder.subwords, dictionary, folder.text("").parent / "parts"
         )
@@ -72,9 +72,9 @@ def encode_corpus(
         shutil.rmtree(encoder.folder.path)
 
 
-def _learn(job: Job, corpus: Corpus, size: int) -> bytes:
-    with job.progress.stage("subwords", f"Learning up to {size:,}"):
+def _learn(work: Workspace, corpus: Corpus, size: int) -> bytes:
+    with work.progress.stage("subwords", f"Learning up to {size:,}"):
         sample = partial(training.sample_sentences, math.ceil(corpus.size / SAMPLE_PAIRS))
         return learn_subwords(
-            (text for own in run_each(job.spark, sample, corpus.blocks) for text in own), size
+            (text for own in run_each(work.spark, sample, corpus.blocks) for text in own), size
         )

@@ -5,21 +5,24 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Any
 
-from entaug.conf.settings import SettingsError, TrainingSettings
+from entaug.conf.declaring import SettingsError
+from entaug.conf.evaluation import EvaluateSettings
+from entaug.conf.settings import TrainingSettings
 from entaug.jobs.evaluation.evaluate import evaluate
 from entaug.jobs.runtime.inputs import check_inputs
 from entaug.jobs.runtime.progress import log
 from entaug.jobs.runtime.session import session
 from entaug.jobs.training.arms import BEFORE_BASELINE, RECIPE, Arms
-from entaug.jobs.training.train import check_training, write_lines
+from entaug.jobs.training.train import check_training
+from entaug.jobs.training.translate import write_lines
 from entaug.lib.errors import EntaugError
+from entaug.lib.evaluation.page import render_evaluation
 from entaug.lib.evaluation.results import as_text
 from entaug.lib.evaluation.testset import in_tokens_of
 from entaug.lib.formats.lines import Encoding, read_lines
-from entaug.lib.formats.segments import Segments, read_segments
-from entaug.lib.report.evaluation import render_evaluation
+from entaug.lib.formats.readers import read_segments
+from entaug.lib.formats.segments import Segments
 from entaug.lib.storage.location import Location
 from entaug.lib.training import trainer
 from entaug.lib.training.environment import Environment
@@ -118,23 +121,23 @@ def _train_and_translate(
 def _evaluate(settings: TrainingSettings, arms: Arms, name: str, test: _Test) -> str:
     """A test set with its own tags is scored by those."""
     log.info("%-11s %s", "evaluate", name)
-    given: dict[str, Any] = {
-        "source_lang": settings.source_lang,
-        "target_lang": settings.target_lang,
-        "source": str(test.source.file),
-        "reference": str(test.reference.file),
-        "dictionary": "" if any(test.reference.terms) else str(arms.names),
-        "seed": settings.seed,
-    }
+    given = EvaluateSettings(
+        source_lang=settings.source_lang,
+        target_lang=settings.target_lang,
+        source=str(test.source.file),
+        reference=str(test.reference.file),
+        dictionary="" if any(test.reference.terms) else str(arms.names),
+        seed=settings.seed,
+    )
     outputs = {arm: list(read_lines(_output(arms, name, arm), Encoding())) for arm in settings.arms}
     try:
-        evaluation = evaluate(outputs, **given)
+        evaluation = evaluate(given, outputs)
     except EntaugError as error:
         return f"{name}\n\nNot scored. {error}"  # The other test sets still are.
     result = evaluation.as_json()
     text = f"{name}\n\n{as_text(result)}"
     if {"ours", "control"} <= set(settings.arms):
-        _, ours = evaluate({arm: outputs[arm] for arm in ("control", "ours")}, **given).systems
+        _, ours = evaluate(given, {arm: outputs[arm] for arm in ("control", "ours")}).systems
         result["ours_against_control"] = ours.p_values
         text += f"\n\nEntity accuracy, ours against the control: p={ours.p_values['accuracy']:.3f}"
     for warning in evaluation.warnings:

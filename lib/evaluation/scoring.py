@@ -14,15 +14,12 @@ from sacrebleu.metrics import BLEU, CHRF
 from entaug.lib.evaluation.metrics import bootstrap, weighting
 from entaug.lib.evaluation.metrics.bootstrap import Array
 from entaug.lib.evaluation.metrics.learned import Learned
-from entaug.lib.evaluation.metrics.matching import Match, Matcher, Pretokenized, ReferenceEntity, Sentence
+from entaug.lib.evaluation.metrics.matching import Match, Matcher, ReferenceEntity, Sentence
 from entaug.lib.evaluation.metrics.nist import ORDER, nist, nist_statistics
 from entaug.lib.evaluation.metrics.overlap import window_overlap
 from entaug.lib.evaluation.metrics.ter import ENTITY_COST, term
 from entaug.lib.evaluation.metrics.weighting import WEIGHT, Inside, weighted
 from entaug.lib.evaluation.testset import TestSet
-from entaug.lib.languages.chinese import Chinese
-from entaug.lib.languages.language import Language
-from entaug.lib.languages.unspaced import Unspaced
 
 _BLEU, _CHRF, _CHRF_PLUS = BLEU(), CHRF(), CHRF(word_order=1)  # For scores from sums, in any language.
 
@@ -72,17 +69,6 @@ class System:
     p_values: dict[str, float] = field(default_factory=dict)  # Against the first system.
 
 
-def bleu_for(language: Language) -> BLEU:
-    """sacrebleu's tokenizers for Japanese and Korean need further packages, so these do without."""
-    return BLEU(
-        tokenize="zh"
-        if isinstance(language, Chinese)
-        else "char"
-        if isinstance(language, Unspaced)
-        else "13a"
-    )
-
-
 class Grader:
     def __init__(
         self,
@@ -91,7 +77,7 @@ class Grader:
         learned: Mapping[str, Learned] | None = None,
     ) -> None:
         self._test, self._lemma, self._learned = test, lemma, learned or {}
-        self._bleu = bleu_for(test.language)
+        self._bleu = BLEU(tokenize=test.language.bleu_tokenizer)
         self._matcher = Matcher(test.lexicon.names if test.lexicon else None, lemma)
 
     def score(self, outputs: Mapping[str, list[str]], seed: int = 1) -> list[System]:
@@ -135,19 +121,11 @@ class Grader:
         for name, metric in (("bleu", self._bleu), ("chrf", _CHRF), ("chrf_plus", _CHRF_PLUS)):
             metric.num_refs = 1
             found[name] = str(metric.get_signature())
-        language = self._test.language
-        words = (
-            "none"
-            if isinstance(language, Pretokenized)
-            else "jieba"
-            if isinstance(language, Chinese)
-            else "words"
-        )
         entities = f"entities:{self._test.origin}"
         lemmas = "yes" if self._lemma else "no"
         return found | {
             "nist": f"nrefs:1|case:mixed|tok:{self._bleu.tokenizer_signature}|order:{ORDER}",
-            "entity_metrics": f"{entities}|tok:{words}|lemmas:{lemmas}|cost:{ENTITY_COST}",
+            "entity_metrics": f"{entities}|tok:{self._test.language.segmenter}|lemmas:{lemmas}|cost:{ENTITY_COST}",
             "entity_bleu": f"weight:{WEIGHT}|{entities}|{found['bleu']}",
             "entity_chrf": f"weight:{WEIGHT}|{entities}|{found['chrf_plus']}",
         }

@@ -9,10 +9,8 @@ from entaug.lib.errors import EntaugError
 from entaug.lib.evaluation.lexicon import Lexicon
 from entaug.lib.evaluation.metrics.matching import Pretokenized, ReferenceEntity, Sentence, overlaps, respaced
 from entaug.lib.formats.segments import Segments, Term
-from entaug.lib.languages import language
-from entaug.lib.languages.chinese import Chinese, tagged_names
+from entaug.lib.languages import LANGUAGES, language
 from entaug.lib.languages.language import Language
-from entaug.lib.languages.unspaced import Unspaced
 from entaug.lib.method.mentions import places
 from entaug.lib.models.files import find_model
 
@@ -56,7 +54,7 @@ def looks_tokenized(texts: Sequence[str]) -> bool | None:
 
 def tagged_language(reference: Segments, plain: Language) -> Language:
     """WMT21's terms are whole tokens of tokenized text, and its scorer splits on spaces."""
-    if isinstance(plain, Unspaced) or looks_tokenized(reference.texts) is False:
+    if not plain.spaced or looks_tokenized(reference.texts) is False:
         return plain
     return Pretokenized(plain.code, plain.cased)
 
@@ -91,28 +89,30 @@ def _from_term(given: str, term: Term, target: Language) -> ReferenceEntity:
 def recognized_entities(
     references: Sequence[str], target: Language, tagger: str
 ) -> list[list[ReferenceEntity]]:
-    """`tagger` is a Hugging Face NER model, or jieba."""
+    """`tagger` is a Hugging Face NER model, or the name of a language's segmenter."""
     texts = [Sentence(reference, target).text for reference in references]
     if tagger == "builtin":
         raise EntaugError("--tagger builtin is for mining. Here, a --dictionary is what needs no download.")
-    if tagger == "jieba":
-        found = [_jieba_names(text) for text in texts]
+    lexical = (own for own in (target, *map(language, LANGUAGES)) if own.has_lexicon)
+    if known := next((own for own in lexical if own.segmenter == tagger), None):
+        found = [_names_in_lexicon(text, known) for text in texts]
     else:
         folder = find_model(tagger, "--tagger", "A --dictionary needs no download.").on_this_machine()
-        from entaug.lib.evaluation.recognizer import Recognizer  # Imports torch.
+        from entaug.lib.models.devices import choose_device  # These import torch.
+        from entaug.lib.models.ner import Ner
 
-        found = Recognizer(folder)(texts)
+        found = Ner(folder, choose_device()).names(texts)
     return [
         [ReferenceEntity(text[start:end], start, end, tag) for start, end, tag in names]
         for text, names in zip(texts, found, strict=True)
     ]
 
 
-def _jieba_names(text: str) -> list[tuple[int, int, str]]:
+def _names_in_lexicon(text: str, known: Language) -> list[tuple[int, int, str]]:
     found, end = [], 0
-    for name, tag in tagged_names(text):
+    for name, tag in known.tagged_names(text):
         end = text.index(name, end) + len(name)
-        if len(name) > 1:  # Its names of one character are mostly none.
+        if len(name) > 1:  # Names of one character are mostly none.
             found.append((end - len(name), end, tag))
     return found
 
@@ -139,10 +139,8 @@ def with_held_out(test: TestSet, names: Sequence[Entry]) -> list[list[ReferenceE
 
 def default_tagger(code: str) -> str:
     target = language(code)
-    if isinstance(target, Chinese):
-        return "jieba"
-    if target.code == "en":
-        return "dslim/bert-base-NER"
+    if target.ner_model or target.has_lexicon:
+        return target.ner_model or target.segmenter
     raise EntaugError(
         f"The reference has no tagged entity, and there is no default tagger for {code}. "
         "Give a --dictionary, or --tagger with a Hugging Face NER model."

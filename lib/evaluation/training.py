@@ -8,9 +8,9 @@ from typing import NamedTuple
 from entaug.lib.errors import EntaugError
 from entaug.lib.evaluation.metrics.matching import composed
 from entaug.lib.formats.cells import unescape, unquote
+from entaug.lib.formats.columns import Columns
 from entaug.lib.formats.delimited import read_rows
 from entaug.lib.formats.lines import Encoding, read_lines
-from entaug.lib.formats.tables import Columns
 from entaug.lib.storage.location import Location
 
 _GROUPED = re.compile(r"\d{1,3}(?:[,.'\s]\d{3})+")

@@ -3,12 +3,11 @@
 import re
 
 from entaug.lib.errors import EntaugError
-from entaug.lib.models.aligners import Links
 
 _LINK = re.compile(r"(\d+)[-p?](\d+)")
 
 
-def parse_links(text: str, line: int, source_tokens: int, target_tokens: int) -> Links:
+def parse_links(text: str, line: int, source_tokens: int, target_tokens: int) -> list[tuple[int, int]]:
     links = []
     for part in text.split():
         link = _LINK.fullmatch(part)

@@ -6,16 +6,18 @@ from functools import cache, lru_cache
 from typing import Any
 
 from entaug.lib.entries import LOC, ORG, PER
-from entaug.lib.languages.language import Span, word_set
+from entaug.lib.languages.language import Span
 from entaug.lib.languages.slots import Edit, Name, Pass, Slot
 from entaug.lib.languages.unspaced import LATIN, Unspaced
+from entaug.lib.text.marks import NAME_DOT, NAME_DOTS
+from entaug.lib.text.words import word_set
 
 _HAN = "\u3400-\u9fff"
 _HAN_RUN = re.compile(f"[{_HAN}]+")
 _SPACE_IN_HAN = re.compile(f"[{_HAN}] [{_HAN}]")
 _SPACE_BY_HAN = re.compile(f"(?<=[{_HAN}]) +| +(?=[{_HAN}])")
 _LATIN_BEFORE = re.compile(f"[{LATIN}] ?$")
-_NAME_DOTS = "·•・‧．-－"
+_JOINERS = f"{NAME_DOTS}．-－"
 # After a name, these make another name or a noun of it: 江苏省, 美国人, 湖人队.
 _SUFFIX = re.compile(
     r"(?:[省市县州区镇村郡邦岛国人语文队籍裔军式版族制站港湾河湖海山城党]"
@@ -25,7 +27,7 @@ _TAGS = {"nr": PER, "nrt": PER, "nrfg": PER, "ns": LOC, "nt": ORG}
 _ENDINGS = {
     ORG: re.compile(".(?:[会社党部局院队报]|组织|银行|公司|集团|大学|联盟|协会|航空)$"),
     LOC: re.compile(".[国省市县州区岛湾洲]$"),
-    PER: re.compile("[·•・]"),
+    PER: NAME_DOT,
 }
 _PARTICLES = "上在和的与是说对将也及于把被从了等称则"
 
@@ -76,24 +78,6 @@ def _part_of_speech(word: str) -> str:
     return str(tags[0]) if len(tags) == 1 else ""
 
 
-def tagged_names(text: str) -> Iterator[tuple[str, str]]:
-    """The words that jieba takes for names, each with its tag."""
-    at = 0
-    for word, part_of_speech in _jieba().tag(simplified(text)):
-        if part_of_speech in _TAGS:
-            yield text[at : at + len(word)], _TAGS[part_of_speech]
-        at += len(word)
-
-
-def tag_of_name(name: str) -> str:
-    """A name's tag from its ending, else from jieba. Empty if neither knows."""
-    name = simplified(name).replace(" ", "")
-    for tag, ending in _ENDINGS.items():
-        if ending.search(name):
-            return tag
-    return next((tag for _, tag in tagged_names(name)), "")
-
-
 def is_segmented(text: str) -> bool:
     """Whether spaces divide the words. Subtitles also have spaces, but between whole clauses."""
     if text.count(" ") * 5 < len(text) - 2 or not _SPACE_IN_HAN.search(text):
@@ -132,6 +116,9 @@ def _words_around(text: str, start: int, end: int, window: int) -> tuple[list[st
 
 class Chinese(Unspaced):
     english_name = "Chinese"
+    bleu_tokenizer = "zh"
+    segmenter = "jieba"
+    has_lexicon = True
     feminine = word_set("她 女士 小姐 夫人 太太")
     masculine = word_set("他 先生")
     function_words = word_set(
@@ -174,6 +161,21 @@ class Chinese(Unspaced):
             before, after = _words_around(text, start, end, window)
         return " ".join([*before[-window:], "\n", *after[:window]])
 
+    def tagged_names(self, text: str) -> Iterator[tuple[str, str]]:
+        at = 0
+        for word, part_of_speech in _jieba().tag(simplified(text)):
+            if part_of_speech in _TAGS:
+                yield text[at : at + len(word)], _TAGS[part_of_speech]
+            at += len(word)
+
+    def tag_of_name(self, name: str) -> str:
+        """From its ending, else from jieba."""
+        name = simplified(name).replace(" ", "")
+        for tag, ending in _ENDINGS.items():
+            if ending.search(name):
+                return tag
+        return next((tag for _, tag in self.tagged_names(name)), "")
+
     def looks_like_name(self, word: str) -> bool:
         return word[0].isupper() or (len(word) > 1 and word[0] >= "\u3400" and not self.is_common_noun(word))
 
@@ -183,7 +185,7 @@ class Chinese(Unspaced):
         words = _cut(text)  # A phrase of common nouns, unless it ends as names do: 活性物质, but 世贸组织.
         return (
             len(words) > 1
-            and not tag_of_name(text)
+            and not self.tag_of_name(text)
             and all(len(w) > 1 and self.is_common_noun(w) for w in words)
         )
 
@@ -197,7 +199,7 @@ class Chinese(Unspaced):
 
     def slot(self, text: str, start: int, end: int, old: Name) -> Slot | Pass:
         before, after = text[:start].rstrip(), text[end:].lstrip()
-        if (before and before[-1] in _NAME_DOTS) or (after and after[0] in _NAME_DOTS):
+        if (before and before[-1] in _JOINERS) or (after and after[0] in _JOINERS):
             return Pass.LONGER_NAME
         if _LATIN_BEFORE.search(before[-1:]) or (after[:1].isascii() and after[:1].isalpha()):
             return Pass.LONGER_NAME

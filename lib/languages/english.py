@@ -4,8 +4,10 @@ import re
 from collections.abc import Mapping
 
 from entaug.lib.entries import LOC, PER, TERM
-from entaug.lib.languages.language import APOSTROPHE, Language, opens_sentence, word_set
+from entaug.lib.languages.language import APOSTROPHE, Language, opens_sentence
+from entaug.lib.languages.people import USUAL_ENGLISH
 from entaug.lib.languages.slots import MIXED, Edit, Habit, Name, Pass, Slot, habit_from, majority, values_of
+from entaug.lib.text.words import word_set
 
 _PREPOSITIONS = word_set(
     "about above across after against along alongside amid among around as at before behind below beside "
@@ -71,6 +73,7 @@ def _lead(word: str) -> str:
 
 class English(Language):
     english_name = "English"
+    ner_model = "dslim/bert-base-NER"
     function_words = _ENDS_PHRASE | _OTHER_FUNCTION_WORDS
     titles = word_set(
         "mr mrs ms miss dr prof professor sir lady lord king queen prince princess pope president premier "
@@ -78,14 +81,8 @@ class English(Language):
         "chairwoman director ceo spokesman spokeswoman spokesperson representative rep gen coach comrade"
     )
     connectors = Language.connectors | word_set("of the")
-    feminine = word_set(
-        "she her hers herself mrs ms miss lady queen princess chairwoman spokeswoman woman girl mother wife "
-        "daughter sister actress widow aunt"
-    )
-    masculine = word_set(
-        "he him his himself mr sir lord king prince pope chairman spokesman man boy father husband son "
-        "brother uncle"
-    )
+    feminine = USUAL_ENGLISH["f"] | word_set("she her hers herself")
+    masculine = USUAL_ENGLISH["m"] | word_set("he him his himself")
     pronouns = word_set("she her herself he his himself")
     divisions = word_set("province city county state district")
     place_words = divisions | word_set(

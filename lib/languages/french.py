@@ -5,9 +5,10 @@ from collections.abc import Mapping
 from typing import ClassVar
 
 from entaug.lib.entries import LOC
-from entaug.lib.languages.language import Language, word_set
+from entaug.lib.languages.language import Language
 from entaug.lib.languages.romance import Romance, article_of
 from entaug.lib.languages.slots import MIXED, Habit, Name, Pass, habit_from
+from entaug.lib.text.words import word_set
 
 _ELIDED = {"d'": "de", "qu'": "que", "lorsqu'": "lorsque", "puisqu'": "puisque", "quoiqu'": "quoique"}
 # Where the corpus has not shown a place after "in", its article tells.

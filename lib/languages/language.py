@@ -2,18 +2,20 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from entaug.lib.languages.slots import Edit, Habit, Name, Pass, Slot, habit_from
+from entaug.lib.text.marks import NAME_DOTS
+from entaug.lib.text.words import word_set
 
 Span = tuple[int, int]
 
 # Python's \w leaves out the vowel signs of Indic scripts, and every other combining mark.
 _MARKS = "".join(c for c in map(chr, range(0x300, 0x2000)) if unicodedata.category(c)[0] == "M")
 _TOKEN = re.compile(rf"\w[\w{_MARKS}]*|\S")
-_JOINERS = "-‐‑–/&@#_·•・"
+_JOINERS = f"-‐‑–/&@#_{NAME_DOTS}"
 _GOES_ON = re.compile(r"\.[a-z]|['’](?!s\b)[a-z]")  # Chinanews.com, Xi'an.
 APOSTROPHE = r"(?:['’]|&apos;)"
 _POSSESSIVE = re.compile(rf"{APOSTROPHE}s?")
@@ -22,16 +24,17 @@ _ELIDED_DE = re.compile(rf"^d{APOSTROPHE} ?")
 _INITIAL = re.compile(r"(\w|St|(?:\w\.)+\w)\.")
 
 
-def word_set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
-
-
 @dataclass(frozen=True)
 class Language:
     code: str
     cased: bool
 
     english_name = ""  # As it may head a glossary's column.
+    spaced = True  # Whether spaces divide its words.
+    bleu_tokenizer = "13a"  # By sacrebleu's name for it.
+    segmenter = "words"  # What cuts its words, for a metric's signature.
+    ner_model = ""  # The Hugging Face model that `--tagger auto` takes.
+    has_lexicon = False  # Whether `tagged_names` and `tag_of_name` know names, with no capitals to go by.
     # Closed classes of words. Names themselves are never listed: their habits come from the corpus.
     function_words = word_set("")
     titles = word_set("")  # Lower case. They may stand before a person's name, and are no part of it.
@@ -120,6 +123,19 @@ class Language:
             if word not in self.connectors:
                 return word[0].isupper() and word.lower().rstrip("'’") not in self.function_words
         return False
+
+    @property
+    def shows_names(self) -> bool:
+        """Whether candidates for names can be found with no model."""
+        return self.cased or self.has_lexicon
+
+    def tagged_names(self, text: str) -> Iterator[tuple[str, str]]:
+        """The words that the lexicon takes for names, in order, each with its tag."""
+        return iter(())
+
+    def tag_of_name(self, name: str) -> str:
+        """Empty if the lexicon does not know."""
+        return ""
 
     def is_function_word(self, word: str) -> bool:
         return word.lower() in self.function_words

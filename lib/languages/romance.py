@@ -6,8 +6,9 @@ from functools import cached_property
 from typing import ClassVar, NamedTuple
 
 from entaug.lib.entries import PER, TERM
-from entaug.lib.languages.language import APOSTROPHE, Language, opens_sentence, word_set
+from entaug.lib.languages.language import APOSTROPHE, Language, opens_sentence
 from entaug.lib.languages.slots import MIXED, Edit, Name, Pass, Slot
+from entaug.lib.text.words import word_set
 
 _AFTER = re.compile(r" ?,? ?(\w+)")
 _APOSTROPHE = re.compile(APOSTROPHE + " ?")

@@ -3,9 +3,11 @@
 import re
 from typing import ClassVar
 
-from entaug.lib.languages.language import Language, word_set
+from entaug.lib.languages.language import Language
+from entaug.lib.languages.people import USUAL_SPANISH
 from entaug.lib.languages.romance import Romance, article_of
 from entaug.lib.languages.slots import Name, Pass
+from entaug.lib.text.words import word_set
 
 
 class Spanish(Romance):
@@ -26,14 +28,8 @@ class Spanish(Romance):
         "príncipe princesa papa senador senadora alcalde alcaldesa profesor profesora director directora"
     )
     connectors = Language.connectors | word_set("la los las")
-    feminine = word_set(
-        "ella sra srta señora doña dra presidenta ministra reina princesa senadora alcaldesa profesora "
-        "directora mujer esposa madre hija hermana actriz"
-    )
-    masculine = word_set(
-        "él sr señor don presidente ministro rey príncipe papa senador alcalde profesor director hombre "
-        "esposo marido padre hijo hermano actor"
-    )
+    feminine = USUAL_SPANISH["f"] | {"ella"}
+    masculine = USUAL_SPANISH["m"] | {"él"}
     pronouns = word_set("ella él")
     place_words = word_set("mar océano golfo isla islas república reino estados norte sur ciudad")
     organization_words = word_set("agencia banco comité comisión consejo fondo partido unión universidad")

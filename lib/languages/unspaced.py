@@ -10,6 +10,9 @@ _LATIN_PAIR = re.compile(rf"[{LATIN}]{{2}}")
 
 
 class Unspaced(Language):
+    spaced = False
+    bleu_tokenizer = "char"  # sacrebleu's tokenizers for Japanese and Korean need further packages.
+
     def spans(self, text: str) -> list[Span]:
         return [token.span() for token in _TOKEN.finditer(text)]
 

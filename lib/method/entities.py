@@ -2,7 +2,7 @@
 
 import itertools
 import json
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable
 
 import numpy as np
@@ -10,8 +10,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from entaug.lib.entries import entity_id
-from entaug.lib.languages.language import Language
-from entaug.lib.method.difficulty import difficulty, lexical_log_probabilities
 from entaug.lib.method.diversity import diversity
 from entaug.lib.method.sizes import Sizing, sizes
 from entaug.lib.rows import rows_of, table_of
@@ -87,21 +85,10 @@ def with_contexts(dictionary: pa.Table, contexts: pa.Table) -> pa.Table:
     )
 
 
-def lexical_difficulties(entities: pa.Table, target: Language) -> Iterable[float]:
-    rows = rows_of(entities, "name", "target", "count", "occurrences")
-    for _, group in itertools.groupby(rows, key=lambda row: row[0]):
-        entries = [(tuple(target.words(text)), count, occurrences) for _, text, count, occurrences in group]
-        translations: Counter[tuple[str, ...]] = Counter()
-        for tokens, count, _ in entries:
-            translations[tokens] += count
-        for tokens, _, occurrences in entries:
-            yield difficulty(lexical_log_probabilities(tokens, translations, occurrences))
-
-
-def with_sizes(entities: pa.Table, difficulties: Iterable[float], sizing: Sizing) -> pa.Table:
+def with_sizes(entities: pa.Table, difficulties: Iterable[float], sizing: Sizing, pairs: int) -> pa.Table:
     scores = np.fromiter(difficulties, np.float64, len(entities))
     name, count, diversities = (entities[column].to_numpy() for column in ("name", "count", "diversity"))
-    result = sizes(name, count, scores, diversities, sizing)
+    result = sizes(name, count, scores, diversities, sizing, pairs)
     added = {
         "difficulty": scores,
         "factor": result.factor,

@@ -1,6 +1,8 @@
 """How many pairs each entity gets: the factor r (equation 4), its ablations, and the budget."""
 
+import math
 from dataclasses import dataclass
+from decimal import Decimal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +16,11 @@ class Sizing:
     n: int
     floor: float
     factors: str
-    limit: int | None  # The budget, in pairs.
+    budget: float | None  # As a share of the corpus.
+
+    def limit(self, pairs: int) -> int | None:
+        # In decimals, or 0.29 of 100 pairs would be 28.
+        return None if self.budget is None else math.floor(Decimal(str(self.budget)) * pairs)
 
 
 @dataclass(frozen=True)
@@ -39,8 +45,10 @@ def apportion(total: int, weights: Floats | Integers) -> Integers:
     return shares
 
 
-def sizes(name: Integers, count: Integers, difficulty: Floats, diversity: Floats, sizing: Sizing) -> Sizes:
-    """Size every entry. `name` numbers the source names from 0, in order.
+def sizes(
+    name: Integers, count: Integers, difficulty: Floats, diversity: Floats, sizing: Sizing, pairs: int
+) -> Sizes:
+    """Size every entry. `name` numbers the source names from 0, in order, and the corpus has `pairs`.
 
     A name with several translations gets one size, from the weighted mean of its factors, and the
     same weights split it. Sized apart, the rarest translation would overtake the usual one.
@@ -64,9 +72,8 @@ def sizes(name: Integers, count: Integers, difficulty: Floats, diversity: Floats
         # An ablation spends the same total, so that it differs only in who gets the pairs.
         wanted = apportion(int(wanted.sum()), mean_by_name(chosen))
         chosen = chosen * (mean_by_name(both).sum() / mean_by_name(chosen).sum())
-    planned = wanted
-    if sizing.limit is not None and wanted.sum() > sizing.limit:
-        planned = apportion(sizing.limit, wanted)
+    limit = sizing.limit(pairs)
+    planned = wanted if limit is None or wanted.sum() <= limit else apportion(limit, wanted)
     return Sizes(chosen, _split(wanted, name, weight), _split(planned, name, weight))
 
 

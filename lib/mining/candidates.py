@@ -11,7 +11,6 @@ import pyarrow.compute as pc
 
 from entaug.lib.errors import EntaugError
 from entaug.lib.hashing import pair_hash
-from entaug.lib.languages.chinese import Chinese, tagged_names
 from entaug.lib.languages.language import Language
 
 SAMPLE_PAIRS = 24
@@ -28,7 +27,7 @@ _REMEMBERED_RUNS = 200_000
 
 def anchor_side(source: Language, target: Language) -> int:
     """The side on which names are found and typed: 0 for the source, 1 for the target."""
-    ranks = [(side.code == "en", side.cased, isinstance(side, Chinese)) for side in (source, target)]
+    ranks = [(bool(side.ner_model), side.cased, side.has_lexicon) for side in (source, target)]
     if not any(ranks[0] + ranks[1]):
         raise EntaugError(
             f"entaug cannot find names in {source.code} or in {target.code}: it needs capital letters or "
@@ -79,9 +78,12 @@ class CapitalizedNames:
                     yield " ".join(name[:-1])
 
 
-class ChineseNames:
+class LexiconNames:
+    def __init__(self, language: Language) -> None:
+        self._language = language
+
     def runs(self, text: str) -> list[str]:
-        return [name for name, _ in tagged_names(text) if len(name) > 1]
+        return [name for name, _ in self._language.tagged_names(text) if len(name) > 1]
 
     def names_in(self, run: str) -> Candidates:
         return Candidates((run,), ())
@@ -90,7 +92,7 @@ class ChineseNames:
 @lru_cache(1)
 def _finder(language: Language) -> tuple[Callable[[str], list[str]], Callable[[str], Candidates]]:
     """A sentence's runs, and a run's names. Most runs recur in every block, so a worker remembers them."""
-    finder = ChineseNames() if isinstance(language, Chinese) else CapitalizedNames(language)
+    finder = LexiconNames(language) if language.has_lexicon else CapitalizedNames(language)
     return finder.runs, lru_cache(_REMEMBERED_RUNS)(finder.names_in)
 
 

@@ -13,16 +13,10 @@ from entaug.lib.languages.language import Language, Span
 from entaug.lib.method.mentions import places
 from entaug.lib.mining.candidates import SAMPLE_PAIRS
 from entaug.lib.mining.tagging import EVIDENCE, MAX_VOTES
-from entaug.lib.mining.translations import (
-    NAME_DOT,
-    AlignedPair,
-    Translation,
-    is_set_off,
-    overlaps,
-    translations_of,
-)
+from entaug.lib.mining.translations import AlignedPair, Translation, is_set_off, overlaps, translations_of
 from entaug.lib.models.aligners import Aligner
 from entaug.lib.rows import rows_of, table_of
+from entaug.lib.text.marks import NAME_DOT
 
 SAMPLES = pa.schema(
     [
@@ -36,7 +30,6 @@ SAMPLES = pa.schema(
         ("links", pa.string()),  # The user's own, if any.
     ]
 )
-REVISION = 2  # Of what `Miner` makes of the same samples.
 _MAX_TOKENS = 150
 # How often a word is in lower case for each time that it is a name by itself.
 _COMMON_WORD, _ALSO_A_WORD = 1.0, 0.1
@@ -55,49 +48,72 @@ class Miner:
     dropped: Counter[str] = field(default_factory=Counter)
 
     def mine(self, samples: pa.Table) -> pa.Table:
+        """The evidence for each entry that the candidates' samples bear out."""
         samples = samples.sort_by([("pair", "ascending"), ("name", "ascending")])
         pairs = self._aligned(samples)
-        anchor, other = self.languages[self.side], self.languages[1 - self.side]
-        words = _count_words(pairs.values())
         sample_of: dict[str, list[AlignedPair]] = defaultdict(list)
         for name, pair in rows_of(samples, "name", "pair"):
             sample_of[name] += [pairs[pair]] if pair in pairs else []
+        seen, words = dict(rows_of(samples, "name", "seen")), _count_words(pairs.values())
+        dotted = _with_dotted_names(() if self._other.cased else pairs.values())  # There a dot is a bullet.
 
-        seen = dict(rows_of(samples, "name", "seen"))
-        dotted = _with_dotted_names(() if other.cased else pairs.values())  # There a dot is a bullet.
-        rows = []
+        rows: list[tuple[object, ...]] = []
         for name, sample in sorted(sample_of.items()):
             in_lower_case = words[name.lower()] / (words[name] + 1) if name.istitle() else 0
             if in_lower_case > _COMMON_WORD:
                 self.dropped["common_word"] += 1
-                continue
-            if _is_dateline(name, sample):
+            elif _is_dateline(name, sample):
                 self.dropped["dateline"] += 1
-                continue
-            alone = [pair for pair in sample if _stands_alone(name, pair, anchor)]
-            # A person's name seldom stands alone, but the full names in other samples may show its spelling.
-            full = (p for p in dotted[name] if p not in alone and is_set_off(name, p, anchor, other))
-            parts = list(islice(full, SAMPLE_PAIRS - len(alone)))
-            least = min(2, self.min_count)
-            if len(alone) < max(1, least - len(parts), _LEAST_ALONE * len(sample)):
-                self.dropped["not_a_whole_name"] += 1
-                continue
-            found = translations_of(name, alone, anchor, other) if len(alone) >= least else []
-            if parts:
-                found += _further(name, found, translations_of(name, alone + parts, anchor, other), alone)
-            also_a_word = in_lower_case > _ALSO_A_WORD or name.isupper()
-            translations = [t for t in found if _may_be_name(t.text, other, also_a_word)]
-            self.dropped["no_steady_translation"] += not translations
-            for text, share, certainty, supporters in translations:
-                if share * seen[name] < _BENEFIT_OF_DOUBT * self.min_count:
-                    self.dropped["too_few_mentions"] += 1
-                    continue
-                entry = (text, name) if self.side else (name, text)
-                # A tagger takes a part of a longer name for no name.
-                for pair in ([pair for pair in supporters if pair in alone] or alone)[: 2 * MAX_VOTES]:
-                    sentences = (pair.other, pair.anchor) if self.side else (pair.anchor, pair.other)
-                    rows.append((*entry, certainty, *sentences))
+            else:
+                alone = [pair for pair in sample if _stands_alone(name, pair, self._anchor)]
+                also_a_word = in_lower_case > _ALSO_A_WORD or name.isupper()
+                for translation in self._translations(name, sample, alone, dotted[name], also_a_word):
+                    if translation.share * seen[name] < _BENEFIT_OF_DOUBT * self.min_count:
+                        self.dropped["too_few_mentions"] += 1
+                    else:
+                        rows += self._evidence(name, translation, alone)
         return table_of(rows, EVIDENCE)
+
+    @property
+    def _anchor(self) -> Language:
+        return self.languages[self.side]
+
+    @property
+    def _other(self) -> Language:
+        return self.languages[1 - self.side]
+
+    def _translations(
+        self,
+        name: str,
+        sample: list[AlignedPair],
+        alone: list[AlignedPair],
+        dotted: list[AlignedPair],
+        also_a_word: bool,
+    ) -> list[Translation]:
+        """From the pairs in which the name stands alone, helped by those that have it in a dotted full name."""
+        anchor, other = self._anchor, self._other
+        # A person's name seldom stands alone, but the full names in other samples may show its spelling.
+        full = (pair for pair in dotted if pair not in alone and is_set_off(name, pair, anchor, other))
+        parts = list(islice(full, SAMPLE_PAIRS - len(alone)))
+        least = min(2, self.min_count)
+        if len(alone) < max(1, least - len(parts), _LEAST_ALONE * len(sample)):
+            self.dropped["not_a_whole_name"] += 1
+            return []
+        found = translations_of(name, alone, anchor, other) if len(alone) >= least else []
+        if parts:
+            found += _further(name, found, translations_of(name, alone + parts, anchor, other), alone)
+        translations = [one for one in found if _may_be_name(one.text, other, also_a_word)]
+        self.dropped["no_steady_translation"] += not translations
+        return translations
+
+    def _evidence(
+        self, name: str, translation: Translation, alone: list[AlignedPair]
+    ) -> list[tuple[object, ...]]:
+        """Sentences for the tagger. It would take a part of a longer name for no name, so those are left out."""
+        entry = (translation.text, name) if self.side else (name, translation.text)
+        pairs = ([pair for pair in translation.pairs if pair in alone] or alone)[: 2 * MAX_VOTES]
+        sentences = ((pair.other, pair.anchor) if self.side else (pair.anchor, pair.other) for pair in pairs)
+        return [(*entry, translation.certainty, *both) for both in sentences]
 
     def _aligned(self, samples: pa.Table) -> dict[int, AlignedPair]:
         pairs: dict[int, AlignedPair] = {}

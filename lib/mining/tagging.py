@@ -1,14 +1,14 @@
 """Typing entries: a tagger reads a few of each entry's sentences, and they vote."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator
 
 import pyarrow as pa
 
 from entaug.lib.entries import LOC, ORG, PER
 from entaug.lib.languages.language import Language
 from entaug.lib.method.mentions import places
+from entaug.lib.models.taggers import Snippet, Tagger
 from entaug.lib.rows import rows_of, table_of
 
 MAX_VOTES = 4
@@ -30,17 +30,6 @@ EVIDENCE = pa.schema(
 TYPED = pa.schema(
     [("source", pa.string()), ("target", pa.string()), ("tag", pa.string()), ("certainty", pa.float64())]
 )
-
-
-class Snippet(NamedTuple):
-    text: str
-    start: int
-    end: int
-    translation: str  # Of the name.
-
-
-# The chance of each tag for a snippet's span. What is left of 1 is the chance that it is no whole name.
-Tagger = Callable[[Sequence[Snippet]], list[dict[str, float]]]
 
 
 def type_entries(

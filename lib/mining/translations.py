@@ -9,14 +9,14 @@ from typing import NamedTuple
 from entaug.lib.languages.language import Language, Span
 from entaug.lib.method.mentions import places
 from entaug.lib.models.aligners import Links
+from entaug.lib.text.marks import NAME_DOT, NAME_DOTS
 
 # A translation must win this share of the sample. Below it are stray alignments.
 _LEAST_SHARE = 0.2
 # A longer string is the name if it stands wherever this share of the shorter one's pairs have it.
 _NEARLY_ALWAYS = 0.85
 _MAX_TOKENS = 8
-_MARKS_IN_NAMES = set("·•-.'’&")
-NAME_DOT = re.compile("[·•・‧]")  # Between the parts of a foreign name in Chinese or Japanese.
+_MARKS_IN_NAMES = set(f"{NAME_DOTS}-.'’&")
 
 
 @dataclass(eq=False)
@@ -33,7 +33,7 @@ class AlignedPair:
 class Translation(NamedTuple):
     text: str
     share: float  # Of the candidate's sample.
-    certainty: float  # The share, had one more pair disagreed.
+    certainty: float  # supporters / (sample + 1), so that 2 of 2 is less sure than 20 of 20.
     pairs: list[AlignedPair]  # Those that have it.
 
 
@@ -170,27 +170,28 @@ def _best_string(readings: Sequence[_Reading], language: Language) -> tuple[str,
         longer = [text for text in longer if text[0].isupper() and text.split()[-1][0].isupper()]
     best = max(longer, key=len, default=best)
     if not language.cased:
-        return _completed(best, {readings[at].pair.other for at in supporters[best]}, language), supporters[
-            best
-        ]
+        sentences = {readings[at].pair.other for at in supporters[best]}
+        return _completed(best, sentences, language), supporters[best]
     return best, supporters[best]
 
 
 def _completed(name: str, sentences: set[str], language: Language) -> str:
-    """A segmenter may give a name's first or last characters to the word beside it: 拉加 / 德说.
-
-    That character is nearly always there, and the one beyond it varies, as it would not in a set phrase.
-    """
-    for step in (1, 1, -1, -1):
-        beside = [text[::step].partition(name[::step])[2][:2] for text in sentences]
-        character, count = Counter(sorted(two[:1] for two in beside)).most_common(1)[0]
-        beyond = Counter(two for two in beside if two[:1] == character).most_common(1)[0][1]
-        is_steady = count >= max(3, _NEARLY_ALWAYS * len(beside)) and beyond < _NEARLY_ALWAYS * count
-        if (
-            is_steady
-            and character.isalpha()
-            and not character.isascii()
-            and _may_end(character, language, False)
-        ):
-            name = (name[::step] + character)[::step]
+    """A segmenter may give up to two characters at each end of a name to the word beside it: 拉加 / 德说."""
+    for _ in range(2):
+        name += _steady_character([text.partition(name)[2][:2] for text in sentences], language)
+    for _ in range(2):
+        before = (text.rpartition(name)[0] for text in sentences)
+        name = _steady_character([text[-1:] + text[-2:-1] for text in before], language) + name
     return name
+
+
+def _steady_character(neighbours: list[str], language: Language) -> str:
+    """Each neighbour is the character beside the name in one sentence, and then the one beyond that.
+
+    The first is the name's own if it is nearly always there while the second varies. In a set phrase, both stay.
+    """
+    character, count = Counter(sorted(two[:1] for two in neighbours)).most_common(1)[0]
+    beyond = Counter(two for two in neighbours if two[:1] == character).most_common(1)[0][1]
+    is_steady = count >= max(3, _NEARLY_ALWAYS * len(neighbours)) and beyond < _NEARLY_ALWAYS * count
+    is_letter = character.isalpha() and not character.isascii()
+    return character if is_steady and is_letter and _may_end(character, language, False) else ""

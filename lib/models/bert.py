@@ -10,6 +10,8 @@ import transformers
 
 from entaug.lib.models.aligners import Links, Tokens
 from entaug.lib.models.batches import TOKENS_PER_BATCH, pad, run_in_batches
+from entaug.lib.models.devices import choose_device, choose_precision
+from entaug.lib.models.files import ModelFiles
 from entaug.lib.models.pretrained import load_pretrained
 
 _THRESHOLD = 1e-3
@@ -58,3 +60,8 @@ class BertAligner:
         real = present & present.roll(-1, 1)
         real[:, 0] = real[:, -1] = False
         return states.float(), real
+
+
+def load(files: ModelFiles, languages: object, gpu: int | None, precision: str) -> BertAligner:
+    device = choose_device(gpu)
+    return BertAligner(files.on_this_machine(), device, choose_precision(precision, device))

@@ -3,7 +3,7 @@
 import logging
 import os
 import tempfile
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fnmatch import fnmatch
 
 from entaug.lib.errors import EntaugError, first_line
@@ -13,15 +13,17 @@ from entaug.lib.storage.location import Location
 log = logging.getLogger(__name__)
 _SMALL = ["*.json", "*.txt", "*.model", "*.spm"]
 _WEIGHTS = [["model*.safetensors"], ["pytorch_model*.bin"]]  # The first kind that there is.
+_NOWHERE = Location("", "/")
 
 
 @dataclass(frozen=True)
 class ModelFiles:
     name: str  # As the user gave it.
-    folder: Location
-    files: tuple[str, ...]
-    key: str  # A hash of their content.
+    folder: Location = _NOWHERE
+    files: tuple[str, ...] = ()  # A built-in model has none.
+    key: str = ""  # A hash of their content.
     origins: tuple[Location, ...] = ()  # Where each file lies, if not under its name in the folder.
+    kind: str = ""  # Its row in SCORERS, TAGGERS or ALIGNERS.
 
     @property
     def locations(self) -> dict[str, Location]:
@@ -31,7 +33,7 @@ class ModelFiles:
         for name, file in self.locations.items():
             if not (folder / name).exists():
                 file.copy_to(folder / name)
-        return ModelFiles(self.name, folder, self.files, self.key)
+        return replace(self, folder=folder, origins=())
 
     def local(self) -> "ModelFiles":
         if self.folder.is_local:

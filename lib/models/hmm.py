@@ -8,13 +8,15 @@ directions believe in it keeps a rare word, such as a name, from collecting its 
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from entaug.lib.languages.language import Language
-from entaug.lib.models.aligners import Links, Tokens
+from entaug.lib.models.aligners import Aligner, Links, Tokens
+from entaug.lib.models.files import ModelFiles
 
 Floats = NDArray[np.float32]
 Ids = NDArray[np.int32]
@@ -212,3 +214,9 @@ def _names(vocabulary: dict[str, int], tokens: set[str], language: Language) -> 
 
 def _stem(word: str) -> str:
     return "".join(c for c in unicodedata.normalize("NFKD", word) if not unicodedata.combining(c))[:4]
+
+
+def load(
+    files: ModelFiles, languages: tuple[Language, Language] | None, gpu: int | None, precision: str
+) -> Aligner:
+    return partial(align, languages=languages)

@@ -1,4 +1,4 @@
-"""A Hugging Face NER model as a tagger."""
+"""A Hugging Face NER model: it types given names, and finds the names of a sentence."""
 
 from collections.abc import Sequence
 
@@ -9,14 +9,17 @@ from numpy.typing import NDArray
 
 from entaug.lib.entries import LOC, ORG, PER
 from entaug.lib.errors import EntaugError
-from entaug.lib.mining.tagging import Snippet
 from entaug.lib.models.batches import TOKENS_PER_BATCH, pad, run_in_batches
+from entaug.lib.models.devices import choose_device
+from entaug.lib.models.files import ModelFiles
 from entaug.lib.models.pretrained import load_pretrained
+from entaug.lib.models.taggers import Snippet, Tagger
 
+Tagged = tuple[int, int, str]  # A span of characters and its tag.
 _TAGS = {"PER": PER, "PERSON": PER, "LOC": LOC, "GPE": LOC, "LOCATION": LOC, "ORG": ORG, "ORGANIZATION": ORG}
 
 
-class NerTagger:
+class Ner:
     def __init__(self, folder: str, device: torch.device) -> None:
         self._model, self._tokenizer = load_pretrained(
             transformers.AutoModelForTokenClassification, folder, "a NER model"
@@ -24,31 +27,70 @@ class NerTagger:
         self._model.to(device)
         self._device = device
         labels = [label.upper() for _, label in sorted(self._model.config.id2label.items())]
-        tags = [_TAGS.get(label.rpartition("-")[2]) for label in labels]
+        self._tags = tags = [_TAGS.get(label.rpartition("-")[2], "") for label in labels]
         if not any(tags):
             raise EntaugError(
                 f"{folder} has no label for persons, places or organizations. Pass a NER model."
             )
         self._labels_of = {tag: np.array([own == tag for own in tags]) for tag in (PER, LOC, ORG)}
+        self._begins = [label.startswith(("B-", "S-", "U-")) for label in labels]
         self._inside = np.array([label.startswith(("I-", "E-", "L-")) for label in labels])
 
-    def __call__(self, snippets: Sequence[Snippet]) -> list[dict[str, float]]:
+    def chances(self, snippets: Sequence[Snippet]) -> list[dict[str, float]]:
+        """As a tagger: the chance of each tag for each snippet's name."""
         if not snippets:
             return []
         encoded = self._tokenizer([s.text for s in snippets], return_offsets_mapping=True, truncation=True)
+        return [
+            self._chances(snippets[row], encoded["offset_mapping"][row], encoded.word_ids(row), labels)
+            for row, labels in enumerate(self._probabilities(encoded["input_ids"]))
+        ]
+
+    def names(self, sentences: Sequence[str]) -> list[list[Tagged]]:
+        """The persons, places and organizations in whole sentences."""
+        # A sentence past the model's length goes on in further rows.
+        encoded = self._tokenizer(
+            list(sentences),
+            return_offsets_mapping=True,
+            truncation=True,
+            max_length=min(self._tokenizer.model_max_length, 512),
+            return_overflowing_tokens=True,
+        )
+        words: list[dict[int, tuple[int, int, int]]] = [{} for _ in sentences]
+        for row, labels in enumerate(self._probabilities(encoded["input_ids"])):
+            own = words[encoded["overflow_to_sample_mapping"][row]]
+            subwords = zip(
+                encoded.word_ids(row), encoded["offset_mapping"][row], labels.argmax(-1), strict=False
+            )
+            for word, (start, end), label in subwords:
+                if word is not None:
+                    start, _, label = own.get(word, (start, end, label))  # The first subword's label.
+                    own[word] = start, end, label
+        return [self._names(text, list(own.values())) for text, own in zip(sentences, words, strict=True)]
+
+    def _probabilities(self, ids: list[list[int]]) -> list[NDArray[np.float32]]:
+        """Of each label for each subword. Only a word's first subword was trained to have one."""
 
         @torch.no_grad()
-        def run(rows: list[int]) -> list[dict[str, float]]:
-            inputs = pad([encoded["input_ids"][row] for row in rows], -1, self._device)
+        def run(rows: list[int]) -> list[NDArray[np.float32]]:
+            inputs = pad([ids[row] for row in rows], -1, self._device)
             # Always in full precision, so that the same corpus gives the same dictionary on any machine.
             logits = self._model(input_ids=inputs.clamp(min=0), attention_mask=inputs >= 0).logits
-            return [
-                self._chances(snippets[row], encoded["offset_mapping"][row], encoded.word_ids(row), labels)
-                for row, labels in zip(rows, logits.softmax(-1).cpu().numpy(), strict=True)
-            ]
+            return list(logits.softmax(-1).cpu().numpy())
 
-        lengths = [(len(ids),) for ids in encoded["input_ids"]]
-        return run_in_batches(lengths, run, TOKENS_PER_BATCH[self._device.type])
+        return run_in_batches([(len(row),) for row in ids], run, TOKENS_PER_BATCH[self._device.type])
+
+    def _names(self, text: str, words: list[tuple[int, int, int]]) -> list[Tagged]:
+        names: list[Tagged] = []
+        previous = ""
+        for start, end, label in words:
+            begins, tag = self._begins[label], self._tags[label]
+            if tag and tag == previous and not begins:
+                names[-1] = names[-1][0], end, tag
+            elif tag:
+                names.append((end - len(text[start:end].lstrip()), end, tag))
+            previous = tag
+        return [name for name in names if any(map(str.isalnum, text[name[0] : name[1]]))]
 
     def _chances(
         self,
@@ -57,7 +99,6 @@ class NerTagger:
         words: list[int | None],
         labels: NDArray[np.float32],
     ) -> dict[str, float]:
-        # Only the first subword of a word has a label that the model was trained on.
         firsts = [
             at for at, word in enumerate(words) if word is not None and (not at or words[at - 1] != word)
         ]
@@ -75,3 +116,7 @@ class NerTagger:
             whole *= 1 - labels[edge][self._inside].sum()
         shares = {tag: labels[lettered][:, own].sum() for tag, own in self._labels_of.items()}
         return {tag: float(whole * share / (sum(shares.values()) + 1e-9)) for tag, share in shares.items()}
+
+
+def load(files: ModelFiles, languages: object, gpu: int | None) -> Tagger:
+    return Ner(files.on_this_machine(), choose_device(gpu)).chances

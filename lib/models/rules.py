@@ -1,13 +1,13 @@
-"""The tagger that needs no download: jieba's tags on a Chinese side, and the words around a name."""
+"""The tagger that needs no download: a lexicon's tags where a language has one, and the words around a name."""
 
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from entaug.lib.entries import LOC, ORG, PER
-from entaug.lib.languages.chinese import Chinese, tag_of_name
 from entaug.lib.languages.language import Language
-from entaug.lib.mining.tagging import Snippet
+from entaug.lib.models.files import ModelFiles
+from entaug.lib.models.taggers import Snippet
 
 
 @dataclass(frozen=True)
@@ -26,8 +26,8 @@ class RuleTagger:
         clues: Counter[str] = Counter()
         for side, spelling in ((language, name), (self.other, translation)):
             words = set(spelling.lower().split())
-            if isinstance(side, Chinese):
-                clues[tag_of_name(spelling)] += 2
+            if side.has_lexicon:
+                clues[side.tag_of_name(spelling)] += 2
             elif len(words) > 1 and words & side.organization_words:
                 clues[ORG] += 4
             elif len(words) > 1 and words & side.place_words:
@@ -43,3 +43,7 @@ class RuleTagger:
             return {PER: 0.2, LOC: 0.2, ORG: 0.21} if language.cased else {}
         # Short of certainty, so that every sentence of the sample is heard.
         return {tag: 0.85 * count / clues.total() for tag, count in clues.items()}
+
+
+def load(files: ModelFiles, languages: tuple[Language, Language], gpu: int | None) -> RuleTagger:
+    return RuleTagger(*languages)

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import Any, Protocol
 
+import pyarrow as pa
 import torch
 
 from entaug.lib.method.difficulty import difficulty
@@ -38,6 +39,9 @@ class NetworkScorer:
         model.network.to(device)
         if self.dtype == torch.bfloat16:
             _keep_in_full_precision(model.output_layer, device)
+
+    def __call__(self, names: pa.Table) -> list[float]:
+        return self.difficulties(names["source"].to_pylist(), names["target"].to_pylist())
 
     def difficulties(self, sources: Sequence[str], targets: Sequence[str]) -> list[float]:
         if not sources:

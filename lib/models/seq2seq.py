@@ -8,9 +8,11 @@ import transformers
 
 from entaug.lib.errors import EntaugError
 from entaug.lib.models.batches import pad
+from entaug.lib.models.devices import choose_device
+from entaug.lib.models.files import ModelFiles
 from entaug.lib.models.pretrained import load_pretrained
-
-Ids = Sequence[Sequence[int]]
+from entaug.lib.models.scorers import Scorer, Scoring
+from entaug.lib.models.scoring import Ids, NetworkScorer
 
 
 class Seq2Seq:
@@ -66,3 +68,8 @@ def _language_tag(tokenizer: Any, code: str) -> str:
     raise EntaugError(
         f"The model has no tag for the language {code}. Give the language as the model spells it."
     )
+
+
+def load(files: ModelFiles, scoring: Scoring, gpu: int | None) -> Scorer:
+    model = Seq2Seq(files.on_this_machine(), *scoring.langs, scoring.prefix)
+    return NetworkScorer(model, choose_device(gpu), scoring.precision)

@@ -10,15 +10,14 @@ import pyarrow as pa
 from entaug.lib.errors import EntaugError
 from entaug.lib.hashing import fingerprint
 from entaug.lib.storage.location import Location
+from entaug.lib.storage.revision import code_revision
 
-# In every key, so raising it discards all that users have cached. A stage that comes to compute something
-# else from the same inputs puts a revision of its own into its key, as the miner's does.
-REVISION = 1
 Item = TypeVar("Item")
 
 
 def stage_key(*parts: object) -> str:
-    return fingerprint(REVISION, *parts)
+    """With the code in every key, no upgrade can pass off the results of the code before it."""
+    return fingerprint(code_revision(), *parts)
 
 
 @dataclass(frozen=True)
@@ -63,7 +62,8 @@ class Cache:
         if found := self.find(stage, key):
             return found
         raise EntaugError(
-            f"The driver cannot see what the executors wrote to {self.folder}. --output must be storage that all share."
+            f"The driver cannot see what the executors wrote to {self.folder}. --output must be storage that all "
+            "share, and all must run the same entaug."
         )
 
     def finish(self, stage: str, key: str, files: list[Location], facts: Any = None) -> Stage:

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from entaug.lib.storage.leases import others_at_work
 from entaug.lib.storage.location import Location
-from entaug.lib.storage.versions import CONTENTS, MANIFEST, Output
+from entaug.lib.storage.versions import CONTENTS, ENTITIES, MANIFEST, Output
 
 _PARTIAL = r"\.[0-9a-f]{32}\.partial"
 _STORED = re.compile(
@@ -57,7 +57,7 @@ def _delete_version(folder: Location) -> None:
     (folder / MANIFEST).delete()  # First, so that nobody takes what is left for a whole version.
     for file, info in listing.items():
         # People correct entities.tsv where it lies, and that work is theirs.
-        edited = file.name == "entities.tsv" and manifest and info.mtime_ns > manifest.mtime_ns
+        edited = file.name == ENTITIES and manifest and info.mtime_ns > manifest.mtime_ns
         if not edited and (file.relative_to(folder) in own or re.fullmatch(_PARTIAL, file.name)):
             file.delete()
     (folder / CONTENTS).delete()

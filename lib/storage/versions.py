@@ -12,7 +12,7 @@ from entaug.lib.errors import EntaugError
 from entaug.lib.storage.location import Location
 
 FORMAT_VERSION = 1
-MANIFEST = "manifest.json"
+MANIFEST, ENTITIES, REPORT = "manifest.json", "entities.tsv", "report.html"
 # Written before anything else in a version. It lists what entaug put there, and what the version uses.
 CONTENTS = ".contents.json"
 Manifest = dict[str, Any]

@@ -113,7 +113,9 @@ def _show_progress(lines: Iterable[str], label: str, steps: int) -> None:
 
 def average(checkpoints: list[Path], file: Path) -> None:
     if not checkpoints:
-        raise EntaugError(f"fairseq saved no checkpoint for {file.parent}. See to --fairseq-args.")
+        raise EntaugError(
+            f"fairseq saved no checkpoint for {file.parent}. Does --fairseq-args hold --no-save?"
+        )
     states = [load_state(str(path), str(path)) for path in checkpoints]
     last = states[-1]
     mean = {key: torch.stack([s["model"][key].float() for s in states]).mean(0) for key in last["model"]}

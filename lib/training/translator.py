@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from entaug.lib.errors import EntaugError
-from entaug.lib.formats.glossary import read_glossary
 from entaug.lib.formats.lines import Encoding
+from entaug.lib.formats.readers import read_glossary
 from entaug.lib.hashing import fingerprint
 from entaug.lib.languages import language
 from entaug.lib.method.mentions import NameFinder

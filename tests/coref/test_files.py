@@ -3,7 +3,7 @@ import pytest
 from entaug.lib.coref.files.documents import read_translation, split_documents
 from entaug.lib.coref.files.nbest import as_moses, read_nbest
 from entaug.lib.errors import EntaugError
-from entaug.lib.formats.segments import read_segments
+from entaug.lib.formats.readers import read_segments
 from entaug.lib.storage.location import Location
 
 LISTS = [[("He came.", -1), ("She came.", -2)], [("", 0)], [("It rains.", -0.5)]]

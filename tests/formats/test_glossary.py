@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 
 from entaug.lib.errors import EntaugError
 from entaug.lib.formats import sheet
-from entaug.lib.formats.glossary import read_glossary
 from entaug.lib.formats.lines import Encoding
+from entaug.lib.formats.readers import read_glossary
 from entaug.lib.storage.location import Location
 
 ENTRIES = [("华盛顿", "Washington, D.C.", "LOC"), ("北美", "NA", "LOC"), ("阿司匹林", "aspirin", "Drug")]

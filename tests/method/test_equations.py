@@ -17,7 +17,7 @@ LN2 = math.log(2)
 def sized(rows, n=350, factors="both", limit=None):
     """Each row is a name's number, a count, T and C."""
     name, count, t, c = map(np.array, zip(*rows, strict=True))
-    return sizes(name, count, t, c, Sizing(n, LN2, factors, limit))
+    return sizes(name, count, t, c, Sizing(n, LN2, factors, limit), 1)
 
 
 def test_difficulty_is_one_less_the_geometric_mean():

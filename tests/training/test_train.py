@@ -9,6 +9,7 @@ from entaug.conf.settings import TrainingSettings
 from entaug.jobs.cli import main
 from entaug.lib.models.fairseq.checkpoint import load_state, read_checkpoint
 from entaug.lib.training import trainer
+from entaug.lib.training.environment import Environment
 from entaug.lib.training.folder import ModelFolder, alone_in
 from entaug.lib.training.translator import Decoding
 
@@ -85,9 +86,7 @@ def test_translating_resumes_after_a_kill(model, fairseq, tmp_path):
 
 
 def test_a_trained_model_is_never_overwritten(model, flags, fairseq, capsys, monkeypatch, tmp_path):
-    monkeypatch.setattr(
-        "entaug.jobs.training.train.Environment.find", lambda given: fairseq
-    )  # Spares three starts.
+    monkeypatch.setattr(Environment, "find", lambda given: fairseq)  # Spares three starts.
     before, output = model.checkpoint.stat().st_mtime_ns, f"--output={model.path}"
     assert "its seed differs" in refusal(capsys, "train", *flags, output, "--seed=2")
     with alone_in(model.path):

@@ -34,9 +34,8 @@ class Analyser:
     spanish: Parser
     english: Parser
     align: Aligner
-    learns: bool = (
-        False  # Whether the aligner learns from what it aligns, and so should see every document at once.
-    )
+    # Whether the aligner learns from what it aligns, and so should see every document at once.
+    learns: bool = False
     neural: Callable[[str, Sequence[list[str]]], Annotation] | None = None
 
     def __call__(self, texts: Iterable[Text]) -> Iterator[Analysis]:

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from entaug.lib.coref.mentions import people
 from entaug.lib.coref.mentions.mention import Clue, Kind, Mention, Role, name_clue, phrase, signed, traits
 from entaug.lib.coref.parsing.english_forms import THIRD_PERSON, is_expletive
 from entaug.lib.coref.parsing.syntax import Parse
+from entaug.lib.languages import people
 
 _ROLES: dict[str, Role] = {
     "nsubj": "subject",

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from entaug.lib.coref.mentions import people
 from entaug.lib.coref.mentions.mention import Clue, signed
-from entaug.lib.coref.parsing.syntax import Parse, word_set
+from entaug.lib.coref.parsing.syntax import Parse
+from entaug.lib.languages import people
+from entaug.lib.text.words import word_set
 
 _LINKING = word_set(
     "acabar considerar continuar declarar encontrar hallar mantener mostrar parecer permanecer proclamar "

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from typing import Any
 
-from entaug.lib.coref.mentions import people
 from entaug.lib.coref.mentions.mention import Clue, Kind, Mention, Role, name_clue, phrase, signed, traits
 from entaug.lib.coref.mentions.spanish_agreement import (
     adjective_gender,
@@ -12,7 +11,9 @@ from entaug.lib.coref.mentions.spanish_agreement import (
     noun_clue,
     subject_clues,
 )
-from entaug.lib.coref.parsing.syntax import Parse, word_set
+from entaug.lib.coref.parsing.syntax import Parse
+from entaug.lib.languages import people
+from entaug.lib.text.words import word_set
 
 _ROLES: dict[str, Role] = {"nsubj": "subject", "obj": "object", "iobj": "object", "nmod": "genitive"}
 _DEFINITE = word_set(

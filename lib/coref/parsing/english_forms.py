@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from entaug.lib.coref.parsing.syntax import Parse, word_set
+from entaug.lib.coref.parsing.syntax import Parse
+from entaug.lib.text.words import word_set
 
 CASES = ("subject", "object", "possessive", "independent", "reflexive", "relative")
 # A chain has one reading, which fixes the form of each of its pronouns.

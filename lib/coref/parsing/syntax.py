@@ -6,10 +6,6 @@ from typing import NamedTuple
 _OPENING, _CLOSING = ("“", "«", "``"), ("”", "»", "''")
 
 
-def word_set(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
 class Word(NamedTuple):
     text: str
     start: int  # In characters.

@@ -8,7 +8,7 @@ from entaug.lib.coref.analysis.analyser import Analyser
 from entaug.lib.coref.files.nbest import Hypothesis
 from entaug.lib.coref.repair.document import Draft, Method, repair
 from entaug.lib.errors import EntaugError
-from entaug.lib.formats.segments import MAX_CHARACTERS
+from entaug.lib.formats.readers import MAX_CHARACTERS
 
 Cell = str | Sequence[Any] | None  # A text with a sentence a line, sentences, or for each an n-best list.
 

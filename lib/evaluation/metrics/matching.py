@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from entaug.lib.languages.language import Language, Span
-from entaug.lib.languages.unspaced import LATIN, Unspaced
+from entaug.lib.languages.unspaced import LATIN
 from entaug.lib.method.mentions import NameFinder, places
 
 _NEEDLESS_SPACE = re.compile(f"(?<![{LATIN}]) | (?![{LATIN}])")
@@ -34,6 +34,8 @@ class Match(NamedTuple):
 class Pretokenized(Language):
     """Text that its makers have cut into tokens, as WMT21's is: no COVID in COVID-19."""
 
+    segmenter = "none"
+
     def spans(self, text: str) -> list[Span]:
         return [word.span() for word in _WORD.finditer(text)]
 
@@ -49,7 +51,7 @@ def composed(text: str) -> str:
 def respaced(text: str, language: Language) -> str:
     """With single spaces, and none that a segmenter put in: raw and segmented Chinese score the same."""
     text = " ".join(composed(text).split())
-    return _NEEDLESS_SPACE.sub("", text) if isinstance(language, Unspaced) else text
+    return text if language.spaced else _NEEDLESS_SPACE.sub("", text)
 
 
 class Sentence:

@@ -6,11 +6,14 @@ import torch
 
 from entaug.lib.errors import EntaugError
 from entaug.lib.models.batches import pad
+from entaug.lib.models.devices import choose_device
 from entaug.lib.models.fairseq.checkpoint import read_checkpoint
 from entaug.lib.models.fairseq.files import CHECKPOINT, side_files
 from entaug.lib.models.fairseq.transformer import PAD, Transformer
 from entaug.lib.models.fairseq.vocabulary import EOS, Vocabulary
-from entaug.lib.models.scoring import Ids
+from entaug.lib.models.files import ModelFiles
+from entaug.lib.models.scorers import Scorer, Scoring
+from entaug.lib.models.scoring import Ids, NetworkScorer
 from entaug.lib.storage.location import Location
 
 
@@ -50,3 +53,8 @@ class FairseqModel:
         previous = labels.masked_fill(labels < 0, PAD).roll(1, dims=1)
         previous[:, 0] = EOS
         return self.network(pad(sources, PAD, labels.device), previous)
+
+
+def load(files: ModelFiles, scoring: Scoring, gpu: int | None) -> Scorer:
+    model = FairseqModel(files.local().locations, scoring.langs, scoring.prefix)
+    return NetworkScorer(model, choose_device(gpu), scoring.precision)

@@ -1,0 +1,156 @@
+"""How a setting is declared, and read from flags, YAML or Python."""
+
+import difflib
+import math
+import os
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields
+from enum import Enum, auto
+from importlib import resources
+from pathlib import Path
+from typing import Any, Self
+
+import yaml
+
+
+class SettingsError(ValueError):
+    """A setting is unknown, missing or out of range."""
+
+
+def text(value: Any) -> str:
+    if not isinstance(value, str | os.PathLike):
+        raise ValueError("text")
+    return os.fspath(value)
+
+
+def texts(value: Any) -> tuple[str, ...]:
+    return tuple(map(text, value if isinstance(value, list | tuple) else [value]))
+
+
+def switch(value: Any) -> bool:
+    word = str(value).strip().lower()
+    if word not in ("true", "yes", "1", "false", "no", "0"):
+        raise ValueError("true or false")
+    return word in ("true", "yes", "1")
+
+
+def number(kind: type, low: float, high: float = math.inf) -> Callable[[Any], Any]:
+    def parse(value: Any) -> Any:
+        try:
+            number = kind(str(value))
+        except ValueError:
+            number = math.nan
+        if not (low <= number <= high and math.isfinite(number)):
+            limits = f"of {low} or more" if high == math.inf else f"from {low} to {high}"
+            raise ValueError(f"a {'whole ' if kind is int else ''}number {limits}")
+        return number
+
+    return parse
+
+
+def or_none(parse: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    return lambda value: None if str(value).strip().lower() == "none" else parse(value)
+
+
+def choice(*choices: str) -> Callable[[Any], str]:
+    def parse(value: Any) -> str:
+        if str(value).strip().lower() not in choices:
+            raise ValueError(f"one of {', '.join(choices)}")
+        return str(value).strip().lower()
+
+    return parse
+
+
+def choices(*choices: str) -> Callable[[Any], tuple[str, ...]]:
+    """Also from one string, with commas or spaces between them."""
+    return lambda value: tuple(map(choice(*choices), " ".join(texts(value)).replace(",", " ").split()))
+
+
+def codec(value: Any) -> str:
+    try:
+        "".encode(text(value))
+    except LookupError:
+        raise ValueError("an encoding that Python knows, such as gb18030, cp1252 or utf-16") from None
+    return str(value)
+
+
+class Bearing(Enum):
+    """What a setting has to do with a run's result. A refresh and an experiment both go by this."""
+
+    NONE = auto()  # It says where things are, or how to run. What the files hold is fingerprinted instead.
+    INPUTS = auto()  # It decides what the pairs, the dictionary and the model are, or how they are stored.
+    SYNTHETIC = auto()  # Given those, it decides the synthetic pairs.
+
+
+def setting(
+    default: Any, parse: Callable[[Any], Any], metavar: str, help: str, bearing: Bearing = Bearing.SYNTHETIC
+) -> Any:
+    return field(
+        default=default, metadata={"parse": parse, "metavar": metavar, "help": help, "bearing": bearing}
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Declared:
+    """Settings that are declared with `setting`."""
+
+    @classmethod
+    def read(cls, given: Mapping[str, Any]) -> Self:
+        """Check and convert settings, which may all be strings. They override those in `config`."""
+        given = _normalized(given)
+        config = given.pop("config", "")
+        values = {**(read_yaml(text(config), "--config") if config else {}), **given}
+        known = {one.name: one for one in fields(cls)}
+        parsed = {}
+        for name, value in values.items():
+            if name not in known:
+                near = difflib.get_close_matches(name, known, n=1)
+                hint = f"Did you mean {near[0]}?" if near else "The command's --help lists them."
+                raise SettingsError(f"Unknown setting: {name}. {hint}")
+            if value is None and name != "budget":
+                continue
+            try:
+                parsed[name] = known[name].metadata["parse"](value)
+            except ValueError as error:
+                raise SettingsError(f"{flag(name)} must be {error}, not {value!r}.") from None
+        return cls(**parsed)
+
+    def require(self, *names: str) -> None:
+        if missing := [flag(name) for name in names if not getattr(self, name)]:
+            raise SettingsError(f"Missing: {', '.join(missing)}.")
+
+    def changed(self, *names: str) -> list[str]:
+        """Those of these settings that do not have their defaults."""
+        return [name for name in names if getattr(self, name) != getattr(type(self), name)]
+
+    def with_bearing(self, *bearings: Bearing) -> dict[str, Any]:
+        """As a manifest's JSON has them."""
+        values = {
+            one.name: getattr(self, one.name) for one in fields(self) if one.metadata["bearing"] in bearings
+        }
+        return {name: list(value) if isinstance(value, tuple) else value for name, value in values.items()}
+
+
+def flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def _normalized(values: Mapping[str, Any]) -> dict[str, Any]:
+    """An empty string is no value: that is how a widget or a job parameter is left blank."""
+    return {str(key).lower().replace("-", "_"): value for key, value in values.items() if value != ""}
+
+
+def read_yaml(name: str, option: str, prefix: str = "") -> dict[str, Any]:
+    """The user's file, or the preset in this folder that is called `prefix` and `name`."""
+    preset = resources.files(__package__) / f"{prefix}{name}.yaml"
+    file = preset if name.isalpha() and preset.is_file() and not Path(name).is_file() else Path(name)
+    try:
+        # Every value stays a string, or Norwegian's code `no` would become False.
+        values = yaml.load(file.read_bytes(), yaml.BaseLoader) or {}
+    except OSError as error:
+        raise SettingsError(f"Cannot read {option} {name}: {error.strerror}.") from None
+    except yaml.YAMLError as error:
+        raise SettingsError(f"{name} is not valid YAML: {' '.join(str(error).split())}") from None
+    if not isinstance(values, dict):
+        raise SettingsError(f"{name} must hold one `setting: value` a line.")
+    return {key: None if value in ("null", "~") else value for key, value in _normalized(values).items()}

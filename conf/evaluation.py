@@ -1,0 +1,51 @@
+"""The settings of `entaug evaluate` and `entaug judge`."""
+
+from dataclasses import dataclass
+
+from entaug.conf.declaring import Declared, codec, number, setting, switch, text, texts
+
+
+@dataclass(frozen=True, kw_only=True)
+class Printing(Declared):
+    json: bool = setting(False, switch, "", "print JSON instead of a table")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Seeded(Declared):
+    seed: int = setting(1, number(int, 0, 2**63 - 1), "N", "the seed of every draw")
+
+
+@dataclass(frozen=True, kw_only=True)
+class EvaluateSettings(Printing, Seeded):
+    hypothesis: tuple[str, ...] = setting(
+        (), texts, "F", "each system's output, as text or SGM; the first is the baseline"
+    )
+    reference: str = setting("", text, "F", "the reference, as text or as SGM with or without <term> tags")
+    source: str = setting("", text, "F", "the source, so that only a name that it has counts")
+    target_lang: str = setting("", text, "CODE", "the language of the outputs, such as en")
+    source_lang: str = setting("", text, "CODE", "the language of the source; else only its script is used")
+    dictionary: str = setting("", text, "F", "the names to look for; entities.tsv also gives training counts")
+    dictionary_encoding: str = setting("utf-8", codec, "NAME", "the dictionary's encoding")
+    holdout: str = setting("", text, "DIR", "the output of `entaug holdout`, as the test set")
+    tagger: str = setting("", text, "NAME", "find the reference's names with this Hugging Face NER model")
+    lemmas: bool = setting(False, switch, "", "retry a missed entity on lemmas")
+    comet: str = setting("", text, "MODEL", "add COMET, such as Unbabel/wmt22-comet-da")
+    bleurt: str = setting("", text, "MODEL", "add BLEURT, such as lucadiliello/BLEURT-20")
+    report: str = setting("", text, "F.html", "also write a page with the missed names and their sentences")
+
+
+@dataclass(frozen=True, kw_only=True)
+class ExportSettings(Seeded):
+    hypothesis: tuple[str, ...] = setting((), texts, "F", "the outputs of the two systems")
+    source: str = setting("", text, "F", "the source, to show to the judges")
+    reference: str = setting("", text, "F", "the reference, to show to the judges")
+    output: str = setting("", text, "F", "the sheet: a new .xlsx or .csv file")
+    sentences: int = setting(200, number(int, 1), "N", "how many")
+    mentions: bool = setting(False, switch, "", "rate Spanish mentions instead, for any number of systems")
+    documents: str = setting("", text, "F", "with --mentions, a document id for each line")
+
+
+@dataclass(frozen=True, kw_only=True)
+class CountSettings(Printing):
+    key: str = setting("", text, "F", "the key that `export` wrote")
+    sheet: tuple[str, ...] = setting((), texts, "F", "each judge's sheet, as .xlsx or CSV")

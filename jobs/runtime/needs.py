@@ -1,0 +1,61 @@
+"""What each stage needs of the settings, with files and models already found."""
+
+from dataclasses import dataclass
+
+from entaug.lib.corpus.exclusions import Exclusions
+from entaug.lib.entries import Entry
+from entaug.lib.formats.columns import Columns
+from entaug.lib.formats.lines import Encoding
+from entaug.lib.models.files import ModelFiles
+from entaug.lib.storage.location import Location
+
+Langs = tuple[str, str]
+
+
+@dataclass(frozen=True)
+class Reading:
+    """Where the corpus is: in two sides' files, in tables' files, or else in Spark."""
+
+    sides: list[list[Location]]
+    tables: list[Location]
+    catalog_table: str
+    order_by: str
+    encoding: Encoding
+    columns: Columns
+
+
+@dataclass(frozen=True)
+class Matching:
+    langs: Langs
+    window: int
+
+
+@dataclass(frozen=True)
+class Tagging:
+    langs: Langs
+    side: int  # Where names are found and typed: 0 for the source, 1 for the target.
+    tagger: ModelFiles
+
+
+@dataclass(frozen=True)
+class Mining:
+    tagging: Tagging
+    min_count: int
+    aligner: ModelFiles | None  # None where the user gives the alignments.
+    alignments: list[Location]
+
+
+@dataclass(frozen=True)
+class Untagged:
+    """The glossary's entries that have no tag and may be names, and what types them."""
+
+    entries: list[Entry]
+    tagging: Tagging
+
+
+@dataclass(frozen=True)
+class Drawing:
+    langs: Langs
+    seed: int
+    short_hosts: float
+    exclusions: Exclusions

@@ -1,0 +1,50 @@
+"""Where stages run, and leave what they have done. It holds no setting: a stage's signature names those."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from pyspark.sql import DataFrame, SparkSession
+
+from entaug.jobs.runtime.progress import Progress, is_remote
+from entaug.jobs.runtime.refresh import Guard
+from entaug.jobs.runtime.tasks import run_per_partition
+from entaug.lib.models.files import ModelFiles
+from entaug.lib.storage.cache import Cache, Stage
+from entaug.lib.storage.location import Location
+from entaug.udfs.parts import Parts, save
+
+
+def runs_here(spark: SparkSession) -> bool:
+    """Whether the executors share the driver's disk."""
+    return not is_remote(spark) and str(spark.sparkContext.master).partition("[")[0] == "local"
+
+
+class Workspace:
+    def __init__(self, spark: SparkSession, cache: Location, guard: Guard, last_names: str) -> None:
+        self.spark = spark
+        self.cache = Cache(cache)
+        self.progress = Progress(spark)
+        self.guard = guard
+        self.last_names = last_names  # The file of the latest search's names, which spares the next one work.
+        # For the manifest.
+        self.dropped: dict[str, Counter[str]] = defaultdict(Counter)
+        self.computed: Counter[str] = Counter()  # What was not in the cache.
+
+    def shipped(self, model: ModelFiles) -> ModelFiles:
+        """The model where the executors can read it: in the cache, unless they are on this machine."""
+        if not model.files or runs_here(self.spark):
+            return model
+        copy = model.copied_to(self.cache.folder / "models" / model.key)
+        self.cache.keep(copy.folder / name for name in copy.files)
+        return copy
+
+    def save(self, stage: str, key: str, frame: Callable[[], DataFrame]) -> Stage:
+        """A DataFrame as a stage. Its facts are the number of rows."""
+
+        def compute(folder: Location) -> tuple[list[Location], Any]:
+            parts = run_per_partition(frame(), partial(save, Parts(folder, key)))
+            return [file for file, _ in parts], sum(rows for _, rows in parts)
+
+        return self.cache.stage(stage, key, compute)

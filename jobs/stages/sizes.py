@@ -1,0 +1,26 @@
+"""Stage: how many synthetic pairs each entity gets."""
+
+from dataclasses import asdict
+from functools import partial
+
+from entaug.jobs.runtime.tasks import run_each
+from entaug.jobs.runtime.workspace import Workspace
+from entaug.lib.method.sizes import Sizing
+from entaug.lib.storage.cache import Stage, stage_key
+from entaug.lib.storage.location import Location
+from entaug.udfs.parts import Parts
+from entaug.udfs.sizes import size_entities
+
+
+def share_out(
+    work: Workspace, dictionary: Stage, diversity: Stage, difficulty: Stage, sizing: Sizing, pairs: int
+) -> Stage:
+    """The table of entities, with their scores and sizes. The corpus has `pairs`."""
+    key = stage_key(dictionary.key, diversity.key, difficulty.key, asdict(sizing), pairs)
+
+    def compute(folder: Location) -> tuple[list[Location], None]:
+        task = partial(size_entities, Parts(folder, key), sizing, pairs)
+        return run_each(work.spark, task, [(dictionary, diversity, difficulty)]), None
+
+    with work.progress.stage("sizes", "Sharing out the synthetic pairs"):
+        return work.cache.stage("entities", key, compute)

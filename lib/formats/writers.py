@@ -1,0 +1,11 @@
+"""The formats of the training files. To add one, write its file and give it a line in WRITERS."""
+
+from collections.abc import Callable
+
+from entaug.lib.formats import text
+from entaug.lib.formats.output import Layout, Write
+
+# Each gives the endings of its files, with the function that writes each.
+WRITERS: dict[str, Callable[[Layout], dict[str, Write]]] = {
+    "text": text.files,
+}

@@ -1,0 +1,73 @@
+"""Scorers, which give each entry its difficulty T."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import pyarrow as pa
+
+from entaug.lib.models.fairseq.files import find_checkpoint
+from entaug.lib.models.files import ModelFiles, find_model
+from entaug.lib.models.kinds import Kind, find_in
+
+# From a table with the columns source and target, T for each row.
+Scorer = Callable[[pa.Table], Sequence[float]]
+
+
+@dataclass(frozen=True)
+class Scoring:
+    """The settings that say which model scores, and how."""
+
+    model: str
+    langs: tuple[str, str]
+    prefix: str = ""
+    precision: str = "auto"
+    model_data: str = ""
+    subwords: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class ScorerKind(Kind):
+    # Such a scorer gets all the entries at once, with their counts. Any other scores each name once, for good.
+    reads_counts: bool = False
+
+
+def _find_lexical(scoring: Scoring) -> ModelFiles | None:
+    return None if scoring.model else ModelFiles("lexical")
+
+
+def _find_fairseq(scoring: Scoring) -> ModelFiles | None:
+    return find_checkpoint(scoring.model, scoring.langs, scoring.model_data, scoring.subwords)
+
+
+def _find_transformers(scoring: Scoring) -> ModelFiles:
+    return find_model(scoring.model, "--model", "Without --model, difficulty is estimated.")
+
+
+SCORERS = {
+    "lexical": ScorerKind(_find_lexical, "entaug.lib.models.lexical:load", reads_counts=True),
+    "fairseq": ScorerKind(_find_fairseq, "entaug.lib.models.fairseq.model:load"),
+    "transformers": ScorerKind(_find_transformers, "entaug.lib.models.seq2seq:load"),
+}
+
+
+@dataclass(frozen=True)
+class ChosenScorer:
+    files: ModelFiles
+    scoring: Scoring
+
+    @staticmethod
+    def find(scoring: Scoring) -> "ChosenScorer":
+        return ChosenScorer(find_in(SCORERS, scoring), scoring)
+
+    @property
+    def reads_counts(self) -> bool:
+        return SCORERS[self.files.kind].reads_counts
+
+    @property
+    def key(self) -> list[object]:
+        """All that its scores depend on, but the entries."""
+        scoring = self.scoring
+        return [self.files.kind, self.files.key, scoring.langs, scoring.prefix, scoring.precision]
+
+    def load(self, gpu: int | None) -> Scorer:
+        return SCORERS[self.files.kind].load(self.files, self.scoring, gpu)

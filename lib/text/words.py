@@ -1,0 +1,5 @@
+"""Word lists, written as running text."""
+
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())

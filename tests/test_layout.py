@@ -1,0 +1,115 @@
+"""The shape of the code: which way imports run, and what the tables point at."""
+
+import ast
+import graphlib
+import pkgutil
+import shutil
+from collections import Counter
+
+import pytest
+
+from entaug.jobs.cli.commands import COMMANDS
+from entaug.lib.models.aligners import ALIGNERS
+from entaug.lib.models.scorers import SCORERS
+from entaug.lib.models.taggers import TAGGERS
+from entaug.lib.storage.revision import NO_BEARING, code_revision, revision_of
+from tests.conftest import ROOT
+
+MAY_IMPORT = {
+    "conf": {"conf"},
+    "lib": {"lib"},
+    "udfs": {"udfs", "lib"},
+    "jobs": {"jobs", "udfs", "lib", "conf"},
+}
+TREES = {
+    file.relative_to(ROOT).with_suffix("").as_posix().removesuffix("/__init__"): ast.parse(file.read_bytes())
+    for folder in MAY_IMPORT
+    for file in (ROOT / folder).rglob("*.py")
+}
+
+
+def imported(tree):
+    """Every dotted name, from inside functions too."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+def module_of(name):
+    path = name.removeprefix("entaug.").replace(".", "/")
+    return next(
+        one for one in (path, path.rpartition("/")[0], f"jobs/public/{path.split('/')[0]}") if one in TREES
+    )
+
+
+IMPORTS = {
+    module: {module_of(name) for name in imported(tree) if name.startswith("entaug.")}
+    for module, tree in TREES.items()
+}
+
+
+def test_each_layer_imports_only_those_below_it():
+    wrong = [
+        (module, other)
+        for module, others in IMPORTS.items()
+        for other in others
+        if other.split("/")[0] not in MAY_IMPORT[module.split("/")[0]]
+    ]
+    assert not wrong
+
+
+def test_lib_and_conf_need_no_spark():
+    users = {module for module, tree in TREES.items() if any(n.startswith("pyspark") for n in imported(tree))}
+    assert {module.split("/")[0] for module in users} == {"jobs", "udfs"}
+
+
+@pytest.mark.parametrize("depth", [2, 3, 9])
+def test_neither_folders_nor_files_import_each_other_in_a_circle(depth):
+    def folder(module):
+        return "/".join(module.split("/")[:depth])
+
+    graph = {folder(module): set() for module in IMPORTS}
+    for module, others in IMPORTS.items():
+        graph[folder(module)] |= set(map(folder, others)) - {folder(module)}
+    assert len(list(graphlib.TopologicalSorter(graph).static_order())) == len(graph)
+
+
+def test_the_top_of_jobs_holds_only_what_spark_submit_runs():
+    files = [file for file in (ROOT / "jobs").glob("*.py") if file.stem != "__init__"]
+    assert {"augment", "score", "holdout", "coref_corpus"} <= {file.stem for file in files}
+    assert all('if __name__ == "__main__":' in file.read_text() for file in files)
+
+
+def test_no_two_classes_share_a_name():
+    names = Counter(
+        node.name for tree in TREES.values() for node in tree.body if isinstance(node, ast.ClassDef)
+    )
+    assert not [name for name, count in names.items() if count > 1 and name[0] != "_"]
+
+
+LOADERS = [kind.loader for table in (SCORERS, TAGGERS, ALIGNERS) for kind in table.values()]
+
+
+def test_every_row_of_a_table_names_a_function():
+    for name in [*LOADERS, *(f"entaug.jobs.{command.function}" for command in COMMANDS.values())]:
+        assert callable(pkgutil.resolve_name(name))
+
+
+def test_the_revision_covers_all_that_the_main_job_imports():
+    reached, pending = set(), ["jobs/augment", *(module_of(loader.partition(":")[0]) for loader in LOADERS)]
+    while pending:
+        reached.add(module := pending.pop())
+        pending += IMPORTS[module] - reached
+    assert "lib/mining/miner" in reached
+    assert not [module for module in reached if f"{module}/".startswith(tuple(f"{f}/" for f in NO_BEARING))]
+
+
+def test_any_change_to_the_miner_is_a_new_revision(tmp_path):
+    folders = {name: shutil.copytree(ROOT / name, tmp_path / name) for name in ("jobs", "lib", "udfs")}
+    (tmp_path / "lib/coref/new.py").write_text("LIMIT = 1")
+    assert revision_of(folders) == code_revision()
+    with (tmp_path / "lib/mining/miner.py").open("a") as file:
+        file.write("_MAX_TOKENS = 100")
+    assert revision_of(folders) != code_revision()

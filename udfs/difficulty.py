@@ -1,0 +1,26 @@
+"""Tasks that score names."""
+
+import pandas as pd
+import pyarrow as pa
+
+from entaug.lib.method import entities
+from entaug.lib.models.scorers import ChosenScorer
+from entaug.lib.storage.cache import Stage
+from entaug.lib.storage.location import Location
+from entaug.udfs import models
+from entaug.udfs.parts import Parts
+
+
+def score_names(chosen: ChosenScorer, names: pd.DataFrame) -> pd.DataFrame:
+    """The pandas UDF for difficulty. It sorts its rows, so that the batches are the same in every run."""
+    names = names.sort_values("entity")
+    scores = models.scorer(chosen)(pa.table({side: names[side].tolist() for side in ("source", "target")}))
+    return pd.DataFrame({"entity": names["entity"], "difficulty": scores})
+
+
+def score_counted(parts: Parts, chosen: ChosenScorer, stages: tuple[Stage, Stage]) -> Location:
+    dictionary, diversity = stages
+    table = entities.with_contexts(dictionary.read(), diversity.read(entities.CONTEXTS))
+    return parts.write(
+        pa.table([table["entity"], models.scorer(chosen)(table)], schema=entities.DIFFICULTIES)
+    )

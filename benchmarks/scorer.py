@@ -20,7 +20,7 @@ import torch
 import transformers
 
 from entaug.lib.models.devices import choose_device
-from entaug.lib.models.scoring import NetworkScorer
+from entaug.lib.models.network import NetworkScorer
 from entaug.lib.models.seq2seq import Seq2Seq
 
 SIZES = {  # width, layers, vocabulary, training steps, names

@@ -8,7 +8,8 @@ from pyspark import TaskContext
 from entaug.lib.languages import language
 from entaug.lib.models.aligners import Aligner, load_aligner
 from entaug.lib.models.files import ModelFiles
-from entaug.lib.models.scorers import ChosenScorer, Scorer
+from entaug.lib.models.scorers import ChosenScorer
+from entaug.lib.models.scoring import Scorer
 from entaug.lib.models.taggers import Tagger, load_tagger
 
 _scorer = lru_cache(1)(ChosenScorer.load)

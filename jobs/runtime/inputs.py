@@ -17,7 +17,8 @@ from entaug.lib.method.sizes import Sizing
 from entaug.lib.mining.candidates import anchor_side
 from entaug.lib.models.aligners import find_aligner
 from entaug.lib.models.files import ModelFiles
-from entaug.lib.models.scorers import ChosenScorer, Scoring
+from entaug.lib.models.scorers import ChosenScorer
+from entaug.lib.models.scoring import Scoring
 from entaug.lib.models.taggers import find_tagger
 from entaug.lib.storage.location import Location
 from entaug.lib.storage.versions import Output

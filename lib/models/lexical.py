@@ -10,7 +10,7 @@ from entaug.lib.languages import language
 from entaug.lib.languages.language import Language
 from entaug.lib.method.difficulty import difficulty, lexical_log_probabilities
 from entaug.lib.models.files import ModelFiles
-from entaug.lib.models.scorers import Scorer, Scoring
+from entaug.lib.models.scoring import Scorer, Scoring
 from entaug.lib.rows import rows_of
 
 

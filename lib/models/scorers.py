@@ -1,28 +1,11 @@
 """Scorers, which give each entry its difficulty T."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-
-import pyarrow as pa
 
 from entaug.lib.models.fairseq.files import find_checkpoint
 from entaug.lib.models.files import ModelFiles, find_model
 from entaug.lib.models.kinds import Kind, find_in
-
-# From a table with the columns source and target, T for each row.
-Scorer = Callable[[pa.Table], Sequence[float]]
-
-
-@dataclass(frozen=True)
-class Scoring:
-    """The settings that say which model scores, and how."""
-
-    model: str
-    langs: tuple[str, str]
-    prefix: str = ""
-    precision: str = "auto"
-    model_data: str = ""
-    subwords: tuple[str, ...] = ()
+from entaug.lib.models.scoring import Scorer, Scoring
 
 
 @dataclass(frozen=True)

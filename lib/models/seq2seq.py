@@ -10,9 +10,9 @@ from entaug.lib.errors import EntaugError
 from entaug.lib.models.batches import pad
 from entaug.lib.models.devices import choose_device
 from entaug.lib.models.files import ModelFiles
+from entaug.lib.models.network import Ids, NetworkScorer
 from entaug.lib.models.pretrained import load_pretrained
-from entaug.lib.models.scorers import Scorer, Scoring
-from entaug.lib.models.scoring import Ids, NetworkScorer
+from entaug.lib.models.scoring import Scorer, Scoring
 
 
 class Seq2Seq:

@@ -10,7 +10,7 @@ import pytest
 
 from entaug import EntaugError, augment
 from entaug.lib.models.devices import choose_device
-from entaug.lib.models.scoring import NetworkScorer
+from entaug.lib.models.network import NetworkScorer
 from entaug.lib.models.seq2seq import Seq2Seq
 from tests.models.tiny import save_tiny_model
 

@@ -7,7 +7,7 @@ import transformers
 from entaug.lib.errors import EntaugError
 from entaug.lib.models.batches import run_in_batches
 from entaug.lib.models.devices import choose_device, choose_precision
-from entaug.lib.models.scoring import NetworkScorer
+from entaug.lib.models.network import NetworkScorer
 from entaug.lib.models.seq2seq import Seq2Seq
 from tests.models.tiny import NAMES, save_tiny_model
 
@@ -74,7 +74,7 @@ def test_a_name_that_overflows_half_precision_is_scored_again_in_full(tmp_path):
 
 @pytest.mark.download
 def test_auto_keeps_half_precision_only_where_it_agrees_with_full(tmp_path, monkeypatch):
-    monkeypatch.setattr("entaug.lib.models.scoring._PROBED", 5)
+    monkeypatch.setattr("entaug.lib.models.network._PROBED", 5)
 
     def chosen(model, sources, targets):
         scorer = NetworkScorer(model, CPU, "auto")

@@ -21,7 +21,7 @@ from entaug.lib.models.devices import choose_device
 from entaug.lib.models.fairseq.checkpoint import load_state
 from entaug.lib.models.fairseq.files import find_checkpoint
 from entaug.lib.models.fairseq.model import FairseqModel
-from entaug.lib.models.scoring import NetworkScorer
+from entaug.lib.models.network import NetworkScorer
 from tests.conftest import ROOT
 
 SAMPLE, LANGS = ROOT / "examples" / "sample", ("zh", "en")

@@ -17,7 +17,7 @@ from entaug.lib.storage.location import Location
 MAX_CHARACTERS = 20_000  # Of a segment. The edit distance takes memory by the square of the length.
 
 
-class Reader(NamedTuple):
+class Format(NamedTuple):
     """A format: how to know it, and a function for each thing that a file in it can be."""
 
     endings: tuple[str, ...] = ()
@@ -31,18 +31,18 @@ class Reader(NamedTuple):
 
 
 READERS = {
-    "csv": Reader(("csv",), pairs=tables.read_csv),
-    "jsonl": Reader(("jsonl", "ndjson", "json"), pairs=jsonl.read_pairs),
-    "parquet": Reader(("parquet", "pq"), pairs=parquet.read_pairs),
-    "sgm": Reader(("sgm", "sgml"), sgm.OPENING, None, sgm.read_terms, sgm.read_segments, sgm.read_sentences),
-    "xml": Reader(("xml",), sentences=sgm.read_sentences),
-    "wmt21-terms": Reader(opening=terminology.ROW, terms=terminology.read_terms),
+    "csv": Format(("csv",), pairs=tables.read_csv),
+    "jsonl": Format(("jsonl", "ndjson", "json"), pairs=jsonl.read_pairs),
+    "parquet": Format(("parquet", "pq"), pairs=parquet.read_pairs),
+    "sgm": Format(("sgm", "sgml"), sgm.OPENING, None, sgm.read_terms, sgm.read_segments, sgm.read_sentences),
+    "xml": Format(("xml",), sentences=sgm.read_sentences),
+    "wmt21-terms": Format(opening=terminology.ROW, terms=terminology.read_terms),
 }
 # For any file that is none of those.
-_PLAIN = Reader((), None, tables.read_tsv, glossary_table.read_terms, segments.read_plain, tables.read_cells)
+_PLAIN = Format((), None, tables.read_tsv, glossary_table.read_terms, segments.read_plain, tables.read_cells)
 
 
-def _reader(file: Location, encoding: Encoding, *uses: str) -> Reader:
+def _reader(file: Location, encoding: Encoding, *uses: str) -> Format:
     """Of the formats that have one of these uses, the file's: by its ending, else by its first line."""
     able = [reader for reader in READERS.values() if any(getattr(reader, use) for use in uses)]
     if named := next((reader for reader in able if extension(file) in reader.endings), None):

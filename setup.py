@@ -42,14 +42,16 @@ setup(
     },
     # The lower bounds admit Databricks runtime 16.4, whose libraries must not be replaced.
     install_requires=[
+        "accelerate>=1.0",
         "ahocorasick-rs>=0.22",
         "filelock>=3.13",
         "jinja2>=3.1",
-        "langcodes>=3.4",
+        "langcodes[data]>=3.4",
         "numpy>=1.26",
         "opencc>=1.1.9",
         "openpyxl>=3.1",
         "pandas>=1.5.3",
+        "peft>=0.15",
         "platformdirs>=3.10",
         "protobuf",
         "py-rattler>=0.20",
@@ -71,12 +73,15 @@ setup(
         "spark": ["pyspark>=3.5", "pandas<3"],
         "coref": ["spacy>=3.7"],
         "stanza": ["spacy>=3.7", "stanza>=1.10"],
+        "ctranslate2": ["ctranslate2>=4.4"],
         "lemmas": ["simplemma>=1.1"],
         # COMET holds numpy below 2, which new pyarrows refuse, and its torchmetrics needs pkg_resources.
         "comet": ["unbabel-comet>=2.2", "pyarrow<22", "setuptools<81"],
         "bleurt": ["bleurt-pytorch", "transformers<5"],
         "dev": [
+            "ctranslate2",
             "databricks-bundles",
+            "datasets",
             "hypothesis",
             "jieba",
             "matplotlib",

@@ -23,15 +23,25 @@ def text(value: Any) -> str:
     return os.fspath(value)
 
 
+def word(value: Any) -> str:
+    return text(value).strip().lower()
+
+
+def one_line(value: Any) -> str:
+    if not text(value).isprintable():
+        raise ValueError("text with no line break or tab")
+    return text(value)
+
+
 def texts(value: Any) -> tuple[str, ...]:
     return tuple(map(text, value if isinstance(value, list | tuple) else [value]))
 
 
 def switch(value: Any) -> bool:
-    word = str(value).strip().lower()
-    if word not in ("true", "yes", "1", "false", "no", "0"):
+    said = str(value).strip().lower()
+    if said not in ("true", "yes", "1", "false", "no", "0"):
         raise ValueError("true or false")
-    return word in ("true", "yes", "1")
+    return said in ("true", "yes", "1")
 
 
 def number(kind: type, low: float, high: float = math.inf) -> Callable[[Any], Any]:

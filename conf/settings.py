@@ -11,11 +11,13 @@ from entaug.conf.declaring import (
     choices,
     codec,
     number,
+    one_line,
     or_none,
     setting,
     switch,
     text,
     texts,
+    word,
 )
 
 NONE, INPUTS = Bearing.NONE, Bearing.INPUTS
@@ -90,6 +92,20 @@ class Settings(Declared):
     exclude: tuple[str, ...] = setting((), texts, "F", "test or validation files; may be repeated", NONE)
     seed: int = setting(1, number(int, 0, 2**63 - 1), "N", "the seed of every draw")
 
+    format: str = setting(
+        "text", word, "NAME", "of the training files: text, tsv, jsonl, chat or parquet", INPUTS
+    )
+    prompt: str = setting(
+        "",
+        text,
+        "TEXT",
+        "for chat files and language models; it may hold {source}, {source_lang} and {target_lang}",
+    )
+    originals: float = setting(
+        1.0, number(float, 0, 1), "SHARE", "the share of the real pairs to write; 0 for none"
+    )
+    synthetic_tag: str = setting("", one_line, "TEXT", "put before each synthetic source, such as <syn>")
+    shuffle: bool = setting(False, switch, "", "shuffle the training files, by --seed")
     shards: bool = setting(False, switch, "", "write the corpus in shards, which versions share", INPUTS)
     keep: int = setting(3, number(int, 1), "N", "how many versions to keep", NONE)
     max_shrink: float | None = setting(

@@ -4,6 +4,8 @@
 source "$(dirname "$0")/../conf/environment.sh" spark,dev
 
 python tests/coref/spacy_models.py
+# Without its dependencies, since it pins an old sentencepiece. Only its reader is used.
+pip install --quiet --disable-pip-version-check --no-deps opustrainer typo
 
 ruff check .
 ruff format --check .

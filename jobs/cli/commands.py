@@ -26,7 +26,16 @@ class Command:
 
 _CORPUS = "source target input table source_column target_column order_by source_lang target_lang encoding"
 _DICTIONARY = "dictionary dictionary_encoding mine min_count tagger aligner"
-_NOT_FOR_EXPERIMENTS = ("method", "shards", "max_shrink", "keep")
+_NOT_FOR_EXPERIMENTS = (
+    "method",
+    "shards",
+    "max_shrink",
+    "keep",
+    "format",
+    "originals",
+    "shuffle",
+    "synthetic_tag",
+)
 
 GROUPS = {
     "judge": "have people compare two systems",

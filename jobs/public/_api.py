@@ -20,7 +20,7 @@ from entaug.jobs.runtime.progress import log, show_progress
 from entaug.jobs.runtime.tasks import frame_of
 from entaug.jobs.runtime.workspace import runs_here
 from entaug.jobs.stages.publishing import summary
-from entaug.lib.corpus.blocks import Block
+from entaug.lib.corpus.parts import Originals, PairsFile
 from entaug.lib.formats import sheet
 from entaug.lib.method.swaps.draws import SYNTHETIC
 from entaug.lib.storage.location import Location
@@ -62,11 +62,14 @@ def augment(spark: SparkSession, pairs: DataFrame | None = None, **settings: Any
 def _frames(job: Job, outcome: main_job.Outcome) -> Augmented:
     corpus, manifest, out = outcome.corpus, outcome.manifest, job.output.folder
     version = out / manifest["path"]
-    files = [out / path for path in manifest["files"] if path.endswith(".parquet")]
-    parts: list[Block | tuple[int, Location]] = list(corpus.blocks)
+    files = [out / path for path in manifest["files"] if "/synthetic/" in path]
+    mixing = job.inputs.mixing
+    parts: list[Originals | tuple[int, PairsFile]] = [
+        Originals(block, mixing.originals, mixing.seed) for block in corpus.blocks
+    ]
     first = corpus.size
     for file in files:
-        parts.append((first, file))
+        parts.append((first, PairsFile(file, tag=mixing.synthetic_tag)))
         with file.open() as stream:
             first += pq.ParquetFile(stream).metadata.num_rows
     return Augmented(

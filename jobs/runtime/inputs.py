@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from entaug.conf.declaring import SettingsError, flag
 from entaug.conf.settings import Settings
-from entaug.jobs.runtime.needs import Drawing, Langs, Matching, Mining, Reading, Tagging, Untagged
+from entaug.jobs.runtime.needs import Drawing, Langs, Matching, Mining, Mixing, Reading, Tagging, Untagged
 from entaug.lib.corpus.blocks import in_name_order
 from entaug.lib.corpus.exclusions import Exclusions, read_exclusions
 from entaug.lib.errors import EntaugError
@@ -12,6 +12,7 @@ from entaug.lib.formats.columns import Columns
 from entaug.lib.formats.glossary import Glossary
 from entaug.lib.formats.lines import Encoding
 from entaug.lib.formats.readers import read_glossary
+from entaug.lib.formats.writers import WRITERS
 from entaug.lib.languages import language
 from entaug.lib.method.sizes import Sizing
 from entaug.lib.mining.candidates import anchor_side
@@ -73,6 +74,11 @@ class Inputs:
         return Drawing(self.langs, self.settings.seed, self.settings.short_hosts, self.exclusions)
 
     @property
+    def mixing(self) -> Mixing:
+        s = self.settings
+        return Mixing(s.originals, s.synthetic_tag, s.shuffle, s.seed)
+
+    @property
     def tagging(self) -> Tagging | None:
         user = self.mining or self.untagged
         return user.tagging if user else None
@@ -87,6 +93,8 @@ def check_inputs(settings: Settings, task: str = "augment", has_frame: bool = Fa
     """`task` is augment or a part: prepare needs no translation model, score no corpus, train no dictionary."""
     settings.require("source_lang", "target_lang", "output", *(["model"] if task == "score" else []))
     inputs = Inputs(settings)
+    if settings.format not in WRITERS:
+        raise SettingsError(f"--format must be one of {', '.join(WRITERS)}, not {settings.format!r}.")
     for code in inputs.langs:
         language(code)
     if settings.source_lang.lower() == settings.target_lang.lower():

@@ -59,3 +59,11 @@ class Drawing:
     seed: int
     short_hosts: float
     exclusions: Exclusions
+
+
+@dataclass(frozen=True)
+class Mixing:
+    originals: float
+    synthetic_tag: str
+    shuffle: bool
+    seed: int

@@ -11,6 +11,7 @@ from entaug.jobs.runtime.job import Job
 from entaug.jobs.runtime.refresh import Fingerprints, changes
 from entaug.jobs.runtime.workspace import Workspace
 from entaug.jobs.stages.difficulty import ESTIMATE
+from entaug.jobs.stages.mixing import mix
 from entaug.jobs.stages.swaps import Synthetic, count_overlap
 from entaug.jobs.stages.writing import write_version
 from entaug.lib.corpus.blocks import Corpus
@@ -31,10 +32,11 @@ def publish(job: Job, corpus: Corpus, synthetic: Synthetic, prints: Fingerprints
 
 
 def _write(job: Job, corpus: Corpus, synthetic: Synthetic, prints: Fingerprints) -> Manifest:
-    counts = _counts(job, corpus, synthetic)
-    _warn(job.work, counts)
+    pieces = mix(job.work, corpus, synthetic, job.inputs.mixing)
+    counts = _counts(job, corpus, synthetic, sum(piece.size for piece in pieces))
     with job.work.progress.stage("write", "Writing the corpus and the report"):
-        train, files = write_version(job, corpus, synthetic)
+        train, files = write_version(job, corpus, synthetic, pieces)
+    _warn(job.work, counts)
     out, scorer = job.output.folder, job.inputs.scorer
     manifest = {
         "format_version": FORMAT_VERSION,
@@ -80,14 +82,14 @@ def _without_secrets(master: str) -> str:
     return master.partition(";")[0]  # A Connect URL carries its token after a semicolon.
 
 
-def _counts(job: Job, corpus: Corpus, synthetic: Synthetic) -> dict[str, int]:
+def _counts(job: Job, corpus: Corpus, synthetic: Synthetic, total: int) -> dict[str, int]:
     count, wanted, planned, written, mined = (
         synthetic.entities[column].to_numpy() for column in ("count", "wanted", "planned", "written", "mined")
     )
     counts: dict[str, Any] = {
         "pairs": corpus.size,
         "synthetic": synthetic.size,
-        "total": corpus.size + synthetic.size,
+        "total": total,  # In the training files.
         "entities": len(count),
         "entities_mined": mined.sum(),
         "entities_never_seen": np.sum(count == 0),
@@ -112,11 +114,17 @@ def _warn(work: Workspace, counts: dict[str, int]) -> None:
         "shortfall": "Shortfall: {shortfall:,} planned pairs of {entities_short:,} entities found no fitting host.",
         "line_breaks_replaced": "{line_breaks_replaced:,} line breaks (CR or LF) inside sentences became spaces.",
         "rows_with_an_empty_side": "{rows_with_an_empty_side:,} dictionary rows lack a side, and were left out.",
+        "tabs_replaced": "{tabs_replaced:,} tabs inside sentences became spaces. The other formats keep them.",
         "overlong_pairs": "{overlong_pairs:,} overlong pairs were copied through, but not searched or used as hosts.",
         "pairs_matching_excluded": "{pairs_matching_excluded:,} original pairs overlap with --exclude. They "
         "are no hosts, but are still in the output.",
     }
-    known = {**counts, **work.dropped["never_searched"], **work.dropped["dictionary_rows"]}
+    known = {
+        **counts,
+        **work.dropped["never_searched"],
+        **work.dropped["dictionary_rows"],
+        **work.dropped["characters"],
+    }
     for name, text in warnings.items():
         if known.get(name):
             work.progress.warn(text.format(**known))
@@ -130,8 +138,8 @@ def summary(manifest: Manifest, output: Output, is_new: bool) -> str:
         else [f"Nothing new: version {manifest['version']} is up to date, and nothing was written."]
     )
     lines += [
-        f"{counts['pairs']:,} original and {counts['synthetic']:,} synthetic pairs, for {counts['entities']:,} "
-        f"entities with {counts['mentions']:,} mentions.",
+        f"{counts['total'] - counts['synthetic']:,} original and {counts['synthetic']:,} synthetic pairs, "
+        f"for {counts['entities']:,} entities with {counts['mentions']:,} mentions.",
         *([ESTIMATE] if manifest["difficulty"]["estimate"] else []),
         f"Output: {folder}",
         f"Report: {folder / REPORT}",

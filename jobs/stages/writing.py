@@ -1,6 +1,7 @@
 """Stage: write a version's data files."""
 
 import os
+from collections import Counter
 from contextlib import suppress
 from dataclasses import asdict
 
@@ -8,38 +9,36 @@ import pyarrow as pa
 
 from entaug.jobs.runtime.job import Job
 from entaug.jobs.runtime.tasks import run_each
+from entaug.jobs.stages.mixing import Part
 from entaug.jobs.stages.swaps import Synthetic
 from entaug.lib.corpus.blocks import Corpus
-from entaug.lib.formats.output import Layout, Pairs
+from entaug.lib.formats.output import Layout
 from entaug.lib.formats.sheet import sheet_bytes
 from entaug.lib.formats.writers import WRITERS
 from entaug.lib.hashing import fingerprint
 from entaug.lib.method.swaps.draws import SYNTHETIC
 from entaug.lib.storage.location import Location
 from entaug.lib.storage.versions import ENTITIES, REPORT
-from entaug.udfs.writing import Formatted, PairsFile, write_file
+from entaug.udfs.writing import Formatted, write_file
 
 
 def write_version(
-    job: Job, corpus: Corpus, synthetic: Synthetic
+    job: Job, corpus: Corpus, synthetic: Synthetic, pieces: list[Part]
 ) -> tuple[dict[str, list[Location]], list[Location]]:
     """Returns the training files of each ending in order, and every file written."""
-    folder, layout = job.output.version(job.name), Layout(job.inputs.langs)
-    pieces: list[tuple[str, Pairs]] = [
-        *((block.key, block) for block in corpus.blocks),
-        *((f"{synthetic.key}-{at}", PairsFile(file)) for at, (file, _) in enumerate(synthetic.parts)),
-    ]
+    folder, layout = job.output.version(job.name), Layout(job.inputs.langs, job.settings.prompt)
     texts: dict[Location, Formatted] = {}
     train: dict[str, list[Location]] = {}
     links: dict[Location, Location] = {}
-    for ending, write in WRITERS["text"](layout).items():
+    for ending, write in WRITERS[job.settings.format](layout).items():
         train[ending] = [] if job.settings.shards else [folder / f"train.{ending}"]
         if not job.settings.shards:
-            texts[train[ending][0]] = Formatted(write, [piece for _, piece in pieces])
+            texts[train[ending][0]] = Formatted(write, pieces)
             continue
-        for number, (key, piece) in enumerate(pieces):
+        for number, piece in enumerate(pieces):
             # Named by what it holds, so that every version with the same shard has the same file.
-            shard = job.output.folder / "shards" / f"{fingerprint(key, ending, asdict(layout))}.txt"
+            key = fingerprint(piece.key, job.settings.format, ending, asdict(layout))
+            shard = job.output.folder / "shards" / f"{key}.{'txt' if ending in layout.langs else ending}"
             texts[shard], links[folder / f"train-{number:05}.{ending}"] = Formatted(write, [piece]), shard
             train[ending].append(shard)
     parts = [folder / f"synthetic/part-{number:05}.parquet" for number in range(max(1, len(synthetic.parts)))]
@@ -62,7 +61,7 @@ def write_version(
     tasks += [
         (part, file) for part, (file, _) in zip(parts, synthetic.parts, strict=False) if not _link(file, part)
     ]
-    run_each(job.work.spark, write_file, tasks)
+    job.work.dropped["characters"] = sum(run_each(job.work.spark, write_file, tasks), Counter())
     if not synthetic.parts:
         parts[0].write_table(pa.schema([*SYNTHETIC, *corpus.extras]).empty_table())
     for link, shard in links.items():

@@ -31,6 +31,7 @@ RECIPE = "experiment.json"
 BEFORE_BASELINE = ("baseline", *RIVALS)  # The others need its difficulty scores.
 _OF_THE_RAW_CORPUS = ("input", "table", "order_by", "source_column", "target_column", "alignments")
 _FROM_OURS = ("ours", "control", "template-ours")
+_PLAIN_FILES: dict[str, Any] = {"format": "text", "shards": False, "originals": 1.0, "synthetic_tag": ""}
 _FACTORS = ("uniform", "difficulty", "diversity")
 
 
@@ -63,7 +64,7 @@ class Arms:
         # Three views of the data, each narrower: the user's corpus, what is left of it once the entity test
         # set is held out, and that with the dictionary that `prepare` collects from it.
         tests = (*settings.exclude, *settings.test_source, *settings.test_target)
-        self._whole = replace(settings, exclude=tests, shards=False, max_shrink=None, method="plain")
+        self._whole = replace(settings, exclude=tests, max_shrink=None, method="plain", **_PLAIN_FILES)
         self._training = self._whole
         if settings.holdout:
             train, test = (

@@ -9,6 +9,7 @@ from entaug.jobs.runtime.job import Job
 from entaug.jobs.runtime.tasks import frame_of, run_each
 from entaug.jobs.stages.dictionary import collect_dictionary
 from entaug.jobs.stages.reading import read_corpus
+from entaug.lib.corpus.parts import Originals, PairsFile
 from entaug.lib.entries import entity_id
 from entaug.lib.formats import text
 from entaug.lib.formats.output import Layout, Pairs
@@ -17,7 +18,7 @@ from entaug.lib.rows import rows_of
 from entaug.lib.storage.cache import stage_key
 from entaug.lib.storage.location import Location
 from entaug.udfs.training import OWN_PAIRS, draw_own_pairs
-from entaug.udfs.writing import Formatted, PairsFile, write_file
+from entaug.udfs.writing import Formatted, write_file
 
 
 def repeat_own_pairs(job: Job, sheet: Location) -> list[Location]:
@@ -40,7 +41,7 @@ def repeat_own_pairs(job: Job, sheet: Location) -> list[Location]:
 
     with job.work.progress.stage("control", f"Repeating the names' own pairs {sum(sizes.values()):,} times"):
         stage = job.work.save("control", stage_key(corpus.key, sheet.digest(), job.settings.seed), repeated)
-        parts: list[Pairs] = [*corpus.blocks, *map(PairsFile, stage.files)]
+        parts: list[Pairs] = [*map(Originals, corpus.blocks), *map(PairsFile, stage.files)]
         sides = text.files(Layout(job.inputs.langs))
         tasks = [
             (job.output.folder / f"train.{lang}", Formatted(write, parts)) for lang, write in sides.items()

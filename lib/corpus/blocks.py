@@ -35,9 +35,6 @@ class Block:
         """Depends on the text alone, not on where in the corpus it stands."""
         return fingerprint(self.source.key, self.target.key)
 
-    def lines(self, side: int) -> Iterator[bytes]:
-        yield (self.source, self.target)[side].read()
-
     def pairs(self) -> Iterator[tuple[int, str, str]]:
         return zip(range(self.size), self.source.all(), self.target.all(), strict=True)
 

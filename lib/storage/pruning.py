@@ -12,7 +12,7 @@ from entaug.lib.storage.versions import CONTENTS, ENTITIES, MANIFEST, Output
 _PARTIAL = r"\.[0-9a-f]{32}\.partial"
 _STORED = re.compile(
     rf"cache/[a-z]+/[0-9a-f]{{32}}(-[0-9a-f]+)?\.(json|parquet|txt)|cache/models/[0-9a-f]{{32}}/[^/]+"
-    rf"|shards/[0-9a-f]{{32}}\.txt|(cache|shards)/(.*/)?{_PARTIAL}"
+    rf"|shards/[0-9a-f]{{32}}\.[a-z]+|(cache|shards)/(.*/)?{_PARTIAL}"
 )
 
 

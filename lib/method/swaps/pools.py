@@ -13,19 +13,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from entaug.lib.hashing import mix
+
 POOL_HOSTS = 20_000
 # Most hosts do not fit a given name, so a pool holds this many for each pair of the largest size.
 HOSTS_PER_PAIR = 40
 # Over all pools, about one host for this many synthetic pairs, or the same sentences would recur.
 PAIRS_PER_HOST = 2
-
-
-def mix(values: NDArray[np.int64], seed: int) -> NDArray[np.uint64]:
-    """SplitMix64's finalizer: a fresh, evenly spread hash of each value."""
-    x = values.astype(np.uint64) + np.uint64((seed + 1) * 0x9E3779B97F4A7C15 % 2**64)
-    x = (x ^ (x >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    x = (x ^ (x >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return x ^ (x >> np.uint64(31))
 
 
 def shortest(pool: pa.Table, share: float) -> pa.Table:

@@ -1,0 +1,78 @@
+"""The runs of pairs that training files are made of."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+from numpy.typing import NDArray
+
+from entaug.lib.corpus.blocks import Block
+from entaug.lib.formats.output import SCHEMA, as_lines
+from entaug.lib.hashing import mix
+from entaug.lib.storage.location import Location
+
+
+@dataclass(frozen=True)
+class Originals:
+    """A block of the corpus, or a share of it."""
+
+    block: Block
+    share: float = 1.0
+    seed: int = 1
+
+    @property
+    def size(self) -> int:
+        first = self.block.first  # Rounded at the block's edges, so that the corpus's total is exact.
+        return round(self.share * (first + self.block.size)) - round(self.share * first)
+
+    @property
+    def key(self) -> list[object]:
+        return [self.block.key, *([] if self.share == 1 else [self.block.first, self.share, self.seed])]
+
+    def kept(self) -> NDArray[np.int64]:
+        """Their lines in the block, in order."""
+        # Negative, so that the draw owes nothing to the shuffle's, which hashes the same lines.
+        draws = mix(-1 - self.block.first - np.arange(self.block.size), self.seed)
+        return np.sort(np.argsort(draws)[: self.size])
+
+    def tables(self) -> Iterator[pa.Table]:
+        sides = self.block.source.all(), self.block.target.all()
+        table = pa.table([*sides, np.zeros(self.block.size, bool)], schema=SCHEMA)
+        yield table if self.share == 1 else table.take(self.kept())
+
+    def lines(self, side: int) -> Iterator[bytes]:
+        if self.share == 1:
+            yield (self.block.source, self.block.target)[side].read()  # Not even decoded.
+        else:
+            yield from (as_lines(table.column(side)) for table in self.tables())
+
+
+@dataclass(frozen=True)
+class PairsFile:
+    """Parquet with the columns source and target. Without a column `synthetic`, every pair is."""
+
+    file: Location
+    size: int = 0
+    tag: str = ""  # Put before each source.
+
+    @property
+    def key(self) -> list[object]:
+        return [self.file.name, self.tag]
+
+    def tables(self) -> Iterator[pa.Table]:
+        with self.file.open() as stream:
+            parquet = pq.ParquetFile(stream)
+            names = [name for name in SCHEMA.names if name in parquet.schema_arrow.names]
+            for batch in parquet.iter_batches(20_000, columns=names):
+                synthetic = batch["synthetic"] if "synthetic" in names else np.ones(len(batch), bool)
+                yield pa.table([tagged(batch["source"], self.tag), batch["target"], synthetic], schema=SCHEMA)
+
+    def lines(self, side: int) -> Iterator[bytes]:
+        return (as_lines(table.column(side)) for table in self.tables())
+
+
+def tagged(sources: pa.Array | pa.ChunkedArray, tag: str) -> pa.Array | pa.ChunkedArray:
+    return pc.binary_join_element_wise(tag, sources, " ") if tag else sources

@@ -1,0 +1,17 @@
+"""What a language model is told, in chat files and when entaug runs one."""
+
+import re
+
+import langcodes
+
+_FIELD = re.compile(r"\{(source|source_lang|target_lang)\}")
+_DEFAULT = "Translate from {source_lang} to {target_lang}:\n{source}"
+
+
+def prompt_around(prompt: str, langs: tuple[str, str]) -> tuple[str, str]:
+    """The text before a sentence and after it. A prompt with no {source} gets the sentence on a line below."""
+    source, target = (langcodes.Language.get(code).display_name() for code in langs)
+    names = {"source_lang": source, "target_lang": target, "source": "{source}"}
+    filled = _FIELD.sub(lambda field: names[field[1]], prompt or _DEFAULT)
+    before, found, after = filled.partition("{source}")
+    return (before, after) if found else (f"{before}\n", "")

@@ -41,7 +41,16 @@ class Settings(Declared):
 
     dictionary: str = setting("", text, "F", "a table of source, target and optionally tag; else mined", NONE)
     dictionary_encoding: str = setting("utf-8", codec, "NAME", "the dictionary's encoding", INPUTS)
-    mine: bool = setting(False, switch, "", "add mined entries to --dictionary", INPUTS)
+    teach: str = setting(
+        "", text, "F", "a dictionary of names that must get pairs, in the corpus or not", NONE
+    )
+    teach_pairs: int = setting(
+        10, number(int, 1, 1_000_000), "N", "the fewest pairs of each, whatever the budget"
+    )
+    reject: str = setting(
+        "", text, "F", "entries or names to keep out of this run and all later ones in OUT", NONE
+    )
+    mine: bool = setting(False, switch, "", "add mined entries to --dictionary or --teach", INPUTS)
     min_count: int = setting(5, number(int, 1), "N", "the fewest mentions of a mined entry", INPUTS)
     tagger: str = setting(
         "auto",

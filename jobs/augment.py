@@ -11,9 +11,11 @@ from entaug.jobs.runtime.inputs import Inputs
 from entaug.jobs.runtime.job import Job, started
 from entaug.jobs.runtime.refresh import fingerprints, is_up_to_date
 from entaug.jobs.runtime.workspace import Workspace
-from entaug.jobs.stages.dictionary import check_glossary, given_and_mined, with_tags
+from entaug.jobs.stages.dictionary import given_and_mined, with_tags
 from entaug.jobs.stages.difficulty import measure_difficulty
 from entaug.jobs.stages.diversity import measure_diversity
+from entaug.jobs.stages.glossary import check_glossary
+from entaug.jobs.stages.hosting import arrange_hosts
 from entaug.jobs.stages.mentions import find_mentions
 from entaug.jobs.stages.preflight import try_models
 from entaug.jobs.stages.publishing import publish, summary
@@ -29,11 +31,12 @@ def synthesize(work: Workspace, corpus: Corpus, given: Inputs) -> Synthetic:
     entries = given_and_mined(work, corpus, given.glossary, given.mining, given.matching)
     mentions = find_mentions(work, corpus, entries, given.matching)
     diversity = measure_diversity(work, mentions)
-    check_glossary(work, corpus, given.glossary, entries, mentions, diversity)
+    check_glossary(work, corpus, given.glossary, diversity, given.matching)
     dictionary = with_tags(work, corpus, entries, mentions, given.untagged)
     difficulty = measure_difficulty(work, dictionary, diversity, given.scorer)
     sizes = share_out(work, dictionary, diversity, difficulty, given.sizing, corpus.size)
-    return swap(work, corpus, mentions, sizes, given.drawing)
+    hosts = arrange_hosts(work, corpus, mentions, sizes, given.lending)
+    return swap(work, corpus, sizes, hosts, given.drawing)
 
 
 @dataclass(frozen=True)

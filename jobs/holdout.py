@@ -26,6 +26,7 @@ from entaug.lib.entries import SCHEMA, Entry, entity_id, from_table
 from entaug.lib.errors import EntaugError
 from entaug.lib.evaluation import heldout
 from entaug.lib.evaluation.heldout import CANDIDATES, SENTENCES, Candidate
+from entaug.lib.formats.teaching import glossary_bytes
 from entaug.lib.storage.location import Location
 from entaug.udfs import holdout
 
@@ -106,8 +107,8 @@ def _write(
         ]
         sides.append((folder / f"train.{lang}", pieces))
     run_each(job.work.spark, holdout.write_without, sides)
-    (folder / heldout.DICTIONARY).write(heldout.table_bytes(entries))
-    (folder / heldout.NAMES).write(heldout.table_bytes(owners[line] for line in lines))
+    (folder / heldout.DICTIONARY).write(glossary_bytes(entries))
+    (folder / heldout.NAMES).write(glossary_bytes(owners[line] for line in lines))
     return sum(len(gone) for _, gone in results)
 
 

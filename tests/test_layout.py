@@ -107,7 +107,7 @@ def test_the_revision_covers_all_that_the_main_job_imports():
 
 
 def test_any_change_to_the_miner_is_a_new_revision(tmp_path):
-    folders = {name: shutil.copytree(ROOT / name, tmp_path / name) for name in ("jobs", "lib", "udfs")}
+    folders = {name: shutil.copytree(ROOT / name, tmp_path / name) for name in MAY_IMPORT}
     (tmp_path / "lib/coref/new.py").write_text("LIMIT = 1")
     assert revision_of(folders) == code_revision()
     with (tmp_path / "lib/mining/miner.py").open("a") as file:

@@ -77,10 +77,15 @@ def scan_block(cache_folder: Location, search: Search, earlier: Search | None, b
     return bool(before)
 
 
-def count_reversed(search: Search, block: Block) -> int:
-    """The mentions in the block's first pairs, if the dictionary's columns were the other way round."""
-    rows = rows_of(search.names.read_table(), "target", "source")
-    entries = (row for row in rows if row[0] != row[1])
-    finder = MentionFinder(entries, language(search.source_lang), language(search.target_lang))
-    pairs = (pair for pair in itertools.islice(block.pairs(), 20_000) if not is_overlong(*pair[1:]))
-    return sum(bool(found.target) for _, source, target in pairs for found in finder.find(source, target))
+def count_misread(entries: list[tuple[str, str]], langs: tuple[str, str], block: Block) -> tuple[int, int]:
+    """The mentions in the block's first pairs if the columns were the other way round, and if case were ignored."""
+    languages = language(langs[0]), language(langs[1])
+    pairs = [pair[1:] for pair in itertools.islice(block.pairs(), 20_000) if not is_overlong(*pair[1:])]
+    backwards = MentionFinder(
+        ((target, source) for source, target in entries if source != target), *languages
+    )
+    caseless = MentionFinder(((source.lower(), target.lower()) for source, target in entries), *languages)
+    return (
+        sum(bool(found.target) for pair in pairs for found in backwards.find(*pair)),
+        sum(bool(found.target) for pair in pairs for found in caseless.find(*map(str.lower, pair))),
+    )

@@ -15,6 +15,7 @@ from entaug.lib.corpus.exclusions import Exclusions
 from entaug.lib.corpus.spool import conform
 from entaug.lib.languages import language
 from entaug.lib.method.swaps.draws import HOSTS, SYNTHETIC, Draws
+from entaug.lib.method.swaps.guesses import guessed_usage, nouns_of
 from entaug.lib.method.swaps.pools import Pools, shortest
 from entaug.lib.storage.location import Location
 from entaug.udfs.parts import Parts
@@ -28,6 +29,7 @@ class Swapping:
     seed: int
     short_hosts: float
     extras: pa.Schema
+    guests: bool
 
     @property
     def host_schema(self) -> pa.Schema:
@@ -39,14 +41,15 @@ class Swapped:
     file: Location
     written: dict[int, int]  # By the entity's row.
     passed: Counter[str]
+    obstacles: dict[int, str]
 
 
 @lru_cache(1)
-def _plan(file: Location, seed: int) -> tuple[pa.Table, Pools]:
+def _plan(file: Location, seed: int, guests: bool) -> tuple[pa.Table, Pools]:
     table = file.read_table(
         ["entity", "source", "target", "tag", "usage", "count", "planned"]
     ).combine_chunks()
-    return table, Pools.plan(table, seed)
+    return table, Pools.plan(table, seed, guests)
 
 
 def gather_hosts(
@@ -58,7 +61,7 @@ def gather_hosts(
 
 def _hosts_in(swapping: Swapping, block: Block, mentions: Location) -> pa.Table:
     columns = ["line", "pair", "entity", "start", "end", "target_start", "target_end"]
-    chosen = _plan(swapping.entities, swapping.seed)[1].choose(mentions.read_table(columns))
+    chosen = _plan(swapping.entities, swapping.seed, swapping.guests)[1].choose(mentions.read_table(columns))
     if not len(chosen):
         return swapping.host_schema.empty_table()
     lines = chosen["line"].to_numpy()
@@ -77,20 +80,36 @@ def _hosts_in(swapping: Swapping, block: Block, mentions: Location) -> pa.Table:
 
 
 def swap_pool(parts: Parts, swapping: Swapping, exclusions: Exclusions, hosts: pa.Table) -> Swapped:
-    table, pools = _plan(swapping.entities, swapping.seed)
+    table, pools = _plan(swapping.entities, swapping.seed, swapping.guests)
     rows = np.flatnonzero(
         (pools.of_entities() == hosts["pool"][0].as_py()) & (table["planned"].to_numpy() > 0)
     )
     draws = Draws(
-        table, (language(swapping.source_lang), language(swapping.target_lang)), exclusions, swapping.seed
+        table,
+        (language(swapping.source_lang), language(swapping.target_lang)),
+        exclusions,
+        swapping.seed,
+        swapping.guests,
     )
     schema = pa.schema([*SYNTHETIC, *swapping.extras])
     file = parts.new()
     with file.create() as stream, pq.ParquetWriter(stream, schema) as writer:
         for pairs in draws.draw(shortest(hosts, swapping.short_hosts), rows.tolist()):
             writer.write_table(pairs.cast(schema))
-    return Swapped(file, draws.written, Counter({str(reason): n for reason, n in draws.passed.items()}))
+    return Swapped(
+        file, draws.written, Counter({str(reason): n for reason, n in draws.passed.items()}), draws.obstacles
+    )
 
 
 def count_excluded(exclusions: Exclusions, block: Block) -> int:
     return sum(exclusions.match(source, target) for _, source, target in block.pairs())
+
+
+def guess_usage(langs: tuple[str, str], task: tuple[list[Block], pa.Table]) -> list[str]:
+    blocks, names = task
+    languages = language(langs[0]), language(langs[1])
+    nouns = []
+    for own, side in zip(languages, ("source", "target"), strict=True):
+        sentences = (line for block in blocks if own.has_noun_genders for line in getattr(block, side).all())
+        nouns.append(nouns_of(own, sentences, names[side].to_pylist()))
+    return guessed_usage(names, languages, nouns)

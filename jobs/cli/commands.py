@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 
-from entaug.conf import coref, evaluation
+from entaug.conf import coref, evaluation, names
 from entaug.conf.declaring import Declared
 from entaug.conf.settings import Settings, TrainingSettings
 
@@ -56,6 +56,14 @@ COMMANDS = {
         Settings,
         "score:score",
         needs_spark=True,
+    ),
+    "preview": Command(
+        "show one name's entry, scores and pairs, or why it has none",
+        names.PreviewSettings,
+        "names.preview:command",
+    ),
+    "glossary": Command(
+        "make a glossary from Wikidata or GeoNames", names.GlossarySettings, "names.glossary:command"
     ),
     "train": Command(
         "train a fairseq model on a corpus",

@@ -1,18 +1,33 @@
 """Everything that can be found, read or refused before Spark starts."""
 
 from dataclasses import dataclass, field
+from functools import partial
 
 from entaug.conf.declaring import SettingsError, flag
 from entaug.conf.settings import Settings
-from entaug.jobs.runtime.needs import Drawing, Langs, Matching, Mining, Mixing, Reading, Tagging, Untagged
+from entaug.jobs.runtime.needs import (
+    Drawing,
+    Langs,
+    Lending,
+    Matching,
+    Mining,
+    Mixing,
+    Reading,
+    Tagging,
+    Untagged,
+)
+from entaug.jobs.runtime.progress import log
 from entaug.lib.corpus.blocks import in_name_order
 from entaug.lib.corpus.exclusions import Exclusions, read_exclusions
+from entaug.lib.entries import Rejections
 from entaug.lib.errors import EntaugError
 from entaug.lib.formats.columns import Columns
 from entaug.lib.formats.glossary import Glossary
 from entaug.lib.formats.lines import Encoding
 from entaug.lib.formats.readers import read_glossary
+from entaug.lib.formats.teaching import REJECTED, combined, read_rejections
 from entaug.lib.formats.writers import WRITERS
+from entaug.lib.hashing import fingerprint
 from entaug.lib.languages import language
 from entaug.lib.method.sizes import Sizing
 from entaug.lib.mining.candidates import anchor_side
@@ -24,7 +39,7 @@ from entaug.lib.models.taggers import find_tagger
 from entaug.lib.storage.location import Location
 from entaug.lib.storage.versions import Output
 
-_FILES = ("source", "target", "input", "dictionary", "alignments")
+_FILES = ("source", "target", "input", "dictionary", "teach", "reject", "alignments")
 
 
 @dataclass
@@ -34,6 +49,7 @@ class Inputs:
     digests: dict[str, dict[str, str]] = field(default_factory=dict)  # Of all files but the corpus's.
     glossary: Glossary = field(default_factory=Glossary)
     exclusions: Exclusions = field(default_factory=Exclusions)
+    rejected: Rejections = field(default_factory=Rejections)
     scorer: ChosenScorer = field(init=False)
     mining: Mining | None = None
     untagged: Untagged | None = None
@@ -44,7 +60,7 @@ class Inputs:
 
     @property
     def mines(self) -> bool:
-        return self.settings.mine or not self.settings.dictionary
+        return self.settings.mine or not (self.settings.dictionary or self.settings.teach)
 
     @property
     def columns(self) -> Columns:
@@ -67,11 +83,15 @@ class Inputs:
     @property
     def sizing(self) -> Sizing:
         s = self.settings
-        return Sizing(s.n, s.floor, s.factors, s.budget)
+        return Sizing(s.n, s.floor, s.factors, s.budget, s.teach_pairs)
 
     @property
     def drawing(self) -> Drawing:
         return Drawing(self.langs, self.settings.seed, self.settings.short_hosts, self.exclusions)
+
+    @property
+    def lending(self) -> Lending:
+        return Lending(self.matching, partial(_lenders, self))
 
     @property
     def mixing(self) -> Mixing:
@@ -103,7 +123,7 @@ def check_inputs(settings: Settings, task: str = "augment", has_frame: bool = Fa
         _check_one_corpus(settings, has_frame)
     Output(Location.of(settings.output)).current()
 
-    for name in ["dictionary"] if task == "score" else _FILES:
+    for name in ["dictionary", "teach", "reject"] if task == "score" else _FILES:
         if address := getattr(settings, name):
             inputs.files[name] = _expand(settings, name, address)
     if shared := set(inputs.files.get("source", ())) & set(inputs.files.get("target", ())):
@@ -113,11 +133,23 @@ def check_inputs(settings: Settings, task: str = "augment", has_frame: bool = Fa
             file for address in settings.exclude for file in _expand(settings, "exclude", address)
         ]
     # Before they are read: a file that is edited meanwhile then counts as new in the next run.
-    for name in {"dictionary", "exclude", "alignments"} & inputs.files.keys():
+    for name in {"dictionary", "teach", "exclude", "alignments"} & inputs.files.keys():
         inputs.digests[name] = {str(file): file.digest() for file in inputs.files[name]}
-    if settings.dictionary:
-        encoding = Encoding(settings.dictionary_encoding, flag("dictionary_encoding"))
-        inputs.glossary = read_glossary(inputs.files["dictionary"], encoding, *inputs.langs)
+    encoding = Encoding(settings.dictionary_encoding, flag("dictionary_encoding"))
+    inputs.rejected = read_rejections(
+        inputs.files.get("reject", []), encoding, inputs.langs, Location.of(settings.output)
+    )
+    if inputs.rejected.rows:
+        inputs.digests["reject"] = {REJECTED: fingerprint(sorted(inputs.rejected.rows))}
+    given, taught = (
+        read_glossary(inputs.files[name], encoding, *inputs.langs) if name in inputs.files else Glossary()
+        for name in ("dictionary", "teach")
+    )
+    inputs.glossary = combined(given, taught, inputs.rejected)
+    if not (inputs.glossary.entries or inputs.mines):
+        raise EntaugError(
+            f"Every entry of the dictionary is rejected. See --reject, and {REJECTED} in --output."
+        )
     if "exclude" in inputs.files:
         inputs.exclusions = read_exclusions(inputs.files["exclude"], Encoding(setting=""), inputs.columns)
 
@@ -147,7 +179,23 @@ def _mining(inputs: Inputs) -> Mining:
             f"Hugging Face NER model for {anchor.code}, --tagger builtin, or a --dictionary with tags."
         )
     aligner = None if s.alignments else find_aligner(s.aligner)
-    return Mining(_tagging(inputs), s.min_count, aligner, inputs.files.get("alignments", []))
+    return Mining(_tagging(inputs), s.min_count, aligner, inputs.files.get("alignments", []), inputs.rejected)
+
+
+def _lenders(inputs: Inputs) -> Mining | None:
+    """None where the dictionary has the mined names already, or no name can be mined."""
+    s, sides = inputs.settings, [language(code) for code in inputs.langs]
+    if inputs.mines or not any(side.shows_names for side in sides):
+        return None
+    try:
+        tagging = _tagging(inputs)
+    except EntaugError as error:
+        if s.tagger != "auto":
+            raise
+        log.warning("%s Going on with that one.", error)  # A run with its own dictionary needs no network.
+        side = anchor_side(*sides)
+        tagging = Tagging(inputs.langs, side, find_tagger("builtin", sides[side]))
+    return Mining(tagging, s.min_count, find_aligner(s.aligner), [], inputs.rejected)
 
 
 def _untagged(inputs: Inputs) -> Untagged | None:

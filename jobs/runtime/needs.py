@@ -1,9 +1,10 @@
 """What each stage needs of the settings, with files and models already found."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from entaug.lib.corpus.exclusions import Exclusions
-from entaug.lib.entries import Entry
+from entaug.lib.entries import Entry, Rejections
 from entaug.lib.formats.columns import Columns
 from entaug.lib.formats.lines import Encoding
 from entaug.lib.models.files import ModelFiles
@@ -43,6 +44,15 @@ class Mining:
     min_count: int
     aligner: ModelFiles | None  # None where the user gives the alignments.
     alignments: list[Location]
+    rejected: Rejections
+
+
+@dataclass(frozen=True)
+class Lending:
+    """How to find names that can lend their sentences to guests."""
+
+    matching: Matching
+    mining: Callable[[], Mining | None]  # Asked only when needed, since it may download a model.
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,8 @@
 """Where stages run, and leave what they have done. It holds no setting: a stage's signature names those."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
@@ -31,6 +32,16 @@ class Workspace:
         # For the manifest.
         self.dropped: dict[str, Counter[str]] = defaultdict(Counter)
         self.computed: Counter[str] = Counter()  # What was not in the cache.
+
+    @contextmanager
+    def aside(self) -> Iterator[None]:
+        """For stages that are not about the run's dictionary, and so leave no trace in its manifest's counts."""
+        own = self.last_names, self.dropped
+        self.last_names, self.dropped = "", defaultdict(Counter)
+        try:
+            yield
+        finally:
+            self.last_names, self.dropped = own
 
     def shipped(self, model: ModelFiles) -> ModelFiles:
         """The model where the executors can read it: in the cache, unless they are on this machine."""

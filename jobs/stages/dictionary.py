@@ -1,6 +1,5 @@
 """Stages: the entries that a run works with, given or mined or both, and then the checked and typed dictionary."""
 
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -9,24 +8,28 @@ import pyarrow.compute as pc
 
 from entaug.jobs.runtime.inputs import Inputs
 from entaug.jobs.runtime.needs import Matching, Mining, Untagged
-from entaug.jobs.runtime.tasks import run_each
 from entaug.jobs.runtime.workspace import Workspace
 from entaug.jobs.stages.diversity import measure_diversity
+from entaug.jobs.stages.glossary import check_glossary
 from entaug.jobs.stages.mentions import Mentions, find_mentions
 from entaug.jobs.stages.mining import mine, type_glossary
 from entaug.lib.corpus.blocks import Corpus
-from entaug.lib.entries import SCHEMA, TERM, Entry, entity_id, from_table, to_table
+from entaug.lib.entries import SCHEMA, TERM, Entry, from_table, to_table
 from entaug.lib.errors import EntaugError
 from entaug.lib.formats.glossary import Glossary
 from entaug.lib.hashing import digest
 from entaug.lib.method import entities
 from entaug.lib.mining.strays import strays
 from entaug.lib.storage.cache import Stage, stage_key
-from entaug.udfs.mentions import count_reversed
 
 
 def given_and_mined(
-    work: Workspace, corpus: Corpus, glossary: Glossary, mining: Mining | None, matching: Matching
+    work: Workspace,
+    corpus: Corpus,
+    glossary: Glossary,
+    mining: Mining | None,
+    matching: Matching,
+    may_be_empty: bool = False,
 ) -> pa.Table:
     """A sample proposes a mined entry, and the counts of the whole corpus confirm it."""
     work.dropped["dictionary_rows"].update(glossary.dropped)
@@ -34,15 +37,15 @@ def given_and_mined(
         return to_table(glossary.entries)
     given = {entry.source for entry in glossary.entries}  # The user's word on a name is final.
     mined = [entry for entry in mine(work, corpus, mining) if entry.source not in given]
-    proposed = _not_empty(to_table(glossary.entries + mined), mining)
-    counts = measure_diversity(work, find_mentions(work, corpus, proposed, matching))
-    reasons = strays(entities.with_contexts(proposed, counts.read(entities.CONTEXTS)), mining.min_count)
-    work.dropped["candidates"].update({reason: int(rows.sum()) for reason, rows in reasons.items()})
-    return _not_empty(proposed.filter(~np.any(list(reasons.values()), axis=0)), mining)
-
-
-def _not_empty(entries: pa.Table, mining: Mining) -> pa.Table:
-    if not len(entries):
+    wanted = [entry for entry in mined if entry not in mining.rejected]
+    work.dropped["candidates"]["rejected"] += len(mined) - len(wanted)
+    entries = to_table(glossary.entries + wanted)
+    if len(entries):
+        counts = measure_diversity(work, find_mentions(work, corpus, entries, matching))
+        reasons = strays(entities.with_contexts(entries, counts.read(entities.CONTEXTS)), mining.min_count)
+        work.dropped["candidates"].update({reason: int(rows.sum()) for reason, rows in reasons.items()})
+        entries = entries.filter(~np.any(list(reasons.values()), axis=0))
+    if not (len(entries) or may_be_empty):
         raise EntaugError(
             f"No name was found in {mining.min_count} pairs or more. Mining needs text with its capital "
             "letters, and the languages the right way round. Lower --min-count, or give a --dictionary."
@@ -56,51 +59,16 @@ def with_tags(
     """The dictionary. An entry that has no tag, and is given none, is a term."""
     if untagged:
         typed = type_glossary(work, corpus, mentions, untagged)
-        entries = to_table(typed.get(entry[:2], entry) for entry in from_table(entries))
+        entries = to_table(
+            typed.get(entry[:2], entry)._replace(taught=entry.taught) for entry in from_table(entries)
+        )
     tags = pc.if_else(pc.equal(entries["tag"], ""), TERM, entries["tag"])
     table = entries.set_column(entries.column_names.index("tag"), "tag", tags)
     work.guard.check("dictionary", "entities", len(table))
 
-    content = [table[column].to_numpy().tobytes() for column in ("entity", "certainty", "mined")]
+    content = [table[column].to_numpy().tobytes() for column in ("entity", "certainty", "mined", "taught")]
     key = stage_key(*map(digest, [*content, "\n".join(tags.to_pylist()).encode()]))
     return work.cache.table("dictionary", key, lambda: (table, len(table)))
-
-
-def check_glossary(
-    work: Workspace,
-    corpus: Corpus,
-    glossary: Glossary,
-    entries: pa.Table,
-    mentions: Mentions,
-    diversity: Stage,
-) -> None:
-    """Whether the user's entries meet the corpus as they should."""
-    if not glossary.entries:
-        return
-    given = entries.filter(pc.invert(entries["mined"]))
-    counts = entities.look_up(diversity.read(entities.CONTEXTS), given["entity"], "count", 0)
-    first = glossary.entries[0]
-    if not glossary.has_header and not counts[given["entity"].index(entity_id(*first[:2])).as_py()].as_py():
-        work.progress.warn(
-            f"The dictionary's first row, {first.source} → {first.target}, is not in the corpus, and is taught as "
-            "a new name. If it is a header, call its columns source and target."
-        )
-    # A name that is the same in both languages matches either way round.
-    translated = pc.sum(counts.filter(pc.not_equal(given["source"], given["target"]))).as_py() or 0
-    if translated * 100 <= corpus.size:
-        (backwards,) = run_each(work.spark, partial(count_reversed, mentions.search), corpus.blocks[:1])
-        if backwards > 2 * translated:
-            raise EntaugError(
-                f"The dictionary's source and target look swapped: it has {translated} mentions as it is, and at "
-                f"least {backwards} the other way round. Swap its columns, or name them in a header."
-            )
-    if not pc.sum(counts).as_py():
-        message = (
-            "No entry of the dictionary matches the corpus. Check the languages, letter case and encodings."
-        )
-        if len(given) == len(entries):
-            raise EntaugError(message)
-        work.progress.warn(message)
 
 
 class Collected(NamedTuple):
@@ -121,5 +89,5 @@ def collect_dictionary(work: Workspace, corpus: Corpus, given: Inputs) -> Collec
     entries = given_and_mined(work, corpus, given.glossary, given.mining, given.matching)
     mentions = find_mentions(work, corpus, entries, given.matching)
     diversity = measure_diversity(work, mentions)
-    check_glossary(work, corpus, given.glossary, entries, mentions, diversity)
+    check_glossary(work, corpus, given.glossary, diversity, given.matching)
     return Collected(with_tags(work, corpus, entries, mentions, given.untagged), mentions, diversity)

@@ -5,6 +5,7 @@ from importlib import metadata
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 
 from entaug.conf.declaring import Bearing
 from entaug.jobs.runtime.job import Job
@@ -15,15 +16,19 @@ from entaug.jobs.stages.mixing import mix
 from entaug.jobs.stages.swaps import Synthetic, count_overlap
 from entaug.jobs.stages.writing import write_version
 from entaug.lib.corpus.blocks import Corpus
+from entaug.lib.formats.teaching import remember
 from entaug.lib.report.page import render_report
 from entaug.lib.report.samples import sample_swaps
 from entaug.lib.storage.pruning import discard_if_unfinished, prune
 from entaug.lib.storage.versions import FORMAT_VERSION, REPORT, Manifest, Output
 
+_SHORTFALLS_LISTED, _SHORTFALLS_NAMED = 1000, 10  # In the manifest, and in the warning.
+
 
 def publish(job: Job, corpus: Corpus, synthetic: Synthetic, prints: Fingerprints) -> Manifest:
     try:
         manifest = _write(job, corpus, synthetic, prints)
+        remember(job.inputs.rejected, job.inputs.langs, job.output.folder)
         job.output.publish(manifest)
     finally:
         discard_if_unfinished(job.output, job.name)  # Above all when the disk is full.
@@ -36,7 +41,8 @@ def _write(job: Job, corpus: Corpus, synthetic: Synthetic, prints: Fingerprints)
     counts = _counts(job, corpus, synthetic, sum(piece.size for piece in pieces))
     with job.work.progress.stage("write", "Writing the corpus and the report"):
         train, files = write_version(job, corpus, synthetic, pieces)
-    _warn(job.work, counts)
+    shortfalls = _shortfalls(synthetic.entities)
+    _warn(job.work, counts, shortfalls)
     out, scorer = job.output.folder, job.inputs.scorer
     manifest = {
         "format_version": FORMAT_VERSION,
@@ -57,6 +63,7 @@ def _write(job: Job, corpus: Corpus, synthetic: Synthetic, prints: Fingerprints)
         "dropped": {
             what: dict(sorted((+reasons).items())) for what, reasons in job.work.dropped.items() if +reasons
         },
+        "shortfalls": shortfalls,
         "warnings": job.work.progress.warnings,
         "changes": job.previous
         and changes(job.output, job.previous, job.settings, counts, prints, synthetic.entities),
@@ -92,6 +99,7 @@ def _counts(job: Job, corpus: Corpus, synthetic: Synthetic, total: int) -> dict[
         "total": total,  # In the training files.
         "entities": len(count),
         "entities_mined": mined.sum(),
+        "entities_taught": synthetic.entities["taught"].to_numpy().sum(),
         "entities_never_seen": np.sum(count == 0),
         "mentions": count.sum(),
         "wanted": wanted.sum(),
@@ -104,14 +112,22 @@ def _counts(job: Job, corpus: Corpus, synthetic: Synthetic, total: int) -> dict[
     return {name: int(value) for name, value in counts.items()}
 
 
-def _warn(work: Workspace, counts: dict[str, int]) -> None:
+def _shortfalls(entities: pa.Table) -> list[dict[str, Any]]:
+    """The entries that got fewer pairs than planned: the taught ones first, then those with the fewest."""
+    short = entities.filter(entities["written"].to_numpy() < entities["planned"].to_numpy())
+    first = short.sort_by([("taught", "descending"), ("written", "ascending")]).slice(0, _SHORTFALLS_LISTED)
+    return first.select(["source", "target", "planned", "written", "obstacle"]).to_pylist()
+
+
+def _warn(work: Workspace, counts: dict[str, int], shortfalls: list[dict[str, Any]]) -> None:
     if counts["planned"] < counts["wanted"]:
         work.progress.note(
             f"The sizes summed to {counts['wanted']:,}, "
             f"and shrank in proportion to the budget of {counts['planned']:,}."
         )
     warnings = {
-        "shortfall": "Shortfall: {shortfall:,} planned pairs of {entities_short:,} entities found no fitting host.",
+        "shortfall": "Shortfall: {shortfall:,} planned pairs of {entities_short:,} entities found no fitting host: "
+        "{short_names}. `entaug preview` says why.",
         "line_breaks_replaced": "{line_breaks_replaced:,} line breaks (CR or LF) inside sentences became spaces.",
         "rows_with_an_empty_side": "{rows_with_an_empty_side:,} dictionary rows lack a side, and were left out.",
         "tabs_replaced": "{tabs_replaced:,} tabs inside sentences became spaces. The other formats keep them.",
@@ -125,9 +141,13 @@ def _warn(work: Workspace, counts: dict[str, int]) -> None:
         **work.dropped["dictionary_rows"],
         **work.dropped["characters"],
     }
+    named = [
+        "{source} → {target} ({written} of {planned})".format(**one) for one in shortfalls[:_SHORTFALLS_NAMED]
+    ]
+    short_names = ", ".join(named) + (", and more in the manifest" if shortfalls[_SHORTFALLS_NAMED:] else "")
     for name, text in warnings.items():
         if known.get(name):
-            work.progress.warn(text.format(**known))
+            work.progress.warn(text.format(**known, short_names=short_names))
 
 
 def summary(manifest: Manifest, output: Output, is_new: bool) -> str:

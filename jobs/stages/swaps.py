@@ -11,7 +11,7 @@ import pyarrow as pa
 from entaug.jobs.runtime.needs import Drawing
 from entaug.jobs.runtime.tasks import Groups, run_each
 from entaug.jobs.runtime.workspace import Workspace
-from entaug.jobs.stages.mentions import Mentions
+from entaug.jobs.stages.hosting import Party
 from entaug.lib.corpus.blocks import Block, Corpus
 from entaug.lib.corpus.exclusions import Exclusions
 from entaug.lib.hashing import fingerprint
@@ -26,45 +26,66 @@ _BLOCKS_PER_GATHER = 4
 
 @dataclass(frozen=True)
 class Synthetic:
-    key: str
     parts: list[tuple[Location, int]]  # Each file, with its number of pairs.
-    entities: pa.Table  # With `written`.
+    entities: pa.Table  # With `written` and, where that fell short, the commonest `obstacle`.
 
     @property
     def size(self) -> int:
         return sum(rows for _, rows in self.parts)
 
 
-def swap(work: Workspace, corpus: Corpus, mentions: Mentions, entities: Stage, drawing: Drawing) -> Synthetic:
-    table, exclusions = entities.read(), drawing.exclusions
-    key = stage_key(entities.key, corpus.key, drawing.seed, drawing.short_hosts, _exclusions_key(exclusions))
+def swap(work: Workspace, corpus: Corpus, sizes: Stage, parties: list[Party], drawing: Drawing) -> Synthetic:
+    table = sizes.read()
+    with work.progress.stage("swap", f"Drawing hosts for {table['planned'].to_numpy().sum():,} pairs"):
+        stages = [_swap_party(work, corpus, party, drawing) for party in parties]
+    written, obstacles = np.zeros(len(table), np.int64), np.full(len(table), "", object)
+    parts: list[tuple[Location, int]] = []
+    for stage in stages:
+        outcomes = stage.files[0].read_table().slice(0, len(table))
+        written += outcomes["written"].to_numpy()
+        obstacles += outcomes["obstacle"].to_numpy()
+        work.dropped["hosts"].update(stage.facts["passed"])
+        parts += [part for part in zip(stage.files[1:], stage.facts["rows"], strict=True) if part[1]]
+    table = table.append_column("written", [written]).append_column(
+        "obstacle", pa.array(obstacles, pa.string())
+    )
+    return Synthetic(parts, table)
+
+
+def _swap_party(work: Workspace, corpus: Corpus, party: Party, drawing: Drawing) -> Stage:
+    """Its first file says what each entity got. The others hold the pairs."""
+    seed, exclusions = drawing.seed, drawing.exclusions
+    key = stage_key(party.entities.key, corpus.key, seed, drawing.short_hosts, _exclusions_key(exclusions))
 
     def compute(folder: Location) -> tuple[list[Location], Any]:
+        table, places = party.entities.read(), party.places
         how = swaps.Swapping(
-            entities.files[0], *drawing.langs, drawing.seed, drawing.short_hosts, corpus.extras
+            party.entities.files[0], *drawing.langs, seed, drawing.short_hosts, corpus.extras, party.guests
         )
-        blocks = list(zip(corpus.blocks, mentions.files, strict=True))
-        tasks = [blocks[at : at + _BLOCKS_PER_GATHER] for at in range(0, len(blocks), _BLOCKS_PER_GATHER)]
-        count = Pools.plan(table, drawing.seed).count
-        hosts = Groups.of(work.spark, partial(swaps.gather_hosts, how), tasks, count)
-        pools = hosts.run(partial(swaps.swap_pool, Parts(folder, key), how, exclusions))
-        written = np.zeros(len(table), np.int64)
+        tasks = [places[at : at + _BLOCKS_PER_GATHER] for at in range(0, len(places), _BLOCKS_PER_GATHER)]
+        pools = []
+        if table["planned"].to_numpy().any():
+            hosts = Groups.of(
+                work.spark,
+                partial(swaps.gather_hosts, how),
+                tasks,
+                Pools.plan(table, seed, party.guests).count,
+            )
+            pools = hosts.run(partial(swaps.swap_pool, Parts(folder, key), how, exclusions))
+        written, obstacles = np.zeros(len(table), np.int64), np.full(len(table), "", object)
         for pool in pools:
             written[list(pool.written)] = list(pool.written.values())
+            obstacles[list(pool.obstacles)] = list(pool.obstacles.values())
         facts = {
             "rows": [sum(pool.written.values()) for pool in pools],
             "passed": sum((pool.passed for pool in pools), Counter[str]()),
         }
-        return [
-            Parts(folder, key).write(pa.table({"written": written})),
-            *(pool.file for pool in pools),
-        ], facts
+        outcomes = Parts(folder, key).write(
+            pa.table({"written": written, "obstacle": pa.array(obstacles, pa.string())})
+        )
+        return [outcomes, *(pool.file for pool in pools)], facts
 
-    with work.progress.stage("swap", f"Drawing hosts for {table['planned'].to_numpy().sum():,} pairs"):
-        stage = work.cache.stage("swaps", key, compute)
-    work.dropped["hosts"].update(stage.facts["passed"])
-    parts = [part for part in zip(stage.files[1:], stage.facts["rows"], strict=True) if part[1]]
-    return Synthetic(key, parts, table.append_column("written", stage.files[0].read_table()["written"]))
+    return work.cache.stage("swaps", key, compute)
 
 
 def _exclusions_key(exclusions: Exclusions) -> str:

@@ -15,8 +15,8 @@ from entaug.lib.corpus.blocks import Corpus
 from entaug.lib.formats.output import Layout
 from entaug.lib.formats.sheet import sheet_bytes
 from entaug.lib.formats.writers import WRITERS
-from entaug.lib.hashing import fingerprint
 from entaug.lib.method.swaps.draws import SYNTHETIC
+from entaug.lib.storage.cache import stage_key
 from entaug.lib.storage.location import Location
 from entaug.lib.storage.versions import ENTITIES, REPORT
 from entaug.udfs.writing import Formatted, write_file
@@ -37,7 +37,7 @@ def write_version(
             continue
         for number, piece in enumerate(pieces):
             # Named by what it holds, so that every version with the same shard has the same file.
-            key = fingerprint(piece.key, job.settings.format, ending, asdict(layout))
+            key = stage_key(piece.key, job.settings.format, ending, asdict(layout))
             shard = job.output.folder / "shards" / f"{key}.{'txt' if ending in layout.langs else ending}"
             texts[shard], links[folder / f"train-{number:05}.{ending}"] = Formatted(write, [piece]), shard
             train[ending].append(shard)

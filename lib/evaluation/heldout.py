@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from entaug.lib.entries import Entry
 from entaug.lib.errors import EntaugError
-from entaug.lib.formats.cells import escape, unescape, unquote
+from entaug.lib.formats.cells import unescape, unquote
 from entaug.lib.formats.delimited import read_rows
 from entaug.lib.formats.lines import Encoding, read_lines
 from entaug.lib.storage.location import Location
@@ -45,11 +45,6 @@ def choose(candidates: Iterable[Candidate]) -> dict[int, list[int]]:
             chosen[entity] = lines
             taken |= keys
     return chosen
-
-
-def table_bytes(entries: Iterable[Entry]) -> bytes:
-    rows = [_HEADER, *(map(escape, entry[:3]) for entry in entries)]
-    return "".join("\t".join(row) + "\n" for row in rows).encode()
 
 
 def check_folder(folder: Location, langs: Sequence[str], inputs: Sequence[Location]) -> None:

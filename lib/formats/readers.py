@@ -61,6 +61,10 @@ def read_table(file: Location, encoding: Encoding, columns: Columns) -> Iterator
     return _read_as("pairs", file, encoding)(file, encoding, columns)
 
 
+def read_terms(file: Location, encoding: Encoding, columns: Columns) -> Iterator[GlossaryRow]:
+    return _read_as("terms", file, encoding)(file, encoding, columns)
+
+
 def read_glossary(
     files: Sequence[Location], encoding: Encoding, source_lang: str, target_lang: str
 ) -> Glossary:
@@ -68,9 +72,7 @@ def read_glossary(
         if extension(file) in ("xlsx", "xls", "ods", "parquet"):
             raise EntaugError(f"{file}: save the dictionary as CSV or TSV.")
     columns = Columns.usual(source_lang, target_lang)
-    return glossary_of(
-        {str(file): _read_as("terms", file, encoding)(file, encoding, columns) for file in files}
-    )
+    return glossary_of({str(file): read_terms(file, encoding, columns) for file in files})
 
 
 def read_segments(file: Location) -> Segments:

@@ -8,11 +8,13 @@ from entaug.lib.errors import EntaugError
 from entaug.lib.languages.chinese import Chinese
 from entaug.lib.languages.english import English
 from entaug.lib.languages.french import French
+from entaug.lib.languages.german import German
 from entaug.lib.languages.language import Language
 from entaug.lib.languages.spanish import Spanish
 from entaug.lib.languages.unspaced import Unspaced
 
 LANGUAGES: dict[str, type[Language]] = {
+    "de": German,
     "en": English,
     "es": Spanish,
     "fr": French,

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Mapping
 
-from entaug.lib.entries import LOC, PER, TERM
+from entaug.lib.entries import LOC, PER, TERM, WORK
 from entaug.lib.languages.language import APOSTROPHE, Language, opens_sentence
+from entaug.lib.languages.nouns import Nouns
 from entaug.lib.languages.people import USUAL_ENGLISH
 from entaug.lib.languages.slots import MIXED, Edit, Habit, Name, Pass, Slot, habit_from, majority, values_of
 from entaug.lib.text.words import word_set
@@ -130,6 +131,11 @@ class English(Language):
         number = habit.number or ("many" if article == "the" and re.search("[a-z]s$", name) else "one")
         return habit._replace(article=article, number=number)
 
+    def guessed_cues(self, name: str, translation: str, kind: str, nouns: Nouns) -> str:
+        if name.islower():
+            return "article:the"
+        return "article:none number:one" if kind == WORK else ""
+
     def _article_by_form(self, name: str, seen: str) -> str:
         words = name.lower().split()
         described = len(words) > 1 and (
@@ -187,6 +193,8 @@ class English(Language):
 
     def fit(self, slot: Slot, old: Name, new: Name) -> Edit | Pass:
         lead, article = slot.lead, new.habit.article
+        if new.is_guest and new.tag != PER and slot.kind != "open":
+            return Pass.MODIFIER  # "President Obama" and "the Apple store" are no places for a title.
         if new.tag == TERM:
             # Terms are count nouns, mass nouns, adjectives: one goes only where the corpus has shown it.
             if new.habit.leads and slot.kind not in new.habit.leads:

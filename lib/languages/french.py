@@ -6,6 +6,7 @@ from typing import ClassVar
 
 from entaug.lib.entries import LOC
 from entaug.lib.languages.language import Language
+from entaug.lib.languages.nouns import Nouns
 from entaug.lib.languages.romance import Romance, article_of
 from entaug.lib.languages.slots import MIXED, Habit, Name, Pass, habit_from
 from entaug.lib.text.words import word_set
@@ -30,6 +31,12 @@ class French(Romance):
     )
     merged: ClassVar = {"au": ("à", "le"), "aux": ("à", "les"), "du": ("de", "le"), "des": ("de", "les")}
     variants: ClassVar = _ELIDED
+    article_like: ClassVar = {
+        **dict.fromkeys(("le", "du", "au", "un", "ce", "cet"), "le"),
+        **dict.fromkeys(("la", "une", "cette"), "la"),
+        **dict.fromkeys(("les", "des", "aux", "ces"), "les"),
+        "l'": "l'",
+    }
     titles = word_set(
         "m mme mlle monsieur madame dr me président présidente ministre chancelier chancelière roi reine "
         "prince princesse pape sénateur sénatrice maire professeur général directeur directrice"
@@ -62,6 +69,14 @@ class French(Romance):
         elif lead.article in ("le", "la"):
             cues += " vowel:no"
         return cues
+
+    def cues_of_noun(self, noun: str, nouns: Nouns) -> str:
+        article = super().cues_of_noun(noun, nouns).removeprefix("article:")
+        if article != "les" and (
+            _elides(Name(noun, LOC, Habit())) or (noun[0] == "h" and nouns.articles(noun)["l'"])
+        ):
+            article = "l'"
+        return f"article:{article} locative:à+{article}"  # À la mosquée, where a country has en.
 
     def shows_no_article(self, word: str) -> bool:
         return word not in ("en", "de") and super().shows_no_article(word)  # En France, d'Italie.
@@ -104,7 +119,7 @@ class French(Romance):
         return super().repair(word, article, old, new)
 
     def join(self, word: str, article: str, name: Name) -> str | Pass:
-        if article == "none" and word in ("à", "de") and name.text.startswith(("Le ", "Les ")):
+        if article == "none" and word in ("à", "de") and name.text.lower().startswith(("le ", "les ")):
             return Pass.ARTICLE  # Le Caire would have to become au Caire.
         if article == "none" and word in _ELIDED.values():
             elides = _elides(name)

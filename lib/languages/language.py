@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from entaug.lib.languages.nouns import Nouns
 from entaug.lib.languages.slots import Edit, Habit, Name, Pass, Slot, habit_from
 from entaug.lib.text.marks import NAME_DOTS
 from entaug.lib.text.words import word_set
@@ -49,6 +50,7 @@ class Language:
     locatives = word_set("")
     speech_verbs = word_set("")
     inflects_for_gender = False
+    has_noun_genders = False  # Whether `nouns_in` finds any.
 
     def spans(self, text: str) -> list[Span]:
         return [token.span() for token in _TOKEN.finditer(text)]
@@ -81,6 +83,14 @@ class Language:
 
     def cues(self, text: str, start: int, end: int) -> str:
         """What one mention shows of how its name is used, as `trait:value` votes with spaces between."""
+        return ""
+
+    def nouns_in(self, text: str) -> Iterator[tuple[str, str]]:
+        """Each common noun whose determiner shows its gender, in lower case, with its definite article."""
+        return iter(())
+
+    def guessed_cues(self, name: str, translation: str, kind: str, nouns: Nouns) -> str:
+        """Votes as from `cues`, for a name whose article the corpus does not show."""
         return ""
 
     def habit(self, name: str, votes: Mapping[str, int]) -> Habit:

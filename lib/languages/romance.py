@@ -1,12 +1,13 @@
 """What French and Spanish share: an article that has a gender, and merges with a preposition."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import ClassVar, NamedTuple
 
-from entaug.lib.entries import PER, TERM
+from entaug.lib.entries import PER, TERM, WORK
 from entaug.lib.languages.language import APOSTROPHE, Language, opens_sentence
+from entaug.lib.languages.nouns import Nouns
 from entaug.lib.languages.slots import MIXED, Edit, Name, Pass, Slot
 from entaug.lib.text.words import word_set
 
@@ -24,6 +25,8 @@ class Lead(NamedTuple):
 
 class Romance(Language):
     inflects_for_gender = True
+    has_noun_genders = True
+    article_like: ClassVar[Mapping[str, str]] = {}  # The article that goes with each determiner.
     prepositions = word_set("")
     other_determiners = word_set("")
     relatives = word_set("")
@@ -55,6 +58,35 @@ class Romance(Language):
         if lead.article or self.shows_no_article(lead.word):
             cues += f" article:{lead.article or 'none'}"
         return cues + self.gender_cue(text, "".join(text[:start].lower().split()[-1:]).rstrip("."), end)
+
+    @cached_property
+    def _noun_pattern(self) -> re.Pattern[str]:
+        determiners = "|".join(word if word[-1] == "'" else f"{word} " for word in self.article_like)
+        return re.compile(rf"\b({determiners})(\w{{3,}})".replace("'", APOSTROPHE), re.IGNORECASE)
+
+    def nouns_in(self, text: str) -> Iterator[tuple[str, str]]:
+        for determiner, noun in self._noun_pattern.findall(text):
+            if noun.islower() and (
+                article := self.article_like.get(_APOSTROPHE.sub("'", determiner.lower().strip()))
+            ):
+                yield noun, article
+
+    def guessed_cues(self, name: str, translation: str, kind: str, nouns: Nouns) -> str:
+        """A name that starts with a common noun takes that noun's article. A title in capitals takes none."""
+        head, _, rest = name.partition(" ")
+        noun = head.lower().partition("-")[0]
+        if kind == PER or not noun.isalpha() or noun in self.function_words:
+            return ""
+        is_translated_noun = kind != WORK and rest and noun in nouns and head not in translation
+        return (
+            self.cues_of_noun(noun, nouns) if head.partition("-")[0].islower() or is_translated_noun else ""
+        )
+
+    def cues_of_noun(self, noun: str, nouns: Nouns) -> str:
+        articles = dict.fromkeys(self.article_like.values())
+        # An article that ends in s is a plural's, and an elided one hides the gender.
+        fitting = [one for one in articles if one[-1] != "'" and (one[-1] != "s" or noun[-1] in "sx")]
+        return f"article:{nouns.likeliest(noun, fitting)}"
 
     def shows_no_article(self, word: str) -> bool:
         """Whether a name that takes an article would have it after this word."""
@@ -93,6 +125,8 @@ class Romance(Language):
 
     def fit(self, slot: Slot, old: Name, new: Name) -> Edit | Pass:
         word, article = slot.kind.split("|")
+        if new.is_guest and new.tag != PER and old.tag == PER and not (word or slot.opens):
+            return Pass.MODIFIER  # After a title or a comma, only a person can stand: "le maire, Obama".
         if new.tag == PER:
             words = Pass.ARTICLE if article else self.join(word, "none", new)
         elif new.tag == TERM:

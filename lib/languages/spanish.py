@@ -23,6 +23,12 @@ class Spanish(Romance):
     )
     merged: ClassVar = {"al": ("a", "el"), "del": ("de", "el")}
     variants: ClassVar = {"e": "y", "u": "o", "que": "que"}
+    article_like: ClassVar = {
+        **dict.fromkeys(("el", "del", "al", "un"), "el"),
+        **dict.fromkeys(("la", "una"), "la"),
+        "los": "los",
+        "las": "las",
+    }
     titles = word_set(
         "sr sra srta señor señora don doña dr dra presidente presidenta ministro ministra canciller rey reina "
         "príncipe princesa papa senador senadora alcalde alcaldesa profesor profesora director directora"

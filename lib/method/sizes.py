@@ -17,6 +17,7 @@ class Sizing:
     floor: float
     factors: str
     budget: float | None  # As a share of the corpus.
+    taught: int = 10  # The fewest pairs of a taught entry.
 
     def limit(self, pairs: int) -> int | None:
         # In decimals, or 0.29 of 100 pairs would be 28.
@@ -85,3 +86,15 @@ def _split(size_of_name: Integers, name: Integers, weight: Floats) -> Integers:
         rows = slice(ends[shared] - entries[shared], ends[shared])
         split[rows] = apportion(int(size_of_name[shared]), weight[rows])
     return split
+
+
+def with_promises(sized: Sizes, promised: Integers, limit: int | None) -> Sizes:
+    """Each entry gets what it is promised, even past the budget. All share what is left, by what they still want."""
+    if not promised.any():
+        return sized
+    wanted = np.maximum(sized.wanted, promised)
+    if limit is None or wanted.sum() <= limit:
+        return Sizes(sized.factor, wanted, wanted)
+    return Sizes(
+        sized.factor, wanted, promised + apportion(max(0, limit - promised.sum()), wanted - promised)
+    )

@@ -11,19 +11,20 @@ from entaug.lib.hashing import digest, fingerprint
 NO_BEARING = (
     "jobs/documents",
     "jobs/evaluation",
+    "jobs/names",
     "jobs/public",
     "jobs/training",
     "lib/coref",
     "lib/evaluation",
     "lib/training",
 )
-_SOURCES = (".py", ".txt", ".tsv", ".json", ".yaml")
+_SOURCES = (".py", ".txt", ".tsv", ".json", ".html", ".css", ".js")
 
 
 @cache
 def code_revision() -> str:
     """The same for a checkout, a wheel and a zip of one release, so that driver and executors agree."""
-    return revision_of({name: resources.files(f"entaug.{name}") for name in ("jobs", "lib", "udfs")})
+    return revision_of({name: resources.files(f"entaug.{name}") for name in ("conf", "jobs", "lib", "udfs")})
 
 
 def revision_of(folders: dict[str, Traversable]) -> str:

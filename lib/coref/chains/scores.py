@@ -45,7 +45,7 @@ def scores(counts: Counts) -> dict[str, list[float]]:
 
 
 def similarity(counts: Counts) -> float:
-    """The slides' C_sim: the mean F1 of MUC, B³ and CEAF."""
+    """The mean F1 of MUC, B³ and CEAF."""
     own = scores(counts)
     return (own["muc"][2] + own["bcub"][2] + own["ceafe"][2]) / 3
 

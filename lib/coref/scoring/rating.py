@@ -1,4 +1,4 @@
-"""The slides' human evaluation: each system's translation of a mention is wrong, acceptable or identical."""
+"""Human evaluation: each system's translation of a mention is wrong, acceptable or identical."""
 
 import json
 from collections import Counter

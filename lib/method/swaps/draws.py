@@ -3,7 +3,7 @@
 import json
 import random
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 import pyarrow as pa
@@ -11,6 +11,7 @@ import pyarrow as pa
 from entaug.lib.corpus.exclusions import Exclusions
 from entaug.lib.languages.language import Language
 from entaug.lib.languages.slots import Name, Pass
+from entaug.lib.method.swaps.guests import NEAREST, kind_of_entry
 from entaug.lib.method.swaps.hosts import Entity, Host, host_of
 from entaug.lib.rows import rows_of, table_of
 
@@ -48,17 +49,34 @@ def shuffled(count: int, seed: int) -> Iterator[int]:
 
 
 def entities_at(
-    entities: pa.Table, rows: list[int], languages: tuple[Language, Language]
+    entities: pa.Table, rows: list[int], languages: tuple[Language, Language], guests: bool = False
 ) -> dict[int, Entity]:
     found = {}
     table = entities.select(["source", "target", "tag", "usage"]).take(pa.array(rows, pa.int64()))
     for row, (source, target, tag, usage) in zip(rows, rows_of(table, *table.column_names), strict=True):
         source_votes, target_votes = json.loads(usage)
+        tag = kind_of_entry(source, target, tag) if guests else tag
         found[row] = Entity(
-            Name(source, tag, languages[0].habit(source, source_votes)),
-            Name(target, tag, languages[1].habit(target, target_votes)),
+            Name(source, tag, languages[0].habit(source, source_votes), guests),
+            Name(target, tag, languages[1].habit(target, target_votes), guests),
         )
     return found
+
+
+class _Order:
+    """The order in which a name tries a pool's hosts: at random and, for a guest, the nearest kinds first."""
+
+    def __init__(self, kinds: list[str], guests: bool) -> None:
+        self._everyone = range(len(kinds))
+        groups = {group for nearest in NEAREST.values() for group in nearest} if guests else ()
+        self._hosts = {group: [at for at, kind in enumerate(kinds) if kind in group] for group in groups}
+
+    def of(self, kind: str, seed: int) -> Iterator[int]:
+        turns: list[Sequence[int]] = (
+            [self._hosts[own] for own in NEAREST[kind]] if self._hosts else [self._everyone]
+        )
+        for hosts in turns:
+            yield from map(hosts.__getitem__, shuffled(len(hosts), seed))
 
 
 @dataclass
@@ -67,15 +85,20 @@ class Draws:
     languages: tuple[Language, Language]
     exclusions: Exclusions
     seed: int
+    guests: bool = False  # Whether the pool has hosts of every tag, for names that borrow them.
     written: dict[int, int] = field(default_factory=dict)  # By the entity's row.
     passed: Counter[str] = field(default_factory=Counter)
+    obstacles: dict[int, str] = field(
+        default_factory=dict
+    )  # For a row that fell short, the commonest reason.
 
     def draw(self, pool: pa.Table, rows: list[int]) -> Iterator[pa.Table]:
         """The synthetic pairs of the entities in these rows. `extras` of a host come along."""
         pool = _distinct(pool)
         texts = list(rows_of(pool, "source", "target", "start", "end", "target_start", "target_end"))
         owners, lines = pool["row"].to_pylist(), pool["host_line"].to_pylist()
-        names = entities_at(self.entities, sorted({*rows, *owners}), self.languages)
+        names = entities_at(self.entities, sorted({*rows, *owners}), self.languages, self.guests)
+        order = _Order([names[owner].source.tag for owner in owners], self.guests)
         hosts: list[Host | Pass | None] = [None] * len(pool)  # Each is examined when first drawn.
         pending: list[tuple[object, ...]] = []
         used: list[int] = []
@@ -84,7 +107,8 @@ class Draws:
         for row, (entity, size) in zip(rows, rows_of(wanted, "entity", "planned"), strict=True):
             new, made, taken = names[row], set[tuple[str, str]](), set[int]()
             tries = _LEAST_TRIES + _TRIES_PER_PAIR * size
-            for at in shuffled(len(pool), entity ^ self.seed):
+            passed: Counter[str] = Counter()
+            for at in order.of(new.source.tag, entity ^ self.seed):
                 if owners[at] == row or lines[at] in taken:
                     continue
                 old, host = names[owners[at]], hosts[at]
@@ -92,9 +116,9 @@ class Draws:
                     host = hosts[at] = self._examine(texts[at], old)
                 pair = host if isinstance(host, Pass) else host.swap(new)
                 if isinstance(pair, Pass):
-                    self.passed[pair] += 1
+                    passed[pair] += 1
                 elif pair in made or self.exclusions.match(*pair):
-                    self.passed[Pass.DUPLICATE if pair in made else Pass.EXCLUDED] += 1
+                    passed[Pass.DUPLICATE if pair in made else Pass.EXCLUDED] += 1
                 else:
                     made.add(pair)
                     taken.add(lines[at])
@@ -106,6 +130,9 @@ class Draws:
                 if len(made) == size or not tries:
                     break
             self.written[row] = len(made)
+            self.passed += passed
+            if passed and len(made) < size:
+                self.obstacles[row] = str(passed.most_common(1)[0][0])
             if len(pending) >= _BATCH:
                 yield _with_extras(pending, pool, used)
                 pending, used = [], []

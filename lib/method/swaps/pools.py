@@ -42,8 +42,10 @@ class Pools:
     seed: int
 
     @staticmethod
-    def plan(entities: pa.Table, seed: int) -> "Pools":
+    def plan(entities: pa.Table, seed: int, shared: bool = False) -> "Pools":
+        """With `shared`, all the tags count as one."""
         tags = pc.index_in(entities["tag"], entities["tag"].unique().sort()).to_numpy()
+        tags = np.zeros_like(tags) if shared else tags
         mentions, planned = (
             np.bincount(tags, entities[column].to_numpy()) for column in ("count", "planned")
         )

@@ -1,0 +1,1 @@
+"""Commands about single names and lists of them. No Spark."""

@@ -1,0 +1,112 @@
+"""Stage: whose sentences each entity may take. Most use their own tag's, and guests borrow those of any name."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from entaug.jobs.runtime.needs import Lending
+from entaug.jobs.runtime.tasks import run_each
+from entaug.jobs.runtime.workspace import Workspace
+from entaug.jobs.stages.dictionary import given_and_mined
+from entaug.jobs.stages.diversity import measure_diversity
+from entaug.jobs.stages.mentions import Mentions, find_mentions
+from entaug.lib.corpus.blocks import Block, Corpus
+from entaug.lib.entries import LOC, ORG
+from entaug.lib.formats.glossary import Glossary
+from entaug.lib.hashing import digest
+from entaug.lib.languages import language
+from entaug.lib.method import entities
+from entaug.lib.method.swaps.guests import find_guests, have_hosts
+from entaug.lib.storage.cache import Stage, stage_key
+from entaug.lib.storage.location import Location
+from entaug.udfs.swaps import guess_usage
+
+# Lenders and nouns are learned from about this many pairs, so that their cost does not grow with the corpus.
+_SAMPLE_PAIRS = 100_000
+_PAIRS_PER_LENDER = 5_000  # A rarer name gives too few hosts to be worth its typing.
+_COLUMNS = ["entity", "source", "target", "tag", "usage", "count", "planned"]
+Places = list[tuple[Block, Location]]  # Blocks, each with a file of its mentions.
+
+
+@dataclass(frozen=True)
+class Party:
+    """Entities that draw their hosts together."""
+
+    entities: Stage  # The dictionary's rows, in which the other party has no pairs planned. Then any lenders.
+    places: Places
+    guests: bool
+
+
+def arrange_hosts(
+    work: Workspace, corpus: Corpus, mentions: Mentions, sizes: Stage, how: Lending
+) -> list[Party]:
+    table, places = sizes.read(), list(zip(corpus.blocks, mentions.files, strict=True))
+    guests, planned = find_guests(table), table["planned"].to_numpy()
+    new = guests | _new_things(table, how.matching.langs)
+    if not new.any():
+        return [Party(sizes, places, guests=False)]
+    sample = _sample_of(corpus)
+    own = _with_guesses(work, sample, table.select(_COLUMNS), new, how.matching.langs)
+    key = stage_key(sizes.key, corpus.key)
+    parties = [Party(_stored(work, key, own, planned * ~guests), places, guests=False)]
+    if guests.any():
+        lenders, more = (
+            (own.slice(0, 0), []) if have_hosts(table, guests) else _lenders(work, sample, own, how)
+        )
+        key = stage_key(key, digest(lenders["entity"].to_numpy().tobytes()), lenders["tag"].to_pylist())
+        planned = np.concatenate([planned * guests, np.zeros(len(lenders), np.int64)])
+        parties.append(
+            Party(_stored(work, key, pa.concat_tables([own, lenders]), planned), places + more, guests=True)
+        )
+    return parties
+
+
+def _new_things(table: pa.Table, langs: tuple[str, str]) -> NDArray[np.bool_]:
+    """The unseen places and organizations, in languages where their article depends on a noun's gender."""
+    if not any(language(code).has_noun_genders for code in langs):
+        return np.zeros(len(table), bool)
+    unseen = (table["count"].to_numpy() == 0) & (table["planned"].to_numpy() > 0)
+    return unseen & np.isin(table["tag"].to_numpy(), [LOC, ORG])
+
+
+def _sample_of(corpus: Corpus) -> Corpus:
+    return replace(corpus, blocks=corpus.blocks[:: math.ceil(corpus.size / _SAMPLE_PAIRS)])
+
+
+def _with_guesses(
+    work: Workspace, sample: Corpus, table: pa.Table, rows: NDArray[np.bool_], langs: tuple[str, str]
+) -> pa.Table:
+    with work.progress.stage("hosts", f"Working out the articles of {rows.sum():,} new names"):
+        (guessed,) = run_each(work.spark, partial(guess_usage, langs), [(sample.blocks, table.filter(rows))])
+    usage = table["usage"].to_numpy().copy()
+    usage[rows] = guessed
+    return table.set_column(_COLUMNS.index("usage"), "usage", pa.array(usage, pa.string()))
+
+
+def _stored(work: Workspace, key: str, table: pa.Table, planned: NDArray[np.int64]) -> Stage:
+    return work.cache.table(
+        "parties", key, lambda: (table.set_column(len(_COLUMNS) - 1, "planned", [planned]), None)
+    )
+
+
+def _lenders(work: Workspace, sample: Corpus, own: pa.Table, how: Lending) -> tuple[pa.Table, Places]:
+    """Names mined only to give up their sentences. They get no pairs, and are no entries."""
+    if not (mining := how.mining()):
+        return own.slice(0, 0), []
+    work.progress.note(
+        "The dictionary has too few mentions to host its new names, so the corpus's own names will."
+    )
+    mining = replace(mining, min_count=max(mining.min_count, sample.size // _PAIRS_PER_LENDER))
+    with work.aside():
+        mined = given_and_mined(work, sample, Glossary(), mining, how.matching, may_be_empty=True)
+        mined = mined.filter(~np.isin(mined["source"].to_numpy(), own["source"].to_numpy()))
+        if not len(mined):
+            return own.slice(0, 0), []
+        mentions = find_mentions(work, sample, mined, how.matching)
+        lenders = entities.with_contexts(mined, measure_diversity(work, mentions).read(entities.CONTEXTS))
+    lenders = lenders.append_column("planned", [np.zeros(len(lenders), np.int64)]).select(_COLUMNS)
+    return lenders, list(zip(sample.blocks, mentions.files, strict=True))

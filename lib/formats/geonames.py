@@ -1,0 +1,43 @@
+"""Names from GeoNames: a table of places, and the table of their names in each language."""
+
+from collections.abc import Iterator, Sequence
+
+from entaug.lib.entries import LOC, Entry
+from entaug.lib.errors import EntaugError
+from entaug.lib.formats.lines import Encoding, read_lines
+from entaug.lib.languages import language
+from entaug.lib.storage.location import Location
+
+_PLACE_COLUMNS, _NAME_COLUMNS = range(19, 20), range(8, 11)
+
+
+def read_names(
+    places: Location, names: Location, langs: tuple[str, str], kinds: Sequence[str], min_population: int
+) -> Iterator[Entry]:
+    """Holds only the names in the two languages. A place's main name stands in for its English one."""
+    codes = [language(code).code for code in langs]
+    best: dict[tuple[str, str], tuple[bool, str]] = {}
+    for _, place, code, name, preferred, _, colloquial, historic, *_ in _rows(
+        names, _NAME_COLUMNS, "alternateNames.txt"
+    ):
+        code = code.partition("-")[0]
+        is_current = code in codes and not (colloquial or historic)
+        if is_current and ((place, code) not in best or (preferred and not best[place, code][0])):
+            best[place, code] = bool(preferred), name
+    for row in _rows(places, _PLACE_COLUMNS, "table of places"):
+        place, main, kind, feature, population = row[0], row[1], row[6], row[7], row[14]
+        source, target = (best.get((place, code), (False, main if code == "en" else ""))[1] for code in codes)
+        is_large = not min_population or (population.isdecimal() and int(population) >= min_population)
+        if source and target and is_large and (not kinds or kind in kinds or feature in kinds):
+            yield Entry(source, target, LOC)
+
+
+def _rows(file: Location, widths: range, what: str) -> Iterator[list[str]]:
+    for number, line in enumerate(read_lines(file, Encoding(setting="")), 1):
+        if line.strip():
+            row = line.split("\t")
+            if len(row) not in widths or not row[0].isdecimal():
+                raise EntaugError(
+                    f"{file}, line {number}: not a row of GeoNames' {what}, which has {widths[0]} columns."
+                )
+            yield row

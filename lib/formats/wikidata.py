@@ -1,0 +1,85 @@
+"""Names from Wikidata's JSON dump, which has an item on each line."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import langcodes
+
+from entaug.lib.entries import LOC, ORG, PER, WORK, Entry
+from entaug.lib.errors import EntaugError
+from entaug.lib.formats.lines import Encoding, read_lines
+from entaug.lib.storage.location import Location
+
+_INSTANCE_OF, _HUMAN = "P31", "Q5"
+# One pass cannot follow the tree of classes, so a kind is told by properties that only its items have.
+_PROPERTIES = {
+    WORK: (
+        "P50",
+        "P57",
+        "P86",
+        "P170",
+        "P175",
+        "P178",
+        "P449",
+        "P577",
+    ),  # Author, director, …, publication date.
+    ORG: ("P159", "P452", "P1454"),  # Headquarters, industry, legal form.
+    LOC: ("P625",),  # Coordinates.
+}
+_COUNTRY_CODE, _DATES = "P297", ("P585", "P580")  # A state may have headquarters, and a battle coordinates.
+# Disambiguation pages, categories, lists, templates and scholarly articles.
+_NO_NAMES = {"Q4167410", "Q4167836", "Q13406463", "Q11266439", "Q13442814"}
+_KIND = re.compile(rf"{PER}|{LOC}|{ORG}|{WORK}|Q\d+")
+
+
+def read_names(
+    file: Location, langs: tuple[str, str], kinds: Sequence[str], min_links: int
+) -> Iterator[Entry]:
+    if odd := [kind for kind in kinds if not _KIND.fullmatch(kind)]:
+        raise EntaugError(f"--kinds {odd[0]} is not PER, LOC, ORG, WORK or a class such as Q11424.")
+    codes = [_label_codes(code) for code in langs]
+    for item in _items(file):
+        claims, labels = item.get("claims") or {}, item.get("labels") or {}
+        classes = {_class_of(claim) for claim in claims.get(_INSTANCE_OF, ())}
+        kind = _kind(classes, claims)
+        is_wanted = {kind, *classes}.intersection(kinds) if kinds else kind
+        source, target = (
+            next((labels[code]["value"] for code in own if code in labels), "") for own in codes
+        )
+        if is_wanted and source and target and len(item.get("sitelinks") or ()) >= min_links:
+            yield Entry(source, target, kind or WORK)
+
+
+def _items(file: Location) -> Iterator[dict[str, Any]]:
+    for number, line in enumerate(read_lines(file, Encoding(setting="")), 1):
+        if text := line.strip().removeprefix("[").removesuffix("]").removesuffix(","):
+            try:
+                item = json.loads(text)
+                if item["type"] == "item":
+                    yield item
+            except (ValueError, KeyError, TypeError):
+                raise EntaugError(f"{file}, line {number}: not an item of Wikidata's JSON dump.") from None
+
+
+def _label_codes(code: str) -> list[str]:
+    """Best first. `mul` holds a name that is the same in all languages of the Latin script."""
+    tag = langcodes.Language.get(code).maximize()
+    scripted = f"{tag.language}-{tag.script}".lower()
+    plain = str(tag.language)
+    exact = [code.lower().replace("_", "-")] if code.lower() != plain else []
+    return [*exact, scripted, plain, *(["mul"] if tag.script == "Latn" else [])]
+
+
+def _class_of(claim: dict[str, Any]) -> str:
+    return f"Q{claim['mainsnak'].get('datavalue', {}).get('value', {}).get('numeric-id', '')}"
+
+
+def _kind(classes: set[str], claims: dict[str, Any]) -> str:
+    if classes & _NO_NAMES:
+        return ""
+    if _HUMAN in classes or _COUNTRY_CODE in claims:
+        return PER if _HUMAN in classes else LOC
+    kind = next((kind for kind, own in _PROPERTIES.items() if not claims.keys().isdisjoint(own)), "")
+    return "" if kind == LOC and not claims.keys().isdisjoint(_DATES) else kind

@@ -1,0 +1,34 @@
+"""The articles that common nouns take, from the corpus. A new name may start with one: la mosquée Bleue."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+
+_LONGEST_ENDING = 5
+
+
+class Nouns:
+    def __init__(self, seen: Iterable[tuple[str, str]], known: Iterable[str] = ()) -> None:
+        """`seen` has a lower-case noun and its article for each use. `known` are nouns from elsewhere."""
+        self._articles: dict[str, Counter[str]] = defaultdict(Counter)
+        for noun, article in seen:
+            self._articles[noun][article] += 1
+        self._known = {*self._articles, *known}
+        self._endings: dict[str, Counter[str]] = defaultdict(Counter)
+        for noun, articles in self._articles.items():
+            for length in range(1, min(len(noun), _LONGEST_ENDING + 1)):
+                self._endings[noun[-length:]][articles.most_common(1)[0][0]] += 1
+
+    def __contains__(self, noun: str) -> bool:
+        return noun in self._known
+
+    def articles(self, noun: str) -> Counter[str]:
+        return self._articles.get(noun, Counter())
+
+    def likeliest(self, noun: str, among: Iterable[str]) -> str:
+        """By the noun's own uses, else by those of the nouns that end most like it. The first wins a tie."""
+        among = list(among)
+        endings = (self._endings.get(noun[-length:]) for length in range(_LONGEST_ENDING, 0, -1))
+        for votes in filter(None, (self.articles(noun), *endings)):
+            if any(votes[article] for article in among):
+                return max(among, key=votes.__getitem__)
+        return among[0]

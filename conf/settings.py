@@ -66,11 +66,11 @@ class Settings(Declared):
         "",
         text,
         "NAME|PATH",
-        "a Hugging Face translation model or a fairseq checkpoint; else T is an estimate",
+        "a Hugging Face, fairseq or CTranslate2 model; else T is an estimate",
         INPUTS,
     )
     model_data: str = setting(
-        "", text, "DIR", "the folder of a checkpoint's dict.LANG.txt, if not its own", INPUTS
+        "", text, "DIR", "the folder of the model's dict.LANG.txt or tokenizer, if not its own", INPUTS
     )
     subwords: tuple[str, ...] = setting(
         (), texts, "F", "a fairseq model's spm.model or BPE codes; two files for source and target", INPUTS
@@ -122,6 +122,10 @@ class Settings(Declared):
     )
     master: str = setting("", text, "URL", "a Spark master, or sc://HOST for Connect; else local[*]", NONE)
 
+    def for_job(self, **changes: Any) -> "Settings":
+        """Only the main job's settings, from those of a command that runs it."""
+        return Settings(**{one.name: getattr(self, one.name) for one in fields(Settings)} | changes)
+
 
 RIVALS = ("placeholder", "termmind", "template")
 ARMS = ("baseline", "ours", "control", "uniform", "difficulty", "diversity", *RIVALS, "template-ours")
@@ -147,5 +151,19 @@ class TrainingSettings(Settings):
     names: str = setting("", text, "F", "the dictionary to hold out and score by, if not the run's own")
     parallel: int = setting(1, number(int, 1), "N", "how many arms train at once")
 
-    def for_job(self, **changes: Any) -> Settings:
-        return Settings(**{one.name: getattr(self, one.name) for one in fields(Settings)} | changes)
+
+@dataclass(frozen=True, kw_only=True)
+class FinetuneSettings(Settings):
+    """Those of `entaug finetune`."""
+
+    teach_pairs: int = setting(
+        24, number(int, 1, 10_000), "N", "the synthetic pairs that each name is trained on"
+    )
+    real_pairs: float = setting(
+        0.75, number(float, 0, 100), "X", "real pairs for each, which keep the rest as it is"
+    )
+    test_pairs: int = setting(1000, number(int, 1), "N", "the held-out real pairs that measure BLEU and chrF")
+    learning_rate: float = setting(
+        0.003, number(float, 0, 1), "X", "of the adapter, which is scaled to each layer"
+    )
+    rank: int = setting(32, number(int, 1), "N", "of the adapter")

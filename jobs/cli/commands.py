@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, fields
 
 from entaug.conf import coref, evaluation, names
 from entaug.conf.declaring import Declared
-from entaug.conf.settings import Settings, TrainingSettings
+from entaug.conf.settings import FinetuneSettings, Settings, TrainingSettings
 
 
 @dataclass(frozen=True)
@@ -57,6 +57,20 @@ COMMANDS = {
         "score:score",
         needs_spark=True,
     ),
+    "finetune": Command(
+        "teach a Hugging Face model the names of a glossary, and measure it before and after",
+        FinetuneSettings,
+        "training.finetune:command",
+        needs_spark=True,
+        flags=f"{_CORPUS} {_DICTIONARY.replace(' mine', '')} teach teach_pairs reject exclude model model_prefix "
+        "prompt precision real_pairs test_pairs learning_rate rank output seed master",
+        own_help={
+            "output": ("DIR", "for the model and its report; a rerun goes on where it stopped"),
+            "model": ("NAME|PATH", "a Hugging Face translation model or causal language model"),
+            "teach": ("F", "the glossary: source, target and optionally tag"),
+            "dictionary": ("F", "the corpus's own names, whose sentences serve as hosts; else mined"),
+        },
+    ),
     "preview": Command(
         "show one name's entry, scores and pairs, or why it has none",
         names.PreviewSettings,
@@ -78,13 +92,14 @@ COMMANDS = {
         },
     ),
     "translate": Command(
-        "translate with a model from `train`",
+        "translate with a Hugging Face model, or one from `train`",
         TrainingSettings,
         "training.translate:translate",
-        flags="model source output beam fairseq",
+        flags="model source output beam source_lang target_lang model_prefix prompt precision fairseq",
         own_help={
-            "model": ("DIR", "the --output of `entaug train`"),
+            "model": ("NAME|DIR", "a Hugging Face model, or the --output of `finetune` or `train`"),
             "source": ("F", "a sentence a line, or SGM"),
+            "precision": ("P", "fp32, bf16 or fp16; auto is fp32"),
             "output": ("F", "the file for the translations"),
         },
     ),

@@ -162,6 +162,7 @@ def check_inputs(settings: Settings, task: str = "augment", has_frame: bool = Fa
             settings.precision,
             settings.model_data,
             settings.subwords,
+            settings.prompt,
         )
     )
     if task in ("augment", "prepare"):

@@ -10,9 +10,9 @@ import torch
 from entaug.lib.method.difficulty import difficulty
 from entaug.lib.models.batches import TOKENS_PER_BATCH, pad, run_in_batches
 from entaug.lib.models.devices import choose_precision
+from entaug.lib.models.tokens import Ids
 
-Ids = Sequence[Sequence[int]]
-_IGNORED = -100
+IGNORED = -100  # The label of padding.
 _PROBED = 256
 # A tenth of the 0.005 that T may move, since the worst of all names is far worse than the worst of these.
 _PROBE_TOLERANCE = 0.0005
@@ -79,10 +79,10 @@ class NetworkScorer:
 
     @torch.no_grad()
     def score_batch(self, sources: Ids, targets: Ids) -> list[float]:
-        labels = pad(targets, _IGNORED, self._device)
+        labels = pad(targets, IGNORED, self._device)
         logits = self._model.logits(sources, labels)
         losses = torch.nn.functional.cross_entropy(
-            logits.flatten(0, 1).float(), labels.flatten(), ignore_index=_IGNORED, reduction="none"
+            logits.flatten(0, 1).float(), labels.flatten(), ignore_index=IGNORED, reduction="none"
         )
         forced = self._model.forced
         return [

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from entaug.lib.models.converted.files import find_converted
 from entaug.lib.models.fairseq.files import find_checkpoint
 from entaug.lib.models.files import ModelFiles, find_model
 from entaug.lib.models.kinds import Kind, find_in
@@ -29,7 +30,8 @@ def _find_transformers(scoring: Scoring) -> ModelFiles:
 SCORERS = {
     "lexical": ScorerKind(_find_lexical, "entaug.lib.models.lexical:load", reads_counts=True),
     "fairseq": ScorerKind(_find_fairseq, "entaug.lib.models.fairseq.model:load"),
-    "transformers": ScorerKind(_find_transformers, "entaug.lib.models.seq2seq:load"),
+    "ctranslate2": ScorerKind(find_converted, "entaug.lib.models.converted.scorer:load"),
+    "transformers": ScorerKind(_find_transformers, "entaug.lib.models.huggingface:load"),
 }
 
 
@@ -50,7 +52,14 @@ class ChosenScorer:
     def key(self) -> list[object]:
         """All that its scores depend on, but the entries."""
         scoring = self.scoring
-        return [self.files.kind, self.files.key, scoring.langs, scoring.prefix, scoring.precision]
+        return [
+            self.files.kind,
+            self.files.key,
+            scoring.langs,
+            scoring.prefix,
+            scoring.prompt,
+            scoring.precision,
+        ]
 
     def load(self, gpu: int | None) -> Scorer:
         return SCORERS[self.files.kind].load(self.files, self.scoring, gpu)

@@ -19,3 +19,4 @@ class Scoring:
     precision: str = "auto"
     model_data: str = ""
     subwords: tuple[str, ...] = ()
+    prompt: str = ""

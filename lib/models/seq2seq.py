@@ -6,70 +6,58 @@ from typing import Any
 import torch
 import transformers
 
-from entaug.lib.errors import EntaugError
 from entaug.lib.models.batches import pad
-from entaug.lib.models.devices import choose_device
-from entaug.lib.models.files import ModelFiles
-from entaug.lib.models.network import Ids, NetworkScorer
 from entaug.lib.models.pretrained import load_pretrained
-from entaug.lib.models.scoring import Scorer, Scoring
+from entaug.lib.models.tokens import Ids, Tokenizing
 
 
 class Seq2Seq:
     def __init__(self, folder: str, source_lang: str, target_lang: str, prefix: str = "") -> None:
-        self.network, self._tokenizer = load_pretrained(
+        self.network, self.tokenizer = load_pretrained(
             transformers.AutoModelForSeq2SeqLM, folder, "a translation model"
         )
-        self._prefix = prefix
-        if hasattr(self._tokenizer, "src_lang"):
-            self._tokenizer.src_lang = _language_tag(self._tokenizer, source_lang)
-            self._tokenizer.tgt_lang = _language_tag(self._tokenizer, target_lang)
-        # Whatever the tokenizer adds to an empty target is forced, but for the end of the sentence.
-        self.forced = set(self._tokenizer(text_target="")["input_ids"]) - {self._tokenizer.eos_token_id}
+        self._tokens = Tokenizing(self.tokenizer, (source_lang, target_lang), prefix)
+        self.forced = self._tokens.forced
         self.output_layer = self.network.get_output_embeddings()
 
     def encode(self, sources: Sequence[str], targets: Sequence[str]) -> tuple[Ids, Ids]:
-        options = {"return_attention_mask": False, "return_token_type_ids": False, "truncation": True}
-        return (
-            self._tokenizer([self._prefix + source for source in sources], **options)["input_ids"],
-            self._tokenizer(text_target=list(targets), **options)["input_ids"],
-        )
+        return self._tokens.encode(sources, targets)
+
+    def inputs(self, sources: Ids, labels: torch.Tensor) -> dict[str, Any]:
+        """The network's arguments, for the scores of each next token. `labels` is padded with -100."""
+        return self._encoder_inputs(sources, labels.device) | {
+            "decoder_input_ids": self._shifted(labels),
+            "use_cache": False,
+        }
 
     def logits(self, sources: Ids, labels: torch.Tensor) -> torch.Tensor:
-        """The scores of each next token. `labels` is padded with -100."""
-        padding = self._tokenizer.pad_token_id
-        inputs = pad(sources, -1, labels.device)
-        return self.network(
-            input_ids=inputs.masked_fill(inputs < 0, padding),
-            attention_mask=inputs >= 0,
-            decoder_input_ids=self._decoder_inputs(labels, padding),
-            use_cache=False,
-        ).logits
+        return self.network(**self.inputs(sources, labels)).logits
 
-    def _decoder_inputs(self, labels: torch.Tensor, padding: int) -> torch.Tensor:
+    def generate(self, sources: Ids, **options: Any) -> Any:
+        """As transformers returns it, with `sequences` and perhaps their scores."""
+        inputs = self._encoder_inputs(sources, self.network.device)
+        # A multilingual model is told the target language by its first token, unless it starts from that one.
+        if self._tokens.is_multilingual and self.forced:
+            start = self._shifted(torch.tensor(self.encode([""], [""])[1]))[0, 0].item()
+            options["decoder_start_token_id" if start in self.forced else "forced_bos_token_id"] = min(
+                self.forced
+            )
+        limit = getattr(self.network.config, "max_position_embeddings", 512) - 2
+        most = min(limit, 2 * inputs["input_ids"].shape[1] + 10)
+        return self.network.generate(
+            **inputs, max_new_tokens=most, do_sample=False, return_dict_in_generate=True, **options
+        )
+
+    def _encoder_inputs(self, sources: Ids, device: torch.device) -> dict[str, Any]:
+        ids = pad(sources, -1, device)
+        return {
+            "input_ids": ids.masked_fill(ids < 0, self.tokenizer.pad_token_id),
+            "attention_mask": ids >= 0,
+        }
+
+    def _shifted(self, labels: torch.Tensor) -> torch.Tensor:
         if hasattr(self.network, "prepare_decoder_input_ids_from_labels"):
             return self.network.prepare_decoder_input_ids_from_labels(labels=labels)
-        shifted = labels.masked_fill(labels < 0, padding).roll(1, dims=1)
+        shifted = labels.masked_fill(labels < 0, self.tokenizer.pad_token_id).roll(1, dims=1)
         shifted[:, 0] = self.network.config.decoder_start_token_id
         return shifted
-
-
-def _language_tag(tokenizer: Any, code: str) -> str:
-    """The model's own name for a language: zh for M2M100, zh_CN for mBART, zho_Hans for NLLB."""
-    import langcodes
-
-    known = list(getattr(tokenizer, "lang_code_to_id", None) or tokenizer.get_added_vocab())
-    language = langcodes.Language.get(code).maximize()
-    spellings = [code, language.language or code, f"{language.to_alpha3()}_{language.script}"]
-    spellings += [tag for tag in known if tag.startswith(f"{language.language}_")]
-    for tag in spellings:
-        if tag in known:
-            return tag
-    raise EntaugError(
-        f"The model has no tag for the language {code}. Give the language as the model spells it."
-    )
-
-
-def load(files: ModelFiles, scoring: Scoring, gpu: int | None) -> Scorer:
-    model = Seq2Seq(files.on_this_machine(), *scoring.langs, scoring.prefix)
-    return NetworkScorer(model, choose_device(gpu), scoring.precision)

@@ -34,6 +34,7 @@ def test_an_upgrade_computes_everything_again_and_leaves_the_old_versions_whole(
     old, before = json.loads((out / "manifest.json").read_bytes()), contents(out / "versions", out / "shards")
     originals = Folder(out).lines("en")[:400]
     for file in (out / "cache").rglob("*.parquet"):
+        file.unlink()  # The version's synthetic/ is a hard link to it.
         file.write_bytes(b"A stale stage, which would stop the run if it were read.")
 
     new = entaug.augment(spark, **SETTINGS).manifest

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import torch
 
 from entaug.lib.coref.files.nbest import Hypothesis
-from entaug.lib.models.batches import TOKENS_PER_BATCH, pad, run_in_batches
+from entaug.lib.models.batches import TOKENS_PER_BATCH, run_in_batches
 from entaug.lib.models.devices import choose_device, choose_precision
 from entaug.lib.models.seq2seq import Seq2Seq
 
@@ -15,30 +15,19 @@ def translate(folder: str, prefix: str, sentences: Sequence[str], beam: int) -> 
     model, device = Seq2Seq(folder, "es", "en", prefix), choose_device()
     precision = choose_precision("auto", device)
     # T5 overflows in fp16, and would give an empty translation.
-    network = model.network.to(device, torch.float32 if precision == torch.float16 else precision)
-    tokenizer = model._tokenizer
+    model.network.to(device, torch.float32 if precision == torch.float16 else precision)
     sources, _ = model.encode(sentences, [""])
-    # A multilingual model is told the target language by its first token, unless it starts from that one.
-    tags = model.forced - {network.generation_config.decoder_start_token_id}
-    language = {"forced_bos_token_id": min(tags)} if tags and hasattr(tokenizer, "src_lang") else {}
-    limit = getattr(network.config, "max_position_embeddings", 512) - 2
 
     @torch.inference_mode()
     def run(rows: list[int]) -> list[list[Hypothesis]]:
-        inputs = pad([sources[row] for row in rows], -1, device)
-        output = network.generate(
-            input_ids=inputs.masked_fill(inputs < 0, tokenizer.pad_token_id),
-            attention_mask=inputs >= 0,
+        output = model.generate(
+            [sources[row] for row in rows],
             num_beams=beam,
             num_return_sequences=beam,
-            do_sample=False,
             early_stopping=True,
-            max_new_tokens=min(limit, 2 * inputs.shape[1] + 10),
-            return_dict_in_generate=True,
             output_scores=True,
-            **language,
         )
-        texts = tokenizer.batch_decode(output.sequences, skip_special_tokens=True)
+        texts = model.tokenizer.batch_decode(output.sequences, skip_special_tokens=True)
         found = [
             Hypothesis(" ".join(text.split()), score)
             for text, score in zip(texts, output.sequences_scores.tolist(), strict=True)

@@ -12,8 +12,9 @@ from entaug.lib.models.fairseq.files import CHECKPOINT, side_files
 from entaug.lib.models.fairseq.transformer import PAD, Transformer
 from entaug.lib.models.fairseq.vocabulary import EOS, Vocabulary
 from entaug.lib.models.files import ModelFiles
-from entaug.lib.models.network import Ids, NetworkScorer
+from entaug.lib.models.network import NetworkScorer
 from entaug.lib.models.scoring import Scorer, Scoring
+from entaug.lib.models.tokens import Ids
 from entaug.lib.storage.location import Location
 
 

@@ -1,0 +1,73 @@
+"""The Spark half of `entaug finetune`: synthetic pairs for the taught names, their hosts, and real pairs."""
+
+import math
+import random
+from functools import partial
+
+from entaug.conf.settings import FinetuneSettings, Settings
+from entaug.jobs import augment
+from entaug.jobs.runtime.job import Job
+from entaug.jobs.runtime.tasks import run_each
+from entaug.lib.corpus.blocks import Corpus
+from entaug.lib.corpus.parts import Originals
+from entaug.lib.errors import EntaugError
+from entaug.lib.languages import language
+from entaug.lib.rows import rows_of
+from entaug.lib.training.tuning.material import TESTS_PER_NAME, Material, Swap, Text, divide
+from entaug.udfs.tuning import fetch_pairs, sample_pairs
+
+_DRAWN = 3  # For each pair that is needed: some are held out, and of the rest the shortest serve.
+
+
+def job_settings(settings: FinetuneSettings, output: str) -> Settings:
+    """Every name gets the same number of pairs, so no model has to score them."""
+    pairs = _DRAWN * (settings.teach_pairs + TESTS_PER_NAME)
+    return settings.for_job(
+        output=output,
+        model="",
+        budget=0,
+        teach_pairs=pairs,
+        originals=0,
+        format="text",
+        synthetic_tag="",
+        keep=1,
+    )
+
+
+def gather(job: Job, settings: FinetuneSettings) -> tuple[Material, list[str]]:
+    """Also returns the job's warnings."""
+    outcome = augment.run(job)
+    corpus, names = outcome.corpus, sorted(entry[:2] for entry in job.inputs.glossary.entries if entry.taught)
+    columns = ("entity_source", "entity_target", "source", "target", "host_line")
+    files = [job.output.folder / path for path in outcome.manifest["files"] if "/synthetic/" in path]
+    rows = [row for file in files for row in rows_of(file.read_table(list(columns)), *columns)]
+    hosts = _pairs_at(job, corpus, sorted({row[4] - 1 for row in rows}))
+    swaps = (Swap(row[:2], row[2:4], hosts[row[4] - 1]) for row in rows)
+
+    wanted = math.ceil(settings.real_pairs * settings.teach_pairs * len(names))
+    share = min(1.0, 2 * (wanted + 5 * settings.test_pairs) / corpus.size)
+    parts = [Originals(block, share, settings.seed) for block in corpus.blocks]
+    real = [
+        pair
+        for own in run_each(job.work.spark, partial(sample_pairs, job.inputs.exclusions), parts)
+        for pair in own
+    ]
+    random.Random(settings.seed).shuffle(real)
+    material = divide(
+        names, swaps, real, language(settings.source_lang), settings.teach_pairs, wanted, settings.test_pairs
+    )
+    if not (material.swaps and material.test_swaps and material.test_real):
+        raise EntaugError(
+            "The corpus has too few sentences with names of its own to teach in and to test on. Give a larger one, "
+            "lower --min-count, or list its names in a --dictionary."
+        )
+    return material, [one for one in outcome.manifest["warnings"] if not one.startswith("Shortfall")]
+
+
+def _pairs_at(job: Job, corpus: Corpus, lines: list[int]) -> dict[int, Text]:
+    tasks = [
+        (block, [at - block.first for at in lines if 0 <= at - block.first < block.size])
+        for block in corpus.blocks
+    ]
+    fetched = run_each(job.work.spark, fetch_pairs, [task for task in tasks if task[1]])
+    return dict(zip(lines, (pair for own in fetched for pair in own), strict=True))

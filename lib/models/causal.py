@@ -1,0 +1,85 @@
+"""A causal language model as a translation model: the source is in a prompt, and the target is the answer."""
+
+import inspect
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+import transformers
+
+from entaug.lib.errors import EntaugError
+from entaug.lib.languages.prompts import prompt_around
+from entaug.lib.models.batches import pad
+from entaug.lib.models.pretrained import load_pretrained
+from entaug.lib.models.tokens import Ids
+
+
+class Causal:
+    def __init__(self, folder: str, langs: tuple[str, str], prefix: str = "", prompt: str = "") -> None:
+        if not (prefix or all(langs)):
+            raise EntaugError(
+                "A language model's prompt names the languages. Give --source-lang and --target-lang."
+            )
+        self.network, self.tokenizer = load_pretrained(
+            transformers.AutoModelForCausalLM, folder, "a language model"
+        )
+        self.forced: set[int] = set()
+        self.output_layer = self.network.get_output_embeddings()
+        self._around = (prefix, "") if prefix else prompt_around(prompt, langs)
+        self._accepted = inspect.signature(self.network.forward).parameters
+        self._end = self._end_of_answer()
+
+    def _end_of_answer(self) -> int:
+        """The token with which the chat template ends a turn. With no template, an answer is one line."""
+        if not self.tokenizer.chat_template:
+            return self._ids(["\n"])[0][-1]
+        turns = [{"role": "user", "content": "?"}, {"role": "assistant", "content": "ANSWER"}]
+        after = self.tokenizer.apply_chat_template(turns, tokenize=False).rpartition("ANSWER")[2].strip()
+        return next(iter(self._ids([after])[0]), self.tokenizer.eos_token_id)
+
+    def _ids(self, texts: Sequence[str]) -> list[list[int]]:
+        return self.tokenizer(list(texts), add_special_tokens=False)["input_ids"]
+
+    def encode(self, sources: Sequence[str], targets: Sequence[str]) -> tuple[Ids, Ids]:
+        prompts = [source.join(self._around) for source in sources]
+        if self.tokenizer.chat_template:
+            chats = [[{"role": "user", "content": prompt}] for prompt in prompts]
+            asked = self._ids(
+                self.tokenizer.apply_chat_template(chats, tokenize=False, add_generation_prompt=True)
+            )
+        else:
+            asked = self.tokenizer([f"{prompt}\n" for prompt in prompts])["input_ids"]
+        return asked, [[*ids, self._end] for ids in self._ids(targets)]
+
+    def inputs(self, sources: Ids, labels: torch.Tensor) -> dict[str, Any]:
+        """The network's arguments. The last of its scores are those of `labels`, which is padded with -100."""
+        ids = torch.cat([_padded_on_the_left(sources, labels.device), labels[:, :-1]], dim=1)
+        optional = {
+            "position_ids": ((ids >= 0).cumsum(1) - 1).clamp(min=0),
+            "logits_to_keep": labels.shape[1],
+        }
+        given = {"input_ids": ids.clamp(min=0), "attention_mask": (ids >= 0).long(), "use_cache": False}
+        return given | {name: value for name, value in optional.items() if name in self._accepted}
+
+    def logits(self, sources: Ids, labels: torch.Tensor) -> torch.Tensor:
+        return self.network(**self.inputs(sources, labels)).logits[:, -labels.shape[1] :]
+
+    def generate(self, sources: Ids, **options: Any) -> Any:
+        """As transformers returns it, but `sequences` are the answers alone."""
+        ids = _padded_on_the_left(sources, self.network.device)
+        output = self.network.generate(
+            input_ids=ids.clamp(min=0),
+            attention_mask=(ids >= 0).long(),
+            max_new_tokens=2 * ids.shape[1] + 10,
+            do_sample=False,
+            eos_token_id=sorted({self._end, self.tokenizer.eos_token_id} - {None}),
+            pad_token_id=self._end,
+            return_dict_in_generate=True,
+            **options,
+        )
+        output.sequences = output.sequences[:, ids.shape[1] :]
+        return output
+
+
+def _padded_on_the_left(rows: Ids, device: torch.device) -> torch.Tensor:
+    return pad([row[::-1] for row in rows], -1, device).flip(1)

@@ -1,0 +1,54 @@
+"""Finding a CTranslate2 model, and what cuts its text into tokens."""
+
+import importlib.util
+
+from entaug.lib.errors import EntaugError
+from entaug.lib.hashing import fingerprint
+from entaug.lib.models.files import ModelFiles
+from entaug.lib.models.scoring import Scoring
+from entaug.lib.storage.location import Location
+
+WEIGHTS = "model.bin"
+# Prefixes in `ModelFiles.files`, which keep the tokenizer's config.json apart from CTranslate2's.
+TOKENIZER, SUBWORDS = "tokenizer-", "subwords-"
+_SENTENCEPIECE = (
+    ("source.spm", "target.spm"),
+    ("spm.model",),
+    ("sentencepiece.model",),
+    ("sentencepiece.bpe.model",),
+)
+
+
+def find_converted(scoring: Scoring) -> ModelFiles | None:
+    folder = Location.of(scoring.model)
+    if not (folder / WEIGHTS).exists():
+        return None
+    if not importlib.util.find_spec("ctranslate2"):
+        raise EntaugError(
+            f"--model {scoring.model} is for CTranslate2. Install entaug with its extra: entaug[ctranslate2]."
+        )
+    own = {
+        file.name: file
+        for file in folder.listing()
+        if file.name in (WEIGHTS, "config.json") or "vocabulary" in file.name
+    }
+    files = own | _tokenizer(scoring, Location.of(scoring.model_data) if scoring.model_data else folder)
+    key = fingerprint([(name, file.digest()) for name, file in files.items()])
+    return ModelFiles(scoring.model, folder, tuple(files), key, tuple(files.values()))
+
+
+def _tokenizer(scoring: Scoring, folder: Location) -> dict[str, Location]:
+    present = {file.name: file for file in folder.listing()}
+    if not scoring.subwords and present.keys() & {"tokenizer.json", "tokenizer_config.json"}:
+        is_converted = WEIGHTS in present
+        small = (name for name in present if name.endswith((".json", ".model", ".spm", ".txt")))
+        return {
+            TOKENIZER + name: present[name] for name in small if not (is_converted and name == "config.json")
+        }
+    beside = ([present[name] for name in names] for names in _SENTENCEPIECE if present.keys() >= set(names))
+    if not (subwords := [Location.of(name) for name in scoring.subwords] or next(beside, [])):
+        raise EntaugError(
+            f"--model {scoring.model} has no tokenizer beside it. Name the folder of its Hugging Face tokenizer "
+            "with --model-data, or its SentencePiece model with --subwords."
+        )
+    return {f"{SUBWORDS}source": subwords[0], f"{SUBWORDS}target": subwords[-1]}

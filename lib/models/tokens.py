@@ -1,0 +1,54 @@
+"""A translation model's tokenizer, with its prefix and its tags for the two languages."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import langcodes
+from langcodes.data_dicts import MACROLANGUAGES
+
+from entaug.lib.errors import EntaugError
+
+Ids = Sequence[Sequence[int]]
+_TAG = re.compile(r"[a-z]{2,3}(?:_[A-Za-z]{2,4})?")
+
+
+class Tokenizing:
+    def __init__(self, tokenizer: Any, langs: tuple[str, str], prefix: str) -> None:
+        self.tokenizer, self._prefix = tokenizer, prefix
+        self.is_multilingual = hasattr(tokenizer, "src_lang")
+        if self.is_multilingual:
+            known = list(getattr(tokenizer, "lang_code_to_id", None) or tokenizer.get_added_vocab())
+            tokenizer.src_lang, tokenizer.tgt_lang = (language_tag(known, code) for code in langs)
+        # Whatever the tokenizer adds to an empty target is forced, but for the end of the sentence.
+        self.forced: set[int] = set(tokenizer(text_target="")["input_ids"]) - {tokenizer.eos_token_id}
+
+    def encode(self, sources: Sequence[str], targets: Sequence[str]) -> tuple[Ids, Ids]:
+        options = {"return_attention_mask": False, "return_token_type_ids": False, "truncation": True}
+        return (
+            self.tokenizer([self._prefix + source for source in sources], **options)["input_ids"],
+            self.tokenizer(text_target=list(targets), **options)["input_ids"],
+        )
+
+
+def language_tag(known: Sequence[str], code: str) -> str:
+    """The model's own name for a language: zh for M2M100, zh_CN for mBART, zho_Hans or pes_Arab for NLLB."""
+    if code in known:
+        return code
+    if not code:
+        raise EntaugError("This model translates many languages. Give --source-lang and --target-lang.")
+    wanted = langcodes.Language.get(code).maximize()
+    ranked = []
+    for tag in filter(_TAG.fullmatch, known):
+        own = langcodes.Language.get(tag)
+        # NLLB names one member of a macrolanguage. The standard one counts as the language itself.
+        is_same = wanted.language in (own.language, own.prefer_macrolanguage().language)
+        if is_same or MACROLANGUAGES.get(str(own.language)) == wanted.language:
+            ranked.append(
+                (not is_same, own.script != wanted.script, langcodes.tag_distance(wanted, own), tag)
+            )
+    if not ranked:
+        raise EntaugError(
+            f"The model has no tag for the language {code}. Give the language as the model spells it."
+        )
+    return min(ranked)[-1]

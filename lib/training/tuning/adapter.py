@@ -1,0 +1,144 @@
+"""Training a low-rank adapter on lessons, with transformers' Trainer, and merging it into the model."""
+
+import random
+import shutil
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import peft
+import torch
+import transformers
+from torch.nn.utils.rnn import pad_sequence
+from transformers.pytorch_utils import Conv1D
+
+from entaug.lib.meter import Meter
+from entaug.lib.models.batches import pad
+from entaug.lib.models.huggingface import Translator
+from entaug.lib.models.network import IGNORED
+from entaug.lib.training.tuning.lessons import Lesson, loss
+
+_TOKENS_PER_STEP = 320  # Of the targets. Names are learnt by many small steps.
+_LESSONS_SORTED = (
+    200  # So many are sorted by length together, which spares padding and keeps the order random.
+)
+_USUAL_WEIGHT = 0.5
+_CHECKPOINTS = 10
+
+
+@dataclass(frozen=True)
+class Schedule:
+    learning_rate: float
+    rank: int
+    seed: int
+
+
+def train(
+    model: Translator, lessons: Sequence[Lesson], how: Schedule, dtype: torch.dtype, checkpoints: Path
+) -> None:
+    """One pass, which goes on from the last checkpoint in that folder. The model is changed in place."""
+    torch.manual_seed(how.seed)
+    adapted = peft.get_peft_model(model.network, _adapter_for(model, how.rank))
+    steps = _steps(lessons, how.seed)
+    count = len(steps) // max(1, torch.cuda.device_count())
+    arguments = transformers.TrainingArguments(
+        str(checkpoints),
+        num_train_epochs=1,
+        per_device_train_batch_size=1,
+        learning_rate=how.learning_rate,
+        adam_beta2=0.98,
+        lr_scheduler_type="warmup_stable_decay",
+        lr_scheduler_kwargs={"num_decay_steps": int(0.6 * count), "decay_type": "linear"},
+        warmup_steps=max(1, count // 20),
+        bf16=dtype == torch.bfloat16,
+        use_cpu=not torch.cuda.is_available(),
+        save_steps=1 / _CHECKPOINTS,
+        save_total_limit=2,
+        logging_steps=10,
+        seed=how.seed,
+        report_to="none",
+        disable_tqdm=True,
+        remove_unused_columns=False,
+        dataloader_pin_memory=False,
+    )
+    trainer = _Trainer(adapted, arguments, partial(_collated, model), steps, callbacks=[_Progress()])
+    trainer.remove_callback(transformers.PrinterCallback)
+    trainer.train(resume_from_checkpoint=_last_whole(checkpoints))
+    trainer.accelerator.unwrap_model(adapted, keep_fp32_wrapper=False).merge_and_unload().eval()
+
+
+def _adapter_for(model: Translator, rank: int) -> Any:
+    """Each layer's adapter is scaled to its weights, which are ten times larger in some models than in others."""
+    output = model.network.get_output_embeddings()
+    layers = {
+        name: layer
+        for name, layer in model.network.named_modules()
+        if isinstance(layer, torch.nn.Linear | Conv1D) and layer is not output
+    }
+    return peft.LoraConfig(
+        r=rank,
+        target_modules=list(layers),
+        alpha_pattern={
+            name: rank * layer.weight.std().item() / _USUAL_WEIGHT for name, layer in layers.items()
+        },
+        fan_in_fan_out=any(isinstance(layer, Conv1D) for layer in layers.values()),
+    )
+
+
+def _steps(lessons: Sequence[Lesson], seed: int) -> list[list[Lesson]]:
+    mixed = random.Random(seed).sample(lessons, len(lessons))
+    steps: list[list[Lesson]] = []
+    for start in range(0, len(mixed), _LESSONS_SORTED):
+        steps.append([])
+        for lesson in sorted(mixed[start : start + _LESSONS_SORTED], key=lambda one: len(one.target)):
+            if len(steps[-1]) * len(lesson.target) >= _TOKENS_PER_STEP:
+                steps.append([])
+            steps[-1].append(lesson)
+    return steps
+
+
+def _collated(model: Translator, steps: list[list[Lesson]]) -> dict[str, Any]:
+    """Several GPUs take a step's worth each."""
+    sources, targets, tokens, chances, weights = zip(
+        *(lesson for step in steps for lesson in step), strict=True
+    )
+    labels = pad(targets, IGNORED, torch.device("cpu"))
+    return model.inputs(sources, labels) | {
+        "tokens": pad_sequence(list(tokens), batch_first=True),
+        "chances": pad_sequence(list(chances), batch_first=True),
+        "weights": torch.tensor(weights)[:, None] * (labels != IGNORED) / (_TOKENS_PER_STEP * len(steps)),
+    }
+
+
+class _Trainer(transformers.Trainer):
+    def compute_loss(self, model: Any, inputs: dict[str, Any], *_: Any, **__: Any) -> torch.Tensor:
+        tokens, chances, weights = (inputs.pop(name) for name in ("tokens", "chances", "weights"))
+        model.eval()  # With dropout, the model would differ from its old self before it has learnt anything.
+        return (loss(model(**inputs).logits[:, -tokens.shape[1] :], tokens, chances) * weights).sum()
+
+
+class _Progress(transformers.TrainerCallback):
+    def on_train_begin(self, args: Any, state: Any, control: Any, **_: Any) -> None:
+        doing = (
+            f"Going on from step {state.global_step}" if state.global_step else f"{state.max_steps:,} steps"
+        )
+        self._meter = Meter("train", doing, state.max_steps, state.global_step)
+
+    def on_step_end(self, args: Any, state: Any, control: Any, **_: Any) -> None:
+        self._meter.add(
+            1, "".join(f", loss {facts['loss']:.3f}" for facts in state.log_history[-1:] if "loss" in facts)
+        )
+
+    def on_save(self, args: Any, state: Any, control: Any, **_: Any) -> None:
+        Path(args.output_dir, f"checkpoint-{state.global_step}", "whole").touch()
+
+
+def _last_whole(checkpoints: Path) -> str | None:
+    """A checkpoint that a kill cut short is deleted."""
+    for folder in sorted(checkpoints.glob("checkpoint-*"), key=lambda one: -int(one.name.partition("-")[2])):
+        if (folder / "whole").exists():
+            return str(folder)
+        shutil.rmtree(folder)
+    return None

@@ -69,7 +69,7 @@ def summary(folder, source, reference):
         EvaluateSettings(
             hypothesis=tuple(map(str, outputs)),
             target_lang="en",
-            reference=str(reference),
+            reference=(str(reference),),
             source=str(source),
             source_lang="zh",
             dictionary=str(out / "names.tsv"),

@@ -23,7 +23,9 @@ import transformers
 from entaug.conf.settings import FinetuneSettings
 from entaug.lib.entries import Entry
 from entaug.lib.evaluation.lexicon import Lexicon
+from entaug.lib.evaluation.m_eta import is_right
 from entaug.lib.evaluation.metrics.matching import Sentence
+from entaug.lib.formats.xc_translate import Question
 from entaug.lib.languages import language
 from entaug.lib.models.devices import choose_device, choose_precision
 from entaug.lib.models.seq2seq import Seq2Seq
@@ -101,11 +103,8 @@ class Task:
 
 
 def m_eta(questions, outputs):
-    right = [
-        any(target["mention"].casefold() in output.casefold() for target in question["targets"])
-        for question, output in zip(questions, outputs, strict=False)
-    ]
-    return round(100 * sum(right) / len(right), 1)
+    marked = (Question(one["id"], [], [own["mention"] for own in one["targets"]], []) for one in questions)
+    return round(100 * sum(map(is_right, marked, outputs)) / len(questions), 1)
 
 
 def translate(model, sentences):

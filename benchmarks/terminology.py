@@ -167,7 +167,7 @@ def main() -> None:
                 EvaluateSettings(
                     hypothesis=(str(folder / OUTPUT),),
                     target_lang="fr",
-                    reference=str(folder / REFERENCE),
+                    reference=(str(folder / REFERENCE),),
                     lemmas=lemmas,
                 )
             )

@@ -20,7 +20,9 @@ class EvaluateSettings(Printing, Seeded):
     hypothesis: tuple[str, ...] = setting(
         (), texts, "F", "each system's output, as text or SGM; the first is the baseline"
     )
-    reference: str = setting("", text, "F", "the reference, as text or as SGM with or without <term> tags")
+    reference: tuple[str, ...] = setting(
+        (), texts, "F", "one or more references; the first gives the entities"
+    )
     source: str = setting("", text, "F", "the source, so that only a name that it has counts")
     target_lang: str = setting("", text, "CODE", "the language of the outputs, such as en")
     source_lang: str = setting("", text, "CODE", "the language of the source; else only its script is used")
@@ -29,9 +31,11 @@ class EvaluateSettings(Printing, Seeded):
     holdout: str = setting("", text, "DIR", "the output of `entaug holdout`, as the test set")
     tagger: str = setting("", text, "NAME", "find the reference's names with this Hugging Face NER model")
     lemmas: bool = setting(False, switch, "", "retry a missed entity on lemmas")
+    ignore_case: bool = setting(False, switch, "", "score as if all were in lower case")
     comet: str = setting("", text, "MODEL", "add COMET, such as Unbabel/wmt22-comet-da")
     bleurt: str = setting("", text, "MODEL", "add BLEURT, such as lucadiliello/BLEURT-20")
     report: str = setting("", text, "F.html", "also write a page with the missed names and their sentences")
+    missed: str = setting("", text, "F.tsv", "also write the names that the last system missed, for --teach")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -2,13 +2,16 @@
 
 import json
 import posixpath
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from entaug.conf.evaluation import EvaluateSettings
+from entaug.jobs.evaluation.questions import evaluate_questions
 from entaug.jobs.runtime.progress import log
+from entaug.lib.entries import Entry
 from entaug.lib.errors import EntaugError
-from entaug.lib.evaluation import heldout, testset
+from entaug.lib.evaluation import groups, heldout, testset
 from entaug.lib.evaluation.lexicon import Lexicon
 from entaug.lib.evaluation.metrics.learned import load_bleurt, load_comet
 from entaug.lib.evaluation.metrics.lemmas import lemmatizer
@@ -22,6 +25,8 @@ from entaug.lib.formats.columns import Columns
 from entaug.lib.formats.lines import Encoding
 from entaug.lib.formats.readers import read_glossary, read_segments
 from entaug.lib.formats.segments import Segments
+from entaug.lib.formats.teaching import glossary_bytes
+from entaug.lib.formats.xc_translate import holds_questions
 from entaug.lib.languages import language
 from entaug.lib.storage.location import Location
 
@@ -30,13 +35,39 @@ def command(settings: EvaluateSettings) -> str:
     settings.require("hypothesis", "target_lang")
     if settings.report and not settings.report.lower().endswith((".html", ".htm")):
         raise EntaugError(f"--report {settings.report} must end in .html.")
+    if settings.reference and holds_questions(Location.of(settings.reference[0])):
+        return evaluate_questions(settings)
+    if settings.missed:
+        _check_missed(settings)
     evaluation = evaluate(settings)
     result = evaluation.as_json()
     for warning in evaluation.warnings:
         log.warning(warning)
     if settings.report:
         Location.of(settings.report).write(render_evaluation(evaluation, result).encode())
+    if settings.missed:
+        _write_missed(evaluation, Location.of(settings.missed))
     return json.dumps(result) if settings.json else as_text(result)
+
+
+def _check_missed(s: EvaluateSettings) -> None:
+    read = (*s.hypothesis, *s.reference, s.source, s.dictionary)
+    if Location.of(s.missed) in map(Location.of, filter(None, read)):
+        raise EntaugError(f"--missed {s.missed} is an input, and would be overwritten.")
+
+
+def _write_missed(evaluation: Evaluation, file: Location) -> None:
+    """The most often missed first."""
+    outcomes = list(groups.outcomes(evaluation.test, evaluation.systems[-1]))
+    if not any(entity.source for _, entity, _ in outcomes):
+        raise EntaugError(
+            "--missed needs each name's source. Give a --dictionary and --source, or tagged SGM."
+        )
+    missed = Counter(
+        Entry(one.source, one.text, one.tag) for _, one, hit in outcomes if one.source and not hit
+    )
+    file.write(glossary_bytes(entry for entry, _ in missed.most_common()))
+    log.info(f"{len(missed):,} missed names are in {file}.")
 
 
 def evaluate(settings: EvaluateSettings, outputs: Mapping[str, list[str]] | None = None) -> Evaluation:
@@ -47,7 +78,7 @@ def evaluate(settings: EvaluateSettings, outputs: Mapping[str, list[str]] | None
     if s.comet and not s.source:
         raise EntaugError("COMET reads the source too. Give --source.")
 
-    references = read_segments(Location.of(s.reference))
+    references, *others = (read_segments(Location.of(file)) for file in s.reference)
     outputs = outputs or read_systems(s.hypothesis, references)
     sources = read_segments(Location.of(s.source)).in_order_of(references) if s.source else None
     held_out = heldout.read_names(Location.of(s.holdout), len(references.texts)) if s.holdout else []
@@ -63,8 +94,11 @@ def evaluate(settings: EvaluateSettings, outputs: Mapping[str, list[str]] | None
     if held_out:
         test = replace(test, entities=testset.with_held_out(test, held_out))
 
+    test = replace(test, further=[other.in_order_of(references) for other in others])
+
     models = {"comet": (load_comet, s.comet), "bleurt": (load_bleurt, s.bleurt)}
-    grader = Grader(test, lemma, {metric: load(name) for metric, (load, name) in models.items() if name})
+    learned = {metric: load(name) for metric, (load, name) in models.items() if name}
+    grader = Grader(test, lemma, learned, s.ignore_case)
     signatures = grader.signatures() | {
         metric: f"model:{name}" for metric, (_, name) in models.items() if name
     }
@@ -80,7 +114,7 @@ def _with_holdout(s: EvaluateSettings) -> EvaluateSettings:
         source, reference = heldout.held_out_sides(folder, s.target_lang)
         lang = s.source_lang or source.name.removeprefix("test.")
         s = replace(
-            s, source=s.source or str(source), reference=s.reference or str(reference), source_lang=lang
+            s, source=s.source or str(source), reference=s.reference or (str(reference),), source_lang=lang
         )
     return replace(s, dictionary=s.dictionary or str(folder / heldout.DICTIONARY))
 

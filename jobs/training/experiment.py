@@ -125,7 +125,7 @@ def _evaluate(settings: TrainingSettings, arms: Arms, name: str, test: _Test) ->
         source_lang=settings.source_lang,
         target_lang=settings.target_lang,
         source=str(test.source.file),
-        reference=str(test.reference.file),
+        reference=(str(test.reference.file),),
         dictionary="" if any(test.reference.terms) else str(arms.names),
         seed=settings.seed,
     )

@@ -24,7 +24,8 @@ class Lexicon:
                 self._sources[translation].append(name)
         self._mentions = MentionFinder(self._tags, source, target)
         self.fingerprint = fingerprint(sorted(self._tags))
-        self.names = NameFinder(self._sources, target)
+        self.translations = list(self._sources)
+        self.names = NameFinder(self.translations, target)
 
     def entities(self, source: str | None, reference: Sentence) -> list[ReferenceEntity]:
         """The pair's mentions or, with no source, every translation that stands in the reference."""

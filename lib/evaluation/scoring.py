@@ -1,6 +1,7 @@
 """Every metric for some systems: statistics for each segment, then scores from their sums."""
 
 import math
+import re
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
@@ -11,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from sacrebleu.metrics import BLEU, CHRF
 
+from entaug.lib.evaluation.caseless import in_lower_case, lowered
 from entaug.lib.evaluation.metrics import bootstrap, weighting
 from entaug.lib.evaluation.metrics.bootstrap import Array
 from entaug.lib.evaluation.metrics.learned import Learned
@@ -20,6 +22,7 @@ from entaug.lib.evaluation.metrics.overlap import window_overlap
 from entaug.lib.evaluation.metrics.ter import ENTITY_COST, term
 from entaug.lib.evaluation.metrics.weighting import WEIGHT, Inside, weighted
 from entaug.lib.evaluation.testset import TestSet
+from entaug.lib.method.mentions import NameFinder
 
 _BLEU, _CHRF, _CHRF_PLUS = BLEU(), CHRF(), CHRF(word_order=1)  # For scores from sums, in any language.
 
@@ -75,10 +78,17 @@ class Grader:
         test: TestSet,
         lemma: Callable[[str], str] | None = None,
         learned: Mapping[str, Learned] | None = None,
+        ignore_case: bool = False,
     ) -> None:
-        self._test, self._lemma, self._learned = test, lemma, learned or {}
+        self._cased, self._lemma, self._learned = test, lemma, learned or {}
+        self._test = in_lower_case(test) if ignore_case else test
+        self._seen: Callable[[str], str] = lowered if ignore_case else str
+        self._case = "lc" if ignore_case else "mixed"
         self._bleu = BLEU(tokenize=test.language.bleu_tokenizer)
-        self._matcher = Matcher(test.lexicon.names if test.lexicon else None, lemma)
+        names = test.lexicon.names if test.lexicon else None
+        if test.lexicon and ignore_case:
+            names = NameFinder(map(lowered, test.lexicon.translations), test.language)
+        self._matcher = Matcher(names, lemma)
 
     def score(self, outputs: Mapping[str, list[str]], seed: int = 1) -> list[System]:
         systems = [System(name, lines) for name, lines in outputs.items()]
@@ -104,30 +114,48 @@ class Grader:
         for line in range(len(test.references)):
             segment = _Segment(test, line, self._bleu, self._matcher)
             for system, own in zip(systems, flat, strict=True):
-                for name, row in segment.measure(system).items():
+                rows = segment.measure(system, self._seen(system.outputs[line])) | self._insertions(
+                    system, line
+                )
+                for name, row in rows.items():
                     own[name].extend(row)
         size = len(test.references)
         statistics = [{name: np.array(rows).reshape(size, -1) for name, rows in own.items()} for own in flat]
         for system, matrices in zip(systems, statistics, strict=True):
-            matrices["nist"] = nist_statistics(map(tokens, system.outputs), map(tokens, test.references))
+            matrices["nist"] = nist_statistics(
+                map(tokens, map(self._seen, system.outputs)), map(tokens, test.references)
+            )
             for name, model in self._learned.items():
-                scores = model(test.sources or [], system.outputs, test.references)
+                scores = model(test.sources or [], system.outputs, self._cased.references)
                 matrices[name] = np.column_stack([scores, np.ones(size)])
         return statistics
+
+    def _insertions(self, system: System, line: int) -> dict[str, Sequence[float]]:
+        """Always with capitals, since only those tell a name from a word."""
+        test = self._cased
+        if not test.lexicon:
+            return {}
+        reference, output = (Sentence(own[line], test.language) for own in (test.references, system.outputs))
+        inserted = test.lexicon.insertions(test.source(line), reference, output)
+        system.inserted += [(line, entity) for entity in inserted]
+        return {"inserted": (len(inserted),)}
 
     def signatures(self) -> dict[str, str]:
         """Scores compare only where these are equal."""
         found = {}
         for name, metric in (("bleu", self._bleu), ("chrf", _CHRF), ("chrf_plus", _CHRF_PLUS)):
-            metric.num_refs = 1
-            found[name] = str(metric.get_signature())
+            metric.num_refs = 1 + len(self._test.further)
+            found[name] = str(metric.get_signature()).replace("case:mixed", f"case:{self._case}")
         entities = f"entities:{self._test.origin}"
         lemmas = "yes" if self._lemma else "no"
+        # The entity-aware metrics read the first reference alone.
+        alone = {name: re.sub(r"nrefs:\d+", "nrefs:1", signature) for name, signature in found.items()}
         return found | {
-            "nist": f"nrefs:1|case:mixed|tok:{self._bleu.tokenizer_signature}|order:{ORDER}",
-            "entity_metrics": f"{entities}|tok:{self._test.language.segmenter}|lemmas:{lemmas}|cost:{ENTITY_COST}",
-            "entity_bleu": f"weight:{WEIGHT}|{entities}|{found['bleu']}",
-            "entity_chrf": f"weight:{WEIGHT}|{entities}|{found['chrf_plus']}",
+            "nist": f"nrefs:1|case:{self._case}|tok:{self._bleu.tokenizer_signature}|order:{ORDER}",
+            "entity_metrics": f"{entities}|tok:{self._test.language.segmenter}|lemmas:{lemmas}|cost:{ENTITY_COST}"
+            + "|case:lc" * (self._case == "lc"),
+            "entity_bleu": f"weight:{WEIGHT}|{entities}|{alone['bleu']}",
+            "entity_chrf": f"weight:{WEIGHT}|{entities}|{alone['chrf_plus']}",
         }
 
 
@@ -137,11 +165,13 @@ class _Segment:
     def __init__(self, test: TestSet, line: int, bleu: BLEU, matcher: Matcher) -> None:
         self._test, self._line, self._matcher = test, line, matcher
         self._reference = Sentence(test.references[line], test.language)
-        self._ngrams = NgramReference(bleu, self._reference, test.entities[line])
+        self._ngrams = NgramReference(
+            bleu, self._reference, test.entities[line], [own[line] for own in test.further]
+        )
 
-    def measure(self, system: System) -> dict[str, Sequence[float]]:
+    def measure(self, system: System, text: str) -> dict[str, Sequence[float]]:
         test, line, reference = self._test, self._line, self._reference
-        entities, output = test.entities[line], Sentence(system.outputs[line], test.language)
+        entities, output = test.entities[line], Sentence(text, test.language)
         matches = self._matcher.match(entities, reference, output)
         system.hits.append([match.place is not None for match in matches])
         rows = self._ngrams.measure(matches, output)
@@ -151,18 +181,21 @@ class _Segment:
             rows[f"window_overlap_{size}"] = overlap, 1  # Over all segments, as WMT21 divides.
             rows[f"entity_segment_overlap_{size}"] = overlap, bool(entities)
         rows["one_minus_term"] = 100 * (1 - term(entities, reference, output)), 1
-        if test.lexicon:
-            inserted = test.lexicon.insertions(test.source(line), reference, output)
-            system.inserted += [(line, entity) for entity in inserted]
-            rows["inserted"] = (len(inserted),)
         return rows
 
 
 class NgramReference:
     """BLEU and chrF, plain and entity-aware, from one count of the n-grams."""
 
-    def __init__(self, bleu: BLEU, reference: Sentence, entities: Sequence[ReferenceEntity]) -> None:
+    def __init__(
+        self,
+        bleu: BLEU,
+        reference: Sentence,
+        entities: Sequence[ReferenceEntity],
+        further: Sequence[str] = (),
+    ) -> None:
         self._bleu, self._entities = bleu, entities
+        self._all = [reference.given, *further] if further else []
         self._tokens = bleu._extract_reference_info([bleu._preprocess_segment(reference.given)])
         self._characters = _CHRF_PLUS._extract_reference_info([reference.given])
         self._tokens_inside = Inside(entities, reference, partial(weighting.bleu_tokens, bleu))
@@ -175,10 +208,13 @@ class NgramReference:
         chrf = _CHRF_PLUS._compute_segment_statistics(output.given, self._characters)
         in_bleu = weighting.bleu_inside(self._bleu, self._tokens_inside, matches, output)
         in_chrf = weighting.chrf_inside(_CHRF_PLUS, self._entities, self._words_inside, matches, output)
+        plain = {"bleu": bleu, "chrf": chrf[: 3 * _CHRF.order], "chrf_plus": chrf}
+        for name, metric in (
+            (("bleu", self._bleu), ("chrf", _CHRF), ("chrf_plus", _CHRF_PLUS)) if self._all else ()
+        ):
+            (plain[name],) = metric._extract_corpus_statistics([output.given], [[one] for one in self._all])
         return {
-            "bleu": bleu,
-            "chrf": chrf[: 3 * _CHRF.order],
-            "chrf_plus": chrf,
+            **plain,
             "entity_bleu": weighted(bleu, in_bleu, WEIGHT),
             "entity_chrf": weighted(chrf, in_chrf, WEIGHT),
         }

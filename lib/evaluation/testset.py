@@ -32,6 +32,7 @@ class TestSet:
     origin: str  # Of the entities, for the signature.
     sources: list[str] | None = None
     lexicon: Lexicon | None = None
+    further: Sequence[list[str]] = ()  # Other references, for BLEU and chrF.
 
     def source(self, line: int) -> str | None:
         return self.sources[line] if self.sources else None

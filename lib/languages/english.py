@@ -151,6 +151,8 @@ class English(Language):
         before, possessive, after = _neighbours(text, start, end)
         if reason := self.longer_name(text, start, end):
             return reason
+        if re.search(rf"\bO{APOSTROPHE}$", text[max(0, start - 8) : start]):
+            return Pass.LONGER_NAME  # O'Hare.
         if (
             possessive
             and possessive[-1] != "s"

@@ -30,19 +30,20 @@ _ARTICLES = {
     "das": {"nominative": "das", "accusative": "das", "dative": "dem"},
 }
 _MERGED = {"in dem": "im", "von dem": "vom", "bei dem": "beim", "zu dem": "zum", "zu der": "zur"}
-# "Der" is also the feminine's dative and genitive, so it counts only where a sentence starts.
+# Only determiners that no plural has. "Der" counts where it starts a sentence, since it is then a nominative.
 _ARTICLE_LIKE = {
-    **dict.fromkeys(("Der", "einen", "Einen", "den"), "der"),
-    **dict.fromkeys(("die", "Die", "eine", "Eine", "einer", "zur"), "die"),
+    **dict.fromkeys(("Der", "einen", "Einen"), "der"),
+    **dict.fromkeys(("eine", "Eine", "einer", "zur"), "die"),
     **dict.fromkeys(("das", "Das", "ins"), "das"),
 }
 _NOUN = re.compile(rf"\b({'|'.join(_ARTICLE_LIKE)}) ([A-ZÄÖÜ][a-zäöüß]{{2,}})\b(?!-)")
 _WORD_BEFORE = re.compile(r"(\w+) $")
 _REFERS_BACK = re.compile(r" ?, (?:\w+ )?(?:der|die|das|dessen|deren|dem|den)\b")
 _HEAD = re.compile(r"(?:\d+\. )?(\S+)(.*)")
-_NUMBERED = re.compile(r"(?: (?:Nr\. )?\d.*)?")
-_TOWN_OR_COUNTRY = re.compile(r"[^-](?:land|stadt|burg|berg|dorf|furt|hafen|heim|reich)$")
-_SHORTEST_HEAD = 4
+# What may follow the noun of a title that is also a description: Violinsonate Nr. 5, Karte des Rumtreibers.
+_DESCRIBES = re.compile(r"(?: (?:Nr\. )?\d.*| de[rs] .*)?")
+_TOWN_OR_COUNTRY = re.compile(r"(?:[^-](?:land|burg|berg|dorf|furt|hafen|heim|reich)|[Ss]tadt)$")
+_SHORTEST_HEAD, _SURELY_A_COMPOUND = 4, 12  # In letters.
 
 
 class German(Language):
@@ -54,7 +55,7 @@ class German(Language):
     def guessed_cues(self, name: str, translation: str, kind: str, nouns: Nouns) -> str:
         """A compound has the gender of its last noun: das Optina-Kloster, die Prophetenmoschee."""
         word, rest = found.groups() if (found := _HEAD.match(name)) else ("", "")
-        is_title = kind == WORK and not _NUMBERED.fullmatch(rest)
+        is_title = kind == WORK and not _DESCRIBES.fullmatch(rest)
         if (
             kind == PER
             or is_title
@@ -66,6 +67,9 @@ class German(Language):
         last = word.lower().rpartition("-")[2]
         endings = (last[at:] for at in range(len(last)) if not at or len(last) - at >= _SHORTEST_HEAD)
         head = next((ending for ending in endings if nouns.articles(ending)), "")
+        is_compound = "-" in word or len(word) >= _SURELY_A_COMPOUND
+        if not head and is_compound and not rest and kind != WORK and last not in translation.lower():
+            head = last  # The corpus lacks the noun, so its ending must tell.
         return f"article:{nouns.likeliest(head, _ARTICLES)}" if head else ""
 
     def slot(self, text: str, start: int, end: int, old: Name) -> Slot | Pass:

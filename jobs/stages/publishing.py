@@ -120,7 +120,11 @@ def _shortfalls(entities: pa.Table) -> list[dict[str, Any]]:
 
 
 def _warn(work: Workspace, counts: dict[str, int], shortfalls: list[dict[str, Any]]) -> None:
-    if counts["planned"] < counts["wanted"]:
+    if counts["entities_taught"] and counts["planned"] < counts["wanted"]:
+        work.progress.note(
+            "The taught names got their pairs first, and all shared what was left of the budget."
+        )
+    elif counts["planned"] < counts["wanted"]:
         work.progress.note(
             f"The sizes summed to {counts['wanted']:,}, "
             f"and shrank in proportion to the budget of {counts['planned']:,}."

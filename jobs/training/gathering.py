@@ -13,7 +13,7 @@ from entaug.lib.corpus.parts import Originals
 from entaug.lib.errors import EntaugError
 from entaug.lib.languages import language
 from entaug.lib.rows import rows_of
-from entaug.lib.training.tuning.material import TESTS_PER_NAME, Material, Swap, Text, divide
+from entaug.lib.training.tuning.material import FEWEST_NAMES, TESTS_PER_NAME, Material, Swap, Text, divide
 from entaug.udfs.tuning import fetch_pairs, sample_pairs
 
 _DRAWN = 3  # For each pair that is needed: some are held out, and of the rest the shortest serve.
@@ -44,7 +44,7 @@ def gather(job: Job, settings: FinetuneSettings) -> tuple[Material, list[str]]:
     hosts = _pairs_at(job, corpus, sorted({row[4] - 1 for row in rows}))
     swaps = (Swap(row[:2], row[2:4], hosts[row[4] - 1]) for row in rows)
 
-    wanted = math.ceil(settings.real_pairs * settings.teach_pairs * len(names))
+    wanted = math.ceil(settings.real_pairs * settings.teach_pairs * max(len(names), FEWEST_NAMES))
     share = min(1.0, 2 * (wanted + 5 * settings.test_pairs) / corpus.size)
     parts = [Originals(block, share, settings.seed) for block in corpus.blocks]
     real = [

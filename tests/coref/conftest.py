@@ -4,7 +4,6 @@ from entaug.lib.coref.analysis.analyser import Text
 from entaug.lib.coref.analysis.loading import Models
 from entaug.lib.coref.files.nbest import Hypothesis
 from entaug.lib.coref.repair.document import Draft, Method, repair
-from tests.evaluation.conftest import entaug, refusal, write  # noqa: F401
 
 
 @pytest.fixture(scope="session")

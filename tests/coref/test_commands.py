@@ -3,7 +3,6 @@ import json
 from pathlib import Path
 
 import pytest
-import transformers
 
 from entaug import repair_documents
 from entaug.lib.coref.chains.neural import from_stanza
@@ -91,10 +90,6 @@ def test_a_model_makes_lists_that_can_be_read_again(entaug, write, tmp_path):
 @pytest.mark.parametrize("family", ["marian", "m2m100", "mbart"])
 def test_other_families_give_lists_with_the_best_first(tmp_path, family):
     folder = save_tiny_model(family, tmp_path)
-    if family == "marian":  # Its tokenizer refuses the ids that the tiny model has to spare.
-        model = transformers.AutoModelForSeq2SeqLM.from_pretrained(folder)
-        model.resize_token_embeddings(len(transformers.AutoTokenizer.from_pretrained(folder)))
-        model.save_pretrained(folder)
     (own,) = translate(folder, "", ["China"], 3)
     assert len(own) == 3
     assert own == sorted(own, key=lambda one: -one.score)

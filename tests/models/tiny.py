@@ -4,6 +4,7 @@ import io
 import json
 
 import sentencepiece
+import tokenizers
 import torch
 import transformers
 
@@ -43,9 +44,36 @@ def _pieces(folder):
     return str(folder / "pieces.model"), str(folder / "pieces.json"), pieces
 
 
+def _save_causal(family, folder, pieces):
+    """The first has a chat template, and the second none."""
+    backend = tokenizers.Tokenizer(tokenizers.models.Unigram([(piece, -1.0) for piece in [*pieces, "\n"]], 3))
+    backend.pre_tokenizer = tokenizers.pre_tokenizers.Metaspace()
+    backend.decoder = tokenizers.decoders.Metaspace()
+    tokenizer = transformers.PreTrainedTokenizerFast(
+        tokenizer_object=backend, eos_token="</s>", bos_token="<s>"
+    )
+    shape = {"vocab_size": len(tokenizer), "initializer_range": 0.3, "bos_token_id": 0, "eos_token_id": 2}
+    shape |= {"hidden_size": 32, "num_hidden_layers": 1, "num_attention_heads": 2}
+    if family == "llama":
+        tokenizer.chat_template = (
+            "{% for m in messages %}<s>{{ m.content }}</s>{% endfor %}{{ '<s>' * add_generation_prompt }}"
+        )
+    config = (
+        transformers.LlamaConfig(intermediate_size=32, **shape)
+        if family == "llama"
+        else transformers.GPT2Config(**shape)
+    )
+    torch.manual_seed(0)
+    transformers.AutoModelForCausalLM.from_config(config).save_pretrained(folder)
+    tokenizer.save_pretrained(folder)
+    return str(folder)
+
+
 def save_tiny_model(family, folder):
     folder.mkdir(exist_ok=True)
     spm, vocabulary, pieces = _pieces(folder)
+    if family in ("llama", "gpt2"):
+        return _save_causal(family, folder, pieces)
     scored = [(piece, -1.0) for piece in pieces]
     tokenizer = {
         "marian": lambda: transformers.MarianTokenizer(spm, spm, vocabulary),
@@ -59,7 +87,7 @@ def save_tiny_model(family, folder):
         "m2m100": transformers.M2M100Config,
         "nllb": transformers.M2M100Config,
     }.get(family, transformers.MBartConfig)(
-        vocab_size=600, pad_token_id=1, eos_token_id=2, decoder_start_token_id=2, **BART_SHAPE
+        vocab_size=len(tokenizer), pad_token_id=1, eos_token_id=2, decoder_start_token_id=2, **BART_SHAPE
     )
     torch.manual_seed(0)
     transformers.AutoModelForSeq2SeqLM.from_config(config).save_pretrained(folder)

@@ -20,7 +20,7 @@ from entaug.lib.models.huggingface import Translator
 from entaug.lib.models.network import IGNORED
 from entaug.lib.training.tuning.lessons import Lesson, loss
 
-_TOKENS_PER_STEP = 320  # Of the targets. Names are learnt by many small steps.
+_TOKENS_PER_STEP, _FEWEST_STEPS = 320, 40  # Of the targets. Names are learnt by many small steps.
 _LESSONS_SORTED = (
     200  # So many are sorted by length together, which spares padding and keeps the order random.
 )
@@ -89,11 +89,12 @@ def _adapter_for(model: Translator, rank: int) -> Any:
 
 def _steps(lessons: Sequence[Lesson], seed: int) -> list[list[Lesson]]:
     mixed = random.Random(seed).sample(lessons, len(lessons))
+    tokens = min(_TOKENS_PER_STEP, sum(len(lesson.target) for lesson in lessons) / _FEWEST_STEPS)
     steps: list[list[Lesson]] = []
     for start in range(0, len(mixed), _LESSONS_SORTED):
         steps.append([])
         for lesson in sorted(mixed[start : start + _LESSONS_SORTED], key=lambda one: len(one.target)):
-            if len(steps[-1]) * len(lesson.target) >= _TOKENS_PER_STEP:
+            if len(steps[-1]) * len(lesson.target) >= tokens:
                 steps.append([])
             steps[-1].append(lesson)
     return steps

@@ -13,6 +13,7 @@ from entaug.lib.method.mentions import NameFinder
 Text = tuple[str, str]  # A source and its target.
 _HELD_OUT = 5  # One sentence in so many serves only for testing.
 TESTS_PER_NAME = 3
+FEWEST_NAMES = 8  # A shorter glossary is trained for as long as one of this length.
 
 
 class Swap(NamedTuple):

@@ -1,5 +1,6 @@
 """From the material to a saved model."""
 
+import math
 import shutil
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from entaug.lib.models.devices import choose_device, choose_precision
 from entaug.lib.models.huggingface import Translator, translate
 from entaug.lib.training.tuning import adapter
 from entaug.lib.training.tuning.lessons import Lesson, as_before, as_given, swapped
-from entaug.lib.training.tuning.material import Material, Text, decoys
+from entaug.lib.training.tuning.material import FEWEST_NAMES, Material, Text, decoys
 from entaug.lib.training.tuning.vocabulary import NewTokens
 
 # For each synthetic pair. A bare name is cheap, and helps to learn its spelling.
@@ -57,7 +58,8 @@ def _lessons(
             name[1], new.with_stand_ins(name[1])
         )
 
-    sentences = decoys(material, source, round(_DECOYS * len(material.swaps)), seed)
+    repeats = math.ceil(FEWEST_NAMES / len(material.names))
+    sentences = decoys(material, source, round(_DECOYS * len(material.swaps) * repeats), seed)
     meter = Meter("decoys", "Translating sentences with names that only look taught", len(sentences))
     kept = [*material.real, *zip(sentences, translate(model, sentences, done=meter.add), strict=True)]
     hosts = list(dict.fromkeys(swap.host for swap in material.swaps))
@@ -66,11 +68,9 @@ def _lessons(
     of_host = dict(zip(hosts, before, strict=False))
     given = as_given(model, [spelled(swap.pair, swap.name) for swap in material.swaps])
     bare = as_given(model, [spelled(name, name) for name in material.names])
-    return [
-        *(swapped(lesson, of_host[swap.host]) for lesson, swap in zip(given, material.swaps, strict=True)),
-        *bare * max(1, round(BARE * len(given) / len(bare))),
-        *before[len(hosts) :],
-    ]
+    taught = [swapped(lesson, of_host[swap.host]) for lesson, swap in zip(given, material.swaps, strict=True)]
+    taught += bare * max(1, round(BARE * len(given) / len(bare)))
+    return taught * repeats + before[len(hosts) :]
 
 
 def save(model: Translator, folder: Path, notes: dict[str, bytes]) -> None:

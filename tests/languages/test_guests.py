@@ -1,0 +1,95 @@
+"""New names in the sentences of other kinds of name."""
+
+import json
+from collections import Counter
+
+import numpy as np
+import pyarrow as pa
+import pytest
+
+from entaug.lib.languages import language
+from entaug.lib.languages.slots import Pass
+from entaug.lib.method.sizes import Sizes, with_promises
+from entaug.lib.method.swaps.draws import entities_at
+from entaug.lib.method.swaps.guesses import guessed_usage, nouns_of
+from entaug.lib.method.swaps.guests import kind_of
+from entaug.lib.method.swaps.hosts import host_of
+
+CORPUS = {
+    "fr": ["La mosquée et le ministère ont une banque, un hôtel et des archives. L'hôtel est ouvert."],
+    "de": ["Das Kloster hat eine Moschee, eine Karte und eine Partei. Der Turm ist alt."],
+    "es": ["El castillo tiene una torre."],
+}
+
+
+def swapped(code, host, old, old_tag, source, target, tag, english="We spoke of {}."):
+    languages, english = (language("en"), language(code)), english.format(old)
+    spans = [(text.index(old), text.index(old) + len(old)) for text in (english, host)]
+    votes = [
+        Counter(own.cues(text, *span).split())
+        for own, text, span in zip(languages, (english, host), spans, strict=True)
+    ]
+    table = pa.table(
+        {
+            "source": [old, source],
+            "target": [old, target],
+            "tag": [old_tag, tag],
+            "usage": [json.dumps(votes), "[{}, {}]"],
+        }
+    )
+    nouns = [nouns_of(languages[0], [], []), nouns_of(languages[1], CORPUS[code], [target])]
+    usage = [json.dumps(votes), *guessed_usage(table.slice(1), languages, nouns)]
+    names = entities_at(table.set_column(3, "usage", [usage]), [0, 1], languages, guests=True)
+    place = host_of(languages, (english, host), spans, names[0])
+    pair = place if isinstance(place, Pass) else place.swap(names[1])
+    return None if isinstance(pair, Pass) else pair[1]
+
+
+@pytest.mark.parametrize(
+    ("code", "host", "old_tag", "target", "tag", "expected"),
+    [
+        ("fr", "On parle de Nokia.", "ORG", "Les Portes", "Book", None),
+        ("fr", "On vote pour Nokia.", "ORG", "Les Portes", "Book", "On vote pour Les Portes."),
+        ("fr", "On parle de Nokia.", "ORG", "Un soir", "Movie", "On parle d'Un soir."),
+        ("fr", "On vit à Nokia.", "LOC", "mosquée Verte", "Place of worship", "On vit à la mosquée Verte."),
+        ("fr", "On vit en Nokia.", "LOC", "Mosquée Verte", "Landmark", "On vit à la Mosquée Verte."),
+        ("fr", "On parle de Nokia.", "LOC", "monastère de Sel", "Landmark", "On parle du monastère de Sel."),
+        ("fr", "On parle de Nokia.", "ORG", "hôtel Bleu", "Company", "On parle de l'hôtel Bleu."),
+        ("fr", "On parle de Nokia.", "ORG", "archives de Sel", "", "On parle des archives de Sel."),
+        ("fr", "On parle de Nokia.", "PER", "famille Rosa", "Person", "On parle de la famille Rosa."),
+        ("fr", "Le ministre Nokia parle.", "PER", "Un soir", "Movie", None),
+        ("es", "Hablan de Nokia.", "LOC", "castillo de Sal", "Landmark", "Hablan del castillo de Sal."),
+        ("de", "Er wohnt in Nokia.", "LOC", "Salz-Kloster", "Landmark", "Er wohnt im Salz-Kloster."),
+        ("de", "Sie sind für Nokia.", "ORG", "Salzturm", "Landmark", "Sie sind für den Salzturm."),
+        ("de", "Nokia ist groß.", "ORG", "Karte des Diebes", "Book", "Die Karte des Diebes ist groß."),
+        ("de", "Zu Nokia schweigt er.", "ORG", "Salz-Abtei", "Landmark", "Zur Salz-Abtei schweigt er."),
+        ("de", "Er fährt nach Nokia.", "LOC", "Salz-Kloster", "Landmark", None),
+        ("de", "Er wohnt in Nokia.", "LOC", "Salzstadt", "City", "Er wohnt in Salzstadt."),
+        ("de", "Er mag die Nokia.", "ORG", "Kalter Regen", "Movie", None),
+    ],
+)
+def test_a_guest_gets_its_article_or_passes_the_host_over(code, host, old_tag, target, tag, expected):
+    assert swapped(code, host, "Nokia", old_tag, "New Name", target, tag) == expected
+
+
+@pytest.mark.parametrize("english", ["We met President {}.", "The {} store is shut.", "We met Tim O'{}."])
+def test_a_title_takes_only_a_whole_phrase(english):
+    assert (
+        swapped("fr", "On parle de Nokia.", "Nokia", "ORG", "One Night", "Un soir", "Movie", english) is None
+    )
+
+
+def test_the_kind_of_a_tag_in_any_scheme():
+    tags = ["B-PER", "Person", "GPE", "Place of worship", "Company", "Product", "TV series", ""]
+    assert list(map(kind_of, tags)) == ["PER", "PER", "LOC", "LOC", "ORG", "WORK", "WORK", "WORK"]
+
+
+@pytest.mark.parametrize(
+    ("limit", "expected"), [(None, [10, 50, 200]), (140, [10, 30, 100]), (5, [10, 10, 0])]
+)
+def test_taught_names_come_first_in_the_budget(limit, expected):
+    wanted = np.array([2, 50, 200])
+    assert (
+        with_promises(Sizes(np.ones(3), wanted, wanted), np.array([10, 10, 0]), limit).planned.tolist()
+        == expected
+    )

@@ -1,0 +1,152 @@
+"""Teaching a trained model: the README's small example for real, and every family at a tiny size."""
+
+import json
+
+import pytest
+import torch
+
+from entaug.jobs.cli import main
+from entaug.lib.languages import language
+from entaug.lib.models.huggingface import open_model, translate
+from entaug.lib.models.scoring import Scoring
+from entaug.lib.training.tuning import adapter, lessons, teaching
+from entaug.lib.training.tuning.comparison import compare
+from entaug.lib.training.tuning.material import Material, Swap, decoys, divide, is_held_out
+from entaug.lib.training.tuning.vocabulary import unwritable
+from tests.conftest import ROOT
+from tests.models.tiny import save_tiny_model
+
+EN, FR = language("en"), language("fr")
+NAME = ("菲律宾", "Philippines")
+HOST = ("一家在荷兰的公司", "a company in the Netherlands")
+SWAP = Swap(NAME, ("一家在菲律宾的公司", "a company in the Philippines"), HOST)
+
+
+@pytest.mark.download
+def test_the_small_example_teaches_t5_two_names(spark, tmp_path, capsys, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    flags = ["finetune", "--config=examples/finetune/small.yaml", f"--output={tmp_path / 'tuned'}"]
+    main(flags)
+    summary, report = capsys.readouterr().out, json.loads((tmp_path / "tuned/report.json").read_bytes())
+    assert report["scores"]["accuracy"]["before"] == 0
+    assert report["scores"]["accuracy"]["after"] >= 80
+    assert (report["new_tokens"], report["scores"]["inserted"]["after"]) == (["ï"], 0)
+    assert "Quiet Harbour → Marée naïve" in (tmp_path / "tuned/report.html").read_text()
+
+    (tmp_path / "in").write_text("They are fond of Quiet Harbour.\n\nThe house is small.\n")
+    main(
+        [
+            "translate",
+            f"--model={tmp_path / 'tuned'}",
+            f"--source={tmp_path / 'in'}",
+            f"--output={tmp_path / 'out'}",
+        ]
+    )
+    taught, empty, plain = (tmp_path / "out").read_text().splitlines()
+    assert ("Marée naïve" in taught, empty, plain) == (True, "", "La maison est petite.")
+
+    weights = (tmp_path / "tuned/model/model.safetensors").stat().st_mtime_ns
+    main(flags)
+    assert capsys.readouterr().out.endswith(summary)
+    with pytest.raises(SystemExit):
+        main([*flags, "--rank=4"])
+    assert "its rank differs" in capsys.readouterr().err
+    assert (tmp_path / "tuned/model/model.safetensors").stat().st_mtime_ns == weights
+
+
+def opened(folder):
+    return open_model(str(folder), Scoring("", ("zh", "en"), prompt="{source}"))
+
+
+@pytest.mark.parametrize("family", ["marian", "m2m100", "nllb", "mbart", "mbart50", "llama", "gpt2"])
+def test_each_family_learns_a_name_and_is_saved_as_a_plain_model(family, tmp_path):
+    model = opened(save_tiny_model(family, tmp_path / "base"))
+    assert not unwritable(model, [NAME[1]])
+    adapter.train(
+        model,
+        lessons.as_given(model, [NAME]) * 40,
+        adapter.Schedule(0.05, 8, 1),
+        torch.float32,
+        tmp_path / "steps",
+    )
+    teaching.save(model, tmp_path / "tuned", {})
+    assert translate(opened(tmp_path / "tuned"), [NAME[0], " "]) == [NAME[1], ""]
+
+
+def test_training_goes_on_after_a_kill_to_the_same_model(tmp_path, monkeypatch):
+    base, material = (
+        save_tiny_model("marian", tmp_path / "base"),
+        Material([NAME], [SWAP] * 3, [HOST], [], []),
+    )
+
+    def teach(name):
+        model = opened(base)
+        teaching.teach(model, material, language("zh"), adapter.Schedule(0.01, 4, 1), "fp32", tmp_path / name)
+        return model.network.state_dict()
+
+    whole, steps, loss = teach("whole"), [], adapter.loss
+
+    def counted(*arguments):
+        steps.append(None)
+        if len(steps) == 20:
+            raise KeyboardInterrupt
+        return loss(*arguments)
+
+    monkeypatch.setattr(adapter, "loss", counted)
+    with pytest.raises(KeyboardInterrupt):
+        teach("killed")
+    (tmp_path / "killed/checkpoint-99").mkdir()  # As if cut short while it was written.
+    resumed = teach("killed")
+    total = max(int(folder.name.partition("-")[2]) for folder in (tmp_path / "whole").glob("checkpoint-*"))
+    assert len(steps) < total + 10
+    assert all(torch.allclose(resumed[key], whole[key], atol=1e-6) for key in whole)
+
+
+def test_a_swap_teaches_only_where_it_differs_from_its_host(tmp_path):
+    model = opened(save_tiny_model("marian", tmp_path))
+    (given,), (host,) = lessons.as_given(model, [SWAP.pair]), lessons.as_before(model, [HOST], [], int)
+    lesson = lessons.swapped(given, host)
+    certain = [token for token, chances in zip(lesson.target, lesson.chances, strict=True) if chances[0] == 1]
+    assert model.tokenizer.decode(certain).replace("</s>", "").strip() == "Philippines"
+    logits = model.logits([host.source], torch.tensor([host.target]))[0]
+    assert lessons.loss(logits, host.tokens, host.chances).abs().max() < 1e-4
+
+
+def test_no_tested_sentence_is_trained_on():
+    name = ("Aachen", "Aix-la-Chapelle")
+    real = [(f"Line {n} is about {'Aachen' if n % 7 == 0 else 'Rome'}.", f"Ligne {n}.") for n in range(200)]
+    swaps = [
+        Swap(name, (source.replace("Rome", "Aachen"), target), (source, target)) for source, target in real
+    ]
+    material = divide(
+        [name], swaps, [*real, *((s.upper(), t) for s, t in real[:50] if "Rome" in s)], EN, 20, 500, 30
+    )
+    assert (len(material.swaps), len(material.test_swaps), len(material.test_real)) == (20, 3, 30)
+    assert not any(
+        is_held_out(source) for source, _ in [*material.real, *(swap.host for swap in material.swaps)]
+    )
+    assert all(
+        is_held_out(source)
+        for source, _ in [*material.test_real, *(swap.host for swap in material.test_swaps)]
+    )
+    assert not any("Aachen" in source for source, _ in material.real)
+    made = decoys(material, EN, 30, 1)
+    assert len(made) > 15
+    assert not any(" Aachen." in sentence for sentence in made)
+
+
+def test_a_model_that_got_worse_is_called_so():
+    name, real = (
+        ("Aachen", "Aix-la-Chapelle"),
+        [(f"It is day {n} of the month.", f"C'est le jour {n} du mois.") for n in range(5)],
+    )
+    material = Material([name], [], [], [Swap(name, ("In Aachen.", "À Aix-la-Chapelle."), ("", ""))], real)
+    before = [*(target for _, target in real), "À Aachen."]
+    better = compare(material, {"before": before, "after": [*before[:-1], "À Aix-la-Chapelle."]}, (EN, FR), 1)
+    assert (better["worse"], better["scores"]["accuracy"]) == ([], {"before": 0, "after": 100})
+    worse = compare(material, {"before": before, "after": ["À Aix-la-Chapelle."] * 6}, (EN, FR), 1)["worse"]
+    assert [reason.partition(" from")[0] for reason in worse] == [
+        "BLEU fell",
+        "chrF fell",
+        "Wrong insertions rose",
+    ]

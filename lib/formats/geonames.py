@@ -8,7 +8,7 @@ from entaug.lib.formats.lines import Encoding, read_lines
 from entaug.lib.languages import language
 from entaug.lib.storage.location import Location
 
-_PLACE_COLUMNS, _NAME_COLUMNS = range(19, 20), range(8, 11)
+_PLACE_COLUMNS, _NAME_COLUMNS = range(15, 20), range(8, 11)
 
 
 def read_names(
@@ -37,7 +37,5 @@ def _rows(file: Location, widths: range, what: str) -> Iterator[list[str]]:
         if line.strip():
             row = line.split("\t")
             if len(row) not in widths or not row[0].isdecimal():
-                raise EntaugError(
-                    f"{file}, line {number}: not a row of GeoNames' {what}, which has {widths[0]} columns."
-                )
+                raise EntaugError(f"{file}, line {number}: not a row of GeoNames' {what}.")
             yield row

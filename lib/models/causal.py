@@ -1,6 +1,7 @@
 """A causal language model as a translation model: the source is in a prompt, and the target is the answer."""
 
 import inspect
+import itertools
 from collections.abc import Sequence
 from typing import Any
 
@@ -50,6 +51,10 @@ class Causal:
         else:
             asked = self.tokenizer([f"{prompt}\n" for prompt in prompts])["input_ids"]
         return asked, [[*ids, self._end] for ids in self._ids(targets)]
+
+    def decode(self, targets: Ids) -> list[str]:
+        answers = [list(itertools.takewhile(self._end.__ne__, ids)) for ids in targets]
+        return self.tokenizer.batch_decode(answers, skip_special_tokens=True)
 
     def inputs(self, sources: Ids, labels: torch.Tensor) -> dict[str, Any]:
         """The network's arguments. The last of its scores are those of `labels`, which is padded with -100."""

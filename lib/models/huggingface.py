@@ -44,7 +44,7 @@ def translate(
     def run(rows: list[int]) -> list[str]:
         output = model.generate([sources[row] for row in rows], num_beams=beam)
         done(len(rows))
-        return model.tokenizer.batch_decode(output.sequences, skip_special_tokens=True)
+        return model.decode(output.sequences.tolist())
 
     tokens = 2 * TOKENS_PER_BATCH[model.network.device.type] // beam
     texts = dict(zip(distinct, run_in_batches([(len(ids),) for ids in sources], run, tokens), strict=True))

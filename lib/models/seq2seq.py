@@ -23,6 +23,11 @@ class Seq2Seq:
     def encode(self, sources: Sequence[str], targets: Sequence[str]) -> tuple[Ids, Ids]:
         return self._tokens.encode(sources, targets)
 
+    def decode(self, targets: Ids) -> list[str]:
+        # Not every tokenizer counts its language tags among the special tokens.
+        bare = [[token for token in ids if token not in self.forced] for ids in targets]
+        return self.tokenizer.batch_decode(bare, skip_special_tokens=True)
+
     def inputs(self, sources: Ids, labels: torch.Tensor) -> dict[str, Any]:
         """The network's arguments, for the scores of each next token. `labels` is padded with -100."""
         return self._encoder_inputs(sources, labels.device) | {

@@ -69,7 +69,7 @@ def test_ctranslate2_agrees_with_its_own_scores_and_with_the_original(tmp_path):
 
 
 def test_a_converted_multilingual_model_leaves_out_its_language_tag(tmp_path):
-    original = save_tiny_model("m2m100", tmp_path / "original")
+    original = save_tiny_model("nllb", tmp_path / "original")
     ctranslate2.converters.TransformersConverter(original).convert(str(tmp_path / "converted"))
     logs = [
         [math.log1p(-score) for score in own]

@@ -75,10 +75,15 @@ def save_tiny_model(family, folder):
     if family in ("llama", "gpt2"):
         return _save_causal(family, folder, pieces)
     scored = [(piece, -1.0) for piece in pieces]
+    merges = [
+        (p[:at], p[at:]) for p in pieces[4:] for at in range(1, len(p)) if {p[:at], p[at:]} <= set(pieces)
+    ]
     tokenizer = {
         "marian": lambda: transformers.MarianTokenizer(spm, spm, vocabulary),
         "m2m100": lambda: transformers.M2M100Tokenizer(vocabulary, spm),
-        "nllb": lambda: transformers.NllbTokenizer(vocab={p: at for at, p in enumerate(pieces)}, merges=[]),
+        "nllb": lambda: transformers.NllbTokenizer(
+            vocab={p: at for at, p in enumerate(pieces)}, merges=merges
+        ),
         "mbart": lambda: transformers.MBartTokenizer(vocab=scored),
         "mbart50": lambda: transformers.MBart50Tokenizer(vocab=scored),
     }[family]()
@@ -87,7 +92,11 @@ def save_tiny_model(family, folder):
         "m2m100": transformers.M2M100Config,
         "nllb": transformers.M2M100Config,
     }.get(family, transformers.MBartConfig)(
-        vocab_size=len(tokenizer), pad_token_id=1, eos_token_id=2, decoder_start_token_id=2, **BART_SHAPE
+        vocab_size=max(len(tokenizer), *(at + 9 for at in getattr(tokenizer, "id_to_lang_token", [0]))),
+        pad_token_id=1,
+        eos_token_id=2,
+        decoder_start_token_id=2,
+        **BART_SHAPE,
     )
     torch.manual_seed(0)
     transformers.AutoModelForSeq2SeqLM.from_config(config).save_pretrained(folder)

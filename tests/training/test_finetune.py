@@ -65,7 +65,7 @@ def test_each_family_learns_a_name_and_is_saved_as_a_plain_model(family, tmp_pat
     adapter.train(
         model,
         lessons.as_given(model, [NAME]) * 40,
-        adapter.Schedule(0.05, 8, 1),
+        adapter.Schedule(0.03, 16, 1),
         torch.float32,
         tmp_path / "steps",
     )
@@ -119,9 +119,9 @@ def test_no_tested_sentence_is_trained_on():
         Swap(name, (source.replace("Rome", "Aachen"), target), (source, target)) for source, target in real
     ]
     material = divide(
-        [name], swaps, [*real, *((s.upper(), t) for s, t in real[:50] if "Rome" in s)], EN, 20, 500, 30
+        [name], swaps, [*real, *((s.upper(), t) for s, t in real[:50] if "Rome" in s)], EN, 20, 500, 20
     )
-    assert (len(material.swaps), len(material.test_swaps), len(material.test_real)) == (20, 3, 30)
+    assert (len(material.swaps), len(material.test_swaps), len(material.test_real)) == (20, 3, 20)
     assert not any(
         is_held_out(source) for source, _ in [*material.real, *(swap.host for swap in material.swaps)]
     )

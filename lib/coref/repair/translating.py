@@ -27,7 +27,7 @@ def translate(folder: str, prefix: str, sentences: Sequence[str], beam: int) -> 
             early_stopping=True,
             output_scores=True,
         )
-        texts = model.tokenizer.batch_decode(output.sequences, skip_special_tokens=True)
+        texts = model.decode(output.sequences.tolist())
         found = [
             Hypothesis(" ".join(text.split()), score)
             for text, score in zip(texts, output.sequences_scores.tolist(), strict=True)

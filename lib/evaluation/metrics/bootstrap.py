@@ -24,6 +24,8 @@ def resampled_sums(statistics: Sequence[Array], seed: int) -> list[Array]:
 
 def interval(scores: Array) -> tuple[float, float]:
     """The middle 95%. A sample with no entity has no entity score, and is left out."""
+    if np.isnan(scores).all():  # As an entity metric is where there is no entity.
+        return np.nan, np.nan
     low, high = np.nanpercentile(scores, [2.5, 97.5])
     return float(low), float(high)
 

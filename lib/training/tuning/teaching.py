@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 import torch
+import transformers
 
 from entaug.lib.languages.language import Language
 from entaug.lib.meter import Meter
@@ -42,6 +43,9 @@ def teach(
         True
     )  # The gradients of unlikely tokens are that small, and would halve a CPU's speed.
     model.network.to(device)
+    for part in model.network.modules() if device.type == "cpu" else ():
+        if isinstance(part, transformers.PreTrainedModel):
+            part.set_attn_implementation("eager")  # On a CPU, the fused kind is slower for sentences.
     new = NewTokens(model, [target for _, target in material.names], how.seed)
     with torch.autocast(device.type, dtype, enabled=dtype != torch.float32):
         lessons = _lessons(model, material, source, new, how.seed)

@@ -19,8 +19,7 @@ _LIKENESS = (
 
 def written(model: Translator, text: str) -> str:
     """What is left of a text once the model has written it."""
-    (ids,) = model.encode([""], [text])[1]
-    return model.tokenizer.decode(ids, skip_special_tokens=True).strip()
+    return model.decode(model.encode([""], [text])[1])[0].strip()
 
 
 def unwritable(model: Translator, names: Iterable[str]) -> list[str]:

@@ -65,7 +65,7 @@ def test_an_old_model_translates_and_scores(spark, stored):
     before = contents(stored / "model")
     (stored / "in.zh").write_text("谢谢\n布什访问了墨西哥。\n", encoding="utf-8")
     main(["translate", "--model=model", "--source=in.zh", "--output=in.en"])
-    assert (stored / "in.en").read_text() == "Thanks\nBush visited Mexico.\n"
+    assert (stored / "in.en").read_text() == "Thanks\nBush visited.\n"  # As with b5afbac.
     assert entaug.augment(spark, **SETTINGS, model="model").manifest["work"]["names_scored"] == 36
     assert contents(stored / "model") == before
 

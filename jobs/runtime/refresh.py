@@ -39,7 +39,7 @@ def _bearing(settings: Settings) -> dict[str, Any]:
 def is_up_to_date(output: Output, last: Manifest, prints: Fingerprints) -> bool:
     if last["fingerprint"] != prints.run or not output.is_whole(last):
         return False
-    output.link_latest()  # In case the last run was killed between its two switches.
+    output.finish_switch(last)
     return all((output.folder / last["path"] / name).exists() for name in (ENTITIES, REPORT))
 
 
@@ -73,7 +73,7 @@ def changes(
         {f: digest for files in inputs.values() for f, digest in files.items()}
         for inputs in (last["inputs"], prints.inputs)
     )
-    sheet = output.folder / last["path"] / ENTITIES
+    sheet = output.entities_used(last)
     names = set(rows_of(entities, "source", "target"))
     old_names = names_in_sheet(sheet.read()) if sheet.exists() else names
     lists: dict[str, list[Any]] = {

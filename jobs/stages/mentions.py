@@ -11,7 +11,7 @@ from entaug.jobs.runtime.tasks import run_each
 from entaug.jobs.runtime.workspace import Workspace
 from entaug.lib.corpus.blocks import Block, Corpus
 from entaug.lib.hashing import digest
-from entaug.lib.storage.cache import Stage, stage_key
+from entaug.lib.storage.cache import Cache, Stage, stage_key
 from entaug.lib.storage.location import Location
 from entaug.udfs.mentions import MENTIONS, Search, scan_block
 
@@ -35,8 +35,9 @@ def find_mentions(work: Workspace, corpus: Corpus, entries: pa.Table, how: Match
     """Only blocks that are not in the cache are read."""
     with work.progress.stage("mentions", f"Searching for {len(entries):,} entries"):
         search = Search(store_names(work, entries).files[0], *how.langs, how.window)
-        last = work.cache.folder / NAMES / work.last_names
-        earlier = replace(search, names=last) if work.last_names and last.exists() else None
+        # Looked up apart, so that this run's version does not keep the last one's names from being pruned.
+        last = work.last_names and Cache(work.cache.folder).find(NAMES, work.last_names.partition(".")[0])
+        earlier = replace(search, names=last.files[0]) if last else None
         scan = partial(scan_block, work.cache.folder, search, earlier)
 
         def scan_all(missing: dict[str, Block]) -> None:

@@ -33,7 +33,7 @@ OWN_COLUMNS = (
 
 def _store(data: bytes, ending: str, folder: Location) -> Location:
     file = folder / f"{digest(data)}.{ending}"
-    if not file.exists():
+    if not file.has_size(len(data)):  # Missing, or cut.
         file.write(data)
     return file
 

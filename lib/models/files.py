@@ -31,7 +31,7 @@ class ModelFiles:
 
     def copied_to(self, folder: Location) -> "ModelFiles":
         for name, file in self.locations.items():
-            if not (folder / name).exists():
+            if not (folder / name).has_size(file.info().size):  # Missing, or cut.
                 file.copy_to(folder / name)
         return replace(self, folder=folder, origins=())
 

@@ -1,1 +1,1 @@
-"""Files, cached stages and output versions, on any file system that Arrow can reach."""
+"""Files, cached stages and output versions, on a disk or any other store."""

@@ -47,15 +47,20 @@ class Cache:
         self.used.update(file.relative_to(self.folder) for file in files)
 
     def find(self, stage: str, key: str) -> Stage | None:
+        """Nothing, if the marker or one of the files is missing or cut: the stage is then computed again."""
         marker = self.folder / stage / f"{key}.json"
         if not marker.exists():
             return None
-        stored = json.loads(marker.read())
-        files = [self.folder / stage / name for name in stored["files"]]
-        if not all(file.exists() for file in files):
+        try:
+            stored = json.loads(marker.read_settled())
+            files, facts = [self.folder / stage / name for name in stored["files"]], stored["facts"]
+            sizes = list(zip(files, stored["sizes"], strict=True))
+        except (ValueError, KeyError, TypeError):
+            return None
+        if not all(file.has_size(size) for file, size in sizes):
             return None
         self.keep([marker, *files])
-        return Stage(key, files, stored["facts"])
+        return Stage(key, files, facts)
 
     def require(self, stage: str, key: str) -> Stage:
         """A stage that an executor has just finished."""
@@ -68,7 +73,8 @@ class Cache:
 
     def finish(self, stage: str, key: str, files: list[Location], facts: Any = None) -> Stage:
         """The marker comes last and lists the files, so those of a lost or rival task are never read."""
-        stored = json.dumps({"files": [file.name for file in files], "facts": facts})
+        names, sizes = [file.name for file in files], [file.info().size for file in files]
+        stored = json.dumps({"files": names, "sizes": sizes, "facts": facts})
         self.file(stage, f"{key}.json").write(stored.encode())
         self.keep(files)
         return Stage(key, files, json.loads(stored)["facts"])

@@ -21,16 +21,19 @@ _STALE_SECONDS = 15 * 60
 @contextmanager
 def lease(output: Location, run: str) -> Iterator[None]:
     file = output / "runs" / f"{run}.json"
-    owner = json.dumps({"host": socket.gethostname(), "pid": os.getpid()}).encode()
     done = threading.Event()
+
+    def write() -> None:
+        # With the time, since HDFS leaves a file as it is if the new one is the same.
+        file.write(json.dumps({"host": socket.gethostname(), "pid": os.getpid(), "at": time.time()}).encode())
 
     def renew() -> None:
         while not done.wait(_RENEW_SECONDS):
             with suppress(EntaugError):  # The run itself will meet the fault, and report it.
-                file.write(owner)
+                write()
 
     is_new = output.is_local and not output.exists()
-    file.write(owner)
+    write()
     renewer = threading.Thread(target=renew, daemon=True)
     renewer.start()
     try:
@@ -40,22 +43,28 @@ def lease(output: Location, run: str) -> Iterator[None]:
         renewer.join()
         file.delete()
         if is_new and list(output.listing()) == [file.parent]:  # A run that failed at once leaves no trace.
-            with suppress(OSError):
-                os.rmdir(file.parent.path)
-                os.rmdir(output.path)
+            file.parent.delete_if_empty()
+            output.delete_if_empty()
 
 
 def others_at_work(output: Location, run: str) -> bool:
     """Also clears the leases of runs that died."""
     found = False
-    for file, info in (output / "runs").listing().items():
-        with suppress(EntaugError, ValueError, KeyError, TypeError):  # It has just ended, or is no lease.
+    for file, info in (output / "runs").files().items():
+        if file.name == f"{run}.json":
+            continue
+        try:
             owner = json.loads(file.read())
             here = owner["host"] == socket.gethostname() and os.name == "posix"
-            if time.time() - info.mtime.timestamp() > _STALE_SECONDS or (here and not _alive(owner["pid"])):
-                file.delete()
-            elif file.name != f"{run}.json":
-                found = True
+            is_dead = here and not _alive(owner["pid"])
+        except (EntaugError, OSError, ValueError, KeyError, TypeError):
+            # It may be in the middle of its renewal. Pruning can wait, and deleting cannot be undone.
+            found |= time.time() - info.mtime.timestamp() <= _STALE_SECONDS
+            continue
+        if is_dead or time.time() - info.mtime.timestamp() > _STALE_SECONDS:
+            file.delete()
+        else:
+            found = True
     return found
 
 

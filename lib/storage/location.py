@@ -4,11 +4,9 @@ import fnmatch
 import os
 import re
 import shutil
-import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from functools import cache
 from typing import Any
 
 import pyarrow as pa
@@ -17,24 +15,24 @@ import xxhash
 from pyarrow import fs
 
 from entaug.lib.errors import EntaugError, first_line
+from entaug.lib.storage.stores import store_at
+from entaug.lib.storage.stores.store import Store
 
 _URL = re.compile(r"([a-z][a-z0-9+]+)://([^/]*)/?(.*)", re.IGNORECASE)
-_HADOOP_SCHEMES = {"s3a": "s3", "s3n": "s3"}
-_OBJECT_STORES = ("s3", "gcs", "abfs")
+_SYNONYMS = {"s3a": "s3", "s3n": "s3", "gcs": "gs", "abfs": "abfss"}
+# Hadoop names the container before the account, and Arrow after it.
+_AZURE = re.compile(
+    r"abfss?://(?:([^/@]+)@([^/.]+)\.(?:blob|dfs)\.([^/]+)|([^/.@]+)\.(?:blob|dfs)\.([^/]+)/([^/]+))"
+)
 _BUFFER = 1 << 22
+_TRIES = 10
 _GLOB = re.compile(r"[*?\[]")
 _MARKER = re.compile(r"\..*|_SUCCESS|_(common_)?metadata|_(committed|started)_.*")
 
 
-@cache
-def _file_system(root: str) -> tuple[fs.FileSystem, str]:
-    if not root:
-        return fs.LocalFileSystem(), ""
-    try:
-        system, prefix = fs.FileSystem.from_uri(f"{root}/")
-    except (pa.ArrowException, OSError, ValueError, ImportError) as error:
-        raise EntaugError(f"Cannot open {root}: {first_line(error)}") from error
-    return system, prefix.rstrip("/")
+def _in_one_form(azure: re.Match[str]) -> str:
+    container, account, domain = azure.group(1, 2, 3) if azure[1] else azure.group(6, 4, 5)
+    return f"abfss://{container}@{account}.dfs.{domain}"
 
 
 @dataclass(frozen=True, order=True)
@@ -46,8 +44,9 @@ class Location:
     def of(address: "str | os.PathLike[str]") -> "Location":
         address = re.sub(r"^file:(//)?", "", os.fspath(address))
         address = re.sub(r"^dbfs:/+(Volumes/)?", lambda m: f"/{m[1] or 'dbfs/'}", address)
+        address = re.sub(r"^hdfs:/(?!/)", "hdfs:///", _AZURE.sub(_in_one_form, address))
         if url := _URL.fullmatch(address):
-            scheme = _HADOOP_SCHEMES.get(url[1].lower(), url[1].lower())
+            scheme = _SYNONYMS.get(url[1].lower(), url[1].lower())
             return Location(f"{scheme}://{url[2]}", f"/{url[3]}".rstrip("/"))
         return Location("", os.path.abspath(os.path.expanduser(address)))
 
@@ -75,26 +74,37 @@ class Location:
     def relative_to(self, folder: "Location") -> str:
         return self.path.removeprefix(folder.path).lstrip("/")
 
-    @property
-    def _system(self) -> fs.FileSystem:
-        return _file_system(self.root)[0]
+    def resolved(self) -> "Location":
+        """With every link followed."""
+        return Location("", os.path.realpath(self.path)) if self.is_local else self
 
     @property
-    def _key(self) -> str:
-        return _file_system(self.root)[1] + self.path
+    def _store(self) -> Store:
+        return store_at(self.root)
+
+    @property
+    def largest_file(self) -> int | None:
+        """The most bytes that a file here can hold, if the store has such a limit."""
+        return self._store.largest_file
 
     def info(self) -> fs.FileInfo:
-        return self._system.get_file_info(self._key)
+        return self._store.info(self.path)
 
     def exists(self) -> bool:
         return bool(self.info().type != fs.FileType.NotFound)
 
     def listing(self, recursive: bool = False) -> dict["Location", fs.FileInfo]:
         """What this folder holds, in name order."""
-        selector = fs.FileSelector(self._key, allow_not_found=True, recursive=recursive)
-        prefix = len(_file_system(self.root)[1])
-        found = sorted(self._system.get_file_info(selector), key=lambda info: info.path)
-        return {Location(self.root, info.path[prefix:]): info for info in found}
+        found = self._store.listing(self.path, recursive)
+        return {Location(self.root, path): found[path] for path in sorted(found)}
+
+    def files(self) -> dict["Location", fs.FileInfo]:
+        """Every file below this folder, in name order."""
+        return {file: info for file, info in self.listing(recursive=True).items() if info.is_file}
+
+    def has_size(self, size: int) -> bool:
+        info = self.info()
+        return bool(info.is_file and info.size == size)
 
     def expand(self) -> list["Location"]:
         """The data files that a file, folder or glob stands for, in name order."""
@@ -130,7 +140,7 @@ class Location:
 
     def open(self) -> pa.NativeFile:
         try:
-            return self._system.open_input_file(self._key)
+            return self._store.open(self.path)
         except OSError as error:
             raise EntaugError(
                 f"Cannot read {self}: {first_line(error)}. The driver and every executor must reach it."
@@ -140,6 +150,17 @@ class Location:
         with self.open() as file:
             return bytes(file.read() if length is None else file.read_at(length, offset))
 
+    def read_settled(self) -> bytes:
+        """A small file that another run may be replacing.
+
+        A remote read asks for the size and then for the bytes, and fails or is cut if the file changes between.
+        """
+        for _ in range(0 if self.is_local else _TRIES):
+            with suppress(EntaugError, OSError):
+                if self.has_size(len(data := self.read())):
+                    return data
+        return self.read()
+
     def read_table(self, columns: list[str] | None = None) -> pa.Table:
         with self.open() as file:
             return pq.ParquetFile(file).read(columns, use_threads=False)
@@ -147,26 +168,11 @@ class Location:
     @contextmanager
     def create(self) -> Iterator[Any]:
         """Write a file from start to end. It appears whole or not at all, and replaces any other."""
-        # An object store shows an upload only once it is complete, and has no cheap rename.
-        renames = self._system.type_name not in _OBJECT_STORES
-        partial = self.parent / f".{uuid.uuid4().hex}.partial" if renames else self
-        must_delete = False
         try:
-            if renames:
-                self._system.create_dir(self.parent._key)
-            with self._system.open_output_stream(partial._key, compression=None) as stream:
-                must_delete = True
+            with self._store.create(self.path) as stream:
                 yield stream
-                must_delete = renames  # A failed last request has stored nothing, and any old object stands.
-            if renames:
-                self._system.move(partial._key, self._key)
-        except BaseException as error:
-            if must_delete:  # Arrow completes an upload even when its writer fails.
-                with suppress(OSError):
-                    partial.delete()
-            if isinstance(error, OSError):
-                raise EntaugError(f"Cannot write {self}: {first_line(error)}") from error
-            raise
+        except OSError as error:
+            raise EntaugError(f"Cannot write {self}: {first_line(error)}") from error
 
     def write(self, data: bytes) -> None:
         with self.create() as stream:
@@ -177,8 +183,12 @@ class Location:
             pq.write_table(table, stream)
 
     def delete(self) -> None:
-        with suppress(FileNotFoundError):
-            self._system.delete_file(self._key)
+        self._store.delete(self.path)
+
+    def delete_if_empty(self) -> None:
+        """A folder. One that stays does no harm, so this never fails."""
+        with suppress(OSError):
+            self._store.delete_if_empty(self.path)
 
     def copy_to(self, destination: "Location") -> None:
         with self.open() as file, destination.create() as stream:

@@ -1,67 +1,90 @@
 """Deleting old versions, and the cached stages and shards that only they used. Nothing else goes."""
 
 import json
-import os
 import re
-from contextlib import suppress
+from collections import defaultdict
+from dataclasses import dataclass
+
+from pyarrow import fs
 
 from entaug.lib.storage.leases import others_at_work
 from entaug.lib.storage.location import Location
-from entaug.lib.storage.versions import CONTENTS, ENTITIES, MANIFEST, Output
+from entaug.lib.storage.stores.disk import PARTIAL
+from entaug.lib.storage.versions import CONTENTS, ENTITIES, ENTITIES_USED, MANIFEST, SHARED, Output
 
-_PARTIAL = r"\.[0-9a-f]{32}\.partial"
-_STORED = re.compile(
-    rf"cache/[a-z]+/[0-9a-f]{{32}}(-[0-9a-f]+)?\.(json|parquet|txt)|cache/models/[0-9a-f]{{32}}/[^/]+"
-    rf"|shards/[0-9a-f]{{32}}\.[a-z]+|(cache|shards)/(.*/)?{_PARTIAL}"
-)
+
+@dataclass(frozen=True)
+class _Version:
+    """As one listing showed it. Asking for each file is less safe: on HDFS any fault reads as a missing file."""
+
+    folder: Location
+    files: dict[str, fs.FileInfo]  # By their paths within the folder.
+
+    def contents(self, part: str) -> set[str] | None:
+        """Nothing, if the list is damaged."""
+        try:
+            return set(json.loads((self.folder / CONTENTS).read())[part])
+        except (ValueError, KeyError, TypeError):
+            return None
+
+    def delete(self) -> None:
+        if (own := self.contents("files")) is None:
+            return
+        if self._has_edited_entities():  # That work is the user's.
+            own.discard(ENTITIES)
+        (self.folder / MANIFEST).delete()  # First, so that nobody takes what is left for a whole version.
+        # In this order, entities.tsv never outlasts the copy that shows it to be unedited.
+        for path in sorted(self.files, key=lambda path: path != ENTITIES):
+            if path != MANIFEST and (path in own or re.fullmatch(PARTIAL, path.rpartition("/")[2])):
+                (self.folder / path).delete()
+        (self.folder / CONTENTS).delete()
+        for folder in (self.folder / "synthetic", self.folder):
+            folder.delete_if_empty()
+
+    def _has_edited_entities(self) -> bool:
+        if ENTITIES not in self.files:
+            return False
+        if ENTITIES_USED in self.files:
+            return (self.folder / ENTITIES).digest() != (self.folder / ENTITIES_USED).digest()
+        return MANIFEST not in self.files or self.files[ENTITIES].mtime_ns > self.files[MANIFEST].mtime_ns
+
+
+def _versions(output: Output, name: str = "") -> dict[str, _Version]:
+    """All of them by name, or just that one."""
+    top = output.folder / "versions"
+    found: dict[str, dict[str, fs.FileInfo]] = defaultdict(dict)
+    for file, info in (top / name if name else top).files().items():
+        folder, _, path = file.relative_to(top).partition("/")
+        found[folder][path] = info
+    return {folder: _Version(top / folder, files) for folder, files in found.items() if CONTENTS in files}
 
 
 def prune(output: Output, keep: int, run: str) -> int:
     """Keep the current version and the newest others, `keep` in all. Returns how many went."""
-    stored = output.folder / "cache", output.folder / "shards"
-    # Listed before the look for other runs, so that nothing of a run that starts later is in the list.
-    files = [
-        file for folder in stored for file, info in folder.listing(recursive=True).items() if info.is_file
-    ]
-    versions = [folder for folder in (output.folder / "versions").listing() if _is_version(folder)]
-    current = output.current()
-    if others_at_work(output.folder, run) or not current:
+    # Listed before the look for other runs, so that nothing of a run that starts later is in the lists.
+    shared = [file for name in ("cache", "shards") for file in (output.folder / name).files()]
+    versions = _versions(output)
+    if others_at_work(output.folder, run):
         return 0
-    finished = [folder for folder in versions if (folder / MANIFEST).exists()]
-    kept = sorted(finished, key=lambda folder: (folder.name == current["version"], folder.name))[-keep:]
-    for folder in versions:
-        if folder not in kept:
-            _delete_version(folder)
-    used = {path for folder in kept for path in json.loads((folder / CONTENTS).read())["uses"]}
-    for file in files:
-        path = file.relative_to(output.folder)
-        if path not in used and _STORED.fullmatch(path):
-            file.delete()
+    # Read after that look, so that a run that has just ended cannot have published unseen.
+    current = (output.current() or {}).get("version")
+    finished = [name for name, version in versions.items() if MANIFEST in version.files]
+    if current not in finished:  # A listing that lacks this one may lack anything.
+        return 0
+    kept = sorted(finished, key=lambda name: (name == current, name))[-keep:]
+    uses = [versions[name].contents("uses") for name in kept]
+    for name in versions.keys() - kept:
+        versions[name].delete()
+    if None not in uses:
+        used = {path for paths in uses for path in paths or ()}
+        for file in shared:
+            path = file.relative_to(output.folder)
+            if path not in used and SHARED.fullmatch(path):
+                file.delete()
     return len(finished) - len(kept)
 
 
 def discard_if_unfinished(output: Output, run: str) -> None:
-    folder = output.version(run)
-    if _is_version(folder) and not (folder / MANIFEST).exists():
-        _delete_version(folder)
-
-
-def _is_version(folder: Location) -> bool:
-    return not folder.info().is_file and (folder / CONTENTS).exists()
-
-
-def _delete_version(folder: Location) -> None:
-    own = set(json.loads((folder / CONTENTS).read())["files"])
-    listing = {file: info for file, info in folder.listing(recursive=True).items() if info.is_file}
-    manifest = listing.get(folder / MANIFEST)
-    (folder / MANIFEST).delete()  # First, so that nobody takes what is left for a whole version.
-    for file, info in listing.items():
-        # People correct entities.tsv where it lies, and that work is theirs.
-        edited = file.name == ENTITIES and manifest and info.mtime_ns > manifest.mtime_ns
-        if not edited and (file.relative_to(folder) in own or re.fullmatch(_PARTIAL, file.name)):
-            file.delete()
-    (folder / CONTENTS).delete()
-    if folder.is_local:
-        for empty in (folder / "synthetic", folder):
-            with suppress(OSError):
-                os.rmdir(empty.path)
+    version = _versions(output, run).get(run)
+    if version and MANIFEST not in version.files:
+        version.delete()

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import uuid
 from contextlib import suppress
 from dataclasses import dataclass
@@ -10,12 +11,35 @@ from typing import Any
 
 from entaug.lib.errors import EntaugError
 from entaug.lib.storage.location import Location
+from entaug.lib.storage.stores.disk import PARTIAL, partial_name
 
 FORMAT_VERSION = 1
 MANIFEST, ENTITIES, REPORT = "manifest.json", "entities.tsv", "report.html"
 # Written before anything else in a version. It lists what entaug put there, and what the version uses.
 CONTENTS = ".contents.json"
+# People correct entities.tsv where it lies. This copy stays as the run wrote it.
+ENTITIES_USED = ".entities.tsv"
+# The names of the files that versions share, within the output folder.
+SHARED = re.compile(
+    rf"cache/[a-z]+/[0-9a-f]{{32}}(-[0-9a-f]+)?\.(json|parquet|txt)|cache/models/[0-9a-f]{{32}}/[^/]+"
+    rf"|shards/[0-9a-f]{{32}}\.[a-z]+|(cache|shards)/(.*/)?{PARTIAL}"
+)
+_IN_A_VERSION = re.compile(r"versions/\d{8}T\d{6}\.\d{6}Z-[0-9a-f]{8}/.+")
+_END = b"\n}\n"  # Of a whole manifest, and nowhere else in it.
 Manifest = dict[str, Any]
+
+
+def _as_bytes(manifest: Manifest) -> bytes:
+    return (json.dumps(manifest, ensure_ascii=False, indent=2) + "\n").encode()
+
+
+def _read_if_there(file: Location) -> bytes | None:
+    try:
+        return file.read_settled() if file.exists() else None
+    except EntaugError:
+        if file.exists():
+            raise
+        return None
 
 
 def unique_name() -> str:
@@ -41,10 +65,10 @@ class Output:
         if self.latest.exists() and self.folder.is_local and not os.path.islink(self.latest.path):
             raise EntaugError(f"{self.latest} is in the way: entaug keeps a link there. Move it.")
         file = self.folder / MANIFEST
-        if not file.exists():
+        if (data := self._manifest_bytes()) is None:
             return None
         try:
-            manifest: Manifest = json.loads(file.read())
+            manifest: Manifest = json.loads(data)
             format_version, _ = manifest["format_version"], manifest["entaug"]
         except (ValueError, KeyError, TypeError):
             raise EntaugError(
@@ -53,6 +77,31 @@ class Output:
         if format_version > FORMAT_VERSION:
             raise EntaugError(f"{file} is in format {format_version}, from a later entaug. Upgrade this one.")
         return manifest
+
+    def _manifest_bytes(self) -> bytes | None:
+        """A manifest that is missing or cut stands for the newest version whose own begins in the same way.
+
+        On HDFS it is missing while it is replaced, and stays so if that run is killed.
+        """
+        data = _read_if_there(self.folder / MANIFEST)
+        if data is None or not data.endswith(_END):
+            for file in reversed((self.folder / "versions").files()):
+                is_manifest = file == self.version(file.parent.name) / MANIFEST and self.wrote(file)
+                own = _read_if_there(file) if is_manifest else None
+                if own and own.startswith(data or b"") and own.endswith(_END):
+                    return own
+        return data
+
+    def wrote(self, file: Location) -> bool:
+        """Whether a file is, by its name, in a version or shared by versions."""
+        file, folder = file.resolved(), self.folder.resolved()
+        path = file.relative_to(folder)
+        return file.is_inside(folder) and bool(SHARED.fullmatch(path) or _IN_A_VERSION.fullmatch(path))
+
+    def entities_used(self, manifest: Manifest) -> Location:
+        """The version's table of entities, without anyone's edits. Early versions have only the one to edit."""
+        folder = self.folder / manifest["path"]
+        return folder / ENTITIES_USED if (folder / ENTITIES_USED).exists() else folder / ENTITIES
 
     def intact(self, manifest: Manifest) -> set[Location]:
         """The version's data files that nobody has touched since it was published."""
@@ -75,9 +124,14 @@ class Output:
         )
 
     def publish(self, manifest: Manifest) -> None:
-        data = (json.dumps(manifest, ensure_ascii=False, indent=2) + "\n").encode()
-        (self.version(manifest["version"]) / MANIFEST).write(data)
-        (self.folder / MANIFEST).write(data)
+        (self.version(manifest["version"]) / MANIFEST).write(_as_bytes(manifest))
+        (self.folder / MANIFEST).write(_as_bytes(manifest))
+        self.link_latest()
+
+    def finish_switch(self, manifest: Manifest) -> None:
+        """Whatever a kill has left undone of publishing the current version."""
+        if not (_read_if_there(self.folder / MANIFEST) or b"").endswith(_END):
+            (self.folder / MANIFEST).write(_as_bytes(manifest))
         self.link_latest()
 
     def link_latest(self) -> None:
@@ -87,7 +141,7 @@ class Output:
             linked = manifest["path"]
             if os.path.islink(self.latest.path) and os.readlink(self.latest.path) == linked:
                 continue
-            link = self.folder / f".{uuid.uuid4().hex}.partial"
+            link = self.folder / partial_name()
             with suppress(OSError):  # Volumes and some mounts have no links. The manifest serves there.
                 os.symlink(linked, link.path)
                 os.replace(link.path, self.latest.path)

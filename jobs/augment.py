@@ -10,6 +10,7 @@ from entaug.jobs.cli import main
 from entaug.jobs.runtime.inputs import Inputs
 from entaug.jobs.runtime.job import Job, started
 from entaug.jobs.runtime.refresh import fingerprints, is_up_to_date
+from entaug.jobs.runtime.refusals import refuse_own_output, refuse_too_large
 from entaug.jobs.runtime.workspace import Workspace
 from entaug.jobs.stages.dictionary import given_and_mined, with_tags
 from entaug.jobs.stages.difficulty import measure_difficulty
@@ -48,12 +49,15 @@ class Outcome:
 
 def run(job: Job, pairs: DataFrame | None = None) -> Outcome:
     """Read, synthesize and publish, unless the current version is already that result."""
+    refuse_own_output(job, pairs)
     try_models(job)
     corpus = read_corpus(job.work, job.inputs.reading, pairs)
     prints = fingerprints(job.inputs, corpus)
     if job.previous and is_up_to_date(job.output, job.previous, prints):
         return Outcome(corpus, job.previous, is_new=False)
+    refuse_too_large(job, corpus)
     synthetic = synthesize(job.work, corpus, job.inputs)
+    refuse_too_large(job, corpus, synthetic.size)
     return Outcome(corpus, publish(job, corpus, synthetic, prints), is_new=True)
 
 

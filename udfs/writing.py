@@ -1,11 +1,12 @@
 """Tasks that write the training files, and read them back as rows."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.parquet as pq
 
 from entaug.lib.corpus.parts import Originals, PairsFile
 from entaug.lib.corpus.spool import conform
@@ -25,14 +26,43 @@ class Formatted:
     parts: Sequence[Pairs]
 
 
-def write_file(task: tuple[Location, Formatted | Location]) -> Counter[str]:
-    """Stream the parts into one file, or copy a file. Returns what the format had to alter."""
+@dataclass
+class Written:
+    """What went into a file, counted on the way."""
+
+    pairs: int = 0
+    size: int = 0  # In bytes.
+    altered: Counter[str] = field(default_factory=Counter)  # What the format could not hold, by kind.
+
+
+@dataclass(frozen=True)
+class _Counted:
+    part: Pairs
+    written: Written
+
+    def tables(self) -> Iterator[pa.Table]:
+        for table in self.part.tables():
+            self.written.pairs += len(table)
+            yield table
+
+    def lines(self, side: int) -> Iterator[bytes]:
+        for data in self.part.lines(side):
+            self.written.pairs += data.count(b"\n")
+            yield data
+
+
+def write_file(task: tuple[Location, Formatted | Location]) -> Written:
+    """Stream the parts into one file, or copy a Parquet file."""
     file, content = task
     if isinstance(content, Location):
         content.copy_to(file)
-        return Counter()
+        with content.open() as stream:
+            return Written(pq.ParquetFile(stream).metadata.num_rows, stream.size())
+    written = Written()
     with file.create() as stream:
-        return content.write(stream, content.parts) or Counter()
+        written.altered.update(content.write(stream, [_Counted(part, written) for part in content.parts]))
+        written.size = stream.tell()
+    return written
 
 
 def read_pairs(extras: pa.Schema, part: Originals | tuple[int, PairsFile]) -> pa.Table:

@@ -13,7 +13,7 @@ from entaug.lib.errors import EntaugError
 from entaug.lib.formats.sheet import names_in_sheet
 from entaug.lib.rows import rows_of
 from entaug.lib.storage.cache import stage_key
-from entaug.lib.storage.versions import ENTITIES, REPORT, Manifest, Output
+from entaug.lib.storage.versions import ENTITIES, REPORT, Manifest, Output, entities_used
 
 _LISTED = 50
 
@@ -73,7 +73,7 @@ def changes(
         {f: digest for files in inputs.values() for f, digest in files.items()}
         for inputs in (last["inputs"], prints.inputs)
     )
-    sheet = output.entities_used(last)
+    sheet = entities_used(output.folder / last["path"])
     names = set(rows_of(entities, "source", "target"))
     old_names = names_in_sheet(sheet.read()) if sheet.exists() else names
     lists: dict[str, list[Any]] = {

@@ -70,8 +70,7 @@ def _write(job: Job, corpus: Corpus, synthetic: Synthetic, prints: Fingerprints)
         "work": dict(+job.work.computed),
         "stage_seconds": job.work.progress.seconds,
         "train": {lang: [file.relative_to(out) for file in own] for lang, own in train.items()},
-        # entities.tsv is for editing, so its size proves nothing.
-        "files": {file.relative_to(out): file.info().size for file in files[:-1]},
+        "files": {file.relative_to(out): file.info().size for file in files},
     }
     page = render_report(manifest, synthetic.entities, sample_swaps(synthetic.parts, job.settings.seed))
     (job.output.version(job.name) / REPORT).write(page.encode(errors="backslashreplace"))

@@ -12,28 +12,31 @@ from entaug.jobs.runtime.tasks import run_each
 from entaug.jobs.stages.mixing import Part
 from entaug.jobs.stages.swaps import Synthetic
 from entaug.lib.corpus.blocks import Corpus
+from entaug.lib.errors import EntaugError
 from entaug.lib.formats.output import Layout
 from entaug.lib.formats.sheet import sheet_bytes
 from entaug.lib.formats.writers import WRITERS
 from entaug.lib.method.swaps.draws import SYNTHETIC
 from entaug.lib.storage.cache import stage_key
 from entaug.lib.storage.location import Location
-from entaug.lib.storage.versions import ENTITIES, REPORT
-from entaug.udfs.writing import Formatted, write_file
+from entaug.lib.storage.versions import ENTITIES, ENTITIES_USED, REPORT
+from entaug.udfs.writing import Formatted, Written, write_file
 
 
 def write_version(
     job: Job, corpus: Corpus, synthetic: Synthetic, pieces: list[Part]
 ) -> tuple[dict[str, list[Location]], list[Location]]:
-    """Returns the training files of each ending in order, and every file written."""
+    """Returns the training files of each ending in order, and the files that nobody should edit."""
     folder, layout = job.output.version(job.name), Layout(job.inputs.langs, job.settings.prompt)
     texts: dict[Location, Formatted] = {}
     train: dict[str, list[Location]] = {}
     links: dict[Location, Location] = {}
+    expected: dict[Location, int] = {}  # Each file's pairs.
     for ending, write in WRITERS[job.settings.format](layout).items():
         train[ending] = [] if job.settings.shards else [folder / f"train.{ending}"]
         if not job.settings.shards:
             texts[train[ending][0]] = Formatted(write, pieces)
+            expected[train[ending][0]] = sum(piece.size for piece in pieces)
             continue
         for number, piece in enumerate(pieces):
             # Named by what it holds, so that every version with the same shard has the same file.
@@ -41,9 +44,10 @@ def write_version(
             shard = job.output.folder / "shards" / f"{key}.{'txt' if ending in layout.langs else ending}"
             texts[shard], links[folder / f"train-{number:05}.{ending}"] = Formatted(write, [piece]), shard
             train[ending].append(shard)
+            expected[shard] = piece.size
     parts = [folder / f"synthetic/part-{number:05}.parquet" for number in range(max(1, len(synthetic.parts)))]
 
-    own = [*texts, *links, *parts, folder / ENTITIES, folder / REPORT]
+    own = [*texts, *links, *parts, folder / ENTITIES, folder / ENTITIES_USED, folder / REPORT]
     job.output.begin(
         job.name,
         files=[file.relative_to(folder) for file in own if file not in links.values()],
@@ -58,25 +62,40 @@ def write_version(
     tasks: list[tuple[Location, Formatted | Location]] = [
         task for task in texts.items() if task[0] not in shared
     ]
-    tasks += [
-        (part, file) for part, (file, _) in zip(parts, synthetic.parts, strict=False) if not _link(file, part)
-    ]
-    job.work.dropped["characters"] = sum(run_each(job.work.spark, write_file, tasks), Counter())
+    # Copies, not links: whoever filtered a link in place would change the cache, and so the next version.
+    for part, (file, pairs) in zip(parts, synthetic.parts, strict=False):
+        tasks.append((part, file))
+        expected[part] = pairs
+    results = run_each(job.work.spark, write_file, tasks)
+    for (file, _), written in zip(tasks, results, strict=True):
+        _check(job, file, written, expected[file])
+    job.work.dropped["characters"] = sum((written.altered for written in results), Counter())
     if not synthetic.parts:
         parts[0].write_table(pa.schema([*SYNTHETIC, *corpus.extras]).empty_table())
     for link, shard in links.items():
         _link(shard, link)
-    with (folder / ENTITIES).create() as stream:
+    with (folder / ENTITIES_USED).create() as stream:
         for data in sheet_bytes(synthetic.entities):
             stream.write(data)
-    return train, [*texts, *parts, folder / ENTITIES]
+    (folder / ENTITIES_USED).copy_to(folder / ENTITIES)
+    return train, [*texts, *parts, folder / ENTITIES_USED]
 
 
-def _link(file: Location, link: Location) -> bool:
+def _check(job: Job, file: Location, written: Written, pairs: int) -> None:
+    if written.pairs != pairs:
+        raise EntaugError(
+            f"{file} got {written.pairs:,} pairs instead of {pairs:,}, so nothing was published. "
+            f"A cached file has been changed: delete {job.work.cache.folder}, and run again."
+        )
+    if not file.has_size(written.size):
+        raise EntaugError(
+            f"{file} does not hold the {written.size:,} bytes that were written, so nothing was published. "
+            "--output must be storage that the driver and all executors share."
+        )
+
+
+def _link(file: Location, link: Location) -> None:
     """A hard link, where the file system has them."""
     if file.is_local:
         with suppress(OSError):
-            os.makedirs(link.parent.path, exist_ok=True)
             os.link(file.path, link.path)
-            return True
-    return False

@@ -24,7 +24,7 @@ from entaug.lib.evaluation import heldout
 from entaug.lib.formats.sheet import counted_bytes
 from entaug.lib.hashing import fingerprint
 from entaug.lib.storage.location import Location
-from entaug.lib.storage.versions import ENTITIES
+from entaug.lib.storage.versions import entities_used
 from entaug.lib.training.folder import ModelFolder, claim, read_recipe, write_recipe
 
 RECIPE = "experiment.json"
@@ -125,8 +125,9 @@ class Arms:
     def _corpus(self, spark: SparkSession, arm: str) -> list[Location]:
         version = self._augment(spark, arm if arm in _FACTORS else "ours")
         if arm == "control":
+            sheet = entities_used(version)
             return repeat_own_pairs(
-                _job(spark, self._prepared, self.folder / arm / "corpus", "prepare"), version / ENTITIES
+                _job(spark, self._prepared, self.folder / arm / "corpus", "prepare"), sheet
             )
         return [version / f"train.{lang}" for lang in self._langs]
 

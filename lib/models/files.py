@@ -31,7 +31,8 @@ class ModelFiles:
 
     def copied_to(self, folder: Location) -> "ModelFiles":
         for name, file in self.locations.items():
-            if not (folder / name).has_size(file.info().size):  # Missing, or cut.
+            copy, origin = (folder / name).info(), file.info()
+            if not copy.is_file or (origin.is_file and copy.size != origin.size):  # Missing, or cut.
                 file.copy_to(folder / name)
         return replace(self, folder=folder, origins=())
 

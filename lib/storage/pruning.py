@@ -22,6 +22,8 @@ class _Version:
 
     def contents(self, part: str) -> set[str] | None:
         """Nothing, if the list is damaged."""
+        if CONTENTS not in self.files:
+            return set()
         try:
             return set(json.loads((self.folder / CONTENTS).read())[part])
         except (ValueError, KeyError, TypeError):
@@ -35,7 +37,7 @@ class _Version:
         (self.folder / MANIFEST).delete()  # First, so that nobody takes what is left for a whole version.
         # In this order, entities.tsv never outlasts the copy that shows it to be unedited.
         for path in sorted(self.files, key=lambda path: path != ENTITIES):
-            if path != MANIFEST and (path in own or re.fullmatch(PARTIAL, path.rpartition("/")[2])):
+            if path != MANIFEST and (path in own or _is_partial(path)):
                 (self.folder / path).delete()
         (self.folder / CONTENTS).delete()
         for folder in (self.folder / "synthetic", self.folder):
@@ -49,6 +51,10 @@ class _Version:
         return MANIFEST not in self.files or self.files[ENTITIES].mtime_ns > self.files[MANIFEST].mtime_ns
 
 
+def _is_partial(path: str) -> bool:
+    return bool(re.fullmatch(PARTIAL, path.rpartition("/")[2]))
+
+
 def _versions(output: Output, name: str = "") -> dict[str, _Version]:
     """All of them by name, or just that one."""
     top = output.folder / "versions"
@@ -56,7 +62,11 @@ def _versions(output: Output, name: str = "") -> dict[str, _Version]:
     for file, info in (top / name if name else top).files().items():
         folder, _, path = file.relative_to(top).partition("/")
         found[folder][path] = info
-    return {folder: _Version(top / folder, files) for folder, files in found.items() if CONTENTS in files}
+    return {
+        folder: _Version(top / folder, files)
+        for folder, files in found.items()
+        if CONTENTS in files or all(map(_is_partial, files))  # A kill may come as that list is written.
+    }
 
 
 def prune(output: Output, keep: int, run: str) -> int:

@@ -42,6 +42,11 @@ def _read_if_there(file: Location) -> bytes | None:
         return None
 
 
+def entities_used(version: Location) -> Location:
+    """A version's table of entities, without anyone's edits. Early versions have only the one to edit."""
+    return version / ENTITIES_USED if (version / ENTITIES_USED).exists() else version / ENTITIES
+
+
 def unique_name() -> str:
     """Names sort by time."""
     return f"{datetime.now(UTC):%Y%m%dT%H%M%S.%fZ}-{uuid.uuid4().hex[:8]}"
@@ -97,11 +102,6 @@ class Output:
         file, folder = file.resolved(), self.folder.resolved()
         path = file.relative_to(folder)
         return file.is_inside(folder) and bool(SHARED.fullmatch(path) or _IN_A_VERSION.fullmatch(path))
-
-    def entities_used(self, manifest: Manifest) -> Location:
-        """The version's table of entities, without anyone's edits. Early versions have only the one to edit."""
-        folder = self.folder / manifest["path"]
-        return folder / ENTITIES_USED if (folder / ENTITIES_USED).exists() else folder / ENTITIES
 
     def intact(self, manifest: Manifest) -> set[Location]:
         """The version's data files that nobody has touched since it was published."""

@@ -8,9 +8,11 @@ import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import pyarrow.parquet as pq
 import pytest
 
 from entaug import EntaugError
+from entaug.lib.storage.stores import store_at
 from tests.jobs.conftest import Folder
 
 
@@ -131,6 +133,67 @@ def test_a_shard_that_was_shuffled_in_place_is_not_shared_again(run, out, refere
     assert out.content() == reference.content()
 
 
+def test_filtering_synthetic_in_place_does_not_reach_the_next_version(run, out, reference):
+    run()
+    for part in (out.latest / "synthetic").iterdir():
+        pq.write_table(pq.read_table(part).slice(1), part)
+    assert run().manifest["work"] == {}
+    assert (out.content(), out.synthetic()) == (reference.content(), reference.synthetic())
+
+
+def test_a_version_with_too_few_pairs_is_not_published(run, stored):
+    """The cached file loses a row, and its marker is made to agree, so that only counting can tell."""
+    (marker,) = (stored.path / "cache/swaps").glob("*.json")
+    listed = json.loads(marker.read_text())
+    file = marker.with_name(listed["files"][1])
+    pq.write_table(pq.read_table(file).slice(1), file)
+    listed["sizes"][1] = file.stat().st_size
+    marker.write_text(json.dumps(listed))
+    (stored.latest / "report.html").unlink()
+    with pytest.raises(EntaugError, match=r"train.zh got \d+ pairs instead of \d+, so nothing was published"):
+        run()
+    assert list((stored.path / "versions").iterdir()) == [stored.latest.resolve()]
+
+
+def test_cut_cache_files_are_computed_again(run, out, reference, shards):
+    for number in range(4):
+        settings = shards(number)
+    run(**settings)
+    for pattern in ("*.json", "*.[pt]*"):
+        for file in (out.path / "cache").glob(f"*/{pattern}"):
+            os.truncate(file, file.stat().st_size // 2)
+        (out.latest / "report.html").unlink()
+        assert run(**settings).manifest["work"] == {"pairs_scanned": 400}
+        assert out.content() == reference.content()
+
+
+def test_a_rerun_returns_the_entities_that_it_used_and_keeps_the_edits(run, stored, reference):
+    (stored.latest / "entities.tsv").write_text(edited := "source\ttarget\n月球\tMoon\n", encoding="utf-8")
+    assert run().entities.collect() == reference.result.entities.collect()
+    assert (stored.latest / "entities.tsv").read_text(encoding="utf-8") == edited
+
+
+def test_a_run_does_not_read_its_own_output(run, stored, spark, tmp_path):
+    (tmp_path / "link").symlink_to(stored.path)
+    before = stored.snapshot()
+    for folder in (stored.latest, tmp_path / "link/latest"):
+        with pytest.raises(EntaugError, match=r"--source reads .*train.zh, which an earlier run wrote"):
+            run(source=folder / "train.zh", target=folder / "train.en")
+    with pytest.raises(EntaugError, match="--input and --output are both"):
+        run(source="", target="", input=stored.path)
+    with pytest.raises(EntaugError, match=r"The DataFrame reads .*synthetic"):
+        run(spark.read.parquet(str(stored.latest / "synthetic")), source="", target="")
+    assert stored.snapshot() == before
+
+
+def test_a_file_too_large_for_the_store_is_refused_before_the_work(run, out, sample, monkeypatch):
+    monkeypatch.setattr(store_at(""), "largest_file", Path(sample["target"]).stat().st_size - 1)
+    with pytest.raises(EntaugError, match="Pass --shards"):
+        run()
+    assert not out.path.exists()
+    assert run(shards=True).manifest["counts"]["pairs"] == 400
+
+
 def test_two_runs_into_one_folder(run, out, reference):
     with ThreadPoolExecutor(2) as threads:
         manifests = [result.manifest for result in threads.map(lambda _: run(keep=1), range(2))]
@@ -151,9 +214,9 @@ def test_a_full_disk_leaves_the_last_version(run, out, reference):
         pytest.skip("needs the right to mount a small disk")
     try:
         shutil.copytree(reference.path, out.path, symlinks=True, dirs_exist_ok=True)
-        # Room for the stages, but not for the training files.
+        # Room for the stages, but not for the version.
         (out.path / "filler").write_bytes(bytes(shutil.disk_usage(out.path).free - 130_000))
-        with pytest.raises(EntaugError, match=r"Cannot write .*train.*No space left"):
+        with pytest.raises(EntaugError, match=r"Cannot write .*/versions/.*No space left"):
             run(seed=2)
         assert out.content() == reference.content()
         assert len(list((out.path / "versions").glob("*/train.*"))) == 2

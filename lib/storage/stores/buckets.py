@@ -42,6 +42,9 @@ class _Gcs(_Bucket):
 
 
 def s3(root: str) -> ArrowStore:
+    # Given outright, so that no release of Arrow asks Amazon for the region of a bucket that lies elsewhere.
+    if endpoint := os.environ.get("AWS_ENDPOINT_URL_S3") or os.environ.get("AWS_ENDPOINT_URL"):
+        return _S3(fs.S3FileSystem(endpoint_override=endpoint), root.partition("://")[2])
     return _S3(*fs.FileSystem.from_uri(f"{root}/"))
 
 

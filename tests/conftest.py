@@ -35,6 +35,12 @@ def spark():
 
 
 @pytest.fixture(scope="session")
+def clean_environment():
+    """Without what this process's own Spark session has put there."""
+    return {name: value for name, value in os.environ.items() if not name.startswith(("PYSPARK_", "SPARK_"))}
+
+
+@pytest.fixture(scope="session")
 def data():
     """The public data, which lies beside the checkout where it is present."""
     folder = ROOT.parent / "shared" / "data"

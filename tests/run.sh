@@ -4,6 +4,7 @@
 source "$(dirname "$0")/../conf/environment.sh" spark,dev
 
 python tests/coref/spacy_models.py
+python tests/stores/programs.py
 # Without its dependencies, since it pins an old sentencepiece. Only its reader is used.
 pip install --quiet --disable-pip-version-check --no-deps opustrainer typo
 

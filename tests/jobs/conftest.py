@@ -1,5 +1,4 @@
 import csv
-import os
 import subprocess
 import sys
 from pathlib import Path
@@ -83,12 +82,6 @@ def flags(sample):
     return lambda **settings: [
         f"--{name.replace('_', '-')}={value}" for name, value in {**sample, **settings}.items()
     ]
-
-
-@pytest.fixture(scope="session")
-def clean_environment():
-    """Without what this process's own Spark session has put there."""
-    return {name: value for name, value in os.environ.items() if not name.startswith(("PYSPARK_", "SPARK_"))}
 
 
 @pytest.fixture(scope="session")

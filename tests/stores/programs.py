@@ -1,7 +1,10 @@
-"""Installs the stores' servers into the user's cache, once. tests/run.sh runs this before the tests."""
+"""Installs the stores' servers, and the oldest libraries that entaug admits, into the user's cache, once."""
 
+import ast
 import asyncio
+import hashlib
 import os
+import re
 import shutil
 import subprocess
 from collections.abc import Callable
@@ -12,6 +15,7 @@ import rattler
 from filelock import FileLock
 
 AZURITE = "azurite@3.37.0"
+_NEED_TORCH = ("accelerate", "peft", "torch", "transformers")  # A second torch would take gigabytes.
 
 
 def installed(name: str, install: Callable[[Path], object]) -> Path:
@@ -51,6 +55,25 @@ def azurite() -> list[Path]:
     return [node / "node", installed(AZURITE, install) / "node_modules/.bin/azurite-blob"]
 
 
+def lower_bounds() -> list[str]:
+    """What entaug[spark] requires in setup.py, with each lower bound as the only version."""
+    tree = ast.parse((Path(__file__).parents[2] / "setup.py").read_bytes())
+    given = {node.arg: node.value for node in ast.walk(tree) if isinstance(node, ast.keyword)}
+    wanted = ast.literal_eval(given["install_requires"]) + ast.literal_eval(given["extras_require"])["spark"]
+    return [one.replace(">=", "==") for one in wanted if re.split(r"[^\w-]", one)[0] not in _NEED_TORCH]
+
+
+def oldest_python() -> Path:
+    def install(folder: Path) -> None:
+        subprocess.run([from_conda_forge("python 3.11.*") / "python", "-m", "venv", folder], check=True)
+        line = [folder / "bin/pip", "install", "--quiet", "--disable-pip-version-check", "--no-compile"]
+        subprocess.run([*line, *lower_bounds()], check=True)
+
+    key = hashlib.sha256(" ".join(sorted(lower_bounds())).encode()).hexdigest()[:12]
+    return installed(f"lower-bounds-{key}", install) / "bin/python"
+
+
 if __name__ == "__main__":
     weed()
     azurite()
+    oldest_python()

@@ -1,5 +1,8 @@
 """Where a model runs, and in which precision."""
 
+from contextlib import suppress
+from pathlib import Path
+
 import torch
 
 from entaug.lib.errors import EntaugError
@@ -22,6 +25,14 @@ def choose_precision(precision: str, device: torch.device) -> torch.dtype:
         return _TYPES[precision]
     if device.type == "cuda":
         return torch.float16  # As fast as bf16, with three more bits of mantissa.
-    # Without these instructions bf16 is emulated, and several times slower than fp32.
-    native = torch.cpu._is_avx512_bf16_supported() or torch.cpu._is_amx_tile_supported()
-    return torch.bfloat16 if native else torch.float32
+    return torch.bfloat16 if _has_native_bf16() else torch.float32
+
+
+def _has_native_bf16() -> bool:
+    """Without these instructions bf16 is emulated, and several times slower than fp32.
+
+    Linux is asked, since torch 2.6 tells only through private functions.
+    """
+    with suppress(OSError):
+        return not {"avx512_bf16", "amx_bf16"}.isdisjoint(Path("/proc/cpuinfo").read_text().split())
+    return False

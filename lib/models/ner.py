@@ -1,5 +1,6 @@
 """A Hugging Face NER model: it types given names, and finds the names of a sentence."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -16,7 +17,13 @@ from entaug.lib.models.pretrained import load_pretrained
 from entaug.lib.models.taggers import Snippet, Tagger
 
 Tagged = tuple[int, int, str]  # A span of characters and its tag.
-_TAGS = {"PER": PER, "PERSON": PER, "LOC": LOC, "GPE": LOC, "LOCATION": LOC, "ORG": ORG, "ORGANIZATION": ORG}
+_TAGS = {
+    **dict.fromkeys(("PER", "PERS", "PERSON"), PER),
+    **dict.fromkeys(("LOC", "GPE", "LOCATION"), LOC),
+    **dict.fromkeys(("ORG", "ORGANIZATION", "ORGANISATION"), ORG),
+}
+_LABEL = re.compile(r"(?:([BIESULM])[-_])?(?:.*-)?(.*)")  # A word's place in its name, and the name's type.
+_PROBE = "Angela Merkel met John Smith of Microsoft in Paris."
 
 
 class Ner:
@@ -26,15 +33,26 @@ class Ner:
         )
         self._model.to(device)
         self._device = device
-        labels = [label.upper() for _, label in sorted(self._model.config.id2label.items())]
-        self._tags = tags = [_TAGS.get(label.rpartition("-")[2], "") for label in labels]
+        labels = [_LABEL.findall(name.upper())[0] for _, name in sorted(self._model.config.id2label.items())]
+        self._tags = tags = [_TAGS.get(kind, "") for _, kind in labels]
         if not any(tags):
             raise EntaugError(
                 f"{folder} has no label for persons, places or organizations. Pass a NER model."
             )
         self._labels_of = {tag: np.array([own == tag for own in tags]) for tag in (PER, LOC, ORG)}
-        self._begins = [label.startswith(("B-", "S-", "U-")) for label in labels]
-        self._inside = np.array([label.startswith(("I-", "E-", "L-")) for label in labels])
+        self._begins = [place in ("B", "S", "U") for place, _ in labels]
+        self._inside = np.array([kind != "O" for _, kind in labels]) & ~np.array(self._begins)
+        # Which label, after which, goes on with the same name.
+        self._goes_on = (
+            np.array([[before == kind for _, kind in labels] for _, before in labels]) & self._inside
+        )
+        self._marks_starts = self._probe()
+
+    def _probe(self) -> bool:
+        """Whether every name starts with B-, as in IOB2. In IOB1 they start with I-, under the same labels."""
+        encoded = self._tokenizer([_PROBE])
+        (labels,) = self._probabilities(encoded["input_ids"])
+        return any(self._begins[labels[at].argmax()] for at in _first_subwords(encoded.word_ids(0)))
 
     def chances(self, snippets: Sequence[Snippet]) -> list[dict[str, float]]:
         """As a tagger: the chance of each tag for each snippet's name."""
@@ -99,9 +117,7 @@ class Ner:
         words: list[int | None],
         labels: NDArray[np.float32],
     ) -> dict[str, float]:
-        firsts = [
-            at for at, word in enumerate(words) if word is not None and (not at or words[at - 1] != word)
-        ]
+        firsts = _first_subwords(words)
         inside = [at for at in firsts if offsets[at][1] > snippet.start and offsets[at][0] < snippet.end]
         after = [at for at in firsts if offsets[at][0] >= snippet.end][:1]
         lettered = [at for at in inside if snippet.text[slice(*offsets[at])].strip().isalnum()]
@@ -113,9 +129,16 @@ class Ner:
         # Taggers disagree on whether an article is part of the name, as in The Washington Post.
         after_article = snippet.text[: snippet.start].lower().split()[-1:] == ["the"]
         for edge in after if after_article else (*inside[:1], *after):
-            whole *= 1 - labels[edge][self._inside].sum()
+            if self._marks_starts:
+                whole *= 1 - labels[edge][self._inside].sum()
+            elif at := firsts.index(edge):  # I- goes on with a name only after a word of the same type.
+                whole *= 1 - labels[firsts[at - 1]] @ self._goes_on @ labels[edge]
         shares = {tag: labels[lettered][:, own].sum() for tag, own in self._labels_of.items()}
         return {tag: float(whole * share / (sum(shares.values()) + 1e-9)) for tag, share in shares.items()}
+
+
+def _first_subwords(words: list[int | None]) -> list[int]:
+    return [at for at, word in enumerate(words) if word is not None and (not at or words[at - 1] != word)]
 
 
 def load(files: ModelFiles, languages: object, gpu: int | None) -> Tagger:

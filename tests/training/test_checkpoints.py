@@ -105,6 +105,17 @@ def test_the_layout_before_fairseq_0_10_is_read(trained, tmp_path):
         for key in [key for key in weights if ".q_proj." in key]:
             parts = [weights.pop(key.replace("q_proj", f"{part}_proj")) for part in "qkv"]
             weights[key.replace("q_proj.", "in_proj_")] = torch.cat(parts)
+        # As before April 2019, when the published WMT models were trained.
+        for key in [key for key in weights if key.startswith("encoder.layers.")]:
+            old = key.replace("self_attn_layer_norm", "layer_norms.0").replace(
+                "final_layer_norm", "layer_norms.1"
+            )
+            weights[old] = weights.pop(key)
+        for key in [key for key in weights if key.startswith("decoder.layers.0.")]:
+            old = key
+            for number, name in enumerate(("self_attn", "encoder_attn", "final")):
+                old = old.replace(f"{name}_layer_norm", f"layer_norms.{number}")
+            weights[old] = weights.pop(key)
 
     found = probabilities(edited(trained, tmp_path, age), trained / "spm")
     assert found == pytest.approx(by_fairseq(trained / "post-norm"), rel=1e-4)

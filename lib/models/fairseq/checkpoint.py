@@ -7,6 +7,7 @@ import threading
 import zipfile
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import torch
@@ -37,6 +38,14 @@ _STATISTICS = [
         for name in ("Average", "Stopwatch", "Time")
     ),
 ]
+# Until April 2019, a layer numbered its norms.
+_NORMS = {
+    ("encoder", 0): "self_attn_layer_norm",
+    ("encoder", 1): "final_layer_norm",
+    ("decoder", 0): "self_attn_layer_norm",
+    ("decoder", 1): "encoder_attn_layer_norm",
+    ("decoder", 2): "final_layer_norm",
+}
 
 
 @dataclass(frozen=True)
@@ -83,13 +92,18 @@ def _flat(options: argparse.Namespace | Mapping[str, Any], prefix: str = "") -> 
     return flat
 
 
+def _named_norm(side: str, numbered: re.Match[str]) -> str:
+    return _NORMS.get((side, int(numbered[1])), numbered[0])
+
+
 def _in_current_layout(stored: Weights) -> Weights:
     weights: Weights = {}
     for key, tensor in stored.items():
+        key = re.sub(r"layer_norms\.(\d)", partial(_named_norm, key.partition(".")[0]), key)
         if joined := re.fullmatch(r"(.*)\.in_proj_(weight|bias)", key):
             for part, third in zip("qkv", tensor.chunk(3), strict=True):
                 weights[f"{joined[1]}.{part}_proj.{joined[2]}"] = third
-        elif not key.endswith((".version", "._float_tensor")):
+        elif not key.endswith((".version", "._float_tensor", ".embed_positions.weights")):
             weights[key] = tensor
     output = weights.pop("decoder.embed_out", weights.get("decoder.embed_tokens.weight"))
     if output is not None:

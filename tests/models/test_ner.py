@@ -1,0 +1,41 @@
+"""A real NER model, with its labels renamed into the other schemes that published models use."""
+
+import json
+from pathlib import Path
+
+import pytest
+import torch
+
+from entaug.lib.models.files import find_model
+from entaug.lib.models.ner import Ner
+from entaug.lib.models.taggers import Snippet
+
+TEXT = "Yesterday German Helmut Kohl flew to New York to see the World Health Organization ."
+NAMES = {"Helmut Kohl": "PER", "New York": "LOC", "World Health Organization": "ORG"}
+FRAGMENTS = ("Helmut", "Kohl", "York", "World Health")
+SCHEMES = {
+    "IOB2": lambda label: label,
+    "IOB2 with PERS": lambda label: label.replace("PER", "PERS"),
+    "IOB1": lambda label: label.replace("B-", "I-"),  # It has B- only between two names of one type.
+    "IO without prefixes": lambda label: label.rpartition("-")[2],
+}
+
+
+@pytest.mark.download
+@pytest.mark.parametrize("scheme", SCHEMES)
+def test_whole_names_are_typed_and_fragments_are_not(scheme, tmp_path):
+    for file in Path(find_model("dslim/bert-base-NER", "", "").on_this_machine()).iterdir():
+        (tmp_path / file.name).symlink_to(file)
+    config = json.loads((tmp_path / "config.json").read_text())
+    config["id2label"] = {number: SCHEMES[scheme](label) for number, label in config["id2label"].items()}
+    del config["label2id"]
+    (tmp_path / "config.json").unlink()
+    (tmp_path / "config.json").write_text(json.dumps(config))
+    ner = Ner(str(tmp_path), torch.device("cpu"))
+
+    assert {TEXT[start:end]: tag for start, end, tag in ner.names([TEXT])[0]} == NAMES
+    spans = [*NAMES, *FRAGMENTS]
+    snippets = [Snippet(TEXT, TEXT.index(span), TEXT.index(span) + len(span), "") for span in spans]
+    chances = dict(zip(spans, ner.chances(snippets), strict=True))
+    assert all(chances[name][tag] > 0.9 for name, tag in NAMES.items()), chances
+    assert all(sum(chances[fragment].values()) < 0.1 for fragment in FRAGMENTS), chances

@@ -68,7 +68,7 @@ def run(settings: TrainingSettings) -> str:
                 tests[_HELD_OUT] = _Test.read(*sides)
             with ThreadPoolExecutor(at_once) as pool:
                 list(pool.map(partial(_train_and_translate, settings, arms, tests, fairseq), wave))
-        tables = [_evaluate(settings, arms, name, test) for name, test in tests.items()]
+        tables = _evaluate_all(settings, arms, tests)
     return "\n\n".join(
         [*tables, f"The translations, with a report on each test set, are in {folder / 'results'}."]
     )
@@ -118,6 +118,23 @@ def _train_and_translate(
         write_lines(_output(arms, name, arm), in_tokens_of(test.reference, lines, settings.target_lang))
 
 
+def _evaluate_all(settings: TrainingSettings, arms: Arms, tests: dict[str, _Test]) -> list[str]:
+    """One test set that cannot be scored does not cost the others their tables."""
+    tables, faults = [], []
+    for name, test in tests.items():
+        try:
+            tables.append(_evaluate(settings, arms, name, test))
+        except EntaugError as error:
+            tables.append(f"{name}\n\nNot scored. {error}")
+            faults.append(f"{name}: {error}")
+    if len(faults) == len(tests):
+        raise EntaugError(
+            f"No test set could be scored. {' '.join(faults)} The models and translations are kept in "
+            f"{arms.folder}, and a rerun reuses them."
+        )
+    return tables
+
+
 def _evaluate(settings: TrainingSettings, arms: Arms, name: str, test: _Test) -> str:
     """A test set with its own tags is scored by those."""
     log.info("%-11s %s", "evaluate", name)
@@ -130,10 +147,7 @@ def _evaluate(settings: TrainingSettings, arms: Arms, name: str, test: _Test) ->
         seed=settings.seed,
     )
     outputs = {arm: list(read_lines(_output(arms, name, arm), Encoding())) for arm in settings.arms}
-    try:
-        evaluation = evaluate(given, outputs)
-    except EntaugError as error:
-        return f"{name}\n\nNot scored. {error}"  # The other test sets still are.
+    evaluation = evaluate(given, outputs)
     result = evaluation.as_json()
     text = f"{name}\n\n{as_text(result)}"
     if {"ours", "control"} <= set(settings.arms):

@@ -34,7 +34,7 @@ def translate(settings: TrainingSettings) -> str:
     translation = Decoding(folder, sentences, settings.beam, Path(output.parent.path))
     lines = translation.run(Environment.find(settings.fairseq))
     write_lines(output, lines)
-    translation.decoded.unlink()
+    translation.clear()
     return f"{len(lines):,} lines are in {output}."
 
 

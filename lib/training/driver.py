@@ -8,12 +8,20 @@ from __future__ import annotations
 import importlib
 import itertools
 import json
+import logging
 import os
 import sys
 import threading
 from typing import Any
 
 _CHUNK, _BATCH_TOKENS = 1000, 2000
+
+
+class _NewLog(logging.FileHandler):
+    """fairseq-preprocess opens its log for appending, which Databricks' volumes do not allow."""
+
+    def __init__(self, filename: str) -> None:
+        super().__init__(filename, mode="w")
 
 
 def _end_with_parent() -> None:
@@ -23,7 +31,7 @@ def _end_with_parent() -> None:
 
 
 def _translate(folder: str, requests: str, results: str, beam: str) -> None:
-    """A request is a source and a prefix. Results are appended, so that those before a kill are kept."""
+    """A request is a source and a prefix. Each chunk's results are a line, which is then announced."""
     import torch
     from fairseq import checkpoint_utils
     from fairseq.sequence_generator import SequenceGenerator
@@ -50,7 +58,7 @@ def _translate(folder: str, requests: str, results: str, beam: str) -> None:
         outputs = [found[at][0]["tokens"].tolist()[len(prefix) : -1] for at, prefix in enumerate(prefixes)]
         return [[targets[token] for token in output] for output in outputs]
 
-    with open(requests, encoding="utf-8") as asked, open(results, "a", encoding="utf-8") as answered:
+    with open(requests, encoding="utf-8") as asked, open(results, "w", encoding="utf-8") as answered:
         while chunk := [json.loads(line) for line in itertools.islice(asked, _CHUNK)]:
             waiting = sorted(range(len(chunk)), key=lambda row: -len(chunk[row][0]))
             done: dict[int, list[str]] = {}
@@ -71,7 +79,10 @@ def main(command: str, *arguments: str) -> None:
         _translate(*arguments)
     else:
         sys.argv = [f"fairseq-{command}", *arguments]
-        importlib.import_module(f"fairseq_cli.{command}").cli_main()
+        program = importlib.import_module(f"fairseq_cli.{command}")
+        if command == "preprocess":
+            logging.FileHandler = _NewLog  # type: ignore[assignment, misc]
+        program.cli_main()
 
 
 if __name__ == "__main__":

@@ -8,8 +8,10 @@ import shutil
 import subprocess
 from collections import deque
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TextIO
 
 import platformdirs
 from filelock import FileLock
@@ -54,7 +56,7 @@ class Environment:
         """The lines that a command of driver.py prints. Leaving them unread ends it."""
         variables = {name: value for name, value in os.environ.items() if name not in _NOT_PASSED}
         with (
-            open(transcript or os.devnull, "a", buffering=1, encoding="utf-8") as kept,
+            _continued(transcript) as kept,
             subprocess.Popen(
                 [self.python, Path(__file__).with_name("driver.py"), command, *map(str, arguments)],
                 env={"OMP_NUM_THREADS": str(self.threads), **variables, **_VARIABLES},
@@ -74,6 +76,15 @@ class Environment:
                 cause = errors[0][:300].rstrip(".") if errors else f"exit status {process.returncode}"
                 where = f"Its log is {transcript}." if transcript else f"It ran in {self.python}."
                 raise EntaugError(f"fairseq failed: {cause}. {where}")
+
+
+@contextmanager
+def _continued(file: Path | None) -> Iterator[TextIO]:
+    """A log to write on in. It is written again from its start, since Databricks' volumes allow no appending."""
+    earlier = file.read_text(encoding="utf-8", errors="replace") if file and file.exists() else ""
+    with open(file or os.devnull, "w", buffering=1, encoding="utf-8") as stream:
+        stream.write(earlier)
+        yield stream
 
 
 def _given_python(given: str) -> str:

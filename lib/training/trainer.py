@@ -54,7 +54,7 @@ def _binarize(folder: ModelFolder, fairseq: Environment) -> None:
     flags += ["--joined-dictionary"] if "--share-all-embeddings" in folder.recipe["fairseq_args"] else []
     list(fairseq.run("preprocess", *flags, "--workers", fairseq.threads, transcript=folder.log))
     for lang in folder.langs:
-        shutil.copy(partial / f"dict.{lang}.txt", folder.path)
+        shutil.copyfile(partial / f"dict.{lang}.txt", folder.path / f"dict.{lang}.txt")
     partial.rename(folder.binarized)
     shutil.rmtree(text.path)
 

@@ -3,7 +3,7 @@
 import json
 import logging
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from entaug.lib.errors import EntaugError
@@ -48,31 +48,48 @@ class Decoding:
                 cut[0] + 1,
             )
         key = fingerprint(Location.of(model.checkpoint).digest(), self._requests, beam)
-        self.decoded = scratch / f".decoded-{key}.jsonl"
+        self._stem = scratch / f".decoded-{key}"
 
     def run(self, fairseq: Environment, label: str = "translate") -> list[str]:
         done, total = len(self._outputs()), len(self._requests)
         if done < total:
             log.info("%-11s Translating %d sentences", label, total - done)
-            with tempfile.NamedTemporaryFile("w", suffix=".jsonl") as asked:
-                asked.writelines(f"{json.dumps(request)}\n" for request in self._requests[done:])
-                asked.flush()
-                for line in fairseq.run("translate", self._model.path, asked.name, self.decoded, self._beam):
-                    if line.startswith("translated ") and (done := done + int(line.split()[1])) < total:
-                        log.info("%-11s   %d of %d", label, done, total)
+            for chunk in self._decode(fairseq, self._requests[done:]):
+                Location.of(self.file_from(done)).write(chunk)
+                if (done := done + len(json.loads(chunk))) < total:
+                    log.info("%-11s   %d of %d", label, done, total)
         texts = [""] * self._size
         for (number, names), output in zip(self._names.items(), self._outputs(), strict=True):
             texts[number] = self._method.restore(output, names)
         return texts
 
+    def file_from(self, done: int) -> Path:
+        """For what follows that many outputs. Each chunk has its own, since Databricks' volumes allow no appending."""
+        return self._stem.with_suffix(f".{done}.jsonl" if done else ".jsonl")
+
+    def clear(self) -> None:
+        for file in self._stem.parent.glob(f"{self._stem.name}.*"):
+            file.unlink()
+
+    def _decode(self, fairseq: Environment, requests: Sequence[object]) -> Iterator[bytes]:
+        with tempfile.TemporaryDirectory() as folder:
+            asked, answered = Path(folder, "requests"), Path(folder, "results")
+            asked.write_text("".join(f"{json.dumps(request)}\n" for request in requests))
+            answered.touch()
+            with answered.open("rb") as results:
+                for line in fairseq.run("translate", self._model.path, asked, answered, self._beam):
+                    if line.startswith("translated "):
+                        yield results.readline()
+
     def _outputs(self) -> list[Tokens]:
-        """A line that a kill cut short is taken off the file."""
-        self.decoded.parent.mkdir(parents=True, exist_ok=True)
-        with self.decoded.open("a+b") as file:
-            file.seek(0)
-            chunks = [line for line in file if line.endswith(b"\n")]
-            file.truncate(sum(map(len, chunks)))
-        return [output for chunk in chunks for output in json.loads(chunk)]
+        """Up to the first gap. A line that was cut short does not count."""
+        outputs: list[Tokens] = []
+        while (file := self.file_from(len(outputs))).exists():
+            chunks = file.read_bytes().split(b"\n")[:-1]
+            if not chunks:
+                break
+            outputs += [output for chunk in chunks for output in json.loads(chunk)]
+        return outputs
 
 
 def _look_up(model: ModelFolder, sentences: list[str]) -> list[list[Constraint]]:

@@ -6,12 +6,15 @@ from collections import Counter
 
 import pytest
 
-from entaug.conf.settings import ARMS
+from entaug.conf.settings import ARMS, TrainingSettings
 from entaug.jobs.cli import main
+from entaug.jobs.training import experiment
+from entaug.jobs.training.arms import Arms
 from entaug.lib.errors import EntaugError
 from entaug.lib.models.fairseq.files import find_checkpoint
 from entaug.lib.training.folder import ModelFolder
 from tests.conftest import ROOT
+from tests.stores.volume import as_a_volume
 
 DICTIONARY = ROOT / "examples" / "sample" / "dictionary.tsv"
 
@@ -24,8 +27,14 @@ def pairs(folder, part="train"):
     return list(zip(lines(folder / f"{part}.zh"), lines(folder / f"{part}.en"), strict=True))
 
 
+def current(folder, arm):
+    """A volume has no link `latest`."""
+    corpus = folder / arm / "corpus"
+    return corpus / json.loads((corpus / "manifest.json").read_bytes())["path"]
+
+
 def entities(folder, arm):
-    return list(csv.DictReader(lines(folder / arm / "corpus" / "latest" / "entities.tsv"), delimiter="\t"))
+    return list(csv.DictReader(lines(current(folder, arm) / "entities.tsv"), delimiter="\t"))
 
 
 @pytest.fixture(scope="module")
@@ -36,8 +45,9 @@ def flags(tiny, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def folder(flags, spark):
-    main([*flags, "--arms", *ARMS])
-    return ROOT / flags[-1].partition("=")[2]
+    with as_a_volume(ROOT / flags[-1].partition("=")[2]) as folder:
+        main([*flags, "--arms", *ARMS])
+    return folder
 
 
 def test_every_arm_is_in_the_table(folder):
@@ -68,7 +78,7 @@ def test_the_arms_share_subwords_steps_and_seed_but_not_their_data(folder):
 
 
 def test_ours_is_scored_by_the_baseline_and_has_no_test_sentence(folder):
-    latest = folder / "ours" / "corpus" / "latest"
+    latest = current(folder, "ours")
     manifest = json.loads((latest / "manifest.json").read_text(encoding="utf-8"))
     assert manifest["difficulty"]["model"] == str(folder / "baseline" / "model" / "checkpoint.pt")
     assert set(pairs(latest)).isdisjoint(pairs(folder / "held-out", "test"))
@@ -108,6 +118,20 @@ def test_a_trained_arms_corpus_is_not_replaced(folder, flags, capsys, setting, v
         main([*flags, "--arms=control", setting, value.format(folder)])
     assert f"ours was trained with another {setting}" in capsys.readouterr().err
     assert (folder / "ours" / "corpus" / "manifest.json").read_bytes() == before
+
+
+def test_an_experiment_that_scores_nothing_fails(folder, tmp_path):
+    for lang, text in (("zh", "谢谢\n"), ("en", "Thanks\n")):
+        (tmp_path / f"plain.{lang}").write_text(text, encoding="utf-8")
+    settings = TrainingSettings(source_lang="zh", target_lang="en", arms=("baseline",))
+    test = experiment._Test.read(tmp_path / "plain.zh", tmp_path / "plain.en")
+    arms = Arms(settings, folder)
+    experiment._output(arms, "plain", "baseline").write(b"Thanks\n")
+    with pytest.raises(EntaugError, match=r"No test set could be scored\. plain: "):
+        experiment._evaluate_all(settings, arms, {"plain": test})
+    held_out = experiment._Test.read(folder / "held-out/test.zh", folder / "held-out/test.en")
+    tables = experiment._evaluate_all(settings, arms, {"plain": test, "held-out": held_out})
+    assert ["Not scored" in table for table in tables] == [True, False]
 
 
 def test_a_rivals_model_scores_no_difficulty(folder):

@@ -12,6 +12,7 @@ from entaug.lib.training import trainer
 from entaug.lib.training.environment import Environment
 from entaug.lib.training.folder import ModelFolder, alone_in
 from entaug.lib.training.translator import Decoding
+from tests.stores.volume import as_a_volume
 
 PAIRS = [
     ("布什访问了墨西哥。", "Bush visited Mexico."),
@@ -41,7 +42,8 @@ def flags(tiny, tmp_path_factory):
 @pytest.fixture(scope="module")
 def model(flags, spark, tmp_path_factory):
     folder = tmp_path_factory.mktemp("model")
-    main(["train", *flags, f"--output={folder}"])
+    with as_a_volume(folder):
+        main(["train", *flags, f"--output={folder}"])
     return ModelFolder(folder)
 
 
@@ -49,11 +51,15 @@ def test_a_trained_model_translates_to_plain_text_line_for_line(model, tmp_path)
     (tmp_path / "in").write_text(
         f"\ufeff{PAIRS[2][0]}\r\n\r\n{PAIRS[0][0]}\r\n{PAIRS[1][0]}", encoding="utf-8"
     )
-    main(
-        ["translate", f"--model={model.path}", f"--source={tmp_path / 'in'}", f"--output={tmp_path / 'out'}"]
-    )
+    files = [f"--source={tmp_path / 'in'}", f"--output={tmp_path / 'out'}"]
+    with as_a_volume(tmp_path):
+        main(["translate", f"--model={model.path}", *files])
     assert (tmp_path / "out").read_text() == "Thanks\n\nBush visited Mexico.\nHello, world!\n"
     assert sorted(file.name for file in tmp_path.iterdir()) == ["in", "out"]
+
+
+def test_the_log_holds_every_step_of_fairseqs(model):
+    assert all(f"fairseq_cli.{step}" in model.log.read_text() for step in ("preprocess", "train"))
 
 
 def test_the_checkpoint_is_the_mean_of_the_last_five(model):
@@ -81,7 +87,7 @@ def test_training_resumes_after_a_kill_in_the_middle_of_a_save(model, fairseq, t
 
 def test_translating_resumes_after_a_kill(model, fairseq, tmp_path):
     translation = Decoding(model, [source for source, _ in PAIRS], 2, tmp_path)
-    translation.decoded.write_text(json.dumps([["▁Bush"]]) + '\n[["▁Hel')
+    translation.file_from(0).write_text(json.dumps([["▁Bush"]]) + '\n[["▁Hel')
     assert translation.run(fairseq) == ["Bush", "Hello, world!", "Thanks"]
 
 

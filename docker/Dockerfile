@@ -4,11 +4,13 @@
 # Spark comes from pip, because the Python of apache/spark's own images is older than entaug needs.
 FROM python:3.12-slim-bookworm AS base
 
+# A pod's arbitrary user is in group 0, and executors write to their working folder.
 # hadolint ignore=DL3008
 RUN apt-get update \
-    && apt-get install -y --no-install-recommends openjdk-17-jre-headless procps tini \
+    && apt-get install -y --no-install-recommends libnss-wrapper openjdk-17-jre-headless procps tini \
     && rm -rf /var/lib/apt/lists/* \
-    && useradd --uid 185 --create-home spark
+    && useradd --uid 185 --create-home spark \
+    && chgrp 0 /home/spark && chmod 775 /home/spark
 ARG SPARK_VERSION=4.3.0
 RUN pip install --no-cache-dir "pyspark==${SPARK_VERSION}" \
     && ln -s "$(find_spark_home.py)" /opt/spark

@@ -27,4 +27,9 @@ def plain_errors() -> Iterator[None]:
             raise EntaugError(
                 "Spark's scratch disk is full. Free some space, or set SPARK_LOCAL_DIRS."
             ) from None
+        if "UDF_PYSPARK_USER_CODE_ERROR.MEMORY_LIMIT" in str(error):
+            raise EntaugError(
+                "A task passed Databricks' memory limit for Python, which is 1 GB on serverless compute. Run on "
+                "dedicated compute, or with a --dictionary that has tags, and without --mine or --model."
+            ) from error
         raise

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib import resources
 
+from pyspark.java_gateway import launch_gateway
 from pyspark.sql import SparkSession
 
 from entaug.lib.errors import EntaugError, first_line
@@ -44,7 +45,7 @@ def _start(master: str) -> SparkSession:
     builder = SparkSession.builder.appName("entaug").config(map=dict(_ALWAYS))
     if "PYSPARK_GATEWAY_PORT" in os.environ:
         # Under spark-submit, Java already runs and has its settings.
-        builder = builder.config("spark.log.level", "OFF")
+        builder = builder.config("spark.log.level", _submitted_log_level())
         return (builder.master(master) if master else builder).getOrCreate()
 
     _check_java()
@@ -67,6 +68,15 @@ def _start(master: str) -> SparkSession:
             raise EntaugError(
                 f"Spark did not start. It needs Java 17 or 21, and a valid --master: {cause}"
             ) from error
+
+
+def _submitted_log_level() -> str:
+    """The user's, or else WARN: Spark's own INFO would bury the progress, and OFF a cluster's faults."""
+    java = launch_gateway()  # Under spark-submit, this only connects.
+    try:
+        return str(java.jvm.System.getProperty("spark.log.level", "WARN"))
+    finally:
+        java.close()
 
 
 def _check_java() -> None:

@@ -3,58 +3,22 @@
 import json
 import os
 import shutil
-import socket
 import subprocess
 import sys
 import sysconfig
-import time
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack
 from pathlib import Path
 
-import psutil
 import pyspark
 import pytest
 import yaml
 
 from entaug.conf.settings import Settings
 from tests.models.tiny import save_tiny_model
+from tests.servers import free_port, server, wait_for
 
 ROOT = Path(__file__).parents[2]
 SPARK = Path(pyspark.__file__).parent
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
-
-
-def wait_for(condition, process):
-    deadline = time.monotonic() + 180
-    while not (found := condition()):
-        assert process.poll() is None
-        assert time.monotonic() < deadline
-        time.sleep(0.1)
-    return found
-
-
-def listens(port):
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
-
-
-@contextmanager
-def server(line, environment, port=None, **options):
-    process = psutil.Popen(list(map(str, line)), env=environment, **options)
-    try:
-        if port:
-            wait_for(lambda: listens(port), process)
-        yield process
-    finally:
-        with suppress(psutil.NoSuchProcess):
-            for one in (*process.children(recursive=True), process):
-                with suppress(psutil.NoSuchProcess):
-                    one.kill()
-        process.wait()
 
 
 @pytest.fixture
@@ -122,7 +86,8 @@ def test_a_standalone_cluster_that_has_no_checkout_and_loses_an_executor(
             shutil.copy(ROOT / "jobs/augment.py", tmp_path),
         ]
         line += flags(output=out.path, model=model, precision="fp32")
-        job = servers.enter_context(server(line, environment, cwd=tmp_path))
+        log = servers.enter_context((tmp_path / "log").open("w"))
+        job = servers.enter_context(server(line, environment, cwd=tmp_path, stderr=log))
 
         wait_for(lambda: list(out.path.glob("cache/models/*/tokenizer_config.json")), job)
         wait_for(lambda: list(out.path.glob("cache/mentions/*.json")), job)
@@ -130,7 +95,8 @@ def test_a_standalone_cluster_that_has_no_checkout_and_loses_an_executor(
         executor = next(child for child in workers[0].children() if child.name() == "java")
         for process in (*executor.children(recursive=True), executor):
             process.kill()
-        assert job.wait(300) == 0
+        assert job.wait(300) == 0, (tmp_path / "log").read_text()[-3000:]
+    assert "Lost executor" in (tmp_path / "log").read_text()
     assert out.content() == expected
 
 
@@ -178,60 +144,41 @@ def test_the_notebook_against_spark_connect(environment, clean_environment, samp
     assert out.content() == reference.content()
 
 
-@pytest.mark.skipif(not shutil.which("weed"), reason="needs SeaweedFS, which conda-forge has")
-def test_an_s3_store_for_input_and_output(command, flags, sample, reference, tmp_path):
-    from pyarrow import fs
+@pytest.fixture
+def entrypoint(tmp_path):
+    """Runs the image's entry point, and returns the arguments that it gives Java or spark-submit."""
+    for name in ("java", "spark-submit"):
+        (tmp_path / name).write_text('#!/bin/sh\nprintf "%s\\n" "$@"\n')
+        (tmp_path / name).chmod(0o755)
 
-    ports = {name: free_port() for name in ("master", "volume", "filer", "s3")}
-    line = [
-        "weed",
-        "server",
-        "-s3",
-        f"-dir={tmp_path}",
-        "-ip=127.0.0.1",
-        "-ip.bind=127.0.0.1",
-        "-master.volumeSizeLimitMB=16",
-    ]
-    line += [
-        f"-{name}.port{kind}={free_port() if kind else port}"
-        for name, port in ports.items()
-        for kind in ("", ".grpc")
-    ]
-    endpoint = f"http://127.0.0.1:{ports['s3']}"
-    keys = {"AWS_ACCESS_KEY_ID": "test", "AWS_SECRET_ACCESS_KEY": "test", "AWS_EC2_METADATA_DISABLED": "true"}
-    keys |= {"AWS_ENDPOINT_URL": endpoint, "AWS_REGION": "us-east-1"}
-    with pytest.MonkeyPatch.context() as patch, server(line, os.environ | keys, ports["s3"]):
-        for name, value in keys.items():
-            patch.setenv(name, value)
-        store = fs.S3FileSystem(endpoint_override=endpoint, region="us-east-1", allow_bucket_creation=True)
-        store.create_dir("bitext")
-        for name in ("source", "target", "dictionary"):
-            with store.open_output_stream(f"bitext/in/{name}.txt") as file:
-                file.write(Path(sample[name]).read_bytes())
+    def run(*arguments, **variables):
+        variables |= {"PATH": f"{tmp_path}:{os.defpath}", "SPARK_HOME": "/spark"}
+        line = ["bash", ROOT / "docker/entrypoint.sh", *arguments]
+        return subprocess.check_output(line, env=variables, cwd=tmp_path, text=True).splitlines()
 
-        def read(path):
-            return store.open_input_file(f"bitext/out/{path}").read()
+    return run
 
-        files = {
-            "source": "s3a://bitext/in/s*.txt",
-            "target": "s3://bitext/in/target.txt",
-            "dictionary": "s3://bitext/in/dictionary.txt",
-        }
-        for seed in (2, 1):
-            done = command(
-                "augment", *flags(output="s3://bitext/out", shards=True, keep=1, seed=seed, **files), **keys
-            )
-            assert done.returncode == 0, done.stderr
-        manifest = json.loads(read("manifest.json"))
-        train = [b"".join(map(read, manifest["train"][lang])) for lang in ("zh", "en")]
-        assert [*train, read(f"{manifest['path']}/entities.tsv")] == reference.content()
-        stored = [
-            info.path
-            for info in store.get_file_info(fs.FileSelector("bitext/out", recursive=True))
-            if info.is_file
-        ]
-        assert sum("/shards/" in path for path in stored) == 2 * len(manifest["train"]["zh"])
-        assert sum(path.endswith("report.html") for path in stored) == 1
+
+def test_the_entry_point_passes_on_what_sparks_own_does(entrypoint, tmp_path):
+    driver = entrypoint("driver", "job.py", SPARK_DRIVER_BIND_ADDRESS="127.0.0.1")
+    assert driver[-2:] == ["spark.executorEnv.SPARK_DRIVER_POD_IP=127.0.0.1", "job.py"]
+
+    names = ("MEMORY", "CORES", "ID", "POD_IP", "POD_NAME")
+    pod = dict.fromkeys((f"SPARK_EXECUTOR_{name}" for name in names), "1")
+    pod |= dict.fromkeys(("SPARK_APPLICATION_ID", "SPARK_DRIVER_URL", "SPARK_RESOURCE_PROFILE_ID"), "1")
+    assert entrypoint("executor", **pod)[2] == f"/spark/conf:/spark/jars/*:{tmp_path}"
+    pod |= {"HADOOP_CONF_DIR": "/hadoop", "SPARK_CLASSPATH": "/own", "SPARK_EXTRA_CLASSPATH": "/extra"}
+    assert entrypoint("executor", **pod)[2] == f"/spark/conf:/hadoop:/own:/spark/jars/*:/extra:{tmp_path}"
+
+
+@pytest.mark.skipif(
+    os.geteuid() or not any(Path("/usr/lib").glob("*/libnss_wrapper.so")),
+    reason="needs root, and libnss-wrapper",
+)
+def test_the_entry_point_gives_an_arbitrary_user_a_name_and_a_home():
+    script, check = (ROOT / "docker/entrypoint.sh").read_text(), 'test -w "$HOME" && whoami && rm -r "$HOME"'
+    line, variables = ["bash", "-c", script, "-", "sh", "-c", check], {"PATH": os.defpath, "HOME": "/"}
+    assert subprocess.check_output(line, env=variables, user=1000680000, group=0, cwd="/") == b"entaug\n"
 
 
 def test_the_bundle_fits_the_models_that_databricks_generates_from_its_schema():

@@ -25,7 +25,7 @@ from entaug.lib.entries import Entry
 from entaug.lib.evaluation.lexicon import Lexicon
 from entaug.lib.evaluation.m_eta import is_right
 from entaug.lib.evaluation.metrics.matching import Sentence
-from entaug.lib.formats.xc_translate import Question
+from entaug.lib.formats.xc_translate import MarkedQuestion
 from entaug.lib.languages import language
 from entaug.lib.models.devices import choose_device, choose_precision
 from entaug.lib.models.seq2seq import Seq2Seq
@@ -103,7 +103,9 @@ class Task:
 
 
 def m_eta(questions, outputs):
-    marked = (Question(one["id"], [], [own["mention"] for own in one["targets"]], []) for one in questions)
+    marked = (
+        MarkedQuestion(one["id"], [], [own["mention"] for own in one["targets"]], []) for one in questions
+    )
     return round(100 * sum(map(is_right, marked, outputs)) / len(questions), 1)
 
 

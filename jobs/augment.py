@@ -53,7 +53,7 @@ def run(job: Job, pairs: DataFrame | None = None) -> Outcome:
     try_models(job)
     corpus = read_corpus(job.work, job.inputs.reading, pairs)
     prints = fingerprints(job.inputs, corpus)
-    if job.previous and is_up_to_date(job.output, job.previous, prints):
+    if job.previous and is_up_to_date(job.output, job.previous, prints, job.inputs.lending):
         return Outcome(corpus, job.previous, is_new=False)
     refuse_too_large(job, corpus)
     synthetic = synthesize(job.work, corpus, job.inputs)

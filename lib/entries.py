@@ -54,11 +54,26 @@ def from_table(table: pa.Table) -> list[Entry]:
 
 @dataclass(frozen=True)
 class Rejections:
-    """Entries that the user never wants. One with no target stands for every translation of its name."""
+    """Entries that the user never wants. A row with no target stands for every entry with that name, on either side."""
 
     rows: frozenset[tuple[str, str]] = frozenset()
+    unmatched: frozenset[tuple[str, str]] = frozenset()  # Of those that this run adds: a likely slip.
 
     def __contains__(self, entry: Entry) -> bool:
-        return not entry.taught and (
-            (entry.source, entry.target) in self.rows or (entry.source, "") in self.rows
+        return not (entry.taught or self.rows.isdisjoint(_rows_for(entry)))
+
+    def tried_on(self, entries: Iterable[Entry]) -> "Rejections":
+        matched = {row for entry in entries for row in _rows_for(entry)} if self.unmatched else set()
+        return Rejections(self.rows, self.unmatched - matched)
+
+    def doubts(self) -> list[str]:
+        names = ", ".join(" → ".join(filter(None, row)) for row in sorted(self.unmatched)[:10])
+        return (
+            [f"--reject matches no entry with: {names}. Write names as entities.tsv has them."]
+            if names
+            else []
         )
+
+
+def _rows_for(entry: Entry) -> list[tuple[str, str]]:
+    return [(entry.source, entry.target), (entry.source, ""), (entry.target, "")]

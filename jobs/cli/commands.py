@@ -25,7 +25,8 @@ class Command:
 
 
 _CORPUS = "source target input table source_column target_column order_by source_lang target_lang encoding"
-_DICTIONARY = "dictionary dictionary_encoding mine min_count tagger aligner"
+_NAMES = "dictionary dictionary_encoding min_count tagger aligner"
+_DICTIONARY = f"{_NAMES} mine"
 _NOT_FOR_EXPERIMENTS = (
     "method",
     "shards",
@@ -62,7 +63,7 @@ COMMANDS = {
         FinetuneSettings,
         "training.finetune:command",
         needs_spark=True,
-        flags=f"{_CORPUS} {_DICTIONARY.replace(' mine', '')} teach teach_pairs reject exclude model model_prefix "
+        flags=f"{_CORPUS} {_NAMES} teach teach_pairs reject exclude model model_prefix "
         "prompt precision real_pairs test_pairs learning_rate rank output seed master",
         own_help={
             "output": ("DIR", "for the model and its report; a rerun goes on where it stopped"),

@@ -57,14 +57,16 @@ def _check_missed(s: EvaluateSettings) -> None:
 
 
 def _write_missed(evaluation: Evaluation, file: Location) -> None:
-    """The most often missed first."""
+    """The most often missed first. A name that the references do not agree on is no miss to teach."""
     outcomes = list(groups.outcomes(evaluation.test, evaluation.systems[-1]))
     if not any(entity.source for _, entity, _ in outcomes):
         raise EntaugError(
             "--missed needs each name's source. Give a --dictionary and --source, or tagged SGM."
         )
     missed = Counter(
-        Entry(one.source, one.text, one.tag) for _, one, hit in outcomes if one.source and not hit
+        Entry(one.source, one.text, one.tag)
+        for line, one, hit in outcomes
+        if one.source and not hit and all(one.text in other[line] for other in evaluation.test.further)
     )
     file.write(glossary_bytes(entry for entry, _ in missed.most_common()))
     log.info(f"{len(missed):,} missed names are in {file}.")

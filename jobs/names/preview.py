@@ -13,21 +13,24 @@ from entaug.lib.formats.lines import Encoding
 from entaug.lib.formats.sheet import read_sheet
 from entaug.lib.formats.teaching import REJECTED, read_rejections
 from entaug.lib.storage.location import Location
-from entaug.lib.storage.versions import ENTITIES, Manifest, Output
+from entaug.lib.storage.versions import MANIFEST, Manifest, Output, entities_used, synthetic_files
 
 
 def command(settings: PreviewSettings) -> str:
     settings.require("output", "name")
-    output, name = Output(Location.of(settings.output)), settings.name.strip()
+    folder, name = Location.of(settings.output), settings.name.strip()
+    output = Output(
+        folder / "pairs" if (folder / "pairs" / MANIFEST).exists() else folder
+    )  # As `finetune` has it.
     if not (manifest := output.current()):
         raise EntaugError(f"{output.folder} has no finished run. Name the --output of `entaug augment`.")
-    sheet = read_sheet(output.folder / manifest["path"] / ENTITIES)
+    sheet = read_sheet(entities_used(output.folder / manifest["path"]))
     entries = sheet.filter(
         pc.or_(*(pc.equal(pc.utf8_lower(sheet[side]), name.lower()) for side in ("source", "target")))
     )
     if not len(entries):
         return _why_no_entry(name, sheet, manifest, output.folder)
-    files = [output.folder / path for path in manifest["files"] if "/synthetic/" in path]
+    files = synthetic_files(output.folder, manifest)
     return "\n\n".join(_described(entry, manifest, files, settings.pairs) for entry in entries.to_pylist())
 
 

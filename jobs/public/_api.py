@@ -24,7 +24,7 @@ from entaug.lib.corpus.parts import Originals, PairsFile
 from entaug.lib.formats import sheet
 from entaug.lib.method.swaps.draws import SYNTHETIC
 from entaug.lib.storage.location import Location
-from entaug.lib.storage.versions import ENTITIES, REPORT
+from entaug.lib.storage.versions import REPORT, entities_used, synthetic_files
 from entaug.udfs.writing import PAIRS, read_pairs
 
 
@@ -62,7 +62,7 @@ def augment(spark: SparkSession, pairs: DataFrame | None = None, **settings: Any
 def _frames(job: Job, outcome: main_job.Outcome) -> Augmented:
     corpus, manifest, out = outcome.corpus, outcome.manifest, job.output.folder
     version = out / manifest["path"]
-    files = [out / path for path in manifest["files"] if "/synthetic/" in path]
+    files = synthetic_files(out, manifest)
     mixing = job.inputs.mixing
     parts: list[Originals | tuple[int, PairsFile]] = [
         Originals(block, mixing.originals, mixing.seed) for block in corpus.blocks
@@ -79,7 +79,7 @@ def _frames(job: Job, outcome: main_job.Outcome) -> Augmented:
         synthetic=frame_of(
             job.work.spark, Location.read_table, files, pa.schema([*SYNTHETIC, *corpus.extras])
         ),
-        entities=frame_of(job.work.spark, sheet.read_sheet, [version / ENTITIES], sheet.SCHEMA),
+        entities=frame_of(job.work.spark, sheet.read_sheet, [entities_used(version)], sheet.SCHEMA),
         manifest=manifest,
         report=(version / REPORT).read().decode(),
     )

@@ -1,5 +1,6 @@
 """Everything that can be found, read or refused before Spark starts."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -29,6 +30,7 @@ from entaug.lib.formats.teaching import REJECTED, combined, read_rejections
 from entaug.lib.formats.writers import WRITERS
 from entaug.lib.hashing import fingerprint
 from entaug.lib.languages import language
+from entaug.lib.languages.prompts import prompt_around
 from entaug.lib.method.sizes import Sizing
 from entaug.lib.mining.candidates import anchor_side
 from entaug.lib.models.aligners import find_aligner
@@ -117,6 +119,8 @@ def check_inputs(settings: Settings, task: str = "augment", has_frame: bool = Fa
         raise SettingsError(f"--format must be one of {', '.join(WRITERS)}, not {settings.format!r}.")
     for code in inputs.langs:
         language(code)
+    if settings.prompt:
+        prompt_around(settings.prompt, inputs.langs)
     if settings.source_lang.lower() == settings.target_lang.lower():
         raise SettingsError("--source-lang and --target-lang must differ: they name the output files.")
     if task != "score":
@@ -146,6 +150,9 @@ def check_inputs(settings: Settings, task: str = "augment", has_frame: bool = Fa
         for name in ("dictionary", "teach")
     )
     inputs.glossary = combined(given, taught, inputs.rejected)
+    inputs.rejected = inputs.rejected.tried_on(given.entries)
+    for warning in [] if inputs.mines else inputs.rejected.doubts():  # Else it may yet match a mined one.
+        log.warning(warning)
     if not (inputs.glossary.entries or inputs.mines):
         raise EntaugError(
             f"Every entry of the dictionary is rejected. See --reject, and {REJECTED} in --output."
@@ -183,20 +190,25 @@ def _mining(inputs: Inputs) -> Mining:
     return Mining(_tagging(inputs), s.min_count, aligner, inputs.files.get("alignments", []), inputs.rejected)
 
 
-def _lenders(inputs: Inputs) -> Mining | None:
+def _lenders(inputs: Inputs, warn: Callable[[str], object]) -> Mining | None:
     """None where the dictionary has the mined names already, or no name can be mined."""
     s, sides = inputs.settings, [language(code) for code in inputs.langs]
     if inputs.mines or not any(side.shows_names for side in sides):
         return None
+    tagging = _tagging_or_builtin(inputs, warn)
+    return Mining(tagging, s.min_count, find_aligner(s.aligner), [], Rejections(inputs.rejected.rows))
+
+
+def _tagging_or_builtin(inputs: Inputs, warn: Callable[[str], object]) -> Tagging:
+    """For a run that has its own names, and so must work with no network."""
     try:
-        tagging = _tagging(inputs)
+        return _tagging(inputs)
     except EntaugError as error:
-        if s.tagger != "auto":
+        if inputs.settings.tagger != "auto":
             raise
-        log.warning("%s Going on with that one.", error)  # A run with its own dictionary needs no network.
-        side = anchor_side(*sides)
-        tagging = Tagging(inputs.langs, side, find_tagger("builtin", sides[side]))
-    return Mining(tagging, s.min_count, find_aligner(s.aligner), [], inputs.rejected)
+        warn(f"{error} Going on with that one.")
+        side = anchor_side(*map(language, inputs.langs))
+        return Tagging(inputs.langs, side, find_tagger("builtin", language(inputs.langs[side])))
 
 
 def _untagged(inputs: Inputs) -> Untagged | None:
@@ -206,7 +218,10 @@ def _untagged(inputs: Inputs) -> Untagged | None:
     side = anchor_side(*map(language, inputs.langs))
     if language(inputs.langs[side]).cased:  # What is in lower case is a term.
         entries = [entry for entry in entries if not (entry.source, entry.target)[side].islower()]
-    return Untagged(entries, _tagging(inputs)) if entries else None
+    if not entries:
+        return None
+    all_taught = all(entry.taught for entry in entries)
+    return Untagged(entries, _tagging_or_builtin(inputs, log.warning) if all_taught else _tagging(inputs))
 
 
 def _has_tagger(inputs: Inputs) -> bool:

@@ -46,13 +46,19 @@ class Mining:
     alignments: list[Location]
     rejected: Rejections
 
+    @property
+    def keys(self) -> dict[str, str]:
+        """Its models' fingerprints, by their names."""
+        return {model.name: model.key for model in (self.tagging.tagger, self.aligner) if model}
+
 
 @dataclass(frozen=True)
 class Lending:
     """How to find names that can lend their sentences to guests."""
 
     matching: Matching
-    mining: Callable[[], Mining | None]  # Asked only when needed, since it may download a model.
+    # Asked only when needed, since it may download a model. It takes a function to warn with.
+    mining: Callable[[Callable[[str], object]], Mining | None]
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,8 @@ import pyarrow as pa
 from entaug.conf.declaring import Bearing
 from entaug.conf.settings import Settings
 from entaug.jobs.runtime.inputs import Inputs
+from entaug.jobs.runtime.needs import Lending
+from entaug.jobs.runtime.progress import log
 from entaug.lib.corpus.blocks import Corpus
 from entaug.lib.errors import EntaugError
 from entaug.lib.formats.sheet import names_in_sheet
@@ -36,8 +38,10 @@ def _bearing(settings: Settings) -> dict[str, Any]:
     return settings.with_bearing(Bearing.INPUTS, Bearing.SYNTHETIC)
 
 
-def is_up_to_date(output: Output, last: Manifest, prints: Fingerprints) -> bool:
+def is_up_to_date(output: Output, last: Manifest, prints: Fingerprints, lending: Lending) -> bool:
     if last["fingerprint"] != prints.run or not output.is_whole(last):
+        return False
+    if last.get("lenders") and (mining := lending.mining(log.warning)) and mining.keys != last["lenders"]:
         return False
     output.finish_switch(last)
     return all((output.folder / last["path"] / name).exists() for name in (ENTITIES, REPORT))

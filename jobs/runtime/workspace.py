@@ -31,6 +31,7 @@ class Workspace:
         self.last_names = last_names  # The file of the latest search's names, which spares the next one work.
         # For the manifest.
         self.dropped: dict[str, Counter[str]] = defaultdict(Counter)
+        self.lenders: dict[str, str] = {}  # The models that found names to lend hosts, if any were needed.
         self.computed: Counter[str] = Counter()  # What was not in the cache.
 
     @contextmanager

@@ -38,6 +38,8 @@ def given_and_mined(
     given = {entry.source for entry in glossary.entries}  # The user's word on a name is final.
     mined = [entry for entry in mine(work, corpus, mining) if entry.source not in given]
     wanted = [entry for entry in mined if entry not in mining.rejected]
+    for warning in mining.rejected.tried_on(mined).doubts():
+        work.progress.warn(warning)
     work.dropped["candidates"]["rejected"] += len(mined) - len(wanted)
     entries = to_table(glossary.entries + wanted)
     if len(entries):

@@ -1,5 +1,6 @@
 """Stage: whether the user's entries meet the corpus as they should. New names are fine, a misread file is not."""
 
+from collections import Counter
 from functools import partial
 
 import pyarrow.compute as pc
@@ -35,7 +36,12 @@ def check_glossary(
         ((backwards, caseless),) = run_each(
             work.spark, partial(count_misread, tried, how.langs), corpus.blocks[:1]
         )
-        if backwards > 2 * translated + _BY_CHANCE or _scripts_are_swapped(glossary.entries, how.langs):
+        if _scripts_are_swapped(glossary.entries, how.langs):
+            raise EntaugError(
+                "The glossary's source and target look swapped: each is in the other's script. "
+                "Swap its columns, or name them in a header."
+            )
+        if backwards > 2 * translated + _BY_CHANCE:
             raise EntaugError(
                 f"The dictionary's source and target look swapped: it has {translated} mentions as it is, and at "
                 f"least {backwards} the other way round. Swap its columns, or name them in a header."
@@ -51,6 +57,12 @@ def check_glossary(
         work.progress.warn(
             f"The dictionary's first row, {first.source} → {first.target}, is not in the corpus, and is taught as "
             "a new name. If it is a header, call its columns source and target."
+        )
+    taught = Counter(entry.source for entry in glossary.entries if entry.taught)
+    if rivals := [name for name, count in taught.items() if count > 1]:
+        work.progress.warn(
+            f"{len(rivals):,} names are taught with several translations, and nothing in their hosts tells which "
+            f"is meant: {', '.join(rivals[:10])}."
         )
     if not (found or all(entry.taught for entry in glossary.entries)):
         work.progress.warn(

@@ -95,8 +95,9 @@ def _stored(work: Workspace, key: str, table: pa.Table, planned: NDArray[np.int6
 
 def _lenders(work: Workspace, sample: Corpus, own: pa.Table, how: Lending) -> tuple[pa.Table, Places]:
     """Names mined only to give up their sentences. They get no pairs, and are no entries."""
-    if not (mining := how.mining()):
+    if not (mining := how.mining(work.progress.warn)):
         return own.slice(0, 0), []
+    work.lenders = mining.keys
     work.progress.note(
         "The dictionary has too few mentions to host its new names, so the corpus's own names will."
     )

@@ -22,6 +22,7 @@ from entaug.lib.report.samples import sample_swaps
 from entaug.lib.storage.pruning import discard_if_unfinished, prune
 from entaug.lib.storage.versions import FORMAT_VERSION, REPORT, Manifest, Output
 
+SHORTFALL = "Shortfall: "
 _SHORTFALLS_LISTED, _SHORTFALLS_NAMED = 1000, 10  # In the manifest, and in the warning.
 
 
@@ -63,6 +64,7 @@ def _write(job: Job, corpus: Corpus, synthetic: Synthetic, prints: Fingerprints)
         "dropped": {
             what: dict(sorted((+reasons).items())) for what, reasons in job.work.dropped.items() if +reasons
         },
+        "lenders": job.work.lenders,
         "shortfalls": shortfalls,
         "warnings": job.work.progress.warnings,
         "changes": job.previous
@@ -129,8 +131,9 @@ def _warn(work: Workspace, counts: dict[str, int], shortfalls: list[dict[str, An
             f"and shrank in proportion to the budget of {counts['planned']:,}."
         )
     warnings = {
-        "shortfall": "Shortfall: {shortfall:,} planned pairs of {entities_short:,} entities found no fitting host: "
-        "{short_names}. `entaug preview` says why.",
+        "shortfall": SHORTFALL
+        + "{shortfall:,} planned pairs of {entities_short:,} entities found no fitting "
+        "host: {short_names}. `entaug preview` says why.",
         "line_breaks_replaced": "{line_breaks_replaced:,} line breaks (CR or LF) inside sentences became spaces.",
         "rows_with_an_empty_side": "{rows_with_an_empty_side:,} dictionary rows lack a side, and were left out.",
         "tabs_replaced": "{tabs_replaced:,} tabs inside sentences became spaces. The other formats keep them.",

@@ -3,35 +3,40 @@
 import json
 import shutil
 from collections import Counter
-from dataclasses import asdict, astuple
+from dataclasses import astuple
 from pathlib import Path
 from typing import Any
 
+from sacrebleu.metrics import CHRF
+
+from entaug.conf.declaring import flag
 from entaug.conf.settings import FinetuneSettings
 from entaug.jobs.runtime.inputs import check_inputs
 from entaug.jobs.runtime.job import Job
 from entaug.jobs.runtime.progress import log
 from entaug.jobs.runtime.session import session
 from entaug.jobs.training.gathering import gather, job_settings
-from entaug.jobs.training.translate import USAGE, translate_with, usage_of
+from entaug.jobs.training.translate import translate_with, usage_of
 from entaug.lib.errors import EntaugError
 from entaug.lib.evaluation.results import text_table
 from entaug.lib.hashing import fingerprint
 from entaug.lib.languages import language
-from entaug.lib.models.files import find_model
-from entaug.lib.models.huggingface import open_model
+from entaug.lib.models.files import USAGE, find_model
+from entaug.lib.models.huggingface import Translator, open_model, translate
 from entaug.lib.models.scoring import Scoring
+from entaug.lib.models.usage import as_json
 from entaug.lib.report.page import templates
 from entaug.lib.storage.location import Location
 from entaug.lib.training.folder import alone_in, claim, local_folder, read_recipe, write_recipe
 from entaug.lib.training.tuning import teaching
 from entaug.lib.training.tuning.adapter import Schedule
-from entaug.lib.training.tuning.comparison import compare, sources_to_test
+from entaug.lib.training.tuning.comparison import compare, sources_to_test, unfit
 from entaug.lib.training.tuning.material import Material
 from entaug.lib.training.tuning.vocabulary import unwritable
 
 RECIPE = "finetune.json"
-_NAMES_LISTED = 20
+_IN_RECIPE = ("teach_pairs", "real_pairs", "test_pairs", "learning_rate", "rank", "precision", "seed")
+_NAMES_LISTED, _PAIRS_TRIED = 20, 16
 
 
 def command(settings: FinetuneSettings) -> str:
@@ -44,24 +49,31 @@ def command(settings: FinetuneSettings) -> str:
     model = open_model(base, how)  # Now, so that a bad one fails before the long work.
     claim(folder, RECIPE)
     with alone_in(folder):
+        recipe = {
+            "model": files.key,
+            **as_json(how),
+            **{name: getattr(settings, name) for name in _IN_RECIPE},
+        }
+        recipe["teach"] = fingerprint(sorted(entry for entry in inputs.glossary.entries if entry.taught))
+        _refuse_another(folder, recipe)  # Before the pairs in the folder are replaced.
         with session(settings.master) as spark, (job := Job(spark, inputs)).at_work():
             material, warnings = gather(job, settings)
-        schedule = Schedule(settings.learning_rate, settings.rank, settings.seed)
-        usage = {
-            "source_lang": how.langs[0],
-            "target_lang": how.langs[1],
-            "model_prefix": how.prefix,
-            "prompt": how.prompt,
-        }
-        _follow(
-            folder, {"model": files.key, **usage, **asdict(schedule), "pairs": fingerprint(astuple(material))}
-        )
+        recipe["corpus"] = fingerprint(astuple(material))
+        _refuse_another(folder, recipe)
+        write_recipe(folder / RECIPE, recipe)
         if not (folder / "model").exists():
-            source = language(settings.source_lang)
+            (folder / "report.json").unlink(missing_ok=True)
+            _warn_if_it_cannot_translate(model, material)
+            schedule, source = (
+                Schedule(settings.learning_rate, settings.rank, settings.seed),
+                language(how.langs[0]),
+            )
             new = teaching.teach(
                 model, material, source, schedule, settings.precision, folder / "checkpoints"
             )
-            teaching.save(model, folder / "model", {USAGE: json.dumps(usage | {"new_tokens": new}).encode()})
+            teaching.save(
+                model, folder / "model", {USAGE: json.dumps(as_json(how) | {"new_tokens": new}).encode()}
+            )
         del model
         shutil.rmtree(folder / "checkpoints", ignore_errors=True)
         if not (folder / "report.json").exists():
@@ -70,18 +82,21 @@ def command(settings: FinetuneSettings) -> str:
     return _summary(json.loads((folder / "report.json").read_bytes()), folder)
 
 
-def _follow(folder: Path, recipe: dict[str, Any]) -> None:
+def _refuse_another(folder: Path, recipe: dict[str, Any]) -> None:
     """A rerun goes on only with the same recipe. Another may take over until there is a checkpoint."""
     stored = read_recipe(folder / RECIPE)
-    if stored != recipe and ((folder / "model").exists() or any(folder.glob("checkpoints/*"))):
-        changed = next(name for name in recipe if recipe[name] != stored.get(name))
-        raise EntaugError(
-            f"{folder} was trained with other {'pairs' if changed == 'pairs' else f'settings: its {changed} differs'}. "
-            "Choose another --output, or delete model and checkpoints there."
-        )
-    if not (folder / "model").exists():
-        (folder / "report.json").unlink(missing_ok=True)
-    write_recipe(folder / RECIPE, recipe)
+    changed = [name for name in recipe if recipe[name] != stored.get(name)]
+    if changed and ((folder / "model").exists() or any(folder.glob("checkpoints/*"))):
+        what = "corpus, or other hosts from it" if changed[0] == "corpus" else flag(changed[0])
+        raise EntaugError(f"{folder} was trained with another {what}. Choose another --output.")
+
+
+def _warn_if_it_cannot_translate(model: Translator, material: Material) -> None:
+    """Before the long work. The report says it again, from all the test pairs."""
+    sources, references = zip(*material.real[:_PAIRS_TRIED] or material.test_real, strict=True)
+    chrf = CHRF().corpus_score(translate(model, sources), [references]).score
+    for warning in unfit(chrf):
+        log.warning(warning)
 
 
 def _measure(
@@ -108,6 +123,7 @@ def _measure(
     }
     warnings = [f"{doubt}: {_listed(names)}." for doubt, names in doubts.items() if names]
     result = compare(material, outputs, (language(how.langs[0]), language(how.langs[1])), settings.seed)
+    warnings += unfit(result["scores"]["chrf"]["before"])
     return {"model": settings.model, "warnings": warnings, "new_tokens": new, **result}
 
 
@@ -119,13 +135,15 @@ def _listed(names: list[str]) -> str:
 def _rows(result: dict[str, Any]) -> list[list[str]]:
     labels = {
         "accuracy": f"Taught names right, % of {result['test_mentions']:,}",
+        "chrf_with_names": "chrF of the sentences with them",
         "bleu": f"BLEU on {result['test_pairs']:,} real pairs",
         "chrf": "chrF",
+        "runaway": "Translations over twice too long",
         "inserted": "Taught names wrongly inserted",
     }
     rows = []
     for metric, label in labels.items():
-        own, digits = result["scores"][metric], 0 if metric == "inserted" else 2
+        own, digits = result["scores"][metric], 0 if metric in ("inserted", "runaway") else 2
         before, after = own["before"], own["after"]
         p = f"{own['p']:.3f}" if "p" in own else ""
         rows.append(

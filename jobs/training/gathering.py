@@ -1,5 +1,6 @@
 """The Spark half of `entaug finetune`: synthetic pairs for the taught names, their hosts, and real pairs."""
 
+import logging
 import math
 import random
 from functools import partial
@@ -7,12 +8,15 @@ from functools import partial
 from entaug.conf.settings import FinetuneSettings, Settings
 from entaug.jobs import augment
 from entaug.jobs.runtime.job import Job
+from entaug.jobs.runtime.progress import log
 from entaug.jobs.runtime.tasks import run_each
+from entaug.jobs.stages.publishing import SHORTFALL
 from entaug.lib.corpus.blocks import Corpus
 from entaug.lib.corpus.parts import Originals
 from entaug.lib.errors import EntaugError
 from entaug.lib.languages import language
 from entaug.lib.rows import rows_of
+from entaug.lib.storage.versions import synthetic_files
 from entaug.lib.training.tuning.material import FEWEST_NAMES, TESTS_PER_NAME, Material, Swap, Text, divide
 from entaug.udfs.tuning import fetch_pairs, sample_pairs
 
@@ -36,10 +40,14 @@ def job_settings(settings: FinetuneSettings, output: str) -> Settings:
 
 def gather(job: Job, settings: FinetuneSettings) -> tuple[Material, list[str]]:
     """Also returns the job's warnings."""
-    outcome = augment.run(job)
+    log.addFilter(_is_no_shortfall)
+    try:
+        outcome = augment.run(job)
+    finally:
+        log.removeFilter(_is_no_shortfall)
     corpus, names = outcome.corpus, sorted(entry[:2] for entry in job.inputs.glossary.entries if entry.taught)
     columns = ("entity_source", "entity_target", "source", "target", "host_line")
-    files = [job.output.folder / path for path in outcome.manifest["files"] if "/synthetic/" in path]
+    files = synthetic_files(job.output.folder, outcome.manifest)
     rows = [row for file in files for row in rows_of(file.read_table(list(columns)), *columns)]
     hosts = _pairs_at(job, corpus, sorted({row[4] - 1 for row in rows}))
     swaps = (Swap(row[:2], row[2:4], hosts[row[4] - 1]) for row in rows)
@@ -61,7 +69,12 @@ def gather(job: Job, settings: FinetuneSettings) -> tuple[Material, list[str]]:
             "The corpus has too few sentences with names of its own to teach in and to test on. Give a larger one, "
             "lower --min-count, or list its names in a --dictionary."
         )
-    return material, [one for one in outcome.manifest["warnings"] if not one.startswith("Shortfall")]
+    return material, [one for one in outcome.manifest["warnings"] if not one.startswith(SHORTFALL)]
+
+
+def _is_no_shortfall(record: logging.LogRecord) -> bool:
+    """The job is asked for more pairs than are needed. The report names those that have too few."""
+    return not record.getMessage().startswith(SHORTFALL)
 
 
 def _pairs_at(job: Job, corpus: Corpus, lines: list[int]) -> dict[int, Text]:

@@ -1,5 +1,6 @@
 """M-ETA: the share of references whose entity the output names as one of the translators did."""
 
+import itertools
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -8,19 +9,19 @@ from sacrebleu.metrics import BLEU, CHRF
 
 from entaug.lib.evaluation.metrics import bootstrap
 from entaug.lib.evaluation.results import shown, text_table
-from entaug.lib.formats.xc_translate import Question
+from entaug.lib.formats.xc_translate import MarkedQuestion
 from entaug.lib.languages.language import Language
 
 _LABELS = {"m_eta": "M-ETA", "bleu": "BLEU", "chrf": "chrF"}
 
 
-def is_right(question: Question, output: str) -> bool:
+def is_right(question: MarkedQuestion, output: str) -> bool:
     """A substring in any letter case, as in the task's own scorer."""
     return any(mention.casefold() in output.casefold() for mention in question.mentions if mention)
 
 
 def score_questions(
-    questions: Sequence[Question],
+    questions: Sequence[MarkedQuestion],
     systems: Mapping[str, Mapping[str, str]],
     language: Language,
     lowercase: bool,
@@ -30,10 +31,8 @@ def score_questions(
     outputs = [[own.get(question.id, "") for question in questions] for own in systems.values()]
     right = [np.array(list(map(is_right, questions, own))) for own in outputs]
     samples = bootstrap.resampled_sums([100 * own[:, None] / len(questions) for own in right], seed)
-    most = max(len(question.translations) for question in questions)
-    references: Any = [
-        [[*(one.translations or [""]), *[None] * most][at] for one in questions] for at in range(most)
-    ]
+    # sacrebleu takes a list for each translator, with None where a question has fewer.
+    references = list(itertools.zip_longest(*(one.translations or [""] for one in questions)))
     metrics = {"bleu": BLEU(lowercase, tokenize=language.bleu_tokenizer), "chrf": CHRF(lowercase=lowercase)}
     types = {
         kind: [kind in one.types for one in questions]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from entaug.lib.entries import LOC, Entry
+from entaug.lib.entries import LOC, ORG, PER, WORK, Entry
 from entaug.lib.errors import EntaugError
 from entaug.lib.formats.lines import Encoding, read_lines
 from entaug.lib.languages import language
@@ -15,6 +15,10 @@ def read_names(
     places: Location, names: Location, langs: tuple[str, str], kinds: Sequence[str], min_population: int
 ) -> Iterator[Entry]:
     """Holds only the names in the two languages. A place's main name stands in for its English one."""
+    if odd := [kind for kind in kinds if kind in (PER, LOC, ORG, WORK)]:
+        raise EntaugError(
+            f"--kinds {odd[0]} is for Wikidata. GeoNames takes classes such as P, or codes such as PPLC."
+        )
     codes = [language(code).code for code in langs]
     best: dict[tuple[str, str], tuple[bool, str]] = {}
     for _, place, code, name, preferred, _, colloquial, historic, *_ in _rows(

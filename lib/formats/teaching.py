@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from entaug.lib.entries import Entry, Rejections
 from entaug.lib.formats.cells import escape
 from entaug.lib.formats.columns import Columns
-from entaug.lib.formats.glossary import Glossary
-from entaug.lib.formats.lines import Encoding
+from entaug.lib.formats.glossary import Glossary, clean
+from entaug.lib.formats.lines import Encoding, extension, read_lines
 from entaug.lib.formats.readers import read_terms
 from entaug.lib.storage.location import Location
 
@@ -15,28 +15,46 @@ REJECTED = "rejected.tsv"  # In the output folder: all that its runs were ever t
 
 
 def combined(given: Glossary, taught: Glossary, rejected: Rejections) -> Glossary:
-    """A taught entry takes the place of its twin in the dictionary, and that one's tag if it has none."""
-    entries = {entry[:2]: entry for entry in given.entries}
-    for source, target, tag, *_ in taught.entries:
-        tag = tag or entries.get((source, target), Entry("", "")).tag
-        entries[source, target] = Entry(source, target, tag, taught=True)
-    kept = [entry for entry in entries.values() if entry not in rejected]
-    dropped = given.dropped + taught.dropped + Counter(rejected=len(entries) - len(kept))
-    return Glossary(kept, dropped, (given if given.entries else taught).has_header)
+    """A taught name takes the place of all the dictionary's entries for it, and their tag if it has none."""
+    names, tags = (
+        {entry.source for entry in taught.entries},
+        {entry.source: entry.tag for entry in given.entries},
+    )
+    others = [entry for entry in given.entries if entry.source not in names]
+    kept = [entry for entry in others if entry not in rejected]
+    new = [
+        entry._replace(tag=entry.tag or tags.get(entry.source, ""), taught=True) for entry in taught.entries
+    ]
+    dropped = Counter(
+        rejected=len(others) - len(kept), replaced_by_a_taught_entry=len(given.entries) - len(others)
+    )
+    return Glossary(
+        kept + new, given.dropped + taught.dropped + dropped, (given if kept else taught).has_header
+    )
 
 
 def read_rejections(
     files: Sequence[Location], encoding: Encoding, langs: tuple[str, str], output: Location
 ) -> Rejections:
-    sources = [(file, encoding) for file in files]
-    if (output / REJECTED).exists():
-        sources.append((output / REJECTED, Encoding(setting="")))
-    rows = (row for file, own in sources for row in read_terms(file, own, Columns.usual(*langs)))
-    return Rejections(frozenset((row.source, row.target) for row in rows if row.source))
+    stored = _rows(output / REJECTED, Encoding(setting=""), langs) if (output / REJECTED).exists() else set()
+    given = {row for file in files for row in _rows(file, encoding, langs)}
+    return Rejections(frozenset(stored | given), frozenset(given - stored))
+
+
+def _rows(file: Location, encoding: Encoding, langs: tuple[str, str]) -> set[tuple[str, str]]:
+    if extension(file) in ("txt", "tsv"):
+        lines = list(filter(None, map(clean, read_lines(file, encoding))))
+        if not any(
+            "\t" in line for line in read_lines(file, encoding)
+        ):  # A name on each line, commas and all.
+            return {(line, "") for line in lines}
+    return {
+        (row.source, row.target) for row in read_terms(file, encoding, Columns.usual(*langs)) if row.source
+    }
 
 
 def remember(rejected: Rejections, langs: tuple[str, str], output: Location) -> None:
-    if rejected != read_rejections([], Encoding(), langs, output):
+    if rejected.rows != read_rejections([], Encoding(), langs, output).rows:
         (output / REJECTED).write(glossary_bytes((Entry(*row) for row in sorted(rejected.rows)), 2))
 
 

@@ -28,7 +28,12 @@ _PROPERTIES = {
     ORG: ("P159", "P452", "P1454"),  # Headquarters, industry, legal form.
     LOC: ("P625",),  # Coordinates.
 }
-_COUNTRY_CODE, _DATES = "P297", ("P585", "P580")  # A state may have headquarters, and a battle coordinates.
+_SETTLED = (
+    "P297",
+    "P1082",
+    "P36",
+)  # A country code, a population, a capital. A town may have headquarters too.
+_DATES = ("P585", "P580")  # A battle has coordinates too.
 # Disambiguation pages, categories, lists, templates and scholarly articles.
 _NO_NAMES = {"Q4167410", "Q4167836", "Q13406463", "Q11266439", "Q13442814"}
 _KIND = re.compile(rf"{PER}|{LOC}|{ORG}|{WORK}|Q\d+")
@@ -79,7 +84,7 @@ def _class_of(claim: dict[str, Any]) -> str:
 def _kind(classes: set[str], claims: dict[str, Any]) -> str:
     if classes & _NO_NAMES:
         return ""
-    if _HUMAN in classes or _COUNTRY_CODE in claims:
+    if _HUMAN in classes or not claims.keys().isdisjoint(_SETTLED):
         return PER if _HUMAN in classes else LOC
     kind = next((kind for kind, own in _PROPERTIES.items() if not claims.keys().isdisjoint(own)), "")
     return "" if kind == LOC and not claims.keys().isdisjoint(_DATES) else kind

@@ -9,11 +9,12 @@ from entaug.lib.formats.lines import Encoding, read_lines
 from entaug.lib.storage.location import Location
 
 
-class Question(NamedTuple):
+class MarkedQuestion(NamedTuple):
     id: str
     translations: list[str]
     mentions: list[str]  # The entity's name in each translation.
     types: list[str]
+    source: str = ""
 
 
 def holds_questions(file: Location) -> bool:
@@ -21,7 +22,7 @@ def holds_questions(file: Location) -> bool:
     return first.lstrip().startswith("{") and '"targets"' in first
 
 
-def read_questions(file: Location) -> list[Question]:
+def read_questions(file: Location) -> list[MarkedQuestion]:
     questions = []
     for where, row in _rows(file):
         try:
@@ -29,7 +30,13 @@ def read_questions(file: Location) -> list[Question]:
                 [str(one[key]) for one in row["targets"]] for key in ("translation", "mention")
             )
             questions.append(
-                Question(str(row["id"]), translations, mentions, list(row.get("entity_types") or ()))
+                MarkedQuestion(
+                    str(row["id"]),
+                    translations,
+                    mentions,
+                    list(row.get("entity_types") or ()),
+                    row.get("source", ""),
+                )
             )
         except (KeyError, TypeError):
             raise EntaugError(
@@ -38,7 +45,7 @@ def read_questions(file: Location) -> list[Question]:
     return questions
 
 
-def read_predictions(file: Location, questions: list[Question]) -> dict[str, str]:
+def read_predictions(file: Location, questions: list[MarkedQuestion]) -> dict[str, str]:
     """By id; of an id that is repeated, the last. Plain text must have a line for each question."""
     lines = list(read_lines(file, Encoding(setting="")))
     if not next(filter(str.strip, lines), "").lstrip().startswith("{"):

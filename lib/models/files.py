@@ -11,8 +11,9 @@ from entaug.lib.hashing import fingerprint
 from entaug.lib.storage.location import Location
 
 log = logging.getLogger(__name__)
-_SMALL = ["*.json", "*.txt", "*.model", "*.spm"]
+_SMALL = ["*.json", "*.txt", "*.model", "*.spm", "*.jinja"]
 _WEIGHTS = [["model*.safetensors"], ["pytorch_model*.bin"]]  # The first kind that there is.
+USAGE = "entaug.json"  # In a tuned model's folder: its languages, prefix and prompt.
 _NOWHERE = Location("", "/")
 
 
@@ -49,6 +50,8 @@ class ModelFiles:
 def find_model(name: str, setting: str, alternative: str) -> ModelFiles:
     """A folder, or a model on Hugging Face. `alternative` says how to run without it."""
     folder = Location.of(name)
+    if (folder / "model" / USAGE).exists():  # The output of `entaug finetune`.
+        folder /= "model"
     if folder.info().is_file:
         raise EntaugError(f"{setting} {name} is a file. Name the folder of a Hugging Face model.")
     if not folder.exists():

@@ -47,6 +47,10 @@ def entities_used(version: Location) -> Location:
     return version / ENTITIES_USED if (version / ENTITIES_USED).exists() else version / ENTITIES
 
 
+def synthetic_files(folder: Location, manifest: Manifest) -> list[Location]:
+    return [folder / path for path in manifest["files"] if path.startswith(f"{manifest['path']}/synthetic/")]
+
+
 def unique_name() -> str:
     """Names sort by time."""
     return f"{datetime.now(UTC):%Y%m%dT%H%M%S.%fZ}-{uuid.uuid4().hex[:8]}"

@@ -225,7 +225,6 @@ def test_a_model_that_cannot_be_loaded_fails_before_the_corpus_is_read(run, out,
     ("content", "message"),
     [
         ("China\t中国\tLOC\nIndia\t印度\tLOC\n", "look swapped"),
-        ("秘鲁\tPeru\tLOC\n", "No entry of the dictionary matches"),
     ],
 )
 def test_a_dictionary_that_does_not_match_says_why(run, out, tmp_path, content, message):

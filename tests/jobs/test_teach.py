@@ -34,12 +34,15 @@ def test_names_that_the_corpus_lacks_borrow_the_hosts_of_its_own(run, out, refer
     )
 
 
-def test_teaching_and_rejecting_beside_a_dictionary(run, out, write, entaug):
-    teach = write("new.csv", *NEW, "中国,China,", "他,He He,Person")
-    manifest = run(teach=teach, reject=write("no.txt", "日本"), budget=0.2, teach_pairs=12).manifest
+def test_teaching_and_rejecting_beside_a_dictionary(run, out, write, entaug, capsys):
+    teach = write("new.csv", *NEW, "中国,Cathay,")
+    manifest = run(
+        teach=teach, reject=write("no.txt", "日本", "India", "Paris, Texas"), budget=0.2, teach_pairs=12
+    ).manifest
     planned = {target: int(row["planned"]) for target, row in out.entities().items()}
-    assert (min(planned[target] for target in {*TARGETS, "China"}), sum(planned.values())) == (12, 80)
-    assert ("Japan" in planned, out.entities()["China"]["tag"]) == (False, "LOC")
+    assert (min(planned[target] for target in {*TARGETS, "Cathay"}), sum(planned.values())) == (12, 80)
+    assert ({"Japan", "India", "China"} & planned.keys(), out.entities()["Cathay"]["tag"]) == (set(), "LOC")
+    assert "matches no entry with: Paris, Texas." in capsys.readouterr().err
     assert run(teach=teach, budget=0.2, teach_pairs=12).manifest == manifest  # The rejection is remembered.
 
     def preview(name):

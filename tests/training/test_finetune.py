@@ -6,9 +6,14 @@ import pytest
 import torch
 
 from entaug.jobs.cli import main
+from entaug.lib.errors import EntaugError
 from entaug.lib.languages import language
+from entaug.lib.meter import Meter
+from entaug.lib.models.files import find_model
 from entaug.lib.models.huggingface import open_model, translate
 from entaug.lib.models.scoring import Scoring
+from entaug.lib.models.usage import with_prefix
+from entaug.lib.storage.location import Location
 from entaug.lib.training.tuning import adapter, lessons, teaching
 from entaug.lib.training.tuning.comparison import compare
 from entaug.lib.training.tuning.material import Material, Swap, decoys, divide, is_held_out
@@ -50,7 +55,7 @@ def test_the_small_example_teaches_t5_two_names(spark, tmp_path, capsys, monkeyp
     assert capsys.readouterr().out.endswith(summary)
     with pytest.raises(SystemExit):
         main([*flags, "--rank=4"])
-    assert "its rank differs" in capsys.readouterr().err
+    assert "another --rank" in capsys.readouterr().err
     assert (tmp_path / "tuned/model/model.safetensors").stat().st_mtime_ns == weights
 
 
@@ -104,7 +109,10 @@ def test_training_goes_on_after_a_kill_to_the_same_model(tmp_path, monkeypatch):
 
 def test_a_swap_teaches_only_where_it_differs_from_its_host(tmp_path):
     model = opened(save_tiny_model("marian", tmp_path))
-    (given,), (host,) = lessons.as_given(model, [SWAP.pair]), lessons.as_before(model, [HOST], [], int)
+    (given,), (host,) = (
+        lessons.as_given(model, [SWAP.pair]),
+        lessons.as_before(model, [HOST], [], Meter("", "", 1)),
+    )
     lesson = lessons.swapped(given, host)
     certain = [token for token, chances in zip(lesson.target, lesson.chances, strict=True) if chances[0] == 1]
     assert model.tokenizer.decode(certain).replace("</s>", "").strip() == "Philippines"
@@ -150,3 +158,16 @@ def test_a_model_that_got_worse_is_called_so():
         "chrF fell",
         "Wrong insertions rose",
     ]
+
+
+def test_a_model_with_several_targets_is_never_run_without_its_prefix(tmp_path):
+    tasks = {"translation_en_to_de": {"prefix": "translate English to German: "}}
+    (tmp_path / "config.json").write_text(json.dumps({"task_specific_params": tasks}))
+    assert with_prefix(str(tmp_path), Scoring("t5", ("en", "de"))).prefix == "translate English to German: "
+    with pytest.raises(EntaugError, match="Give a --model-prefix"):
+        with_prefix(str(tmp_path), Scoring("t5", ("en", "it")))
+
+
+def test_a_chat_template_travels_with_its_model(tmp_path):
+    files = find_model(save_tiny_model("llama", tmp_path / "model"), "--model", "")
+    assert opened(files.copied_to(Location.of(tmp_path / "copy")).on_this_machine()).tokenizer.chat_template

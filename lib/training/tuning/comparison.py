@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
+from sacrebleu.metrics import CHRF
+
 from entaug.lib.entries import Entry
 from entaug.lib.evaluation.lexicon import Lexicon
 from entaug.lib.evaluation.metrics.matching import Sentence, respaced
@@ -14,7 +16,8 @@ from entaug.lib.method.mentions import places
 from entaug.lib.training.tuning.material import Material, Text
 
 TOLERANCE = 0.5  # Of BLEU and chrF.
-INSERTIONS_TOLERATED = 3
+FAULTS_TOLERATED = 3  # More sentences with a wrong insertion, or that run away.
+_LEAST_CHRF = 25  # A translation into another language scores about 20.
 Outputs = Mapping[str, list[str]]  # Of the model `before` and `after`, for `sources_to_test`.
 Languages = tuple[Language, Language]
 
@@ -34,6 +37,7 @@ def compare(material: Material, outputs: Outputs, languages: Languages, seed: in
     references = [target for _, target in material.test_real]
     general = TestSet(languages[1], references, [[] for _ in references], "none")
     before, after = Grader(general).score({when: lines[:size] for when, lines in outputs.items()}, seed)
+    wanted = [target for _, target in _tests(material)]
     tested = len(material.test_swaps)
     scores: dict[str, dict[str, float]] = {
         "accuracy": {when: 100 * sum(name[when] for name in names) / max(tested, 1) for when in outputs},
@@ -45,6 +49,13 @@ def compare(material: Material, outputs: Outputs, languages: Languages, seed: in
             }
             for metric in ("bleu", "chrf")
         },
+        "chrf_with_names": {
+            when: CHRF().corpus_score(lines[size:], [wanted[size:]]).score for when, lines in outputs.items()
+        },
+        "runaway": {
+            when: sum(len(line) > 2 * len(right) + 10 for line, right in zip(lines, wanted, strict=True))
+            for when, lines in outputs.items()
+        },
         "inserted": {when: sum(one["model"] == when for one in inserted) for when in outputs},
     }
     return {
@@ -55,6 +66,14 @@ def compare(material: Material, outputs: Outputs, languages: Languages, seed: in
         "names": sorted(names, key=lambda name: name["after"] / max(name["tested"], 1)),
         "insertions": inserted,
     }
+
+
+def unfit(chrf: float) -> list[str]:
+    """A warning, if the model that is to be taught scores as one that does not translate this way."""
+    advice = "Check --model-prefix or --prompt, and that it translates in this direction."
+    return (
+        [f"The model scores only {chrf:.0f} chrF before it is taught. {advice}"] if chrf < _LEAST_CHRF else []
+    )
 
 
 def _names(material: Material, outputs: Outputs, target: Language) -> list[dict[str, Any]]:
@@ -92,7 +111,9 @@ def _worse(scores: dict[str, dict[str, float]]) -> list[str]:
         ("accuracy", "The taught names' accuracy fell", 1, 0),
         ("bleu", "BLEU fell", 1, TOLERANCE),
         ("chrf", "chrF fell", 1, TOLERANCE),
-        ("inserted", "Wrong insertions rose", -1, INSERTIONS_TOLERATED),
+        ("inserted", "Wrong insertions rose", -1, FAULTS_TOLERATED),
+        ("runaway", "Translations over twice too long rose", -1, FAULTS_TOLERATED),
+        ("chrf_with_names", "chrF of the sentences with taught names fell", 1, TOLERANCE),
     )
     return [
         f"{what} from {round(scores[metric]['before'], 2):g} to {round(scores[metric]['after'], 2):g}."

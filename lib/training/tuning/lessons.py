@@ -1,17 +1,19 @@
 """What the model should predict at each token: a name's own tokens, and elsewhere what it always did."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import torch
 
+from entaug.lib.meter import Meter
 from entaug.lib.models.batches import TOKENS_PER_BATCH, pad, run_in_batches
 from entaug.lib.models.huggingface import Translator
 from entaug.lib.models.network import IGNORED
 from entaug.lib.training.tuning.material import Text
 
 TOP = 32  # Of the old model's distribution, the tokens that are kept one by one. The rest count as one.
-_HOLD = 3.0  # The weight of a pair that teaches nothing new, against one that does.
+# The weight of a pair that teaches nothing new. Its loss starts at 0, and the names' would drown it out.
+_HOLD = 3.0
 
 
 class Lesson(NamedTuple):
@@ -32,9 +34,7 @@ def as_given(model: Translator, pairs: Sequence[Text]) -> list[Lesson]:
     return lessons
 
 
-def as_before(
-    model: Translator, pairs: Sequence[Text], new_tokens: list[int], done: Callable[[int], object]
-) -> list[Lesson]:
+def as_before(model: Translator, pairs: Sequence[Text], new_tokens: list[int], meter: Meter) -> list[Lesson]:
     """The model's own distribution after each prefix of the target. Learning these changes nothing."""
     encoded = _encoded(model, pairs)
 
@@ -44,7 +44,7 @@ def as_before(
         logits = model.logits(sources, pad(targets, IGNORED, model.network.device)).float()
         logits[..., new_tokens] = -torch.inf
         chances, tokens = (part.cpu() for part in logits.softmax(-1).topk(TOP))
-        done(len(rows))
+        meter.add(len(rows))
         return [
             Lesson(source, target, own[: len(target)].int(), likely[: len(target)].clone(), _HOLD)
             for source, target, own, likely in zip(sources, targets, tokens, chances, strict=True)
@@ -61,6 +61,7 @@ def swapped(given: Lesson, host: Lesson) -> Lesson:
     """
     new, old = list(given.target), list(host.target)
     before = _in_common(new, old)
+    # The first token after the name is taught too, or the model would not learn to stop there.
     after = max(0, _in_common(new[before:][::-1], old[before:][::-1]) - 1)
     tokens, chances = (
         torch.cat([theirs[:before], own[before : len(new) - after], theirs[len(old) - after :]])

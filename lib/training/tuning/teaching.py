@@ -65,10 +65,10 @@ def _lessons(
     repeats = math.ceil(FEWEST_NAMES / len(material.names))
     sentences = decoys(material, source, round(_DECOYS * len(material.swaps) * repeats), seed)
     meter = Meter("decoys", "Translating sentences with names that only look taught", len(sentences))
-    kept = [*material.real, *zip(sentences, translate(model, sentences, done=meter.add), strict=True)]
+    kept = [*material.real, *zip(sentences, translate(model, sentences, meter=meter), strict=True)]
     hosts = list(dict.fromkeys(swap.host for swap in material.swaps))
     meter = Meter("memory", "Noting what the model predicts today", len(hosts) + len(kept))
-    before = as_before(model, hosts + kept, new.ids, meter.add)
+    before = as_before(model, hosts + kept, new.ids, meter)
     of_host = dict(zip(hosts, before, strict=False))
     given = as_given(model, [spelled(swap.pair, swap.name) for swap in material.swaps])
     bare = as_given(model, [spelled(name, name) for name in material.names])

@@ -13,8 +13,11 @@ from entaug.udfs.parts import Parts
 
 def tally_blocks(groups: int, files: Sequence[Location]) -> tuple[pa.Table, NDArray[np.int64]]:
     """Grouped by context as well as entity, so that a frequent name is spread over all the groups."""
-    tallies = entities.tally(pa.concat_tables(file.read_table(entities.TALLIED) for file in files))
-    return tallies, (tallies["entity"].to_numpy() ^ tallies["context"].fill_null(0).to_numpy()) % groups
+    tallies = entities.tally(
+        pa.concat_tables(file.read_table([*entities.TALLIED, "fault"]) for file in files)
+    )
+    entity, context, pair = (tallies[name].fill_null(0).to_numpy() for name in ("entity", "context", "pair"))
+    return tallies, (entity ^ context ^ pair) % groups
 
 
 def total_tallies(groups: int, tallies: pa.Table) -> tuple[pa.Table, NDArray[np.int64]]:

@@ -1,6 +1,7 @@
 """Tasks that search one block."""
 
 import itertools
+from collections import Counter
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -11,7 +12,7 @@ import pyarrow.compute as pc
 from entaug.lib.corpus.blocks import Block
 from entaug.lib.languages import language
 from entaug.lib.method.mentions import MentionFinder, NameFinder
-from entaug.lib.method.scan import MAX_LINE_LENGTH, Scanner, is_overlong
+from entaug.lib.method.scan import MAX_LINE_LENGTH, Scanner, is_overlong, with_slips
 from entaug.lib.rows import rows_of
 from entaug.lib.storage.cache import Cache, stage_key
 from entaug.lib.storage.location import Location
@@ -56,23 +57,27 @@ def scan_block(cache_folder: Location, search: Search, earlier: Search | None, b
     """
     cache = Cache(cache_folder)
     pairs = list(block.pairs())
+    scanner = _scanner(search)
+    survey = scanner.survey(pairs)
     before = cache.find(MENTIONS, earlier.key(block)) if earlier else None
     if before and earlier:
         touches = _changed_names(search, earlier).touches
         again = [pair for pair in pairs if touches(pair[1])]
         old = before.read()
         kept = old.filter(~np.isin(old["line"].to_numpy(), [line for line, _, _ in again]))
-        mentions = pa.concat_tables([kept, _scanner(search).scan(again)]).sort_by("line") if again else kept
-        facts = before.facts
+        mentions = pa.concat_tables([kept, scanner.scan(again, survey)]).sort_by("line") if again else kept
     else:
-        mentions = _scanner(search).scan(pairs)
-        longest = max(max(map(len, side)) for side in list(zip(*pairs, strict=True))[1:])
-        facts = {
-            "pairs_with_an_empty_side": sum(not (source and target) for _, source, target in pairs),
-            "overlong_pairs": sum(is_overlong(*pair[1:]) for pair in pairs)
-            if longest > MAX_LINE_LENGTH
-            else 0,
-        }
+        mentions = scanner.scan(pairs, survey)
+    mentions, slips = with_slips(mentions, survey)
+    faults = mentions["fault"].filter(pc.not_equal(mentions["fault"], "")).to_pylist()
+    facts = {
+        "never_searched": {
+            "pairs_with_an_empty_side": int(np.sum(np.minimum(*survey.lengths) == 0)),
+            "overlong_pairs": int(np.sum(np.maximum(*survey.lengths) > MAX_LINE_LENGTH)),
+        },
+        "never_hosts": Counter(faults),
+        "slips": slips,
+    }
     cache.table(MENTIONS, search.key(block), lambda: (mentions, facts))
     return bool(before)
 

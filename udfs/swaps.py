@@ -14,7 +14,8 @@ from entaug.lib.corpus.blocks import Block
 from entaug.lib.corpus.exclusions import Exclusions
 from entaug.lib.corpus.spool import conform
 from entaug.lib.languages import language
-from entaug.lib.method.swaps.draws import HOSTS, SYNTHETIC, Draws
+from entaug.lib.method.scan import possible_hosts
+from entaug.lib.method.swaps.draws import HOSTS, SYNTHETIC, Draws, distinct
 from entaug.lib.method.swaps.guesses import guessed_usage, nouns_of
 from entaug.lib.method.swaps.pools import Pools, shortest
 from entaug.lib.storage.location import Location
@@ -47,7 +48,7 @@ class Swapped:
 @lru_cache(1)
 def _plan(file: Location, seed: int, guests: bool) -> tuple[pa.Table, Pools]:
     table = file.read_table(
-        ["entity", "source", "target", "tag", "usage", "count", "planned"]
+        ["entity", "source", "target", "tag", "usage", "count", "hosts", "planned"]
     ).combine_chunks()
     return table, Pools.plan(table, seed, guests)
 
@@ -60,8 +61,9 @@ def gather_hosts(
 
 
 def _hosts_in(swapping: Swapping, block: Block, mentions: Location) -> pa.Table:
-    columns = ["line", "pair", "entity", "start", "end", "target_start", "target_end"]
-    chosen = _plan(swapping.entities, swapping.seed, swapping.guests)[1].choose(mentions.read_table(columns))
+    columns = ["line", "pair", "entity", "start", "end", "target_start", "target_end", "fault", "styles"]
+    pools = _plan(swapping.entities, swapping.seed, swapping.guests)[1]
+    chosen = pools.choose(possible_hosts(mentions.read_table(columns)))
     if not len(chosen):
         return swapping.host_schema.empty_table()
     lines = chosen["line"].to_numpy()
@@ -94,7 +96,7 @@ def swap_pool(parts: Parts, swapping: Swapping, exclusions: Exclusions, hosts: p
     schema = pa.schema([*SYNTHETIC, *swapping.extras])
     file = parts.new()
     with file.create() as stream, pq.ParquetWriter(stream, schema) as writer:
-        for pairs in draws.draw(shortest(hosts, swapping.short_hosts), rows.tolist()):
+        for pairs in draws.draw(shortest(distinct(hosts), swapping.short_hosts), rows.tolist()):
             writer.write_table(pairs.cast(schema))
     return Swapped(
         file, draws.written, Counter({str(reason): n for reason, n in draws.passed.items()}), draws.obstacles

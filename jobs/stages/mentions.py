@@ -11,11 +11,14 @@ from entaug.jobs.runtime.tasks import run_each
 from entaug.jobs.runtime.workspace import Workspace
 from entaug.lib.corpus.blocks import Block, Corpus
 from entaug.lib.hashing import digest
+from entaug.lib.method.faults import MARGIN
 from entaug.lib.storage.cache import Cache, Stage, stage_key
 from entaug.lib.storage.location import Location
 from entaug.udfs.mentions import MENTIONS, Search, scan_block
 
 NAMES = "names"
+_SLIP = "The two sides slip apart"
+_SLIPS_LISTED = 5
 
 
 @dataclass(frozen=True)
@@ -47,5 +50,30 @@ def find_mentions(work: Workspace, corpus: Corpus, entries: pa.Table, how: Match
 
         stages = work.cache.each(MENTIONS, [(search.key(block), block) for block in corpus.blocks], scan_all)
     work.last_names = search.names.name
-    work.dropped["never_searched"] = sum((Counter(stage.facts) for stage in stages), Counter())
+    for kind in ("never_searched", "never_hosts"):
+        work.dropped[kind] = sum((Counter(stage.facts[kind]) for stage in stages), Counter())
+    _warn_of_slips(work, corpus, stages)
     return Mentions(stage_key([stage.key for stage in stages]), search, [stage.files[0] for stage in stages])
+
+
+def _warn_of_slips(work: Workspace, corpus: Corpus, stages: list[Stage]) -> None:
+    slips: list[list[int]] = []
+    for block, stage in zip(corpus.blocks, stages, strict=True):
+        for start, end in stage.facts["slips"]:
+            if (
+                slips and block.first + start <= slips[-1][1] + MARGIN
+            ):  # One slip may run through many blocks.
+                slips[-1][1] = block.first + end
+            else:
+                slips.append([block.first + start, block.first + end])
+    # A run that mines searches more than once.
+    if slips and not any(warning.startswith(_SLIP) for warning in work.progress.warnings):
+        listed = "; ".join(
+            f"near {corpus.place_of(start)}, for about {end - start} pairs"
+            for start, end in slips[:_SLIPS_LISTED]
+        )
+        more = f"; and in {len(slips) - _SLIPS_LISTED} more places" if len(slips) > _SLIPS_LISTED else ""
+        work.progress.warn(
+            f"{_SLIP} {listed}{more}. There a name's translation is seldom in the target. Those pairs are no "
+            "hosts, but are still in the output. Look for a line that one side lacks."
+        )

@@ -40,11 +40,30 @@ class Block:
 
 
 @dataclass(frozen=True)
+class Origin:
+    """The pairs that one side of one input gave."""
+
+    name: str  # The file, the table or the DataFrame.
+    side: int
+    first: int
+    size: int
+    column: str = ""  # Empty where the side is the whole file.
+
+
+@dataclass(frozen=True)
 class Corpus:
     blocks: list[Block]
     files: dict[str, str]  # Each input with its fingerprint.
     extras: pa.Schema
     line_breaks: int  # Inside sentences; each became a space.
+    origins: tuple[Origin, ...] = ()
+
+    def place_of(self, pair: int) -> str:
+        """Where a pair, counted from 0, stands in the user's files."""
+        for origin in self.origins:
+            if 0 <= (own := pair - origin.first) < origin.size:
+                return f"line {own + 1} of {origin.name}"
+        return f"line {pair + 1}"
 
     @property
     def size(self) -> int:
@@ -72,6 +91,12 @@ class Side:
     @property
     def line_counts(self) -> list[int]:
         return [sum(chunk.lines for chunk in chunks) for chunks in self.files.values()]
+
+    def origins(self, side: int) -> Iterator[Origin]:
+        first = 0
+        for file, size in zip(self.files, self.line_counts, strict=True):
+            yield Origin(str(file), side, first, size)
+            first += size
 
     @property
     def fingerprints(self) -> dict[str, str]:
@@ -105,7 +130,8 @@ def pair_sides(source: Side, target: Side) -> Corpus:
             blocks.append(Block(first, source.lines(first, count), target.lines(first, count)))
             first += count
     breaks = sum(chunk.breaks for side in (source, target) for chunk in side.chunks)
-    return Corpus(blocks, source.fingerprints | target.fingerprints, pa.schema([]), breaks)
+    origins = (*source.origins(0), *target.origins(1))
+    return Corpus(blocks, source.fingerprints | target.fingerprints, pa.schema([]), breaks, origins)
 
 
 def _block_sizes(chunks: Sequence[Chunk]) -> Iterator[int]:

@@ -15,7 +15,7 @@ from entaug.lib.storage.location import Location
 
 CHUNK_BYTES = 1 << 20
 PIECE_BYTES = 64 * CHUNK_BYTES  # What one task indexes.
-_LINE_END = re.compile(rb"\r+\n")
+_LINE_END = re.compile(rb"\r(?<!\r\r)\r*+\n")  # It starts once in a run of CRs, not at each of them.
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Test and validation sentences, which must not leak into the synthetic pairs."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -10,11 +11,16 @@ from entaug.lib.formats.lines import Encoding
 from entaug.lib.formats.readers import read_sentences
 from entaug.lib.hashing import hash64
 from entaug.lib.storage.location import Location
+from entaug.lib.text.tokens import without_subword_marks
+from entaug.lib.text.view import folded, readable
+
+_QUOTES = re.compile("[“”„«»]|``|''")  # Moses makes them all one.
 
 
 def sentence_key(sentence: str) -> int:
-    """The same for a sentence in another letter case, width or tokenization."""
-    return hash64("".join(unicodedata.normalize("NFKC", sentence).casefold().split()))
+    """The same for the same text in another letter case, width, tokenization or kind of quotation marks."""
+    text = _QUOTES.sub('"', folded(readable(without_subword_marks(sentence))))
+    return hash64("".join(unicodedata.normalize("NFKC", text).casefold().split()))
 
 
 @dataclass(frozen=True)
@@ -29,9 +35,7 @@ class Exclusions:
 def read_exclusions(files: Iterable[Location], encoding: Encoding, columns: Columns) -> Exclusions:
     keys: set[int] = set()
     for file in files:
-        found = {
-            sentence_key(sentence) for sentence in read_sentences(file, encoding, columns) if sentence.strip()
-        }
+        found = set(map(sentence_key, read_sentences(file, encoding, columns))) - {sentence_key("")}
         if not found:
             raise EntaugError(f"--exclude {file} holds no sentence.")
         keys |= found

@@ -1,21 +1,17 @@
 """Chinese, simplified or traditional, raw or already cut into words."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 from typing import Any
 
 from entaug.lib.entries import LOC, ORG, PER
 from entaug.lib.languages.language import Span
 from entaug.lib.languages.slots import Edit, Name, Pass, Slot
-from entaug.lib.languages.unspaced import LATIN, Unspaced
+from entaug.lib.languages.unspaced import LATIN, Unspaced, is_segmented, joined
 from entaug.lib.text.marks import NAME_DOT, NAME_DOTS
 from entaug.lib.text.words import word_set
 
-_HAN = "\u3400-\u9fff"
-_HAN_RUN = re.compile(f"[{_HAN}]+")
-_SPACE_IN_HAN = re.compile(f"[{_HAN}] [{_HAN}]")
-_SPACE_BY_HAN = re.compile(f"(?<=[{_HAN}]) +| +(?=[{_HAN}])")
 _LATIN_BEFORE = re.compile(f"[{LATIN}] ?$")
 _JOINERS = f"{NAME_DOTS}．-－"
 # After a name, these make another name or a noun of it: 江苏省, 美国人, 湖人队.
@@ -78,14 +74,6 @@ def _part_of_speech(word: str) -> str:
     return str(tags[0]) if len(tags) == 1 else ""
 
 
-def is_segmented(text: str) -> bool:
-    """Whether spaces divide the words. Subtitles also have spaces, but between whole clauses."""
-    if text.count(" ") * 5 < len(text) - 2 or not _SPACE_IN_HAN.search(text):
-        return False
-    runs = _HAN_RUN.findall(text)
-    return sum(map(len, runs)) <= 3 * len(runs) + 2
-
-
 @lru_cache(1 << 16)
 def _cuts_no_word(near: str, start: int, end: int) -> bool:
     at = 0
@@ -136,19 +124,12 @@ class Chinese(Unspaced):
             at += len(word)
         return spans
 
-    def searchable(self, text: str) -> tuple[str, Sequence[int] | None]:
-        if " " not in text or not is_segmented(text):
-            return text, None
-        gaps = {at for gap in _SPACE_BY_HAN.finditer(text) for at in range(*gap.span())}
-        return _SPACE_BY_HAN.sub("", text), [at for at in range(len(text)) if at not in gaps]
-
-    def spellings(self, name: str) -> tuple[str, ...]:
-        joined = _SPACE_BY_HAN.sub("", name) if " " in name else name
-        return (name,) if joined == name else (name, joined)
+    def segmented(self, name: str) -> list[str]:
+        return self.words(name)
 
     def is_whole(self, text: str, start: int, end: int) -> bool:
         if " " in text and is_segmented(text):
-            return text[start - 1 : start] in ("", " ") and text[end : end + 1] in ("", " ")
+            return super().is_whole(text, start, end)
         if (text[start] < "ɐ" or text[end - 1] < "ɐ") and not super().is_whole(text, start, end):
             return False
         first = max(start - 4, 0)
@@ -215,7 +196,7 @@ class Chinese(Unspaced):
         return Slot(start, end, tokenized=" " in text and is_segmented(text))
 
     def fit(self, slot: Slot, old: Name, new: Name) -> Edit | Pass:
-        return Edit(slot.start, slot.end, new.text if slot.tokenized else self.spellings(new.text)[-1])
+        return Edit(slot.start, slot.end, new.text if slot.tokenized else joined(new.text))
 
     def is_function_word(self, word: str) -> bool:
         # Not adverbs, since jieba takes 约旦 and 首尔 for those.

@@ -22,6 +22,8 @@ APOSTROPHE = r"(?:['’]|&apos;)"
 _POSSESSIVE = re.compile(rf"{APOSTROPHE}s?")
 _OWNER = re.compile(rf"\w+{APOSTROPHE}s?")
 _ELIDED_DE = re.compile(rf"^d{APOSTROPHE} ?")
+# Only a full stop or a comma tells: French has a space before its other marks.
+_SPLIT_STOP, _JOINED_STOP = re.compile(r" (?:\.[ \"'»”)]*$|, |['’]s\b)"), re.compile(r"\w\w[.?!]$|\w, ")
 _INITIAL = re.compile(r"(\w|St|(?:\w\.)+\w)\.")
 
 
@@ -57,6 +59,16 @@ class Language:
 
     def words(self, text: str) -> list[str]:
         return [text[start:end] for start, end in self.spans(text)]
+
+    def shows_tokens(self, text: str) -> bool | None:
+        """Whether a tokenizer has cut the sentence. None if it would look the same either way."""
+        if _JOINED_STOP.search(text):
+            return False
+        return True if _SPLIT_STOP.search(text) else None
+
+    def segmented(self, name: str) -> list[str]:
+        """The words into which the usual segmenter cuts a name, where spaces do not."""
+        return name.replace("・", " ・ ").split()
 
     def searchable(self, text: str) -> tuple[str, Sequence[int] | None]:
         """The text in which to look for names and, if it differs, where each character came from."""

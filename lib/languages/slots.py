@@ -20,6 +20,7 @@ class Pass(StrEnum):
     AGREEMENT = "number_or_gender_agreement"
     PRONOUN = "he_or_she"
     PUNCTUATION = "capital_or_full_stop"
+    MARKUP = "markup_inside_the_name"
     EXCLUDED = "matches_an_excluded_file"
     DUPLICATE = "duplicate_pair"
 
@@ -33,6 +34,7 @@ class Habit(NamedTuple):
     vowel: str = ""  # "yes" if it takes "an", or elides.
     locative: str = ""  # The words for "in" before it.
     leads: frozenset[str] = frozenset()  # The kinds of word that were seen before it.
+    cuts: str = ""  # In tokenized text: after how many of its characters each token ends, as "2,3,6".
 
 
 class Name(NamedTuple):
@@ -91,4 +93,5 @@ def habit_from(votes: Mapping[str, int]) -> Habit:
         vowel=majority(traits["vowel"], 0.6),
         locative=majority(traits["locative"], 0.5),
         leads=frozenset(traits["lead"]),
+        cuts=majority(traits["cuts"], 0),
     )

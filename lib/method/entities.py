@@ -11,14 +11,21 @@ import pyarrow.compute as pc
 
 from entaug.lib.entries import entity_id
 from entaug.lib.method.diversity import diversity
+from entaug.lib.method.scan import possible_hosts
 from entaug.lib.method.sizes import Sizing, sizes, with_promises
 from entaug.lib.rows import rows_of, table_of
 
 # A tally says that a thing was seen `n` times with an entity. It is a context where the cues are null, and
-# otherwise that pair of cues.
-TALLIED = ["entity", "context", "source_cues", "target_cues"]
+# otherwise that pair of cues. A thing with a `pair` is neither, but a possible host, whose copies count once.
+TALLIED = ["entity", "context", "source_cues", "target_cues", "pair"]
 CONTEXTS = pa.schema(
-    [("entity", pa.int64()), ("count", pa.int64()), ("diversity", pa.float64()), ("usage", pa.string())]
+    [
+        ("entity", pa.int64()),
+        ("count", pa.int64()),
+        ("diversity", pa.float64()),
+        ("usage", pa.string()),
+        ("hosts", pa.int64()),
+    ]
 )
 DIFFICULTIES = pa.schema([("entity", pa.int64()), ("difficulty", pa.float64())])
 
@@ -36,22 +43,31 @@ def tally(mentions: pa.Table) -> pa.Table:
         _summed(mentions, keys, "n")
         for keys in (["entity", "context"], ["entity", "source_cues", "target_cues"])
     ]
+    parts.append(_summed(possible_hosts(mentions), ["entity", "pair"], "n"))
     return pa.concat_tables(parts, promote_options="default")
 
 
 def histogram(tallies: pa.Table) -> pa.Table:
     """How many things (`times`) were each seen `n` times. It needs all the tallies of each thing."""
-    return _summed(_summed(tallies, TALLIED, "n"), ["entity", "source_cues", "target_cues", "n"], "times")
+    things = _summed(tallies, TALLIED, "n")
+    things = things.append_column("is_host", things["pair"].is_valid())
+    return _summed(things, ["entity", "source_cues", "target_cues", "is_host", "n"], "times")
 
 
 def summarize(histograms: pa.Table) -> pa.Table:
-    """Count, diversity and usage of each entity, from all of its histograms."""
+    """Count, diversity, usage and hosts of each entity, from all of its histograms."""
     rows = []
-    ordered = rows_of(histograms.sort_by("entity"), "entity", "source_cues", "target_cues", "n", "times")
+    ordered = rows_of(
+        histograms.sort_by("entity"), "entity", "source_cues", "target_cues", "is_host", "n", "times"
+    )
     for entity, group in itertools.groupby(ordered, key=lambda row: row[0]):
         contexts: dict[int, int] = defaultdict(int)
         usage: tuple[dict[str, int], ...] = (defaultdict(int), defaultdict(int))
-        for _, source_cues, target_cues, n, times in group:
+        hosts = 0
+        for _, source_cues, target_cues, is_host, n, times in group:
+            if is_host:
+                hosts += times
+                continue
             if source_cues is None:
                 contexts[n] += times
                 continue
@@ -59,7 +75,7 @@ def summarize(histograms: pa.Table) -> pa.Table:
                 for vote in cues.split():
                     votes[vote] += n * times
         count = sum(n * times for n, times in contexts.items())
-        rows.append((entity, count, diversity(contexts), json.dumps(usage, sort_keys=True)))
+        rows.append((entity, count, diversity(contexts), json.dumps(usage, sort_keys=True), hosts))
     return table_of(rows, CONTEXTS)
 
 
@@ -70,9 +86,9 @@ def look_up(
 
 
 def with_contexts(dictionary: pa.Table, contexts: pa.Table) -> pa.Table:
-    """Add each entry's count, diversity and usage, its name's number, and how often that name occurs."""
+    """Add each entry's count, diversity, usage and hosts, its name's number, and how often that name occurs."""
     table = dictionary
-    for column, default in (("count", 0), ("diversity", 0.0), ("usage", "[{}, {}]")):
+    for column, default in (("count", 0), ("diversity", 0.0), ("usage", "[{}, {}]"), ("hosts", 0)):
         table = table.append_column(column, look_up(contexts, dictionary["entity"], column, default))
     names = dictionary["source"].combine_chunks().dictionary_encode()
     name = names.indices.to_numpy().astype(np.int64)

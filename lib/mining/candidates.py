@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 from entaug.lib.errors import EntaugError
 from entaug.lib.hashing import pair_hash
 from entaug.lib.languages.language import Language
+from entaug.lib.text.view import readable
 
 SAMPLE_PAIRS = 24
 NO_PAIR = -1
@@ -101,7 +102,7 @@ def find_candidates(pairs: Iterable[tuple[int, str, str]], language: Language, s
     lines, hashes, runs = [], [], []
     for line, source, target in pairs:
         fits = 0 < len(source) <= MAX_SENTENCE_LENGTH and 0 < len(target) <= MAX_SENTENCE_LENGTH
-        if fits and (own := runs_in(target if side else source)):
+        if fits and (own := runs_in(readable(target if side else source))):
             lines += [line] * len(own)
             hashes += [pair_hash(source, target)] * len(own)
             runs += own

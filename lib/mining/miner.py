@@ -17,6 +17,7 @@ from entaug.lib.mining.translations import AlignedPair, Translation, is_set_off,
 from entaug.lib.models.aligners import Aligner
 from entaug.lib.rows import rows_of, table_of
 from entaug.lib.text.marks import NAME_DOT
+from entaug.lib.text.view import readable
 
 SAMPLES = pa.schema(
     [
@@ -120,7 +121,8 @@ class Miner:
         for key, line, source, target, links in rows_of(samples, "pair", "line", "source", "target", "links"):
             if key in pairs:
                 continue
-            texts = source, target
+            # The user's own links count the tokens as they are stored.
+            texts = (readable(source), readable(target)) if self.aligner else (source, target)
             spans = [
                 language.spans(text) if self.aligner else _between_spaces(text)
                 for language, text in zip(self.languages, texts, strict=True)

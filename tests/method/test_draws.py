@@ -23,7 +23,7 @@ def test_every_order_is_about_as_likely():
 def test_pools_stay_bounded_when_one_name_has_most_mentions():
     counts = [900_000, *[100] * 1000]
     entities = pa.table(
-        {"entity": range(1001), "tag": ["LOC"] * 1001, "count": counts, "planned": [100] * 1001}
+        {"entity": range(1001), "tag": ["LOC"] * 1001, "hosts": counts, "planned": [100] * 1001}
     )
     mentions = pa.table(
         {

@@ -14,6 +14,7 @@ from entaug.lib.languages.slots import Name, Pass
 from entaug.lib.method.swaps.guests import NEAREST, kind_of_entry
 from entaug.lib.method.swaps.hosts import Entity, Host, host_of
 from entaug.lib.rows import rows_of, table_of
+from entaug.lib.text.style import unpacked
 
 HOSTS = pa.schema(
     [
@@ -24,6 +25,7 @@ HOSTS = pa.schema(
         ("source", pa.string()),
         ("target", pa.string()),
         *((name, pa.int32()) for name in ("start", "end", "target_start", "target_end")),
+        ("styles", pa.string()),
     ]
 )
 SYNTHETIC = pa.schema(
@@ -94,8 +96,10 @@ class Draws:
 
     def draw(self, pool: pa.Table, rows: list[int]) -> Iterator[pa.Table]:
         """The synthetic pairs of the entities in these rows. `extras` of a host come along."""
-        pool = _distinct(pool)
-        texts = list(rows_of(pool, "source", "target", "start", "end", "target_start", "target_end"))
+        pool = distinct(pool)
+        texts = list(
+            rows_of(pool, "source", "target", "start", "end", "target_start", "target_end", "styles")
+        )
         owners, lines = pool["row"].to_pylist(), pool["host_line"].to_pylist()
         names = entities_at(self.entities, sorted({*rows, *owners}), self.languages, self.guests)
         order = _Order([names[owner].source.tag for owner in owners], self.guests)
@@ -139,13 +143,13 @@ class Draws:
         if pending:
             yield _with_extras(pending, pool, used)
 
-    def _examine(self, host: tuple[str, str, int, int, int, int], old: Entity) -> Host | Pass:
+    def _examine(self, host: tuple[str, str, int, int, int, int, str], old: Entity) -> Host | Pass:
         if self.exclusions.match(host[0], host[1]):
             return Pass.EXCLUDED
-        return host_of(self.languages, host[:2], (host[2:4], host[4:]), old)
+        return host_of(self.languages, host[:2], (host[2:4], host[4:6]), old, unpacked(host[6]))
 
 
-def _distinct(pool: pa.Table) -> pa.Table:
+def distinct(pool: pa.Table) -> pa.Table:
     """In an order that the partitioning does not touch, with the first of each set of copies."""
     pool = pool.sort_by([(name, "ascending") for name in ("pair", "row", "host_line", "start")])
     pair, row = pool["pair"].to_numpy(), pool["row"].to_numpy()

@@ -7,6 +7,9 @@ from typing import NamedTuple
 from entaug.lib.entries import LOC, ORG, TERM
 from entaug.lib.languages.language import Language, Span
 from entaug.lib.languages.slots import Edit, Name, Pass, Slot
+from entaug.lib.method.swaps.writing import Written, readable_name
+from entaug.lib.text.style import Style
+from entaug.lib.text.view import is_clean
 
 _NEVER_PEOPLE = {LOC, ORG, TERM, "GPE"}
 _OPENS_BRACKET = re.compile(r" ?[(（]")
@@ -21,18 +24,26 @@ class Entity(NamedTuple):
         seen = {self.source.habit.gender, self.target.habit.gender} - {""}
         return seen.pop() if len(seen) == 1 else ""
 
+    @property
+    def readable(self) -> "Entity":
+        """Without what only the glossary's storage did to the names."""
+        if is_clean(self.source.text + self.target.text):
+            return self
+        return Entity(readable_name(self.source), readable_name(self.target))
+
 
 class Place(NamedTuple):
     """One side of a host."""
 
     language: Language
-    text: str
+    text: str  # The view, which the slot and every edit refer to.
     slot: Slot
     old: Name
+    written: Written
 
     def edit(self, new: Name) -> Edit | Pass:
         text, slot = self.text, self.slot
-        if new.text in text:
+        if self.written.holds(new.text):
             return Pass.ALREADY_THERE
         edit = self.language.fit(slot, self.old, new)
         if isinstance(edit, Pass):
@@ -54,22 +65,28 @@ class Host:
     def swap(self, new: Entity) -> tuple[str, str] | Pass:
         if self.genders is not None and new.gender not in self.genders:
             return Pass.PRONOUN
+        new = new.readable
         target = self.target.edit(new.target)
         if isinstance(target, Pass):
             return target
         source = self.source.edit(new.source)
         if isinstance(source, Pass):
             return source
-        return source.apply(self.source.text), target.apply(self.target.text)
+        return self.source.written.apply(source, new.source), self.target.written.apply(target, new.target)
 
 
 def host_of(
-    languages: tuple[Language, Language], pair: tuple[str, str], spans: tuple[Span, Span], old: Entity
+    languages: tuple[Language, Language],
+    pair: tuple[str, str],
+    spans: tuple[Span, Span],
+    old: Entity,
+    styles: tuple[Style, Style] | None = None,
 ) -> Host | Pass:
-    """A pair as a host, or why no name can replace `old` in it."""
-    places = []
+    """A pair as a host, or why no name can replace `old` in it. `styles` are those of the text around it."""
+    places, old = [], old.readable
     for at in (1, 0):
-        place = _place(languages[at], pair[at], spans[at], old[at])
+        style = styles[at] if styles else Style(some_tokenized=True)
+        place = _place(languages[at], Written(pair[at], spans[at], languages[at], style), old[at])
         if isinstance(place, Pass):
             return place
         places.append(place)
@@ -78,18 +95,20 @@ def host_of(
     return Pass.PRONOUN if genders == frozenset() else Host(source, target, genders)
 
 
-def _place(language: Language, text: str, span: Span, old: Name) -> Place | Pass:
-    start, end = span
+def _place(language: Language, written: Written, old: Name) -> Place | Pass:
+    text, (start, end) = written.view.text, written.span
+    if written.has_markup_in_name:
+        return Pass.MARKUP
     rest = f"{text[:start]}\n{text[end:]}"
     # Any second trace of the name would be left behind: "Xi Jinping ... Xi said".
-    if old.text in rest or (" " in old.text and _has_part(rest, old.text, language)):
+    if written.times(old.text) > 1 or (" " in old.text and _has_part(rest, old.text, language)):
         return Pass.REPEATED
     if _OPENS_BRACKET.match(text, end) or (start and text[start - 1] in "(（"):
         return Pass.EXPLAINED  # "World Health Organization (WHO)", "拜登（Joe Biden）".
     if old.text[-1] == "." and not re.match(r"[,;:)'’]| [^A-Z]", text[end : end + 2]):
         return Pass.PUNCTUATION  # The full stop of "U.S." also ends the sentence.
     slot = language.slot(text, start, end, old)
-    return slot if isinstance(slot, Pass) else Place(language, text, slot, old)
+    return slot if isinstance(slot, Pass) else Place(language, text, slot, old, written)
 
 
 def _has_part(text: str, name: str, language: Language) -> bool:

@@ -47,7 +47,7 @@ class Pools:
         tags = pc.index_in(entities["tag"], entities["tag"].unique().sort()).to_numpy()
         tags = np.zeros_like(tags) if shared else tags
         mentions, planned = (
-            np.bincount(tags, entities[column].to_numpy()) for column in ("count", "planned")
+            np.bincount(tags, entities[column].to_numpy()) for column in ("hosts", "planned")
         )
         pool = max(POOL_HOSTS, HOSTS_PER_PAIR * (pc.max(entities["planned"]).as_py() or 0))
         hosts = np.minimum(mentions, np.maximum(pool, planned / PAIRS_PER_HOST)) * (planned > 0)

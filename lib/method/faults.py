@@ -1,0 +1,103 @@
+"""Pairs that are no translations, and so no hosts: copies, wrong lengths, and sides that slip apart."""
+
+import math
+import re
+
+import numpy as np
+from numpy.typing import NDArray
+
+from entaug.lib.languages.language import Language
+
+COPY, LENGTH, SLIPPED = "copy_of_its_source", "far_off_in_length", "sides_slipped_apart"
+
+_NO_LETTER = re.compile(r"[\W_]+")
+_CHARACTERS_PER_UNSPACED = 3  # A Chinese character says about as much as three letters.
+_LEAST_PAIRS = 30
+_MOST_RATIO, _SLACK = 2.2, 15  # Short sentences differ by more, so both sides get some characters added.
+
+# The chance that a source name's translation is in the target, in a true pair and in a slipped one.
+_FOUND_IF_TRUE, _FOUND_IF_SLIPPED = 0.75, 0.15
+_SWITCH = 12.0  # In nats: the evidence that it takes to start a stretch, or to end it.
+_LEAST_NAMED, _MOST_FOUND, _MOST_CORRELATION = 10, 0.45, 0.45
+MARGIN = 20  # Lines. A stretch's edges are estimates, so those near it give no hosts either.
+
+Lengths = tuple[NDArray[np.int64], NDArray[np.int64]]
+Stretch = tuple[int, int]  # Its first line, from 0, and the line after its last.
+
+
+def is_copy(source: str, target: str) -> bool:
+    """Whether the source is left untranslated, perhaps with its translation beside it."""
+    shorter, longer = sorted((_NO_LETTER.sub("", side).casefold() for side in (source, target)), key=len)
+    return shorter == longer or (len(shorter) >= 25 and shorter in longer)
+
+
+def usual_ratio(lengths: Lengths, source: Language, target: Language) -> float:
+    """Target characters for each of the source's: the median of some pairs, if there are enough."""
+    full = (lengths[0] > 0) & (lengths[1] > 0)
+    if full.sum() >= _LEAST_PAIRS:
+        return float(np.median(lengths[1][full] / lengths[0][full]))
+    return float(_CHARACTERS_PER_UNSPACED ** (target.spaced - source.spaced))
+
+
+def is_far_off(source: int, target: int, ratio: float) -> bool:
+    """Of two lengths. They are compared in the units of the wordier side."""
+    sides = source * max(ratio, 1) + _SLACK, target / min(ratio, 1) + _SLACK
+    return max(sides) > _MOST_RATIO * min(sides)
+
+
+def slipped_stretches(
+    lengths: Lengths, ratio: float, lines: NDArray[np.int32], found: NDArray[np.bool_]
+) -> list[Stretch]:
+    """`lines` has the line of each source name, and `found` whether its translation is in the target.
+
+    Each line gives evidence by its names and its lengths. A stretch counts only if both agree: names alone
+    also go missing where a document spells them in its own way.
+    """
+    size = len(lengths[0])
+    names, hits = np.bincount(lines, minlength=size), np.bincount(lines, found, size)
+    if not found.any():  # Then the dictionary is at fault.
+        return []
+    named, share = names > 0, hits / np.maximum(names, 1)
+    evidence = _length_evidence(lengths, ratio) + named * (
+        share * math.log(_FOUND_IF_SLIPPED / _FOUND_IF_TRUE)
+        + (1 - share) * math.log((1 - _FOUND_IF_SLIPPED) / (1 - _FOUND_IF_TRUE))
+    )
+    return [
+        (start, end)
+        for start, end in _likeliest_stretches(evidence)
+        if named[start:end].sum() >= _LEAST_NAMED
+        and share[start:end][named[start:end]].mean() <= _MOST_FOUND
+        and _correlation(lengths[0][start:end], lengths[1][start:end]) <= _MOST_CORRELATION
+    ]
+
+
+def _length_evidence(lengths: Lengths, ratio: float) -> NDArray[np.float64]:
+    """For each line, the log odds that its lengths are those of two neighbours rather than of one pair."""
+    source, target = np.log(lengths[0] * max(ratio, 1) + _SLACK), np.log(lengths[1] / min(ratio, 1) + _SLACK)
+    apart = np.abs(target - source)
+    true = 0.14  # The mean of `apart` in real translations.
+    slipped = max(true, float(np.abs(target - np.roll(source, 7)).mean()))
+    return np.clip(apart / true - apart / slipped + math.log(true / slipped), None, 2)
+
+
+def _likeliest_stretches(evidence: NDArray[np.float64]) -> list[Stretch]:
+    """Viterbi's path through two states, of which "slipped" gains each line's evidence."""
+    sums = np.concatenate([[0], evidence.cumsum()])
+    if (sums - np.minimum.accumulate(sums)).max() < _SWITCH:
+        return []
+    lead, leads = -_SWITCH / 2, []  # Of the best path that ends slipped over the best that ends true.
+    for gain in evidence.tolist():
+        leads.append(lead := max(-_SWITCH, min(lead, _SWITCH)) + gain)
+    slipped, states = leads[-1] > 0, []
+    for lead in reversed(leads):
+        slipped = lead > _SWITCH or (slipped and lead >= -_SWITCH)
+        states.append(slipped)
+    edges = np.flatnonzero(np.diff([False, *states[::-1], False])).tolist()
+    return list(zip(edges[::2], edges[1::2], strict=True))
+
+
+def _correlation(source: NDArray[np.int64], target: NDArray[np.int64]) -> float:
+    """Of the changes from line to line: a document's sentences are alike in length even when they slip."""
+    first, second = (np.diff(np.log1p(side)) for side in (source, target))
+    spread = math.sqrt((first @ first) * (second @ second))
+    return float(first @ second) / spread if spread else 0.0

@@ -33,6 +33,10 @@ def one_line(value: Any) -> str:
     return text(value)
 
 
+def column(value: Any) -> str:
+    return str(value) if type(value) is int else text(value)
+
+
 def texts(value: Any) -> tuple[str, ...]:
     return tuple(map(text, value if isinstance(value, list | tuple) else [value]))
 

@@ -10,6 +10,7 @@ from entaug.conf.declaring import (
     choice,
     choices,
     codec,
+    column,
     number,
     one_line,
     or_none,
@@ -27,12 +28,14 @@ NONE, INPUTS = Bearing.NONE, Bearing.INPUTS
 class Settings(Declared):
     source: str = setting("", text, "F", "the source side, a sentence a line: a file, glob or folder", NONE)
     target: str = setting("", text, "F", "the target side, line for line", NONE)
-    input: str = setting("", text, "F", "both sides in one table: TSV, CSV, JSON lines or Parquet", NONE)
+    input: str = setting(
+        "", text, "F", "both sides in one file: TSV, CSV, JSON lines, Parquet, TMX, XLIFF, OPUS's zip", NONE
+    )
     table: str = setting("", text, "NAME", "both sides in a table of Spark's catalog", NONE)
     source_column: str = setting(
-        "", text, "NAME", "the table's source column, if not `source` or the code", INPUTS
+        "", column, "NAME|N", "the table's source column, by name or by number from 1", INPUTS
     )
-    target_column: str = setting("", text, "NAME", "the table's target column, likewise", INPUTS)
+    target_column: str = setting("", column, "NAME|N", "the table's target column, likewise", INPUTS)
     order_by: str = setting("", text, "NAME", "the column that orders a catalog table or DataFrame", INPUTS)
     source_lang: str = setting("", text, "CODE", "the source language, such as zh", INPUTS)
     target_lang: str = setting("", text, "CODE", "the target language, such as en", INPUTS)

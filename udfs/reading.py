@@ -6,14 +6,17 @@ from dataclasses import asdict
 import pyarrow as pa
 
 from entaug.lib.corpus import spool
-from entaug.lib.corpus.chunks import Chunk, index_piece
+from entaug.lib.corpus.chunks import PIECE_BYTES, Chunk, index_piece
+from entaug.lib.errors import EntaugError
 from entaug.lib.formats.columns import Columns
 from entaug.lib.formats.lines import Encoding, extension, read_lines
-from entaug.lib.formats.readers import read_table
+from entaug.lib.formats.readers import read_side, read_table
+from entaug.lib.formats.units import units_left_out
 from entaug.lib.storage.cache import Cache, stage_key
 from entaug.lib.storage.location import Location
 
 SPOOL = "spool"
+LEFT_OUT = "units_without_both_sides"  # A count, which a file's last copy carries.
 Spooled = tuple[str, list[spool.Copy], set[str]]  # The file's hash, its copies, and the cached files used.
 
 
@@ -31,22 +34,32 @@ def _spool_once(
 def index_text(cache: Location, piece: tuple[Location, int | None, Encoding]) -> tuple[list[Chunk], set[str]]:
     """A piece of a plain UTF-8 file by its start, or the whole of any other."""
     file, start, encoding = piece
-    if start is not None:
+    sentences = None if start else read_side(file, encoding)
+    if sentences is None and start is not None:
         return index_piece(file, start), set()
+    if start is not None and file.info().size > PIECE_BYTES:
+        raise EntaugError(
+            f"{file} is SGM, which is read only up to {PIECE_BYTES >> 20} MB. Give it as plain text."
+        )
     _, copies, used = _spool_once(
-        cache, file, encoding.name, lambda to: spool.spool_lines(read_lines(file, encoding), to)
+        cache, file, encoding.name, lambda to: spool.spool_lines(sentences or read_lines(file, encoding), to)
     )
     return [spool.chunk_of(copy, cache / SPOOL) for copy in copies], used
 
 
 def spool_table(cache: Location, encoding: Encoding, columns: Columns, file: Location) -> Spooled:
-    how = encoding.name, extension(file), asdict(columns)
-    return _spool_once(
-        cache,
-        file,
-        how,
-        lambda to: spool.spool_tables(read_table(file, encoding, columns), columns, str(file), to),
-    )
+    def copy(folder: Location) -> Iterator[spool.Copy]:
+        left_out = []
+
+        def tables() -> Iterator[pa.Table]:
+            for table in read_table(file, encoding, columns):
+                left_out.append(units_left_out(table))
+                yield table
+
+        copies = list(spool.spool_tables(tables(), columns, str(file), folder))
+        return iter([*copies[:-1], *(last | {LEFT_OUT: sum(left_out)} for last in copies[-1:])])
+
+    return _spool_once(cache, file, (encoding.name, extension(file), asdict(columns)), copy)
 
 
 def spool_partition(

@@ -1,11 +1,12 @@
 """The job as a Python function."""
 
 import atexit
+import os
 import shutil
 import tempfile
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from typing import Any, TypeGuard
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -21,7 +22,9 @@ from entaug.jobs.runtime.tasks import frame_of
 from entaug.jobs.runtime.workspace import runs_here
 from entaug.jobs.stages.publishing import summary
 from entaug.lib.corpus.parts import Originals, PairsFile
+from entaug.lib.entries import MAX_ENTRIES
 from entaug.lib.formats import sheet
+from entaug.lib.formats.frames import table_from
 from entaug.lib.method.swaps.draws import SYNTHETIC
 from entaug.lib.storage.location import Location
 from entaug.lib.storage.versions import REPORT, entities_used, synthetic_files
@@ -39,24 +42,46 @@ class Augmented:
     report: str  # The HTML page.
 
 
-def augment(spark: SparkSession, pairs: DataFrame | None = None, **settings: Any) -> Augmented:
+def augment(spark: SparkSession, pairs: Any = None, **settings: Any) -> Augmented:
     """Give hard and narrowly seen names more contexts.
 
-    `pairs` has the columns source and target. Without it, the settings name the corpus. They are the
-    flags of `entaug augment`, with underscores. On a local session `output` may be left out, and is then
+    `pairs` is a Spark or pandas DataFrame with the columns source and target, or a list of such rows.
+    Without it, the settings name the corpus. They are the flags of `entaug augment`, with underscores,
+    and `dictionary` and `teach` may be DataFrames or lists too.
+
+    On a local session `output` may be left out, and is then
     a temporary folder that lasts as long as the process. Raises EntaugError for anything you can mend.
     """
     with plain_errors():
-        chosen = Settings.read(settings)
+        tables = _tables(pairs, settings)
+        chosen = Settings.read(
+            settings | {name: "(given from Python)" for name in tables if name in settings}
+        )
         if not chosen.output and runs_here(spark):
             chosen = replace(chosen, output=tempfile.mkdtemp(prefix="entaug-"))
             atexit.register(shutil.rmtree, chosen.output, ignore_errors=True)
         show_progress()
-        job = Job(spark, check_inputs(chosen, has_frame=pairs is not None))
+        job = Job(spark, check_inputs(chosen, has_frame=pairs is not None, tables=tables))
         with job.at_work():
-            outcome = main_job.run(job, pairs)
+            outcome = main_job.run(job, None if "pairs" in tables else pairs)
             log.info("%s", summary(outcome.manifest, job.output, outcome.is_new))
             return _frames(job, outcome)
+
+
+def _tables(pairs: Any, settings: dict[str, Any]) -> dict[str, pa.Table]:
+    """What was given as values, not as files. A corpus that Spark holds stays there."""
+    given = {name: settings.get(name) for name in ("dictionary", "teach")}
+    tables = {} if pairs is None or _is_in_spark(pairs) else {"pairs": table_from(pairs, "`pairs`")}
+    for name, value in given.items():
+        if _is_in_spark(value):
+            value = value.limit(MAX_ENTRIES + 1).collect()
+        if not isinstance(value, str | os.PathLike | None):
+            tables[name] = table_from(value, f"`{name}`")
+    return tables
+
+
+def _is_in_spark(value: Any) -> TypeGuard[DataFrame]:
+    return hasattr(type(value), "sparkSession")  # Before Spark 4, Connect's DataFrame is a class apart.
 
 
 def _frames(job: Job, outcome: main_job.Outcome) -> Augmented:

@@ -1,8 +1,10 @@
 """Everything that can be found, read or refused before Spark starts."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
+
+import pyarrow as pa
 
 from entaug.conf.declaring import SettingsError, flag
 from entaug.conf.settings import Settings
@@ -23,7 +25,8 @@ from entaug.lib.corpus.exclusions import Exclusions, read_exclusions
 from entaug.lib.entries import Rejections
 from entaug.lib.errors import EntaugError
 from entaug.lib.formats.columns import Columns
-from entaug.lib.formats.glossary import Glossary
+from entaug.lib.formats.frames import terms_in_table
+from entaug.lib.formats.glossary import Glossary, glossary_of
 from entaug.lib.formats.lines import Encoding
 from entaug.lib.formats.readers import read_glossary
 from entaug.lib.formats.teaching import REJECTED, combined, read_rejections
@@ -49,6 +52,9 @@ class Inputs:
     settings: Settings
     files: dict[str, list[Location]] = field(default_factory=dict)  # By setting.
     digests: dict[str, dict[str, str]] = field(default_factory=dict)  # Of all files but the corpus's.
+    tables: Mapping[str, pa.Table] = field(
+        default_factory=dict
+    )  # What a Python caller gave in place of files.
     glossary: Glossary = field(default_factory=Glossary)
     exclusions: Exclusions = field(default_factory=Exclusions)
     rejected: Rejections = field(default_factory=Rejections)
@@ -68,14 +74,22 @@ class Inputs:
     def columns(self) -> Columns:
         s = self.settings
         if s.source_column or s.target_column:
-            return Columns((s.source_column or "source",), (s.target_column or "target",), named=True)
+            return Columns(
+                (s.source_column or "source",), (s.target_column or "target",), named=True, langs=self.langs
+            )
         return Columns.usual(*self.langs)
 
     @property
     def reading(self) -> Reading:
         s, sides = self.settings, [self.files[side] for side in ("source", "target") if side in self.files]
         return Reading(
-            sides, self.files.get("input", []), s.table, s.order_by, Encoding(s.encoding), self.columns
+            sides,
+            self.files.get("input", []),
+            s.table,
+            s.order_by,
+            Encoding(s.encoding),
+            self.columns,
+            self.tables.get("pairs"),
         )
 
     @property
@@ -111,10 +125,15 @@ class Inputs:
         return [self.scorer.files, *(model for model in others if model)]
 
 
-def check_inputs(settings: Settings, task: str = "augment", has_frame: bool = False) -> Inputs:
+def check_inputs(
+    settings: Settings,
+    task: str = "augment",
+    has_frame: bool = False,
+    tables: Mapping[str, pa.Table] | None = None,
+) -> Inputs:
     """`task` is augment or a part: prepare needs no translation model, score no corpus, train no dictionary."""
     settings.require("source_lang", "target_lang", "output", *(["model"] if task == "score" else []))
-    inputs = Inputs(settings)
+    inputs = Inputs(settings, tables=tables or {})
     if settings.format not in WRITERS:
         raise SettingsError(f"--format must be one of {', '.join(WRITERS)}, not {settings.format!r}.")
     for code in inputs.langs:
@@ -128,7 +147,7 @@ def check_inputs(settings: Settings, task: str = "augment", has_frame: bool = Fa
     Output(Location.of(settings.output)).current()
 
     for name in ["dictionary", "teach", "reject"] if task == "score" else _FILES:
-        if address := getattr(settings, name):
+        if (address := getattr(settings, name)) and name not in inputs.tables:
             inputs.files[name] = _expand(settings, name, address)
     if shared := set(inputs.files.get("source", ())) & set(inputs.files.get("target", ())):
         raise EntaugError(f"{min(shared)} is in both --source and --target. Narrow each with a glob.")
@@ -145,10 +164,7 @@ def check_inputs(settings: Settings, task: str = "augment", has_frame: bool = Fa
     )
     if inputs.rejected.rows:
         inputs.digests["reject"] = {REJECTED: fingerprint(sorted(inputs.rejected.rows))}
-    given, taught = (
-        read_glossary(inputs.files[name], encoding, *inputs.langs) if name in inputs.files else Glossary()
-        for name in ("dictionary", "teach")
-    )
+    given, taught = (_glossary(inputs, name, encoding) for name in ("dictionary", "teach"))
     inputs.glossary = combined(given, taught, inputs.rejected)
     inputs.rejected = inputs.rejected.tried_on(given.entries)
     for warning in [] if inputs.mines else inputs.rejected.doubts():  # Else it may yet match a mined one.
@@ -176,6 +192,17 @@ def check_inputs(settings: Settings, task: str = "augment", has_frame: bool = Fa
         inputs.mining = _mining(inputs) if inputs.mines else None
         inputs.untagged = _untagged(inputs)
     return inputs
+
+
+def _glossary(inputs: Inputs, setting: str, encoding: Encoding) -> Glossary:
+    if setting in inputs.files:
+        return read_glossary(inputs.files[setting], encoding, *inputs.langs)
+    if setting not in inputs.tables:
+        return Glossary()
+    name = f"`{setting}`"
+    glossary = glossary_of({name: terms_in_table(name, inputs.tables[setting], Columns.usual(*inputs.langs))})
+    inputs.digests[setting] = {name: fingerprint(sorted(glossary.entries))}
+    return glossary
 
 
 def _mining(inputs: Inputs) -> Mining:

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+import pyarrow as pa
+
 from entaug.lib.corpus.exclusions import Exclusions
 from entaug.lib.entries import Entry, Rejections
 from entaug.lib.formats.columns import Columns
@@ -15,7 +17,7 @@ Langs = tuple[str, str]
 
 @dataclass(frozen=True)
 class Reading:
-    """Where the corpus is: in two sides' files, in tables' files, or else in Spark."""
+    """Where the corpus is: in two sides' files, in tables' files, in memory, or else in Spark."""
 
     sides: list[list[Location]]
     tables: list[Location]
@@ -23,6 +25,7 @@ class Reading:
     order_by: str
     encoding: Encoding
     columns: Columns
+    in_memory: pa.Table | None = None  # A Python caller's pairs, unless Spark holds them.
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,9 @@
 """Stage: from files, a table or a DataFrame to blocks of pairs."""
 
+from dataclasses import replace
 from functools import partial
 
+import pyarrow as pa
 from pyspark.errors import AnalysisException
 from pyspark.sql import DataFrame
 
@@ -9,16 +11,21 @@ from entaug.jobs.runtime.needs import Reading
 from entaug.jobs.runtime.tasks import run_each, run_per_partition
 from entaug.jobs.runtime.workspace import Workspace
 from entaug.lib.corpus import spool
-from entaug.lib.corpus.blocks import Corpus, Side, pair_sides
+from entaug.lib.corpus.blocks import Corpus, Origin, Side, pair_sides
 from entaug.lib.corpus.chunks import PIECE_BYTES, Chunk
+from entaug.lib.corpus.identifying import check_side, sampled_blocks
 from entaug.lib.errors import EntaugError, first_line
 from entaug.lib.formats.columns import Columns
+from entaug.lib.formats.frames import with_sides
 from entaug.lib.formats.lines import Encoding, is_compressed
 from entaug.lib.hashing import fingerprint
+from entaug.lib.rows import BATCH_ROWS
 from entaug.lib.storage.location import Location
 from entaug.udfs import reading
 
 _MAX_FILES_PER_TASK = 16
+_MOST_WARNINGS = 5
+_FRAME = "The DataFrame"
 
 
 def read_corpus(work: Workspace, how: Reading, pairs: DataFrame | None = None) -> Corpus:
@@ -27,13 +34,42 @@ def read_corpus(work: Workspace, how: Reading, pairs: DataFrame | None = None) -
             corpus = pair_sides(*index_sides(work, how.sides, how.encoding))
         elif how.tables:
             corpus = _read_tables(work, how.tables, how.encoding, how.columns)
+        elif how.in_memory is not None:
+            corpus = _read_in_memory(work, how, how.in_memory)
         else:
             corpus = _read_frame(work, how, pairs)
+        _check_sides(work, corpus, how.columns.langs)
     if not corpus.size:
         raise EntaugError("The corpus is empty.")
     work.progress.note(f"{corpus.size:,} pairs")
     work.guard.check("corpus", "pairs", corpus.size)
     return corpus
+
+
+def _check_sides(work: Workspace, corpus: Corpus, langs: tuple[str, str]) -> None:
+    tasks = [(origin, sampled_blocks(origin, corpus.blocks)) for origin in corpus.origins if origin.size]
+    check = partial(check_side, langs)
+    # Starting a job costs more than reading a few samples here.
+    few = len(tasks) <= _MAX_FILES_PER_TASK
+    warnings = list(
+        filter(None, map(check, tasks) if few else run_each(work.spark, check, tasks, _MAX_FILES_PER_TASK))
+    )
+    for warning in warnings[:_MOST_WARNINGS]:
+        work.progress.warn(warning)
+    if len(warnings) > _MOST_WARNINGS:
+        work.progress.warn(
+            f"{len(warnings) - _MOST_WARNINGS} more files or columns are partly in another language."
+        )
+
+
+def _with_origins(corpus: Corpus, columns: Columns, sizes: dict[str, int]) -> Corpus:
+    origins, first = [], 0
+    for name, size in sizes.items():
+        for side, (role, names) in enumerate((("source", columns.source), ("target", columns.target))):
+            column = f"column {names[0]}" if columns.named else f"the {role} column"
+            origins.append(Origin(name, side, first, size, column))
+        first += size
+    return replace(corpus, origins=tuple(origins))
 
 
 def index_sides(work: Workspace, sides: list[list[Location]], encoding: Encoding) -> list[Side]:
@@ -62,12 +98,31 @@ def _read_tables(work: Workspace, files: list[Location], encoding: Encoding, col
     work.cache.used.update(*(used for _, _, used in results))
     digests = {str(file): digest for file, (digest, _, _) in zip(files, results, strict=True)}
     copies = [copy for _, own, _ in results for copy in own]
-    return spool.corpus_of(copies, digests, work.cache.folder / reading.SPOOL)
+    if left_out := sum(copy.get(reading.LEFT_OUT, 0) for copy in copies):
+        work.dropped["corpus"][reading.LEFT_OUT] = left_out
+        work.progress.warn(
+            f"{left_out:,} units of the corpus lack one of the two languages, and were left out."
+        )
+    sizes = {
+        str(file): sum(copy["source"]["lines"] for copy in own)
+        for file, (_, own, _) in zip(files, results, strict=True)
+    }
+    return _with_origins(spool.corpus_of(copies, digests, work.cache.folder / reading.SPOOL), columns, sizes)
+
+
+def _read_in_memory(work: Workspace, how: Reading, table: pa.Table) -> Corpus:
+    table = with_sides(table, how.columns)
+    if how.order_by and how.order_by not in table.column_names:
+        raise EntaugError(f"{_FRAME} has no column {how.order_by} to order by.")
+    table = table.sort_by(how.order_by) if how.order_by else table
+    parts = (table.slice(at, BATCH_ROWS) for at in range(0, len(table), BATCH_ROWS))
+    return _from_copies(
+        work, how.columns, _FRAME, reading.spool_partition(work.cache.folder, how.columns, _FRAME, parts)
+    )
 
 
 def _read_frame(work: Workspace, how: Reading, pairs: DataFrame | None) -> Corpus:
-    columns, folder = how.columns, work.cache.folder / reading.SPOOL
-    name = how.catalog_table or "The DataFrame"
+    columns, name = how.columns, how.catalog_table or _FRAME
     if how.catalog_table and not how.order_by:
         work.progress.warn(
             "A table has no order of its own. Without --order-by, the lines may differ between runs."
@@ -78,10 +133,15 @@ def _read_frame(work: Workspace, how: Reading, pairs: DataFrame | None) -> Corpu
         names = frame.columns
     except AnalysisException as error:
         raise EntaugError(f"{name}: {first_line(error)}") from None
-    if not columns.find(names) and "translation" not in names:
+    if not columns.pick(names, name) and "translation" not in names:
         raise columns.missing(name, names)
     partitions = run_per_partition(frame, partial(reading.spool_partition, work.cache.folder, columns, name))
-    copies = [copy for partition in partitions for copy in partition]
+    return _from_copies(work, columns, name, [copy for partition in partitions for copy in partition])
+
+
+def _from_copies(work: Workspace, columns: Columns, name: str, copies: list[spool.Copy]) -> Corpus:
+    folder = work.cache.folder / reading.SPOOL
     files = [file for copy in copies for file in spool.files_of(copy)]
     work.cache.keep(folder / file for file in files)
-    return spool.corpus_of(copies, {name: fingerprint(files)}, folder)
+    corpus = spool.corpus_of(copies, {name: fingerprint(files)}, folder)
+    return _with_origins(corpus, columns, {name: corpus.size})

@@ -3,18 +3,18 @@
 import csv
 import io
 import re
-import warnings
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from entaug.lib.errors import EntaugError, first_line
+from entaug.lib.errors import EntaugError
 from entaug.lib.formats.cells import escape
 from entaug.lib.formats.delimited import Row, read_rows
 from entaug.lib.formats.lines import extension
+from entaug.lib.formats.xlsx import worksheets
 from entaug.lib.storage.location import Location
 
 ID = "id"
-_CONTROLS = re.compile(r"[\x00-\x1f]")
+_CONTROLS = re.compile(r"[\x00-\x1f\ud800-\udfff\ufffe\uffff]")  # XML, and so a workbook, cannot hold them.
 
 
 class Answer(NamedTuple):
@@ -102,16 +102,7 @@ def _columns(row: Row, answers: str) -> tuple[int, int] | None:
 
 def _workbook_rows(file: Location, name: str) -> list[tuple[int, Row]]:
     """Of the first worksheet that has the header."""
-    import openpyxl
-
-    data = io.BytesIO(file.read())
-    try:
-        with warnings.catch_warnings(action="ignore"):  # About styles that openpyxl does not keep.
-            book = openpyxl.load_workbook(data, data_only=True)
-    except Exception as error:  # The errors of zipfile, the XML parser and openpyxl share no class.
-        raise EntaugError(f"{file} is no Excel workbook ({first_line(error)}). Save it again.") from error
-    for sheet in book.worksheets:
-        rows = [["" if value is None else str(value) for value in row] for row in sheet.values]
+    for _, rows in worksheets(file):
         if any(_columns(row, name) for row in rows):
             return list(enumerate(rows, 1))
     return []

@@ -3,22 +3,25 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from entaug.lib.errors import EntaugError, first_line
-from entaug.lib.languages import language
+from entaug.lib.formats.language_names import UNKNOWN, best_fits, language_named
 
 NESTED = "translation"  # Hugging Face's layout: one column that maps each language to its sentence.
 
 
 _QUALIFIER = re.compile(r" ?\(.*\)$|[ _-](?:text|name|term|sentence|segment)s?$|-[a-z]{2,4}$")
+_NUMBER = re.compile(r"(?:column_)?([0-9]{1,4})")
+_LONGEST_HEADING = 40
 
 
 def _without_qualifier(heading: str) -> str:
     """As in "Source (zh)", zh_text, "English name" and zh-CN."""
-    return _QUALIFIER.sub("", heading) if len(heading) < 40 else heading
+    return _QUALIFIER.sub("", heading) if len(heading) < _LONGEST_HEADING else heading
 
 
 @dataclass(frozen=True)
@@ -27,40 +30,98 @@ class Columns:
 
     source: tuple[str, ...]
     target: tuple[str, ...]
-    named: bool = False  # By the user, who then expects a header.
+    named: bool = False  # By the user, who then expects a header, unless the names are numbers.
+    langs: tuple[str, str] = (UNKNOWN, UNKNOWN)
 
     @staticmethod
     def usual(source_lang: str, target_lang: str) -> "Columns":
-        source, target = (language(code) for code in (source_lang, target_lang))
         return Columns(
-            ("source", source_lang, source.code, "src", source.english_name or source_lang, "原文"),
-            ("target", target_lang, target.code, "tgt", target.english_name or target_lang, "译文"),
+            ("source", source_lang, "src", "原文"),
+            ("target", target_lang, "tgt", "译文"),
+            False,
+            (source_lang, target_lang),
         )
 
-    def find(self, names: Sequence[str]) -> tuple[int, int] | None:
-        exact = [name.strip().lower() for name in names]
-        for folded in [exact] if self.named else (exact, map(_without_qualifier, exact)):
-            headings = list(folded)
-            for source, target in zip(self.source, self.target, strict=True):
-                if source != target and headings.count(source.lower()) == headings.count(target.lower()) == 1:
-                    return headings.index(source.lower()), headings.index(target.lower())
-        return None
+    @property
+    def numbers(self) -> tuple[int | None, ...]:
+        """Of each side that the user gave by number, the column, from 0."""
+        given = (self.named and _NUMBER.fullmatch(names[0]) for names in (self.source, self.target))
+        return tuple(int(number[1]) - 1 if number else None for number in given)
+
+    def find(self, names: Sequence[str], where: str = "") -> tuple[int, int] | None:
+        """The two columns by their headings. If two fit one side, it is an error that names `where`."""
+        return _find(self, tuple(name[: _LONGEST_HEADING * 9].strip().lower() for name in names), where)
+
+    def pick(self, names: Sequence[str], where: str = "") -> tuple[int, int] | None:
+        """By their headings, else by their numbers."""
+        if (found := self.find(names, where)) or not self.named:
+            return found
+        headings = [name.strip().lower() for name in names]
+        source, target = (
+            headings.index(own[0].lower()) if number is None and own[0].lower() in headings else number
+            for own, number in zip((self.source, self.target), self.numbers, strict=True)
+        )
+        if source is None or target is None or source == target:
+            return None
+        return (source, target) if min(source, target) >= 0 and max(source, target) < len(names) else None
+
+    def is_header(self, row: Sequence[str], where: str = "") -> bool:
+        if self.numbers == (None, None):
+            return bool(self.find(row, where))
+        if None in self.numbers:
+            return bool(self.pick(row))
+        # A row whose ids happen to be the two numbers is no header, but the 0, 1, 2 of pandas is.
+        if all(_NUMBER.fullmatch(cell) for cell in row if cell) and self.find(row):
+            return True
+        return bool(Columns.usual(*self.langs).find(row))
 
     def missing(self, name: str, names: Sequence[str]) -> EntaugError:
         return EntaugError(
             f"{name} has no columns {self.source[0]} and {self.target[0]}, but {', '.join(names)[:200]}. "
-            "Name the two with --source-column and --target-column."
+            f"Name two of those {len(names)} with --source-column and --target-column, by heading or by number from 1."
         )
+
+
+@lru_cache(256)  # JSON lines ask for every record.
+def _find(columns: Columns, exact: tuple[str, ...], where: str) -> tuple[int, int] | None:
+    for headings in [exact] if columns.named else (exact, tuple(map(_without_qualifier, exact))):
+        for source, target in zip(columns.source, columns.target, strict=True):
+            if source != target and headings.count(source.lower()) == headings.count(target.lower()) == 1:
+                return headings.index(source.lower()), headings.index(target.lower())
+        if not columns.named and (found := _by_language(columns.langs, exact, where)):
+            return found
+    return None
+
+
+def _by_language(langs: tuple[str, str], headings: tuple[str, ...], where: str) -> tuple[int, int] | None:
+    sources, targets = best_fits([language_of_heading(heading) for heading in headings], langs)
+    if not (sources and targets):
+        return None
+    for code, fitting in zip(langs, (sources, targets), strict=True):
+        if len(fitting) > 1:
+            if not where:
+                return None
+            raise EntaugError(
+                f"{where}: the columns {' and '.join(f'{at + 1} ({headings[at]})' for at in fitting)} both fit the "
+                f"language {code}. Head the ones that you want source and target, or give the language's region."
+            )
+    return sources[0], targets[0]
+
+
+def language_of_heading(heading: str) -> str:
+    if len(heading) >= _LONGEST_HEADING:
+        return ""
+    return language_named(heading) or language_named(_without_qualifier(heading.lower()))
 
 
 def split_sides(table: pa.Table, columns: Columns, name: str) -> tuple[list[str], list[str], pa.Table]:
     """The two sides, with an empty line for a null, and the other columns."""
-    found = columns.find(table.column_names)
+    found = columns.pick(table.column_names, name)
     if NESTED in table.column_names and pa.types.is_nested(table[NESTED].type):
         # Its languages come first: beside it, "source" is as likely to say where a pair is from.
         outer = table.num_columns - 1
         unnested = _unnest(table)
-        if inner := columns.find(unnested.column_names[outer:]):
+        if inner := columns.find(unnested.column_names[outer:], name):
             table, found = unnested, (outer + inner[0], outer + inner[1])
     if not found:
         raise columns.missing(name, table.column_names)

@@ -22,7 +22,7 @@ def read_rows(
     head = list(itertools.islice(lines, _LOOK_AHEAD))
     skipped, separator, header = _find_layout(head, is_header)
     for line in head[: skipped - 1] if header else ():
-        if sum(bool(cell.strip()) for cell in _cells(line, separator)) >= sum(map(bool, header or ())):
+        if sum(bool(cell.strip()) for cell in cells_of(line, separator)) >= sum(map(bool, header or ())):
             raise EntaugError(
                 f"{name}, line {skipped}: this looks like a header, but there are full rows above it, "
                 "which would be lost. Move the header to the top, or delete it."
@@ -37,7 +37,7 @@ def headerless_separator(lines: Iterable[str]) -> str:
     return _find_layout(list(itertools.islice(lines, _LOOK_AHEAD)), lambda _: False)[1]
 
 
-def _cells(line: str, separator: str) -> Row:
+def cells_of(line: str, separator: str) -> Row:
     return next(
         csv.reader([line[:100_000].replace("\r", " ")], delimiter=separator, skipinitialspace=True), []
     )
@@ -46,12 +46,12 @@ def _cells(line: str, separator: str) -> Row:
 def _find_layout(head: list[str], is_header: Callable[[Row], bool]) -> tuple[int, str, Row | None]:
     for number, line in enumerate(head, 1):
         for separator in SEPARATORS:
-            if is_header(cells := [cell.strip() for cell in _cells(line, separator)]):
+            if is_header(cells := [cell.strip() for cell in cells_of(line, separator)]):
                 return number, separator, cells
     if head and (declared := _SEPARATOR_LINE.fullmatch(head[0])):
         return 1, declared[1], None
     # The separator that divides most lines. A name may hold a comma, so a comma is the last resort.
-    return 0, max("\t;,", key=lambda mark: sum(len(_cells(line, mark)) > 1 for line in head)), None
+    return 0, max("\t;,", key=lambda mark: sum(len(cells_of(line, mark)) > 1 for line in head)), None
 
 
 def _quoted_rows(lines: Iterable[str], separator: str, name: str, skipped: int) -> Iterator[tuple[int, Row]]:

@@ -1,5 +1,6 @@
 """The user's dictionary, whatever file its rows come from."""
 
+import itertools
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -9,6 +10,8 @@ from typing import NamedTuple
 from entaug.lib.entries import LOC, MAX_ENTRIES, MAX_NAME_LENGTH, ORG, PER, TERM, Entry
 from entaug.lib.errors import EntaugError
 from entaug.lib.formats.cells import unescape, unquote
+from entaug.lib.text.tokens import subword_fault
+from entaug.lib.text.view import plain
 
 TAGS = (PER, LOC, ORG, TERM)
 _SPACES = re.compile(r"[ \t\r\n]+")
@@ -21,6 +24,7 @@ class GlossaryRow(NamedTuple):
     target: str
     tag: str = ""
     has_header: bool = True  # False where the file does not say which column is which.
+    left_out: str = ""  # Why the row is no entry, if it is none.
 
 
 @dataclass
@@ -30,17 +34,22 @@ class Glossary:
     has_header: bool = False
 
 
+OTHER_LANGUAGES = "rows_of_other_languages"
+
+
 def glossary_of(files: Mapping[str, Iterable[GlossaryRow]]) -> Glossary:
     """From each file's rows, by its name."""
     glossary = Glossary()
     tags: dict[tuple[str, str], str] = {}
     spellings = {tag.lower(): tag for tag in TAGS}
+    respelled: tuple[dict[str, str], ...] = ({}, {})
     for file, rows in files.items():
-        for line, source, target, tag, has_header in rows:
+        for line, source, target, tag, has_header, left_out in rows:
             glossary.has_header |= has_header
-            if not (source and target):
-                glossary.dropped["rows_with_an_empty_side"] += 1
+            if left_out or not (source and target):
+                glossary.dropped[left_out or "rows_with_an_empty_side"] += 1
                 continue
+            source, target = _first_spelling(source, respelled[0]), _first_spelling(target, respelled[1])
             if len(source) > MAX_NAME_LENGTH or len(target) > MAX_NAME_LENGTH:
                 raise EntaugError(
                     f"{file}, line {line}: a name is past the limit of {MAX_NAME_LENGTH} characters."
@@ -55,6 +64,13 @@ def glossary_of(files: Mapping[str, Iterable[GlossaryRow]]) -> Glossary:
             tags[source, target] = tag or known or ""
             if len(tags) > MAX_ENTRIES:
                 raise EntaugError(f"{file} is past the limit of {MAX_ENTRIES:,} entries.")
+    if not tags and glossary.dropped[OTHER_LANGUAGES]:
+        raise EntaugError(
+            f"{next(iter(files))} holds entries for other languages only. Check the two language codes."
+        )
+    for side in zip(*itertools.islice(tags, 200), strict=True):
+        if fault := subword_fault(side):
+            raise EntaugError(f"{next(iter(files))} {fault}")
     if not tags:
         raise EntaugError(
             f"{next(iter(files))} holds no entry. It needs the columns source and target, and optionally tag, "
@@ -62,6 +78,11 @@ def glossary_of(files: Mapping[str, Iterable[GlossaryRow]]) -> Glossary:
         )
     glossary.entries = [Entry(source, target, tag) for (source, target), tag in tags.items()]
     return glossary
+
+
+def _first_spelling(name: str, known: dict[str, str]) -> str:
+    """Rows that spell one name in two ways must share its mentions."""
+    return known.setdefault(plain(name), name)
 
 
 def clean(cell: str) -> str:

@@ -1,27 +1,98 @@
 """A glossary as a spreadsheet saves it, or as entities.tsv has it."""
 
+import itertools
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+
+import pyarrow as pa
 
 from entaug.lib.errors import EntaugError
-from entaug.lib.formats.columns import Columns
-from entaug.lib.formats.delimited import Row, headerless_separator, read_rows
-from entaug.lib.formats.glossary import TAGS, GlossaryRow, clean
+from entaug.lib.formats.columns import Columns, language_of_heading, split_sides
+from entaug.lib.formats.delimited import Row, cells_of, headerless_separator, read_rows
+from entaug.lib.formats.glossary import OTHER_LANGUAGES, TAGS, GlossaryRow, clean
+from entaug.lib.formats.language_names import best_fits, is_major, language_named
 from entaug.lib.formats.lines import Encoding, read_lines
+from entaug.lib.formats.units import units_left_out
 from entaug.lib.storage.location import Location
+
+_TAG_HEADINGS = ("tag", "type", "label", "entity type", "entity_type", "category")
+_LANGUAGE_HEADINGS = [
+    re.compile(f"{side}[ _-]?lang(?:uage)?(?:[ _-]?code)?") for side in ("(?:source|src)", "(?:target|tgt)")
+]
+_CODE = re.compile(r"[A-Za-z]{2}(?:[-_][A-Za-z]{2,4})?")
+_LOOK_AHEAD = 30
+Rows = Iterable[tuple[int, Row]]
 
 
 def read_terms(file: Location, encoding: Encoding, columns: Columns) -> Iterator[GlossaryRow]:
-    header, rows = read_rows(read_lines(file, encoding), str(file), lambda row: bool(columns.find(row)))
+    head = list(itertools.islice(read_lines(file, encoding), _LOOK_AHEAD))
+    separator = headerless_separator(head)
+    if _has_language_codes(cells_of(line, separator) for line in head):
+        header, rows = read_rows(read_lines(file, encoding), str(file), lambda _: False)
+    else:
+        header, rows = read_rows(
+            read_lines(file, encoding), str(file), lambda row: bool(columns.find(row, str(file)))
+        )
+    return terms_in(str(file), header, rows, columns, separator)
+
+
+def terms_in_cells(name: str, rows: list[Row], columns: Columns) -> Iterator[GlossaryRow]:
+    """From a worksheet or a table, whose cells need no separator."""
+    above = header_row(name, rows, columns)
+    header = [cell.strip() for cell in rows[above - 1]] if above else None
+    return terms_in(name, header, enumerate(rows[above:], above + 1), columns)
+
+
+def terms_in_tables(name: str, tables: Iterable[pa.Table], columns: Columns) -> Iterator[GlossaryRow]:
+    """From anything that can be a corpus."""
+    line = 0
+    for table in tables:
+        sources, targets, rest = split_sides(table, columns, name)
+        tag = next(
+            (own for heading in _TAG_HEADINGS for own in rest.column_names if own.lower() == heading), None
+        )
+        tags = rest[tag].to_pylist() if tag else [""] * len(table)
+        for source, target, kind in zip(sources, targets, tags, strict=True):
+            yield GlossaryRow(line := line + 1, clean(source), clean(target), clean(str(kind or "")))
+        yield from [GlossaryRow(line, "", "")] * units_left_out(table)
+
+
+def header_row(name: str, rows: list[Row], columns: Columns) -> int:
+    """From 1, or 0 if there is none."""
+    if _has_language_codes(rows[:_LOOK_AHEAD]):
+        return 0
+    return next((at for at, row in enumerate(rows[:_LOOK_AHEAD], 1) if columns.find(row, name)), 0)
+
+
+def _has_language_codes(rows: Iterable[Row]) -> bool:
+    """DeepL's layout: two terms and their two languages in each row, with no header."""
+    full = [[clean(cell) for cell in row] for row in rows if any(row)]
+    with_codes = [len(row) >= 4 and all(map(_CODE.fullmatch, row[2:4])) and not any(row[4:]) for row in full]
+    return bool(full) and with_codes[0] and 2 * sum(with_codes) > len(full)
+
+
+def terms_in(
+    file: str, header: Row | None, rows: Rows, columns: Columns, separator: str = ""
+) -> Iterator[GlossaryRow]:
+    rows = iter(rows)
+    head = list(itertools.islice(rows, _LOOK_AHEAD))
+    rows = itertools.chain(head, rows)
+    has_codes = not header and _has_language_codes(row for _, row in head)
+    if has_codes:
+        header = ["source", "target", "source_lang", "target_lang"]
+    elif not header:
+        _refuse_other_languages(file, head, columns.langs)
     source_at, target_at = columns.find(header or []) or (0, 1)
     names = [name.lower() for name in header or ["", "", "tag"]]
-    tag_at = next((names.index(name) for name in ("tag", "type", "label") if name in names), None)
+    tag_at = next((names.index(name) for name in _TAG_HEADINGS if name in names), None)
+    languages_at = [
+        at for heading in _LANGUAGE_HEADINGS for at, name in enumerate(names) if heading.fullmatch(name)
+    ]
     width = len(header) if header else 0
-    may_head = re.compile("|".join(re.escape(name.lower()) for name in columns.source)).search  # For speed.
     cut_name: tuple[int, Row] | None = None
     has_two_columns = False
     for line, row in rows:
-        if any(len(cell) > 1 and cell[0] == '"' and cell.count('"') % 2 for cell in row):
+        if separator and any(len(cell) > 1 and cell[0] == '"' and cell.count('"') % 2 for cell in row):
             raise EntaugError(
                 f"{file}, line {line}: a quote is not closed. Is there a line break in that cell?"
             )
@@ -36,15 +107,45 @@ def read_terms(file: Location, encoding: Encoding, columns: Columns) -> Iterator
             has_two_columns |= len(row) == 2
             cut_name = cut_name or ((line, row) if len(cells) == 3 and _looks_cut(row) else None)
         cells += [""] * ((width or 3) - len(cells))
-        if header and may_head(cells[source_at].lower()) and columns.find(cells) == (source_at, target_at):
+        if (
+            header
+            and cells[source_at].lower() in (names[source_at], "source")
+            and columns.find(cells) == (source_at, target_at)
+        ):
             continue  # The header again, where two files were joined.
         tag = "" if tag_at is None else cells[tag_at]
-        yield GlossaryRow(line, cells[source_at], cells[target_at], tag, has_header=bool(header))
-    if cut_name and has_two_columns and headerless_separator(read_lines(file, encoding)) == ",":
+        term = GlossaryRow(line, cells[source_at], cells[target_at], tag, has_header=bool(header))
+        codes = tuple(cells[at] for at in languages_at)
+        yield _directed(term, codes, columns.langs) if len(codes) == 2 and all(codes) else term
+    if cut_name and has_two_columns and separator == ",":
         line, row = cut_name
         raise EntaugError(
             f"{file}, line {line}: a name seems to hold a comma, so that {row[2].strip()} would be read as a tag. "
             "Put the name in quotes. If it is a tag, add the header source,target,tag."
+        )
+
+
+def _directed(term: GlossaryRow, codes: tuple[str, ...], langs: tuple[str, str]) -> GlossaryRow:
+    """A row that names its own languages: as it is, turned round, or left out."""
+    sides = best_fits([language_named(code) for code in codes], langs)
+    if sides == ([1], [0]):
+        return term._replace(source=term.target, target=term.source)
+    return term if sides == ([0], [1]) else term._replace(left_out=OTHER_LANGUAGES)
+
+
+def _refuse_other_languages(file: str, head: Rows, langs: tuple[str, str]) -> None:
+    """A header that has only one of the two languages would otherwise be taught as a name."""
+    line, row = next(((line, row) for line, row in head if sum(map(bool, row)) > 1), (0, []))
+    tags = [language_of_heading(clean(cell)) for cell in row]
+    known = {tag.partition("-")[0] for tag in tags if is_major(tag)}
+    sides = best_fits(tags, langs)
+    if len(known) > 1 and (
+        any(sides) or all(len(cell) > 3 for cell, tag in zip(row, tags, strict=True) if tag)
+    ):
+        lacking = " or ".join(code for code, found in zip(langs, sides, strict=True) if not found)
+        raise EntaugError(
+            f"{file}, line {line}: the header ({', '.join(row)[:200]}) has no column for the language {lacking}. "
+            "Check the two language codes, or head the columns source and target."
         )
 
 
@@ -53,7 +154,7 @@ def _looks_cut(row: Row) -> bool:
     return row[1].startswith(" ") != row[2].startswith(" ") and clean(row[2]).upper() not in TAGS
 
 
-def _too_wide(file: Location, line: int, cells: Row, header: Row | None) -> EntaugError:
+def _too_wide(file: str, line: int, cells: Row, header: Row | None) -> EntaugError:
     if header:
         advice = f"but the header has {len(header)}. Put a name that holds the separator in quotes."
     else:

@@ -1,16 +1,30 @@
-"""JSON lines, flat or in Hugging Face's layout."""
+"""JSON lines: pairs, flat or in Hugging Face's layout, a test set's sentences, or the terms of each line."""
 
 import json
+import re
 from collections.abc import Iterator
 from typing import Any
 
 import pyarrow as pa
 
+from entaug.lib.entries import TERM
 from entaug.lib.errors import EntaugError
 from entaug.lib.formats.columns import NESTED, Columns
+from entaug.lib.formats.contents import strings_in
+from entaug.lib.formats.glossary import OTHER_LANGUAGES, GlossaryRow, clean
+from entaug.lib.formats.language_names import best_fits, language_named
 from entaug.lib.formats.lines import Encoding, read_lines
+from entaug.lib.formats.segments import OUTPUT, REFERENCE, SOURCE, Segments, Wanted
 from entaug.lib.rows import batches
 from entaug.lib.storage.location import Location
+
+OPENING = re.compile(r"""(?:\[\s*\]\n|\{\s*\}\n)*\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:""")
+_KEYS = {
+    SOURCE: ("source", "src"),
+    REFERENCE: ("reference", "ref", "target", "tgt"),
+    OUTPUT: ("hypothesis", "hyp", "prediction", "mt", "output", NESTED),
+}
+_TERM_KEYS = ("terms", "proper_terms", "proper", "terminology")
 
 
 def read_pairs(file: Location, encoding: Encoding, columns: Columns) -> Iterator[pa.Table]:
@@ -23,7 +37,7 @@ def read_pairs(file: Location, encoding: Encoding, columns: Columns) -> Iterator
                 raise EntaugError(f"{file}, line {number}: not a JSON object. Write one a line.") from None
             nested = record.get(NESTED)
             holder = record.pop(NESTED) if isinstance(nested, dict) and columns.find(list(nested)) else record
-            if not (found := columns.find(keys := list(holder))):
+            if not (found := columns.pick(keys := list(holder), str(file))):
                 raise columns.missing(
                     f"{file}, line {number},", [*keys, *(nested if isinstance(nested, dict) else ())]
                 )
@@ -56,3 +70,98 @@ def _json_column(values: list[Any]) -> pa.Array:
     return pa.array(
         [v if v is None or isinstance(v, str) else json.dumps(v, ensure_ascii=False) for v in values]
     )
+
+
+def _values(file: Location, encoding: Encoding) -> Iterator[tuple[int, Any]]:
+    """With its line's number. A blank line is None."""
+    for number, line in enumerate(read_lines(file, encoding), 1):
+        try:
+            yield number, json.loads(line, strict=False) if line.strip() else None
+        except (ValueError, RecursionError):
+            raise EntaugError(f"{file}, line {number}: not a JSON object. Write one a line.") from None
+
+
+def read_sentences(file: Location, encoding: Encoding) -> Iterator[str]:
+    return (text for _, value in _values(file, encoding) for text in strings_in(value))
+
+
+def read_segments(file: Location, encoding: Encoding, wanted: Wanted) -> Segments:
+    texts = []
+    for number, record in _values(file, encoding):
+        if record is None:
+            continue
+        if not isinstance(record, dict) or (text := _sentence(record, wanted)) is None:
+            keys = (
+                f" Put each sentence under one of {', '.join(_KEYS[wanted.role])}, or give"
+                if wanted.role
+                else " Give"
+            )
+            raise EntaugError(
+                f"{file} is JSON lines, and line {number} does not say which is the "
+                f"{wanted.role or 'sentence'}.{keys} plain text."
+            )
+        texts.append(text)
+    return Segments(file, texts)
+
+
+def _sentence(record: dict[str, Any], wanted: Wanted) -> str | None:
+    if not wanted.role:
+        return None
+    # Beside the languages of Hugging Face's layout, "source" is as likely to say where a pair is from.
+    nested = record.get(NESTED)
+    holder = nested if isinstance(nested, dict) else record
+    keys = [own for key in _KEYS[wanted.role] for own in holder if own.lower() == key][:1]
+    if not keys:
+        fitting = best_fits([language_named(key) for key in holder], wanted.langs)[wanted.role != SOURCE]
+        keys = [list(holder)[at] for at in fitting]
+    text = holder[keys[0]] if len(keys) == 1 else False
+    return " ".join((text or "").splitlines()) if isinstance(text, str | None) else None
+
+
+def read_terms(file: Location, encoding: Encoding, columns: Columns) -> Iterator[GlossaryRow]:
+    for _, terms in read_terms_by_line(file, encoding, columns):
+        yield from terms
+
+
+def read_terms_by_line(
+    file: Location, encoding: Encoding, columns: Columns
+) -> Iterator[tuple[bool, list[GlossaryRow]]]:
+    """Each line's terms, after whether the line is a sentence's list of them, as WMT23's are, and not one entry."""
+    for number, value in _values(file, encoding):
+        if isinstance(value, dict):
+            value = next((value[key] for key in _TERM_KEYS if isinstance(value.get(key), list | dict)), value)
+        is_entry = isinstance(value, dict) and (NESTED in value or columns.find(list(value), str(file)))
+        records = value if isinstance(value, list) else [value or {}]
+        terms = [
+            term
+            for record in records
+            for term in _terms(file, number, record, columns, "" if is_entry else TERM)
+        ]
+        yield not is_entry and value is not None, terms
+
+
+def _terms(file: Location, line: int, record: Any, columns: Columns, tag: str) -> Iterator[GlossaryRow]:
+    """A record names its two sides, or maps each source term to its translations."""
+    if not isinstance(record, dict):
+        raise EntaugError(f"{file}, line {line}: a term must be a JSON object, with a key for each language.")
+    tag = str(record.get("tag") or record.get("type") or tag)
+    record = record[NESTED] if isinstance(record.get(NESTED), dict) else record
+    if sides := columns.find(keys := list(record), str(file)):
+        record = {record[keys[sides[0]]] or "": record[keys[sides[1]]]}
+    elif len(keys) > 1 and all(len(key) == 2 and language_named(key) for key in keys):
+        yield GlossaryRow(line, "", "", left_out=OTHER_LANGUAGES)
+        return
+    elif (
+        any(best_fits([language_named(key) if len(key) == 2 else "" for key in keys], columns.langs))
+        or "source" in keys
+    ):
+        raise columns.missing(f"{file}, line {line},", keys)
+    else:
+        tag = TERM
+    for source, targets in record.items():
+        for target in targets if isinstance(targets, list) else [targets]:
+            if isinstance(target, dict | list):
+                raise EntaugError(f"{file}, line {line}: the translation of {source} must be text.")
+            yield GlossaryRow(
+                line, clean(str(source)), clean("" if target is None else str(target)), clean(tag)
+            )

@@ -1,27 +1,18 @@
 """Lines of a text file, compressed or not. Only LF ends a line."""
 
-import bz2
 import codecs
-import gzip
-import lzma
-import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 import pyarrow as pa
 
 from entaug.lib.errors import EntaugError, first_line
+from entaug.lib.formats.binary import refuse_binary
+from entaug.lib.formats.compression import DAMAGE, DECOMPRESSORS, pieces
 from entaug.lib.storage.location import Location
 
 MAX_LINE_BYTES = 64 << 20
-_DECOMPRESSORS: dict[str, Callable[[Any], Any]] = {
-    "gz": gzip.open,
-    "bz2": bz2.open,
-    "xz": lzma.open,
-    "zst": lambda file: pa.CompressedInputStream(file, "zstd"),
-    "zstd": lambda file: pa.CompressedInputStream(file, "zstd"),
-}
+HEAD_BYTES = 1 << 16
 
 
 @dataclass(frozen=True)
@@ -33,13 +24,24 @@ class Encoding:
     def is_utf8(self) -> bool:
         return codecs.lookup(self.name).name in ("utf-8", "utf-8-sig")
 
+    @property
+    def _advice(self) -> str:
+        return f"Name the file's encoding with {self.setting}." if self.setting else "Save it as UTF-8."
+
+    def check_start(self, file: Location, head: bytes) -> None:
+        """Refuses what is no text at all, or is text in wider characters than this encoding's."""
+        refuse_binary(file, head)
+        if self.is_utf8 and (
+            head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or head[:200].count(0) > 3
+        ):
+            raise EntaugError(f"{file} is not UTF-8 text: it is UTF-16, or no text at all. {self._advice}")
+
     def error(self, file: Location, line: int) -> EntaugError:
-        advice = f"Name the file's encoding with {self.setting}." if self.setting else "Save it as UTF-8."
-        return EntaugError(f"{file}, line {line}: these bytes are not {self.name}. {advice}")
+        return EntaugError(f"{file}, line {line}: these bytes are not {self.name}. {self._advice}")
 
 
 def is_compressed(file: Location) -> bool:
-    return file.name.lower().rpartition(".")[2] in _DECOMPRESSORS
+    return file.name.lower().rpartition(".")[2] in DECOMPRESSORS
 
 
 def extension(file: Location) -> str:
@@ -63,7 +65,9 @@ def read_lines(file: Location, encoding: Encoding) -> Iterator[str]:
     """Each line without its ending, and the first without a BOM. A CR inside a line is still there."""
     decoder = codecs.getincrementaldecoder(encoding.name)()
     count, rest = 0, ""
-    for data in _read_bytes(file):
+    for at, data in enumerate(read_bytes(file)):
+        if not at:
+            encoding.check_start(file, data)
         try:
             text = rest + decoder.decode(data, final=not data)
         except UnicodeDecodeError as error:
@@ -82,13 +86,23 @@ def read_lines(file: Location, encoding: Encoding) -> Iterator[str]:
         yield rest.rstrip("\r")
 
 
-def _read_bytes(file: Location) -> Iterator[bytes]:
+def read_bytes(file: Location) -> Iterator[bytes]:
     """The content in pieces, the last of them empty."""
     with file.open() as raw:
-        stream = _DECOMPRESSORS[file.name.lower().rpartition(".")[2]](raw) if is_compressed(file) else raw
+        unpack = DECOMPRESSORS.get(file.name.lower().rpartition(".")[2])
         try:
-            while data := stream.read(1 << 20):
-                yield data
-        except (OSError, EOFError, lzma.LZMAError, zlib.error, pa.ArrowException) as error:
+            if unpack and isinstance(raw, pa.NativeFile) and not raw.size():
+                raise EOFError("it has no bytes")
+            yield from unpack(raw) if unpack else pieces(raw)
+        except DAMAGE as error:
             raise EntaugError(f"{file} is damaged or cut short: {first_line(error)}") from error
     yield b""
+
+
+def read_head(file: Location) -> bytes:
+    """Enough of the content to tell its format."""
+    head = b""
+    for data in read_bytes(file):
+        if len(head := head + data) >= HEAD_BYTES:
+            break
+    return head[:HEAD_BYTES]

@@ -2,90 +2,219 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import pyarrow as pa
 
 from entaug.lib.errors import EntaugError
-from entaug.lib.formats import glossary_table, jsonl, parquet, segments, sgm, tables, terminology
+from entaug.lib.formats import (
+    archive,
+    fairseq_log,
+    glossary_table,
+    jsonl,
+    muse,
+    parquet,
+    segments,
+    sgm,
+    tables,
+    tbx,
+    terminology,
+    tmx,
+    units,
+    wmt_xml,
+    xliff,
+    xlsx,
+)
 from entaug.lib.formats.columns import Columns, split_sides
+from entaug.lib.formats.elements import root_of
 from entaug.lib.formats.glossary import Glossary, GlossaryRow, glossary_of
-from entaug.lib.formats.lines import Encoding, extension, read_lines
-from entaug.lib.formats.segments import Segments
+from entaug.lib.formats.lines import Encoding, extension, read_head
+from entaug.lib.formats.segments import SOURCE, Segments, Wanted
 from entaug.lib.storage.location import Location
+from entaug.lib.text.tokens import subword_fault
 
-MAX_CHARACTERS = 20_000  # Of a segment. The edit distance takes memory by the square of the length.
+MAX_CHARACTERS = 20_000  # Of a segment.
+_ANY_TEXT = Wanted()
 
 
 class Format(NamedTuple):
     """A format: how to know it, and a function for each thing that a file in it can be."""
 
+    name: str  # As an error calls it.
     endings: tuple[str, ...] = ()
-    opening: re.Pattern[str] | None = None  # Its first line, under any other ending.
+    opening: re.Pattern[str] | None = None  # Its first lines, under any other ending.
+    roots: tuple[str, ...] = ()  # Of XML: its outermost element.
     pairs: Callable[[Location, Encoding, Columns], Iterator[pa.Table]] | None = None  # A corpus.
-    terms: Callable[[Location, Encoding, Columns], Iterator[GlossaryRow]] | None = None  # A glossary.
-    segments: Callable[[Location, list[str]], Segments] | None = None  # A test set, or a system's output.
-    sentences: Callable[[Location, Encoding, Columns], Iterator[str]] | None = (
-        None  # To exclude; else `pairs`.
+    terms: Callable[[Location, Encoding, Columns], Iterator[GlossaryRow]] | None = (
+        None  # A glossary; else `pairs`.
+    )
+    segments: Callable[[Location, Encoding, Wanted], Segments] | None = (
+        None  # A test set or an output; else `pairs`.
+    )
+    sentences: Callable[[Location, Encoding], Iterator[str]] | None = None  # To exclude.
+
+
+def _of_units(
+    name: str,
+    endings: tuple[str, ...],
+    roots: tuple[str, ...],
+    read: Callable[[Location], Iterator[units.Unit]],
+) -> Format:
+    """XML whose texts each say their language."""
+    return Format(
+        name,
+        endings,
+        roots=roots,
+        pairs=lambda file, _, columns: units.pairs_of(file, read(file), columns),
+        terms=lambda file, _, columns: units.terms_of(file, read(file), columns),
+        sentences=lambda file, _: (text for unit in read(file) for _, text in unit.texts),
     )
 
 
+_TEXT = Format(
+    "text", (), None, (), tables.read_tsv, glossary_table.read_terms, segments.read_plain, tables.read_cells
+)
 READERS = {
-    "csv": Format(("csv",), pairs=tables.read_csv),
-    "jsonl": Format(("jsonl", "ndjson", "json"), pairs=jsonl.read_pairs),
-    "parquet": Format(("parquet", "pq"), pairs=parquet.read_pairs),
-    "sgm": Format(("sgm", "sgml"), sgm.OPENING, None, sgm.read_terms, sgm.read_segments, sgm.read_sentences),
-    "xml": Format(("xml",), sentences=sgm.read_sentences),
-    "wmt21-terms": Format(opening=terminology.ROW, terms=terminology.read_terms),
+    "csv": _TEXT._replace(
+        name="CSV", endings=("csv",), pairs=tables.read_csv, sentences=tables.read_csv_cells
+    ),
+    "jsonl": Format(
+        "JSON lines",
+        ("jsonl", "ndjson", "json"),
+        jsonl.OPENING,
+        (),
+        jsonl.read_pairs,
+        jsonl.read_terms,
+        jsonl.read_segments,
+        jsonl.read_sentences,
+    ),
+    "parquet": Format(
+        "Parquet", ("parquet", "pq"), pairs=parquet.read_pairs, sentences=parquet.read_sentences
+    ),
+    "xlsx": Format(
+        "an Excel workbook",
+        ("xlsx", "xlsm"),
+        None,
+        (),
+        xlsx.read_pairs,
+        xlsx.read_terms,
+        None,
+        xlsx.read_sentences,
+    ),
+    "zip": Format("a zip archive", ("zip",), pairs=archive.read_pairs),
+    "tmx": _of_units("TMX", ("tmx",), ("tmx",), tmx.read_units),
+    "xliff": _of_units(
+        "XLIFF", ("xlf", "xliff", "sdlxliff", "mxliff", "mqxliff"), ("xliff",), xliff.read_units
+    ),
+    "tbx": _of_units("TBX", ("tbx",), ("tbx", "martif"), tbx.read_units),
+    "wmt-xml": _of_units("WMT's XML", (), ("dataset",), wmt_xml.read_units)._replace(
+        segments=wmt_xml.read_segments
+    ),
+    "sgm": Format(
+        "SGM or XML",
+        ("sgm", "sgml"),
+        sgm.OPENING,
+        (),
+        None,
+        sgm.read_terms,
+        sgm.read_segments,
+        sgm.read_sentences,
+    ),
+    "fairseq": _TEXT._replace(
+        name="fairseq's output", opening=fairseq_log.OPENING, pairs=None, segments=fairseq_log.read_segments
+    ),
+    "bars": Format(
+        "pairs with ||| between them",
+        opening=tables.BARS_OPENING,
+        pairs=tables.read_bars,
+        sentences=tables.read_cells,
+    ),
+    "wmt21-terms": _TEXT._replace(opening=terminology.ROW, terms=terminology.read_terms),
+    "muse": _TEXT._replace(opening=muse.OPENING, terms=muse.read_terms),
 }
-# For any file that is none of those.
-_PLAIN = Format((), None, tables.read_tsv, glossary_table.read_terms, segments.read_plain, tables.read_cells)
 
 
-def _reader(file: Location, encoding: Encoding, *uses: str) -> Format:
-    """Of the formats that have one of these uses, the file's: by its ending, else by its first line."""
-    able = [reader for reader in READERS.values() if any(getattr(reader, use) for use in uses)]
-    if named := next((reader for reader in able if extension(file) in reader.endings), None):
-        return named
-    if not any(reader.opening for reader in able):
-        return _PLAIN
-    first = next(filter(str.strip, read_lines(file, encoding)), "")
-    return next((reader for reader in able if reader.opening and reader.opening.match(first)), _PLAIN)
+def _format_of(file: Location, encoding: Encoding) -> tuple[Location, Format]:
+    """By its ending, else by its start. An archive of one file stands for that file."""
+    named = next((own for own in READERS.values() if extension(file) in own.endings), None)
+    if named is READERS["zip"] and len(inside := archive.members(file)) == 1:
+        return _format_of(inside[0], encoding)
+    return file, named or _format_by_start(read_head(file), encoding)
 
 
-def _read_as(use: str, file: Location, encoding: Encoding) -> Any:
-    return getattr(_reader(file, encoding, use), use)
+def _format_by_start(head: bytes, encoding: Encoding) -> Format:
+    root = root_of(head)
+    lines = head.decode(encoding.name, "replace").removeprefix("\ufeff").split("\n", 200)[:200]
+    start = "\n".join(line.rstrip("\r")[:2000] for line in lines if line.strip())
+    fitting = (
+        own for own in READERS.values() if root in own.roots or (own.opening and own.opening.match(start))
+    )
+    return next(fitting, _TEXT)
+
+
+def _unfit(file: Location, found: Format, use: str, advice: str) -> EntaugError:
+    return EntaugError(f"{file} is {found.name}, which cannot be read as {use}. {advice}")
 
 
 def read_table(file: Location, encoding: Encoding, columns: Columns) -> Iterator[pa.Table]:
-    return _read_as("pairs", file, encoding)(file, encoding, columns)
+    file, found = _format_of(file, encoding)
+    if not found.pairs:
+        raise _unfit(
+            file, found, "both sides of a corpus", "Give each side's file, as --source and --target."
+        )
+    return found.pairs(file, encoding, columns)
+
+
+def read_side(file: Location, encoding: Encoding) -> list[str] | None:
+    """The sentences of one side of a corpus. None if they are simply the file's lines."""
+    head = read_head(file)
+    encoding.check_start(file, head)
+    found = _format_by_start(head, encoding)
+    # By the content alone, and only where that leaves no doubt: a crawl's first line may be anything.
+    if found is READERS["sgm"] and b"<seg" in head.lower():
+        return sgm.read_segments(file, encoding, _ANY_TEXT).texts
+    if found.roots or found is READERS["jsonl"]:
+        raise _unfit(file, found, "one side of a corpus", "Give it as --input.")
+    return None
 
 
 def read_terms(file: Location, encoding: Encoding, columns: Columns) -> Iterator[GlossaryRow]:
-    return _read_as("terms", file, encoding)(file, encoding, columns)
+    file, found = _format_of(file, encoding)
+    if found.terms:
+        return found.terms(file, encoding, columns)
+    return glossary_table.terms_in_tables(str(file), read_table(file, encoding, columns), columns)
 
 
 def read_glossary(
     files: Sequence[Location], encoding: Encoding, source_lang: str, target_lang: str
 ) -> Glossary:
-    for file in files:
-        if extension(file) in ("xlsx", "xls", "ods", "parquet"):
-            raise EntaugError(f"{file}: save the dictionary as CSV or TSV.")
     columns = Columns.usual(source_lang, target_lang)
     return glossary_of({str(file): read_terms(file, encoding, columns) for file in files})
 
 
-def read_segments(file: Location) -> Segments:
+def read_line_terms(file: Location, encoding: Encoding, columns: Columns) -> list[list[GlossaryRow]] | None:
+    """The terms of each sentence of a test set. None for a glossary, whose entries hold for every sentence."""
+    file, found = _format_of(file, encoding)
+    lines = list(jsonl.read_terms_by_line(file, encoding, columns)) if found is READERS["jsonl"] else []
+    return [terms for _, terms in lines] if any(is_list for is_list, _ in lines) else None
+
+
+def is_delimited(file: Location, encoding: Encoding) -> bool:
+    return _format_of(file, encoding)[1].terms is glossary_table.read_terms
+
+
+def read_segments(file: Location, wanted: Wanted = _ANY_TEXT) -> Segments:
     if not file.info().is_file:
         raise EntaugError(f"{file} is a folder. Name one file." if file.exists() else f"No such file: {file}")
     encoding = Encoding(setting="")
-    lines = list(read_lines(file, encoding))
-    first = next((line for line in lines if line.strip()), None)
-    if first is None:
+    file, own = _format_of(file, encoding)
+    found = (
+        own.segments(file, encoding, wanted) if own.segments else _side_of_pairs(file, own, encoding, wanted)
+    )
+    if not (found.keys or any(map(str.strip, found.texts))):
         raise EntaugError(f"{file} is empty.")
-    if "\0" in first:
-        raise EntaugError(f"{file} is not UTF-8 text. Save it as UTF-8.")
-    found: Segments = _read_as("segments", file, encoding)(file, lines)
+    if fault := subword_fault(found.texts[:: len(found.texts) // 200 + 1]):
+        raise EntaugError(f"{file} {fault}")
     for number, text in enumerate(found.texts, 1):
         if len(text) > MAX_CHARACTERS:
             raise EntaugError(
@@ -95,11 +224,19 @@ def read_segments(file: Location) -> Segments:
     return found
 
 
+def _side_of_pairs(file: Location, found: Format, encoding: Encoding, wanted: Wanted) -> Segments:
+    if not wanted.role or (wanted.role == segments.OUTPUT and not found.roots):
+        raise _unfit(file, found, "one text", "Give that text in a file of its own, a sentence a line.")
+    columns = Columns.usual(*wanted.langs)
+    sides = (split_sides(table, columns, str(file)) for table in read_table(file, encoding, columns))
+    return Segments(
+        file, [text for both in sides for text in (both[0] if wanted.role == SOURCE else both[1])]
+    )
+
+
 def read_sentences(file: Location, encoding: Encoding, columns: Columns) -> Iterator[str]:
-    """Every sentence of a test set or a corpus, on either side."""
-    if read := _reader(file, encoding, "sentences", "pairs").sentences:
-        yield from read(file, encoding, columns)
-        return
-    for table in read_table(file, encoding, columns):
-        source, target, _ = split_sides(table, columns, str(file))
-        yield from source + target
+    """Every sentence of a test set or a corpus, in any column: its layout need not be that of the corpus."""
+    file, found = _format_of(file, encoding)
+    if found.sentences:
+        return found.sentences(file, encoding)
+    return (text for member in archive.members(file) for text in read_sentences(member, encoding, columns))

@@ -1,9 +1,12 @@
 """The segments of a test set or of a system's output, whatever file they come from."""
 
+import itertools
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from entaug.lib.errors import EntaugError
+from entaug.lib.formats.language_names import UNKNOWN
+from entaug.lib.formats.lines import Encoding, read_lines
 from entaug.lib.storage.location import Location
 
 
@@ -14,15 +17,32 @@ class Term(NamedTuple):
     forms: tuple[str, ...]
 
 
+SOURCE, REFERENCE, OUTPUT = "source", "reference", "output"
+
+
+class Wanted(NamedTuple):
+    """Which text to take from a file that holds several."""
+
+    role: str = ""  # Empty where the caller cannot say.
+    langs: tuple[str, str] = (UNKNOWN, UNKNOWN)
+    system: str = ""
+
+
 @dataclass
 class Segments:
     file: Location
     texts: list[str] = field(default_factory=list)
     keys: list[tuple[str, str]] = field(default_factory=list)  # In SGM, each one's document and id.
     terms: list[list[Term]] = field(default_factory=list)
+    # Where only some documents have a reference: whether each sentence of the whole source has one.
+    covered: list[bool] = field(default_factory=list)
+    systems: list[str] = field(default_factory=list)  # All that the file holds.
+    warnings: list[str] = field(default_factory=list)
 
     def in_order_of(self, other: "Segments") -> list[str]:
         """The texts that go with the other file's: by id if both are SGM, else by line."""
+        if len(other.texts) < len(self.texts) == len(other.covered):
+            return list(itertools.compress(self.texts, other.covered))
         if len(self.texts) != len(other.texts):
             raise EntaugError(
                 f"{self.file} has {self._size} and {other.file} has {other._size.rstrip(',')}. "
@@ -47,5 +67,5 @@ class Segments:
         return size if self.texts[-1].strip() else f"{size}, the last of them empty,"
 
 
-def read_plain(file: Location, lines: list[str]) -> Segments:
-    return Segments(file, lines)
+def read_plain(file: Location, encoding: Encoding, wanted: Wanted) -> Segments:
+    return Segments(file, list(read_lines(file, encoding)))

@@ -10,7 +10,7 @@ from entaug.lib.errors import EntaugError
 from entaug.lib.formats.columns import Columns
 from entaug.lib.formats.glossary import GlossaryRow, clean
 from entaug.lib.formats.lines import Encoding, read_lines
-from entaug.lib.formats.segments import Segments, Term
+from entaug.lib.formats.segments import Segments, Term, Wanted
 from entaug.lib.storage.location import Location
 
 _ATTRIBUTES = r"""((?:\s+[\w:.-]+\s*=\s*(?:"[^"]*"|'[^']*'|[^\s"'<>]+?))*)\s*(/?)"""
@@ -23,8 +23,8 @@ _REFERENCE = re.compile(r"&#?\w+;")
 _ANY_TAG = re.compile(r"<[^<>]*>")
 
 
-def read_segments(file: Location, lines: list[str]) -> Segments:
-    segments = _parse(file, "\n".join(lines))
+def read_segments(file: Location, encoding: Encoding, wanted: Wanted) -> Segments:
+    segments = _parse(file, "\n".join(read_lines(file, encoding)))
     if not segments.texts:
         raise EntaugError(f"{file} has no <seg>. Give SGM, or plain text under a name that ends in .txt.")
     (document, number), times = Counter(segments.keys).most_common(1)[0]
@@ -38,12 +38,12 @@ def read_segments(file: Location, lines: list[str]) -> Segments:
 
 def read_terms(file: Location, encoding: Encoding, columns: Columns) -> Iterator[GlossaryRow]:
     """Each translation of each tagged term, with its segment's number."""
-    for number, terms in enumerate(read_segments(file, list(read_lines(file, encoding))).terms, 1):
+    for number, terms in enumerate(read_segments(file, encoding, Wanted()).terms, 1):
         for term in terms:
             yield from (GlossaryRow(number, clean(term.source), clean(form), TERM) for form in term.forms)
 
 
-def read_sentences(file: Location, encoding: Encoding, columns: Columns) -> Iterator[str]:
+def read_sentences(file: Location, encoding: Encoding) -> Iterator[str]:
     """The text of every segment, of however many references. In XML that has none, that of every line."""
     lines = list(read_lines(file, encoding))
     for text in _parse(file, "\n".join(lines)).texts or map(_unescaped, lines):

@@ -1,30 +1,35 @@
-"""A corpus as TSV or CSV."""
+"""A corpus as TSV, as CSV, or with ||| between its sides."""
 
 import itertools
+import re
 from collections.abc import Iterator
+from functools import partial
 
 import pyarrow as pa
 
 from entaug.lib.errors import EntaugError
 from entaug.lib.formats.columns import Columns
+from entaug.lib.formats.contents import NUMBERS, TEXT, kind_of_cells, worded
 from entaug.lib.formats.delimited import Row, read_rows
 from entaug.lib.formats.lines import Encoding, read_lines
 from entaug.lib.rows import batches
 from entaug.lib.storage.location import Location
 
+_BARS = re.compile(r" ?\|\|\| ?")
+BARS_OPENING = re.compile(r"(?:[^\t\n]*?(?<!\S)\|\|\|(?!\S)[^\t\n]*(?:\n|\Z)){2}|[^\t\n]* \|\|\| [^\t\n]*\Z")
+Rows = Iterator[tuple[int, Row]]
 
-def _from_cells(
-    file: Location, header: Row | None, rows: Iterator[tuple[int, Row]], columns: Columns
-) -> Iterator[pa.Table]:
+
+def from_cells(file: Location, header: Row | None, rows: Rows, columns: Columns) -> Iterator[pa.Table]:
+    """Tables whose two sides are headed as `columns` expects, whether or not the file has a header."""
     names = header
     for batch in batches(rows):
         if not names:
             full = [row for _, row in batch if any(row)]
-            numbered = full and len(full[0]) > 2 and all(row[0].isdigit() for row in full[1:] or full)
-            if full and (columns.named or numbered):
-                raise columns.missing(str(file), full[0])
-            width = max(2, len(full[0]) if full else 2)
-            names = [columns.source[0], columns.target[0], *(f"column_{at + 1}" for at in range(2, width))]
+            if len(full) > 1 and None not in columns.numbers and _heads_numbers(full[0], full[1:]):
+                names, batch = full[0], [row for row in batch if row[1] is not full[0]]
+            else:
+                names = _names_without_header(file, full, columns)
         for line, row in batch:
             # A stray separator would put half a sentence in the next column, so no row may differ.
             if len(row) != len(names) and any(cell.strip() for cell in row):
@@ -33,30 +38,88 @@ def _from_cells(
                     "Is a separator missing, or is there one inside a sentence?"
                 )
         cells = zip(*(row if len(row) == len(names) else [""] * len(names) for _, row in batch), strict=True)
-        table = pa.table([pa.array(column, pa.string()) for column in cells], names=names)
-        yield table.select([at for at, name in enumerate(names) if name])
+        if not (sides := columns.pick(names, str(file))):
+            raise columns.missing(str(file), names)
+        own = {sides[0]: columns.source[0], sides[1]: columns.target[0]}
+        headings = [
+            own.get(at, f"input_{name}" if name in own.values() else name) for at, name in enumerate(names)
+        ]
+        table = pa.table([pa.array(column, pa.string()) for column in cells], names=headings)
+        yield table.select([at for at, name in enumerate(headings) if name])
+
+
+def _heads_numbers(first: Row, others: list[Row]) -> bool:
+    """A word on top of a column of numbers is a heading, whatever it says."""
+    columns = zip(first, *others[:50], strict=False)
+    return any(top.isidentifier() and kind_of_cells(rest) == NUMBERS for top, *rest in columns)
+
+
+def _names_without_header(file: Location, rows: list[Row], columns: Columns) -> Row:
+    width = max(2, len(rows[0]) if rows else 2)
+    numbered = [f"column_{at + 1}" for at in range(width)]
+    if columns.named and rows:
+        if not columns.pick(numbered):
+            raise columns.missing(str(file), rows[0])
+        return numbered
+    if rows and len(rows[0]) < 2 and all(len(row) < 2 for row in rows):
+        raise EntaugError(
+            f"{file} has one column, and no tab or ||| between two sides. If each side has a file of its own, "
+            "give them as --source and --target."
+        )
+    if width > 2:
+        sample = [row for row in (rows[1:] or rows)[:200] if len(row) == width]
+        kinds = [kind_of_cells(cells) for cells in zip(*sample, strict=True)]
+        if any(kind != TEXT for kind in kinds[:2]):
+            listed = ", ".join(
+                f"{at} has {kind} ({cell[:30]})"
+                for at, (kind, cell) in enumerate(zip(kinds, sample[0], strict=True), 1)
+            )
+            raise EntaugError(
+                f"{file} does not start with two columns of sentences: column {listed}. "
+                "Give the two by number, with --source-column and --target-column."
+            )
+    return [columns.source[0], columns.target[0], *numbered[2:]]
+
+
+def below_header(file: Location, rows: Rows, columns: Columns) -> tuple[Row | None, Rows]:
+    head = list(itertools.islice(rows, 10))
+    # A TSV corpus has no header, but a row that names both columns is no sentence pair.
+    above = next((at for at, (_, row) in enumerate(head, 1) if columns.is_header(row, str(file))), 0)
+    if any(len(row) > 1 and all(row[:2]) for _, row in head[: max(above - 1, 0)]):
+        above = 0
+    header = [cell.strip() for cell in head[above - 1][1]] if above else None
+    return header, itertools.chain(head[above:], rows)
 
 
 def read_tsv(file: Location, encoding: Encoding, columns: Columns) -> Iterator[pa.Table]:
     rows = enumerate((line.split("\t") for line in read_lines(file, encoding)), 1)
-    head = list(itertools.islice(rows, 10))
-    # A TSV corpus has no header, but a row that names both columns is no sentence pair.
-    above = next((line for line, row in head if columns.find(row)), 0)
-    if any(len(row) > 1 and all(row[:2]) for _, row in head[: max(above - 1, 0)]):
-        above = 0
-    header = [cell.strip() for cell in head[above - 1][1]] if above else None
-    return _from_cells(file, header, itertools.chain(head[above:], rows), columns)
+    return from_cells(file, *below_header(file, rows, columns), columns)
+
+
+def read_bars(file: Location, encoding: Encoding, columns: Columns) -> Iterator[pa.Table]:
+    """`source ||| target`, as word aligners take it."""
+    rows = enumerate(map(_BARS.split, read_lines(file, encoding)), 1)
+    return from_cells(file, *below_header(file, rows, columns), columns)
 
 
 def read_csv(file: Location, encoding: Encoding, columns: Columns) -> Iterator[pa.Table]:
-    header, rows = read_rows(read_lines(file, encoding), str(file), lambda row: bool(columns.find(row)), True)
+    is_header = partial(columns.is_header, where=str(file))
+    header, rows = read_rows(read_lines(file, encoding), str(file), is_header, True)
     first = list(itertools.islice(rows, 1))
-    if not header and first and len(first[0][1]) > 2:
+    if not header and first and len(first[0][1]) > 2 and None in columns.numbers:
         raise columns.missing(str(file), first[0][1])
-    return _from_cells(file, header, itertools.chain(first, rows), columns)
+    return from_cells(file, header, itertools.chain(first, rows), columns)
 
 
-def read_cells(file: Location, encoding: Encoding, columns: Columns) -> Iterator[str]:
-    """Each line, and each of its parts between tabs: the file may be one side or both."""
+def read_cells(file: Location, encoding: Encoding) -> Iterator[str]:
+    """Each line, and each of its parts between tabs or bars: the file may be one side or both."""
     for line in read_lines(file, encoding):
-        yield from {line, *line.split("\t")}
+        yield line
+        if "\t" in line or "|||" in line:
+            yield from worded(re.split(r"\t|\|\|\|", line))
+
+
+def read_csv_cells(file: Location, encoding: Encoding) -> Iterator[str]:
+    yield from read_lines(file, encoding)  # One column of sentences may be saved with no quotes.
+    for _, row in read_rows(read_lines(file, encoding), str(file), lambda _: False, True)[1]:
+        yield from worded(row)

@@ -11,7 +11,7 @@ from entaug.lib.formats.lines import Encoding, read_lines
 from entaug.lib.storage.location import Location
 
 # An id, the two languages, the term, and its translations.
-ROW = re.compile(r"\d+\t[a-z]{2}\t[a-z]{2}\t([^\t]+)\t([^\t]*)\t*$")
+ROW = re.compile(r"\d+\t[a-z]{2}\t[a-z]{2}\t([^\t\n]+)\t([^\t\n]*)\t*$", re.MULTILINE)
 
 
 def read_terms(file: Location, encoding: Encoding, columns: Columns) -> Iterator[GlossaryRow]:

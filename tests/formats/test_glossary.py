@@ -57,7 +57,7 @@ def test_rows_that_are_left_out_are_counted(tmp_path):
     [
         ('a\tb\n"first\nsecond"\tc\n', "line 2: a quote is not closed"),
         ("", "holds no entry"),
-        ("北美 NA\n", "holds no entry"),
+        ("Anna Keller\nNew York\n", "holds no entry"),
         ("a\tb\tLOC\na\tb\tORG\n", "line 2: a → b is both LOC and ORG"),
         ("source,target\n华盛顿,Washington, D.C.\n", "line 2: 3 columns, but the header has 2"),
         ("1\tzh\ten\ta\n2\ta\tb\tc\n".replace("zh", "x"), "no header says which"),

@@ -1,0 +1,128 @@
+"""Whether each side of each input holds sentences, in the language that was stated."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+import langcodes
+
+from entaug.lib.corpus.blocks import Block, Origin
+from entaug.lib.errors import EntaugError
+from entaug.lib.formats.contents import TEXT, kind_of_cells
+from entaug.lib.text.tokens import subword_fault
+from entaug.lib.text.view import readable
+
+_SAMPLE, _BLOCKS_SAMPLED = 200, 3
+_LEAST_LINES = 3
+_WRONG, _RIGHT, _MIXED = 0.5, 0.15, 0.25  # Shares of the sample.
+# The identifier mistakes these for each other.
+_KIN = [
+    "bs hr sr cnr",
+    "cs sk",
+    "da nb nn no",
+    "id ms",
+    "es gl",
+    "gl pt",
+    "bh hi mr ne sa",
+    "en sco",
+    "rn rw",
+    "xh zu nr ss",
+]
+
+
+def sampled_blocks(origin: Origin, blocks: Sequence[Block]) -> list[Block]:
+    own = [b for b in blocks if b.first < origin.first + origin.size and origin.first < b.first + b.size]
+    return own[:: -(-len(own) // _BLOCKS_SAMPLED)] if own else []
+
+
+def check_side(langs: tuple[str, str], task: tuple[Origin, list[Block]]) -> str:
+    """Raises for a side that is not what it should be. Returns a warning if only a part of it is not."""
+    origin, blocks = task
+    texts = [text[:1000] for text in _sample(origin, blocks) if text.strip()]
+    side, stated = ("source", "target")[origin.side], langs[origin.side]
+    what = f"{origin.name}, {origin.column}," if origin.column else f"{origin.name}, the {side},"
+    if fault := subword_fault(texts):
+        raise EntaugError(f"{what} {fault}")
+    choose = (
+        "Choose the columns with --source-column and --target-column"
+        if origin.column
+        else "Check --source and --target"
+    )
+    if len(texts) < _LEAST_LINES:
+        return ""
+    if (kind := kind_of_cells(texts)) != TEXT:
+        raise EntaugError(f"{what} holds {kind}, such as {texts[0][:60]}, and not sentences. {choose}.")
+    if not (own := _known_as(stated)):
+        return ""
+    found = Counter(_identify(text, own) for text in texts)
+    kin = {own, *(code for group in _KIN if own in group.split() for code in group.split())}
+    right = sum(found.pop(code, 0) for code in kin)
+    del found[""]
+    other, count = found.most_common(1)[0] if found else ("", 0)
+    if count < max(_LEAST_LINES, _MIXED * len(texts)):
+        return ""
+    name = langcodes.Language.get(other).display_name()
+    if count < _WRONG * len(texts) or right > _RIGHT * len(texts):
+        return (
+            f"{what} is partly in {name}, not {stated}: {count} of {len(texts)} sampled lines. "
+            "Are some swapped or untranslated?"
+        )
+    cause = " The sides look swapped." if other == _known_as(langs[1 - origin.side]) else ""
+    raise EntaugError(
+        f"{what} is in {name} ({count} of {len(texts)} sampled lines), but --{side}-lang is {stated}.{cause} "
+        f"{choose}, or correct the languages."
+    )
+
+
+def _sample(origin: Origin, blocks: Sequence[Block]) -> list[str]:
+    texts = []
+    for block in blocks:
+        start, end = (
+            max(origin.first - block.first, 0),
+            min(origin.first + origin.size - block.first, block.size),
+        )
+        # An odd step, or a file in which every other line is faulty would show only one kind.
+        lines = range(start, end, (end - start) * len(blocks) // _SAMPLE | 1)
+        texts += (block.source, block.target)[origin.side].take(lines)
+    return texts
+
+
+@cache
+def _cld2() -> Any:
+    import pycld2  # Its tables take memory that most tasks have no use for.
+
+    return pycld2
+
+
+@cache
+def _codes() -> dict[str, str]:
+    """CLD2's code for each language that it can tell. Some are old: iw for he."""
+    codes = dict(_cld2().LANGUAGES)
+    own = (codes[name] for name in _cld2().DETECTED_LANGUAGES)
+    return {_base(code): code for code in sorted(own, reverse=True) if langcodes.tag_is_valid(code)}
+
+
+@cache
+def _base(code: str) -> str:
+    base = langcodes.Language.get(code).prefer_macrolanguage().language or ""
+    return {"nb": "no", "fil": "tl"}.get(base, "id" if code.startswith("id") else base)
+
+
+def _known_as(code: str) -> str:
+    """Empty for a language that the identifier lacks, or in a script that it does not expect: hi-Latn."""
+    tag, base = langcodes.Language.get(code), _base(code)
+    usual = langcodes.Language.get(base or code).maximize().script
+    return base if base in _codes() and (tag.script in (None, usual) or base == "zh") else ""
+
+
+def _identify(text: str, expected: str) -> str:
+    """Empty where it is not sure. The hint settles close cases in favour of what was stated."""
+    printable = "".join(filter(str.isprintable, readable(text)))  # It refuses control characters.
+    try:
+        reliable, _, ((_, code, _, _), *_) = _cld2().detect(
+            printable, isPlainText=True, hintLanguage=_codes()[expected]
+        )
+    except _cld2().error:
+        return ""
+    return _base(code) if reliable and langcodes.tag_is_valid(code) else ""

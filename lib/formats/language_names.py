@@ -1,0 +1,79 @@
+"""Which of a file's languages are the run's two. Files say de, DE-ch, ger, German, Deutsch or 德语."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+import langcodes
+
+UNKNOWN = "und"  # `evaluate` may not be told the source language. Any but the target's then fits.
+_TAG = re.compile(r"[a-z]{2,3}(?:[-_](?:[a-z]{2}|[a-z]{4}|\d{3})){0,2}", re.IGNORECASE)
+_NAME = re.compile(r"([^\W\d_][^\s\d_,.(（]*(?: [^\W\d_]+)?)(?: ?[(（]([^()]+)[)）])?")
+_SCRIPTS = {"simplified": "Hans", "traditional": "Hant", "简体": "Hans", "繁體": "Hant", "繁体": "Hant"}
+_REGIONS = {"uk": "GB", "united kingdom": "GB", "united states": "US", "brazil": "BR", "portugal": "PT"}
+
+
+@lru_cache(1 << 10)
+def language_named(text: str) -> str:
+    """The tag of the language that a code or a name stands for, or else nothing."""
+    text = text.strip()
+    if _TAG.fullmatch(text) and langcodes.tag_is_valid(text):
+        return langcodes.standardize_tag(text)
+    if not (name := _NAME.fullmatch(text)) or not (found := _find(name[1])):
+        return ""
+    # langcodes also goes by a text's first word alone, and "English notes" names no language.
+    if " " in name[1] and found == _find(name[1].split()[0]):
+        return ""
+    qualifier = (name[2] or "").lower()
+    variant = f"{found}-{_SCRIPTS.get(qualifier) or _REGIONS.get(qualifier) or qualifier}"
+    if _TAG.fullmatch(qualifier) and qualifier.startswith(found):
+        variant = qualifier  # "English (en-GB)".
+    return language_named(variant) or found if _TAG.fullmatch(variant) else found
+
+
+def _find(name: str) -> str:
+    try:
+        return str(langcodes.find(name))
+    except LookupError:
+        return ""
+
+
+def is_major(tag: str) -> bool:
+    """Thousands of small languages have a name or a code that is also a place or a word."""
+    return len(tag.partition("-")[0]) == 2
+
+
+@lru_cache(1 << 10)
+def _fit(tag: str, wanted: str) -> int:
+    """0 for another language, 1 for another region, 2 for the language with no region, 3 for the same."""
+    if not tag:
+        return 0
+    if wanted == UNKNOWN:
+        return int(is_major(tag))
+    own, other = (langcodes.Language.get(code).prefer_macrolanguage() for code in (tag, wanted))
+    if own == other:
+        return 3
+    if {own.language, other.language} == {"no", "nb"}:
+        return 1
+    if own.language != other.language:
+        return 0
+    if not (own.script or own.territory):
+        return 2
+    if not (other.script or other.territory):
+        return 1
+    own, other = own.maximize(), other.maximize()
+    return 3 if own == other else int(own.script == other.script)
+
+
+def best_fits(tags: Sequence[str], langs: tuple[str, str]) -> tuple[list[int], list[int]]:
+    """For each of the two languages, where the tags that fit it best stand. No tag serves both."""
+    fits = [[_fit(tag, code) for tag in tags] for code in langs]
+    sides = []
+    for side, code in enumerate(langs):
+        rival = [0 if langs[1 - side] == UNKNOWN else fit for fit in fits[1 - side]]
+        own = [
+            fit * (not other if code == UNKNOWN else fit > other)
+            for fit, other in zip(fits[side], rival, strict=True)
+        ]
+        sides.append([at for at, fit in enumerate(own) if fit and fit == max(own)])
+    return sides[0], sides[1]

@@ -10,6 +10,7 @@ from entaug.lib.coref.files.annotations import as_json_line, in_order, read_anno
 from entaug.lib.coref.files.documents import refuse_overwriting, split_documents
 from entaug.lib.errors import EntaugError
 from entaug.lib.formats.readers import read_segments
+from entaug.lib.formats.segments import SOURCE, Wanted
 from entaug.lib.storage.location import Location
 
 
@@ -51,7 +52,7 @@ def resolve_file(s: ResolveSettings) -> str:
     from entaug.lib.coref.parsing.spacy_parser import SpacyParser
 
     s.require("source", "output")
-    file, segments = Location.of(s.output), read_segments(Location.of(s.source))
+    file, segments = Location.of(s.output), read_segments(Location.of(s.source), Wanted(SOURCE))
     refuse_overwriting([file], [s.source, s.documents])
     split = split_documents(segments, s.documents)
     parse, neural = (

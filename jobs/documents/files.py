@@ -18,7 +18,7 @@ from entaug.lib.coref.repair.page import render_edits
 from entaug.lib.coref.scoring.evaluation import as_text, evaluate
 from entaug.lib.errors import EntaugError
 from entaug.lib.formats.readers import read_segments
-from entaug.lib.formats.segments import Segments
+from entaug.lib.formats.segments import SOURCE, Segments, Wanted
 from entaug.lib.models.files import find_model
 from entaug.lib.storage.location import Location
 
@@ -28,7 +28,7 @@ _SECONDS_BETWEEN_LINES = 15
 
 
 def repair_files(s: RepairSettings, method: Method) -> str:
-    folder, segments = Location.of(s.output), read_segments(Location.of(s.source))
+    folder, segments = Location.of(s.output), read_segments(Location.of(s.source), Wanted(SOURCE))
     text, edits, report, made = (
         folder / name for name in ("repaired.en", "edits.jsonl", "report.html", "nbest.txt")
     )
@@ -97,7 +97,7 @@ def read_texts(
     resolver: str = "builtin",
 ) -> tuple[list[str], list[Text]]:
     """The systems' names, and the documents with each system's translation and then the reference."""
-    segments = read_segments(Location.of(source))
+    segments = read_segments(Location.of(source), Wanted(SOURCE))
     split = split_documents(segments, documents)
     columns = [read_translation(path, segments) for path in (*hypothesis, reference) if path]
     names = [Location.of(path).name for path in hypothesis]

@@ -12,19 +12,22 @@ from entaug.jobs.runtime.progress import log
 from entaug.lib.entries import Entry
 from entaug.lib.errors import EntaugError
 from entaug.lib.evaluation import groups, heldout, testset
+from entaug.lib.evaluation.lexical_names import SECOND_OPINION
 from entaug.lib.evaluation.lexicon import Lexicon
 from entaug.lib.evaluation.metrics.learned import load_bleurt, load_comet
 from entaug.lib.evaluation.metrics.lemmas import lemmatizer
 from entaug.lib.evaluation.metrics.matching import Pretokenized, Sentence
+from entaug.lib.evaluation.mismatch import storage_warning
 from entaug.lib.evaluation.page import render_evaluation
 from entaug.lib.evaluation.results import Evaluation, as_text
 from entaug.lib.evaluation.scoring import Grader
 from entaug.lib.evaluation.testset import TestSet
 from entaug.lib.evaluation.training import Training, read_training
 from entaug.lib.formats.columns import Columns
+from entaug.lib.formats.language_names import UNKNOWN
 from entaug.lib.formats.lines import Encoding
-from entaug.lib.formats.readers import read_glossary, read_segments
-from entaug.lib.formats.segments import Segments
+from entaug.lib.formats.readers import read_glossary, read_line_terms, read_segments
+from entaug.lib.formats.segments import OUTPUT, REFERENCE, SOURCE, Segments, Wanted
 from entaug.lib.formats.teaching import glossary_bytes
 from entaug.lib.formats.xc_translate import holds_questions
 from entaug.lib.languages import language
@@ -80,9 +83,14 @@ def evaluate(settings: EvaluateSettings, outputs: Mapping[str, list[str]] | None
     if s.comet and not s.source:
         raise EntaugError("COMET reads the source too. Give --source.")
 
-    references, *others = (read_segments(Location.of(file)) for file in s.reference)
-    outputs = outputs or read_systems(s.hypothesis, references)
-    sources = read_segments(Location.of(s.source)).in_order_of(references) if s.source else None
+    langs = s.source_lang or UNKNOWN, s.target_lang
+    references, *others = (read_segments(Location.of(file), Wanted(REFERENCE, langs)) for file in s.reference)
+    outputs = outputs or read_systems(s.hypothesis, references, langs)
+    sources = (
+        read_segments(Location.of(s.source), Wanted(SOURCE, langs)).in_order_of(references)
+        if s.source
+        else None
+    )
     held_out = heldout.read_names(Location.of(s.holdout), len(references.texts)) if s.holdout else []
     if any(references.terms) and not (s.dictionary or s.tagger):
         target = testset.tagged_language(references, target)
@@ -105,7 +113,7 @@ def evaluate(settings: EvaluateSettings, outputs: Mapping[str, list[str]] | None
         metric: f"model:{name}" for metric, (_, name) in models.items() if name
     }
     evaluation = Evaluation(test, grader.score(outputs, s.seed), signatures, training, held_out)
-    evaluation.warnings = _warnings(evaluation)
+    evaluation.warnings = references.warnings + _warnings(evaluation)
     return evaluation
 
 
@@ -121,7 +129,9 @@ def _with_holdout(s: EvaluateSettings) -> EvaluateSettings:
     return replace(s, dictionary=s.dictionary or str(folder / heldout.DICTIONARY))
 
 
-def read_systems(paths: Sequence[str], reference: Segments) -> dict[str, list[str]]:
+def read_systems(
+    paths: Sequence[str], reference: Segments, langs: tuple[str, str] = (UNKNOWN, UNKNOWN)
+) -> dict[str, list[str]]:
     """Each output under the shortest end of its path that tells it from the others."""
     files = [Location.of(path) for path in paths]
     shared = posixpath.commonpath([file.parent.path or "/" for file in files])
@@ -129,9 +139,17 @@ def read_systems(paths: Sequence[str], reference: Segments) -> dict[str, list[st
     outputs: dict[str, list[str]] = {}
     for number, file in enumerate(files, 1):
         name = file.name if by_name else posixpath.relpath(file.path, shared)
-        outputs[f"{name} ({number})" if name in outputs else name] = read_segments(file).in_order_of(
-            reference
+        name, first = (
+            f"{name} ({number})" if name in outputs else name,
+            read_segments(file, Wanted(OUTPUT, langs)),
         )
+        if len(first.systems) < 2:
+            outputs[name] = first.in_order_of(reference)
+            continue
+        for system in first.systems:
+            outputs[f"{name}: {system}"] = read_segments(file, Wanted(OUTPUT, langs, system)).in_order_of(
+                reference
+            )
     return outputs
 
 
@@ -141,15 +159,25 @@ def _with_dictionary(
     files, encoding = Location.of(address).expand(), Encoding(encoding_name, "--dictionary-encoding")
     code = source_lang or testset.script_language(test.sources or [])
     entries = read_glossary(files, encoding, code, target_lang).entries
-    columns = Columns(("source", code, "src"), ("target", target_lang, "tgt"))
+    columns = Columns.usual(code, target_lang)
     lexicon = Lexicon(entries, language(code), test.language)
+    if terms := [line for file in files for line in read_line_terms(file, encoding, columns) or ()]:
+        if len(terms) != len(test.references):
+            raise EntaugError(
+                f"{address} lists the terms of {len(terms)} lines, and the reference has {len(test.references)}. "
+                "Give a line for each sentence, with [] for one that has no term."
+            )
+        entities = testset.of_each_line(test, terms, language(code))
+        return replace(test, entities=entities, origin=f"terms-{lexicon.fingerprint[:8]}"), Training()
     origin = f"dictionary-{lexicon.fingerprint[:8]}"
     origin += "|source:yes" if test.sources else "|source:no"
     return replace(test, lexicon=lexicon, origin=origin), read_training(files, encoding, columns)
 
 
 def _with_entities(test: TestSet, references: Segments, dictionary: str, tagger: str) -> TestSet:
-    if test.lexicon and not tagger:
+    if test.entities and not tagger:
+        entities, cause = test.entities, f"no term of {dictionary} stands in its line of the reference."
+    elif test.lexicon and not tagger:
         sentences = enumerate(Sentence(text, test.language) for text in test.references)
         entities = [test.lexicon.entities(test.source(line), sentence) for line, sentence in sentences]
         where = "a source sentence with its translation in the reference" if test.sources else "the reference"
@@ -161,7 +189,9 @@ def _with_entities(test: TestSet, references: Segments, dictionary: str, tagger:
         return replace(test, entities=testset.tagged_entities(references, test.language), origin="tags")
     else:
         tagger = tagger or testset.default_tagger(test.language.code)
-        test = replace(test, origin=tagger)
+        test = replace(
+            test, origin=f"{tagger}+{SECOND_OPINION}" if tagger == test.language.segmenter else tagger
+        )
         entities = testset.recognized_entities(test.references, test.language, tagger)
         cause = f"{tagger} found no person, place or organization in {references.file}. Give a --dictionary."
     if not any(entities):
@@ -177,6 +207,8 @@ def _warnings(evaluation: Evaluation) -> list[str]:
                 f"The reference is tokenized and {system.name} is not, so a term beside punctuation is "
                 "missed. Tokenize it in the same way."
             )
+        elif unlike := storage_warning(system.name, system.outputs, test.references, test.language):
+            found.append(unlike)
         pairs = zip(system.outputs, test.references, strict=True)
         if empty := sum(bool(wanted.strip()) and not output.strip() for output, wanted in pairs):
             found.append(f"{system.name} is empty for {empty:,} of {len(system.outputs):,} segments.")

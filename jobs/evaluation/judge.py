@@ -12,6 +12,7 @@ from entaug.lib.evaluation import judging
 from entaug.lib.formats import answers
 from entaug.lib.formats.lines import extension
 from entaug.lib.formats.readers import read_segments
+from entaug.lib.formats.segments import REFERENCE, SOURCE, Wanted
 from entaug.lib.storage.location import Location
 
 
@@ -28,11 +29,12 @@ def _export_sentences(s: ExportSettings) -> str:
             f"A sheet compares two systems. Give --hypothesis two files, not {len(s.hypothesis)}."
         )
     sheet = _new_sheet(s.output)
-    given = {"source": s.source, "reference": s.reference}
-    shown = {name: read_segments(Location.of(path)) for name, path in given.items() if path}
+    given = {SOURCE: s.source, REFERENCE: s.reference}
+    shown = {name: read_segments(Location.of(path), Wanted(name)) for name, path in given.items() if path}
     if not shown:
         raise EntaugError("The judges need something to compare with. Give --source, --reference or both.")
-    basis = next(iter(shown.values()))
+    # WMT's XML may have a reference for only some of its documents.
+    basis = min(shown.values(), key=lambda segments: len(segments.texts))
     columns = [segments.in_order_of(basis) for segments in shown.values()]
     outputs = read_systems(s.hypothesis, basis)
 

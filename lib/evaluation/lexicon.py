@@ -7,7 +7,7 @@ from entaug.lib.entries import TERM, Entry
 from entaug.lib.evaluation.metrics.matching import ReferenceEntity, Sentence, respaced
 from entaug.lib.hashing import fingerprint
 from entaug.lib.languages.language import Language
-from entaug.lib.method.mentions import MentionFinder, NameFinder, places
+from entaug.lib.method.mentions import MentionFinder, NameFinder, Searched, spellings
 
 
 class Lexicon:
@@ -48,16 +48,20 @@ class Lexicon:
     def insertions(self, source: str | None, reference: Sentence, output: Sentence) -> list[ReferenceEntity]:
         """The dictionary's names in the output that nothing in the source or the reference calls for."""
         found = sorted(self.names.find(output.text), key=lambda one: one[1])
-        return [self._unsourced(one) for one in found if not self._has_basis(one[0], source or "", reference)]
+        if not found:
+            return []
+        lowered = (
+            Searched(respaced(source or "", self.source_language).casefold(), self.source_language),
+            Searched(reference.text.casefold(), reference.language),
+        )
+        made_up = {name for name in {one[0] for one in found} if not self._has_basis(name, *lowered)}
+        return [self._unsourced(one) for one in found if one[0] in made_up]
 
-    def _has_basis(self, translation: str, source: str, reference: Sentence) -> bool:
+    def _has_basis(self, translation: str, source: Searched, reference: Searched) -> bool:
         """Generous: any letter case, any listed translation, and in the source a part of a word too."""
         names = self._sources[translation]
-        folded = reference.text.casefold()
         forms = {form.casefold() for name in names for form in self._targets[name]}
-        if any(places(form, folded, reference.language) for form in forms):
+        if any(any(reference.places(form)) for form in forms) or any(source.places(translation.casefold())):
             return True
-        source = respaced(source, self.source_language).casefold()
-        if places(translation.casefold(), source, self.source_language):
-            return True
-        return any(name.casefold() in source for name in names)
+        spelled = (own for name in names for own in spellings(name.casefold(), self.source_language))
+        return any(own in source.searchable for own in spelled)

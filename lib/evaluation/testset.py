@@ -6,8 +6,10 @@ from dataclasses import dataclass
 
 from entaug.lib.entries import TERM, Entry
 from entaug.lib.errors import EntaugError
+from entaug.lib.evaluation.lexical_names import names_in_lexicon
 from entaug.lib.evaluation.lexicon import Lexicon
 from entaug.lib.evaluation.metrics.matching import Pretokenized, ReferenceEntity, Sentence, overlaps, respaced
+from entaug.lib.formats.glossary import GlossaryRow
 from entaug.lib.formats.segments import Segments, Term
 from entaug.lib.languages import LANGUAGES, language
 from entaug.lib.languages.language import Language
@@ -96,7 +98,7 @@ def recognized_entities(
         raise EntaugError("--tagger builtin is for mining. Here, a --dictionary is what needs no download.")
     lexical = (own for own in (target, *map(language, LANGUAGES)) if own.has_lexicon)
     if known := next((own for own in lexical if own.segmenter == tagger), None):
-        found = [_names_in_lexicon(text, known) for text in texts]
+        found = [names_in_lexicon(text, known) for text in texts]
     else:
         folder = find_model(tagger, "--tagger", "A --dictionary needs no download.").on_this_machine()
         from entaug.lib.models.devices import choose_device  # These import torch.
@@ -109,12 +111,14 @@ def recognized_entities(
     ]
 
 
-def _names_in_lexicon(text: str, known: Language) -> list[tuple[int, int, str]]:
-    found, end = [], 0
-    for name, tag in known.tagged_names(text):
-        end = text.index(name, end) + len(name)
-        if len(name) > 1:  # Names of one character are mostly none.
-            found.append((end - len(name), end, tag))
+def of_each_line(
+    test: TestSet, terms: Sequence[Sequence[GlossaryRow]], source: Language
+) -> list[list[ReferenceEntity]]:
+    """A term holds only for the line that lists it, and there however the source has inflected it."""
+    found = []
+    for reference, rows in zip(test.references, terms, strict=True):
+        own = Lexicon((Entry(row.source, row.target, row.tag) for row in rows), source, test.language)
+        found.append(own.entities(None, Sentence(reference, test.language)))
     return found
 
 
@@ -125,14 +129,15 @@ def with_held_out(test: TestSet, names: Sequence[Entry]) -> list[list[ReferenceE
         zip(names, test.references, test.entities, strict=True)
     ):
         text, sentence = respaced(name.target, test.language), respaced(reference, test.language)
-        if text not in sentence:
+        spans = places(text, sentence, test.language)
+        if not spans and text not in sentence:
             raise EntaugError(
                 f"Test sentence {line + 1} was held out for {name.target}, but its reference lacks it. "
                 "Use the files as `entaug holdout` wrote them."
             )
         if all(entity.text != text for entity in entities):
-            start = min(places(text, sentence, test.language), default=(sentence.index(text), 0))[0]
-            own = ReferenceEntity(text, start, start + len(text), name.tag, name.source)
+            start, end = min(spans) if spans else (sentence.index(text), sentence.index(text) + len(text))
+            own = ReferenceEntity(text, start, end, name.tag, name.source)
             entities = [own, *(e for e in entities if not overlaps(own[1:3], [e[1:3]]))]
         found.append(entities)
     return found

@@ -6,12 +6,13 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from entaug.lib.errors import EntaugError
-from entaug.lib.evaluation.metrics.matching import composed
 from entaug.lib.formats.cells import unescape, unquote
 from entaug.lib.formats.columns import Columns
 from entaug.lib.formats.delimited import read_rows
 from entaug.lib.formats.lines import Encoding, read_lines
+from entaug.lib.formats.readers import is_delimited
 from entaug.lib.storage.location import Location
+from entaug.lib.text.view import plain
 
 _GROUPED = re.compile(r"\d{1,3}(?:[,.'\s]\d{3})+")
 
@@ -42,12 +43,14 @@ class Training:
 
 
 def _key(name: str) -> str:
-    return "".join(composed(name).split())
+    return "".join(plain(name).split())
 
 
 def read_training(files: Iterable[Location], encoding: Encoding, columns: Columns) -> Training:
     found = []
     for file in files:
+        if not is_delimited(file, encoding):
+            continue
         header, rows = read_rows(read_lines(file, encoding), str(file), lambda row: bool(columns.find(row)))
         names = [name.lower() for name in header or ()]
         sides = columns.find(names)

@@ -1,11 +1,12 @@
 """The JSON lines of XC-Translate and of SemEval-2025's task 2: questions about entities, and their translations."""
 
+import codecs
 import json
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from entaug.lib.errors import EntaugError
-from entaug.lib.formats.lines import Encoding, read_lines
+from entaug.lib.formats.lines import Encoding, read_head, read_lines
 from entaug.lib.storage.location import Location
 
 
@@ -18,8 +19,9 @@ class MarkedQuestion(NamedTuple):
 
 
 def holds_questions(file: Location) -> bool:
-    first = next(filter(str.strip, read_lines(file, Encoding(setting=""))), "") if file.info().is_file else ""
-    return first.lstrip().startswith("{") and '"targets"' in first
+    head = read_head(file) if file.info().is_file else b""  # As bytes: it may be a zip, or XML in UTF-16.
+    first = head.removeprefix(codecs.BOM_UTF8).lstrip().partition(b"\n")[0]
+    return first.startswith(b"{") and b'"targets"' in first
 
 
 def read_questions(file: Location) -> list[MarkedQuestion]:

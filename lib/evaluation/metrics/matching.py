@@ -1,17 +1,19 @@
 """Where an output has the reference's entities. Every entity metric starts from here."""
 
 import re
-import unicodedata
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from entaug.lib.languages.language import Language, Span
 from entaug.lib.languages.unspaced import LATIN
-from entaug.lib.method.mentions import NameFinder, places
+from entaug.lib.method.mentions import NameFinder, Searched, Taken
+from entaug.lib.text.view import plain
 
 _NEEDLESS_SPACE = re.compile(f"(?<![{LATIN}]) | (?![{LATIN}])")
 _WORD = re.compile(r"\S+")
+_NEAREST = 20  # Of a name's places on each side of an entity. Only a whole document has more.
 
 
 class ReferenceEntity(NamedTuple):
@@ -28,7 +30,7 @@ class ReferenceEntity(NamedTuple):
 class Match(NamedTuple):
     place: Span | None  # The one that it takes in the output. None is a miss.
     exact: bool  # Whether that place has the reference's own text.
-    candidates: list[Span]  # Every place that has its text, taken or not.
+    candidates: list[Span]  # The places near it that have its text, taken or not.
 
 
 class Pretokenized(Language):
@@ -43,14 +45,9 @@ class Pretokenized(Language):
         return text[start - 1 : start] in ("", " ") and text[end : end + 1] in ("", " ")
 
 
-def composed(text: str) -> str:
-    """An accent may be stored apart from its letter, and it is the same name."""
-    return unicodedata.normalize("NFC", text)
-
-
 def respaced(text: str, language: Language) -> str:
-    """With single spaces, and none that a segmenter put in: raw and segmented Chinese score the same."""
-    text = " ".join(composed(text).split())
+    """In the one view of text, and with no space that a segmenter put in: raw and segmented Chinese score the same."""
+    text = plain(text)
     return text if language.spaced else _NEEDLESS_SPACE.sub("", text)
 
 
@@ -59,6 +56,10 @@ class Sentence:
         self.given = given  # What sacrebleu sees.
         self.text = respaced(given, language)  # What every span refers to.
         self.language = language
+
+    @cached_property
+    def searched(self) -> Searched:
+        return Searched(self.text, self.language)
 
     @cached_property
     def spans(self) -> list[Span]:
@@ -86,41 +87,32 @@ class Matcher:
         """Each place in the output is used once: for the entity's own text first, and longest first."""
         if not entities:
             return []
-        longer = self._names.find(output.text) if self._names else []
-
-        def find(
-            entity: ReferenceEntity, forms: Iterable[str], search: Callable[..., list[Span]]
-        ) -> list[Span]:
-            found = (span for form in forms for span in search(form, entity, reference, output))
-            return [span for span in found if not _is_hidden(span, entity, reference, longer)]
-
-        own = [find(entity, [entity.text], _as_written) for entity in entities]
-        rounds: list[Callable[[int], list[Span]]] = [
-            lambda at: own[at],
-            lambda at: find(entities[at], entities[at].forms, _as_written),
+        search = _Search(reference, output, self._names)
+        rounds: list[Callable[[ReferenceEntity], _Offers]] = [
+            lambda entity: search.offers(entity, (entity.text,), _as_written),
+            lambda entity: search.offers(entity, entity.forms, _as_written),
         ]
         if self._lemma:
-            rounds.append(
-                lambda at: find(entities[at], [entities[at].text, *entities[at].forms], self._inflected)
-            )
+            rounds.append(lambda entity: search.offers(entity, (entity.text, *entity.forms), self._inflected))
 
         taken: dict[int, Span] = {}
         for offered in rounds:
             for at in sorted(range(len(entities)), key=lambda at: -len(entities[at].text)):
-                if at not in taken and (free := [s for s in offered(at) if not overlaps(s, taken.values())]):
-                    taken[at] = min(free, key=lambda span: abs(span[0] - entities[at].start))
-        if self._lemma:
-            own = [
-                spans or find(e, [e.text], self._inflected) for e, spans in zip(entities, own, strict=True)
-            ]
-        return [
-            Match(taken.get(at), at in taken and output.text[slice(*taken[at])] == entity.text, own[at])
-            for at, entity in enumerate(entities)
-        ]
+                if at not in taken and (place := search.take_nearest(entities[at], offered(entities[at]))):
+                    taken[at] = place
 
-    def _inflected(
-        self, form: str, entity: ReferenceEntity, reference: Sentence, output: Sentence
-    ) -> list[Span]:
+        matches = []
+        for at, entity in enumerate(entities):
+            own = search.candidates(entity, rounds[0](entity))
+            if self._lemma and not own:
+                own = search.candidates(entity, search.offers(entity, (entity.text,), self._inflected))
+            exact = at in taken and output.text[slice(*taken[at])].replace(" ", "") == entity.text.replace(
+                " ", ""
+            )
+            matches.append(Match(taken.get(at), exact, own))
+        return matches
+
+    def _inflected(self, form: str, whole: bool, output: Sentence) -> list[Span]:
         assert self._lemma
         wanted = [self._lemma(word) for word in output.language.words(form)]
         lemmas = [self._lemma(word) for word in output.words]
@@ -131,22 +123,71 @@ class Matcher:
         ]
 
 
-def _as_written(form: str, entity: ReferenceEntity, reference: Sentence, output: Sentence) -> list[Span]:
-    if form != entity.text or reference.language.is_whole(reference.text, entity.start, entity.end):
-        return places(form, output.text, output.language)
+def _as_written(form: str, whole: bool, output: Sentence) -> list[Span]:
+    if whole:
+        return [output.searched.view.raw_span(*span) for span in output.searched.places(form)]
     # The reference has it inside a word, as a segmenter may see it, so the output may too.
     return [found.span() for found in re.finditer(re.escape(form), output.text)]
 
 
-def _is_hidden(
-    span: Span, entity: ReferenceEntity, reference: Sentence, names: list[tuple[str, int, int]]
-) -> bool:
-    """Whether the place is part of a longer name, which the reference does not have around the entity."""
-    return any(
-        start <= span[0]
-        and span[1] <= end
-        and span != (start, end)
-        and name not in entity.forms
-        and not reference.text.startswith(name, max(0, entity.start - (span[0] - start)))
-        for name, start, end in names
-    )
+class _Offers(NamedTuple):
+    """The places of some forms in an output, in order."""
+
+    every: list[Span]
+    free: list[Span]  # Without those that were found to be taken.
+
+
+class _Search:
+    """One output. All mentions of a name share its places, so the work grows with the segment, not its square."""
+
+    def __init__(self, reference: Sentence, output: Sentence, names: NameFinder | None) -> None:
+        self._reference, self._output = reference, output
+        self._longer = sorted(
+            (start, end, name) for name, start, end in (names.find(output.text) if names else ())
+        )
+        self._offers: dict[tuple[object, ...], _Offers] = {}
+        self._taken = Taken(len(output.text))
+
+    def offers(
+        self, entity: ReferenceEntity, forms: tuple[str, ...], find: Callable[..., list[Span]]
+    ) -> _Offers:
+        whole = self._reference.language.is_whole(self._reference.text, entity.start, entity.end)
+        if (key := (find, forms, whole or entity.text)) not in self._offers:
+            found = sorted(
+                span for form in forms for span in find(form, whole or form != entity.text, self._output)
+            )
+            self._offers[key] = _Offers(found, list(found))
+        return self._offers[key]
+
+    def take_nearest(self, entity: ReferenceEntity, offers: _Offers) -> Span | None:
+        while True:
+            near = _around(offers.free, entity.start)
+            if not (gone := [span for span in near if not self._taken.is_free(*span)]):
+                break
+            for span in gone:
+                del offers.free[bisect_left(offers.free, span)]
+        for span in sorted(near, key=lambda span: abs(span[0] - entity.start)):
+            if not self._is_hidden(span, entity):
+                self._taken.take(*span)
+                return span
+        return None
+
+    def candidates(self, entity: ReferenceEntity, offers: _Offers) -> list[Span]:
+        return [span for span in _around(offers.every, entity.start) if not self._is_hidden(span, entity)]
+
+    def _is_hidden(self, span: Span, entity: ReferenceEntity) -> bool:
+        """Whether the place is part of a longer name, which the reference does not have around the entity."""
+        if not (index := bisect_left(self._longer, (span[0] + 1,))):
+            return False
+        start, end, name = self._longer[index - 1]
+        return (
+            span[1] <= end
+            and span != (start, end)
+            and name not in entity.forms
+            and not self._reference.text.startswith(name, max(0, entity.start - (span[0] - start)))
+        )
+
+
+def _around(spans: list[Span], at: int) -> list[Span]:
+    middle = bisect_left(spans, (at,))
+    return spans[max(middle - _NEAREST, 0) : middle + _NEAREST]

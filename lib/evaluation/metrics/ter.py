@@ -6,16 +6,20 @@ Tokens are turned into characters: a shift is then a slice, and rapidfuzz bounds
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz.distance import Levenshtein
 
-from entaug.lib.evaluation.metrics.matching import ReferenceEntity, Sentence, overlaps
+from entaug.lib.evaluation.metrics.matching import ReferenceEntity, Sentence
+from entaug.lib.method.mentions import Taken
 
 ENTITY_COST = 2
 _LONGEST_SHIFT, _FARTHEST_SHIFT, _MOST_SHIFTS_TRIED = 10, 50, 1000
+# The table of costs takes the product of the two lengths, so a segment with more tokens is scored in pieces.
+_LONGEST_WHOLE, _PIECE = 1000, 250
 
 
 class _Shift(NamedTuple):
@@ -27,8 +31,10 @@ def term(entities: Sequence[ReferenceEntity], reference: Sentence, output: Sente
     """The cost of the edits, over the reference's plain length."""
     if not reference.words:
         return float(bool(output.words))
-    marked = [(entity.start, entity.end) for entity in entities]
-    costs = [ENTITY_COST if marked and overlaps(span, marked) else 1 for span in reference.spans]
+    marked = Taken(len(reference.text))
+    for entity in entities:
+        marked.take(entity.start, entity.end)
+    costs = [1 if marked.is_free(*span) else ENTITY_COST for span in reference.spans]
     return edit_cost(output.words, reference.words, costs) / len(reference.words)
 
 
@@ -36,7 +42,28 @@ def edit_cost(output: Sequence[str], reference: Sequence[str], costs: Sequence[i
     """`costs` has the price of adding or replacing each reference token. Any other edit costs 1."""
     letters = {token: chr(number) for number, token in enumerate(dict.fromkeys(reference), 1)}
     text = "".join(letters.get(token, "\0") for token in output)
-    goal = Goal("".join(map(letters.__getitem__, reference)), costs)
+    goal = "".join(map(letters.__getitem__, reference))
+    if max(len(text), len(goal)) <= _LONGEST_WHOLE:
+        return _cost(text, Goal(goal, costs), _MOST_SHIFTS_TRIED)
+    cuts = _cuts(text, goal)
+    return sum(
+        _cost(text[start:end], Goal(goal[first:last], costs[first:last]), _MOST_SHIFTS_TRIED // 10)
+        for (start, first), (end, last) in pairwise(cuts)
+    )
+
+
+def _cuts(text: str, goal: str) -> list[tuple[int, int]]:
+    """Points on the cheapest path without shifts, which rapidfuzz finds in little memory."""
+    cuts = [(0, 0)]
+    for _, start, end, first, last in Levenshtein.opcodes(text, goal).as_list():
+        for step in range(max(end - start, last - first)):
+            point = min(start + step, end), min(first + step, last)
+            if max(point[0] - cuts[-1][0], point[1] - cuts[-1][1]) >= _PIECE:
+                cuts.append(point)
+    return [*cuts, (len(text), len(goal))]
+
+
+def _cost(text: str, goal: "Goal", most_tried: int) -> int:
     surcharge = goal.least_surcharge(text)
     table = goal.table(text)
     made = tried = 0
@@ -44,7 +71,7 @@ def edit_cost(output: Sequence[str], reference: Sequence[str], costs: Sequence[i
         shifts = []
         for group in _shifts(text, goal.text, *goal.align(text, table)):
             shifts += group
-            if tried + len(shifts) >= _MOST_SHIFTS_TRIED:
+            if tried + len(shifts) >= most_tried:
                 return made + int(table[-1, -1])
         tried += len(shifts)
         best, chosen = (int(table[-1, -1]), (-_LONGEST_SHIFT - 1, 0, 0)), None

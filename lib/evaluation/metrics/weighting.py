@@ -4,18 +4,21 @@ An n-gram inside a reference entity counts `weight` times in the reference's tot
 has that whole entity, it also counts `weight` times in the matches and in the output's total.
 """
 
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from itertools import accumulate, pairwise
 
 from sacrebleu.metrics import BLEU, CHRF
 
-from entaug.lib.evaluation.metrics.matching import Match, ReferenceEntity, Sentence, composed
+from entaug.lib.evaluation.metrics.matching import Match, ReferenceEntity, Sentence
+from entaug.lib.text.view import plain
 
 WEIGHT = 4
 
 
-def weighted(plain: Sequence[float], inside: Sequence[int], weight: float) -> list[float]:
-    return [count + (weight - 1) * extra for count, extra in zip(plain, inside, strict=True)]
+def weighted(usual: Sequence[float], inside: Sequence[int], weight: float) -> list[float]:
+    return [count + (weight - 1) * extra for count, extra in zip(usual, inside, strict=True)]
 
 
 class Inside:
@@ -25,12 +28,17 @@ class Inside:
         self, entities: Sequence[ReferenceEntity], reference: Sentence, cut: Callable[[str], list[str]]
     ) -> None:
         self._cut = cut
-        tokens = cut(composed(reference.given)) if entities else []
-        # Tokenizers mostly add spaces, but may also read &amp; as one character.
+        tokens = cut(plain(reference.given)) if entities else []
+        # Tokenizers mostly add spaces, but may also drop a marker such as <skipped>.
         only_spaced = len("".join(tokens)) == len(reference.text) - reference.text.count(" ")
         pieces = str.split if only_spaced else cut
+        # Offsets are counted without spaces, in which tokens and text agree.
+        offsets = {0: 0}
+        for before, at in pairwise(sorted({0, *(at for e in entities for at in (e.start, e.end))})):
+            offsets[at] = offsets[before] + len("".join(pieces(reference.text[before:at])))
+        starts = [0, *accumulate(map(len, tokens))]
         self._tokens = [
-            list(_between(tokens, *(len("".join(pieces(reference.text[:at]))) for at in (e.start, e.end))))
+            tokens[bisect_left(starts, offsets[e.start]) : bisect_right(starts, offsets[e.end]) - 1]
             for e in entities
         ]
 
@@ -42,19 +50,11 @@ class Inside:
         kept = [tokens for tokens, match in zip(self._tokens, matches, strict=True) if match.exact]
         counts = [0] * order
         if kept:
-            have = self._cut(composed(output.given))
+            have = self._cut(plain(output.given))
             for n in range(1, min(order, max(map(len, kept))) + 1):
                 wanted = Counter(gram for tokens in kept for gram in _ngrams(tokens, n))
                 counts[n - 1] = (wanted & Counter(_ngrams(have, n))).total()
         return counts
-
-
-def _between(tokens: list[str], start: int, end: int) -> Iterator[str]:
-    at = 0
-    for token in tokens:
-        if start <= at and at + len(token) <= end:
-            yield token
-        at += len(token)
 
 
 def _ngrams(tokens: list[str], n: int) -> Iterator[tuple[str, ...]]:

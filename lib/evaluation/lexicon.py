@@ -61,7 +61,7 @@ class Lexicon:
         """Generous: any letter case, any listed translation, and in the source a part of a word too."""
         names = self._sources[translation]
         forms = {form.casefold() for name in names for form in self._targets[name]}
-        if any(any(reference.places(form)) for form in forms) or any(source.places(translation.casefold())):
+        if any(map(reference.places, forms)) or source.places(translation.casefold()):
             return True
         spelled = (own for name in names for own in spellings(name.casefold(), self.source_language))
         return any(own in source.searchable for own in spelled)

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +13,7 @@ COPY, LENGTH, SLIPPED = "copy_of_its_source", "far_off_in_length", "sides_slippe
 
 _NO_LETTER = re.compile(r"[\W_]+")
 _CHARACTERS_PER_UNSPACED = 3  # A Chinese character says about as much as three letters.
+_RUN = 12
 _LEAST_PAIRS = 30
 _MOST_RATIO, _SLACK = 2.2, 15  # Short sentences differ by more, so both sides get some characters added.
 
@@ -27,6 +29,13 @@ Stretch = tuple[int, int]  # Its first line, from 0, and the line after its last
 
 def is_copy(source: str, target: str) -> bool:
     """Whether the source is left untranslated, perhaps with its translation beside it."""
+    # Most translations have no such long run of characters in common.
+    if min(len(source), len(target)) >= 4 * _RUN and not any(
+        own[at : at + _RUN] in other
+        for own, other in ((source, target), (target, source))
+        for at in (_RUN, 2 * _RUN)
+    ):
+        return False
     shorter, longer = sorted((_NO_LETTER.sub("", side).casefold() for side in (source, target)), key=len)
     return shorter == longer or (len(shorter) >= 25 and shorter in longer)
 
@@ -39,10 +48,14 @@ def usual_ratio(lengths: Lengths, source: Language, target: Language) -> float:
     return float(_CHARACTERS_PER_UNSPACED ** (target.spaced - source.spaced))
 
 
-def is_far_off(source: int, target: int, ratio: float) -> bool:
-    """Of two lengths. They are compared in the units of the wordier side."""
-    sides = source * max(ratio, 1) + _SLACK, target / min(ratio, 1) + _SLACK
-    return max(sides) > _MOST_RATIO * min(sides)
+def is_far_off(lengths: Lengths, ratio: float) -> NDArray[np.bool_]:
+    source, target = _log_lengths(lengths, ratio)
+    return np.abs(target - source) > math.log(_MOST_RATIO)
+
+
+def _log_lengths(lengths: Lengths, ratio: float) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """Both in the units of the wordier side."""
+    return np.log(lengths[0] * max(ratio, 1) + _SLACK), np.log(lengths[1] / min(ratio, 1) + _SLACK)
 
 
 def slipped_stretches(
@@ -73,20 +86,27 @@ def slipped_stretches(
 
 def _length_evidence(lengths: Lengths, ratio: float) -> NDArray[np.float64]:
     """For each line, the log odds that its lengths are those of two neighbours rather than of one pair."""
-    source, target = np.log(lengths[0] * max(ratio, 1) + _SLACK), np.log(lengths[1] / min(ratio, 1) + _SLACK)
+    source, target = _log_lengths(lengths, ratio)
     apart = np.abs(target - source)
     true = 0.14  # The mean of `apart` in real translations.
     slipped = max(true, float(np.abs(target - np.roll(source, 7)).mean()))
     return np.clip(apart / true - apart / slipped + math.log(true / slipped), None, 2)
 
 
-def _likeliest_stretches(evidence: NDArray[np.float64]) -> list[Stretch]:
-    """Viterbi's path through two states, of which "slipped" gains each line's evidence."""
+def _likeliest_stretches(evidence: NDArray[np.float64]) -> Iterator[Stretch]:
+    """The search is slow, so it is run only where the evidence has piled up high enough to start a stretch."""
     sums = np.concatenate([[0], evidence.cumsum()])
-    if (sums - np.minimum.accumulate(sums)).max() < _SWITCH:
-        return []
-    lead, leads = -_SWITCH / 2, []  # Of the best path that ends slipped over the best that ends true.
-    for gain in evidence.tolist():
+    piled = sums - np.minimum.accumulate(sums)
+    bottoms = np.append(np.flatnonzero(piled == 0), len(evidence) + 1)
+    for after in np.unique(np.searchsorted(bottoms, np.flatnonzero(piled >= _SWITCH))).tolist():
+        first, last = bottoms[after - 1 : after + 1].tolist()
+        yield from ((first + start, first + end) for start, end in _viterbi(evidence[first:last].tolist()))
+
+
+def _viterbi(evidence: list[float]) -> list[Stretch]:
+    """The best path through two states, of which "slipped" gains each line's evidence."""
+    lead, leads = -_SWITCH, []  # Of the best path that ends slipped over the best that ends true.
+    for gain in evidence:
         leads.append(lead := max(-_SWITCH, min(lead, _SWITCH)) + gain)
     slipped, states = leads[-1] > 0, []
     for lead in reversed(leads):

@@ -1,6 +1,7 @@
 """Finding mentions: a source name in the source sentence, and its translation in the target."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -10,6 +11,10 @@ from entaug.lib.languages.language import Language, Span
 from entaug.lib.text.addresses import addresses
 from entaug.lib.text.tokens import tokenizations
 from entaug.lib.text.view import View, folded, plain, readable
+
+# Cheap signs that a name may be part of a host's name. Few sentences have one.
+_IN_HOST = (".", "-")
+_HOST_GOES_ON = re.compile(r"[.-]\w").match
 
 
 class Occurrence(NamedTuple):
@@ -35,37 +40,39 @@ spellings = lru_cache(1 << 16)(_spellings)
 
 
 class Searched:
-    """A sentence, made ready for any number of searches. Its spans are those of `text`, the folded view."""
+    """A sentence's folded view, made ready for any number of searches."""
 
-    __slots__ = ("_addresses", "_language", "_origin", "searchable", "text", "view")
+    __slots__ = ("_addresses", "_language", "_origin", "searchable", "text")
 
-    def __init__(self, raw: str, language: Language) -> None:
-        self._language = language
-        self.view = View(raw)
-        self.text = folded(self.view.text)
-        self.searchable, self._origin = language.searchable(self.text)
+    def __init__(self, text: str, language: Language) -> None:
+        self.text, self._language = text, language
+        self.searchable, self._origin = language.searchable(text)
         self._addresses: dict[int, Span] | None = None  # By each of their characters.
 
-    def span_of(self, start: int, end: int) -> Span:
-        """Of a match in `searchable`."""
-        return (start, end) if self._origin is None else (self._origin[start], self._origin[end - 1] + 1)
+    def place(self, start: int, end: int) -> Span | None:
+        """Where a match in `searchable` stands in `text`. None if it cuts a word or an address."""
+        text = self.text
+        if self._origin is not None:
+            start, end = self._origin[start], self._origin[end - 1] + 1
+        if not self._language.is_whole(text, start, end):
+            return None
+        if "/" in text or "@" in text or text[start - 1 : start] in _IN_HOST or _HOST_GOES_ON(text, end):
+            if self._addresses is None:
+                self._addresses = {at: span for span in addresses(text) for at in range(*span)}
+            around = self._addresses.get(start) or self._addresses.get(end - 1)
+            if around and (around[0] < start or end < around[1]):  # A name may be a whole one: Amazon.com.
+                return None
+        return start, end
 
-    def stands_alone(self, start: int, end: int) -> bool:
-        """Whether the span cuts no word and no address. A name may be a whole address: Amazon.com."""
-        if self._addresses is None:
-            self._addresses = {at: span for span in addresses(self.text) for at in range(*span)}
-        around = self._addresses and (self._addresses.get(start) or self._addresses.get(end - 1))
-        if around and (around[0] < start or end < around[1]):
-            return False
-        return self._language.is_whole(self.text, start, end)
-
-    def places(self, name: str) -> Iterator[Span]:
+    def places(self, name: str) -> list[Span]:
+        found = []
         for spelling in spellings(name, self._language):
             at = self.searchable.find(spelling)
             while at >= 0:
-                if self.stands_alone(*(span := self.span_of(at, at + len(spelling)))):
-                    yield span
+                if span := self.place(at, at + len(spelling)):
+                    found.append(span)
                 at = self.searchable.find(spelling, at + 1)
+        return found
 
 
 class Taken:
@@ -102,77 +109,92 @@ class NameFinder:
 
     def touches(self, text: str) -> bool:
         """Whether any name stands in the text, as a whole word or not."""
-        return bool(self._search(self._language.searchable(folded(readable(text)))[0]))
+        return self.touches_view(folded(readable(text)))
+
+    def touches_view(self, text: str) -> bool:
+        return bool(self._search(self._language.searchable(text)[0]))
 
     def find(self, text: str) -> list[tuple[str, int, int]]:
         """Each name with its span, longest first."""
-        sentence = Searched(text, self._language)
-        return [(name, *sentence.view.raw_span(start, end)) for name, start, end in self.find_in(sentence)]
+        view = View(text)
+        return [
+            (name, *view.raw_span(start, end)) for name, start, end in self.find_in_view(folded(view.text))
+        ]
 
-    def find_in(self, sentence: Searched) -> list[tuple[str, int, int]]:
+    def find_in_view(self, text: str) -> list[tuple[str, int, int]]:
+        sentence = Searched(text, self._language)
         matches = self._search(sentence.searchable, True)
-        if len(matches) > 1:
-            matches.sort(key=lambda match: (match[1] - match[2], match[1]))
-        found, taken = [], Taken(len(sentence.text))
-        for index, first, last in matches:
-            start, end = sentence.span_of(first, last)
-            if taken.is_free(start, end) and sentence.stands_alone(start, end):
+        if len(matches) == 1:
+            span = sentence.place(matches[0][1], matches[0][2])
+            return [(self._names[matches[0][0]], *span)] if span else []
+        matches.sort(key=lambda match: (match[1] - match[2], match[1]))
+        found, taken = [], Taken(len(sentence.searchable))
+        for index, start, end in matches:
+            if taken.is_free(start, end) and (span := sentence.place(start, end)):
                 taken.take(start, end)
-                found.append((self._names[index], start, end))
+                found.append((self._names[index], *span))
         return found
 
 
 def places(name: str, text: str, language: Language) -> list[Span]:
     """Where one name stands in a sentence as whole words."""
-    sentence = Searched(text, language)
-    return [sentence.view.raw_span(*span) for span in sentence.places(name)]
+    view = View(text)
+    return [view.raw_span(*span) for span in Searched(folded(view.text), language).places(name)]
 
 
 class MentionFinder:
     def __init__(self, entries: Iterable[tuple[str, str]], source: Language, target: Language) -> None:
-        self._source, self._target = source, target
+        self._target = target
         self._translations: dict[str, tuple[str, ...]] = {}
         for name, translation in entries:
             known = (*self._translations.get(name, ()), translation)
             self._translations[name] = known if len(known) == 1 else tuple(sorted(known, key=_longest))
         self._names = NameFinder(self._translations, source)
-        self.touches = self._names.touches
+        self.touches, self.touches_view = self._names.touches, self._names.touches_view
 
     def find(self, source: str, target: str) -> list[Occurrence]:
         """Every occurrence of a source name, each with its translation where the target has one."""
-        sides = Searched(source, self._source), Searched(target, self._target)
-        return [in_raw_text(found, *sides) for found in self.find_in(*sides)]
+        views = View(source), View(target)
+        return [
+            in_raw_text(one, *views) for one in self.find_in_views(*(folded(view.text) for view in views))
+        ]
 
-    def find_in(self, source: Searched, target: Searched) -> list[Occurrence]:
-        names = self._names.find_in(source)
-        if len(names) > 1:
-            # Papua New Guinea takes its place before Guinea can.
-            names.sort(key=lambda name: (-len(self._translations[name[0]][0]), name[1]))
-        found, taken = [], Taken(len(target.text))
-        offers: dict[str, Iterator[tuple[str, int, int]]] = {}
+    def find_in_views(self, source: str, target: str) -> list[Occurrence]:
+        """The same, in texts that are folded views already."""
+        if not (names := self._names.find_in_view(source)):
+            return []
+        sentence = Searched(target, self._target)
+        if len(names) == 1:  # The usual case, in which no two names compete for a place.
+            for translation in self._translations[names[0][0]]:
+                if spans := sentence.places(translation):
+                    return [Occurrence(*names[0], translation, *spans[0])]
+            return [Occurrence(*names[0])]
+        # Papua New Guinea takes its place before Guinea can.
+        names.sort(key=lambda name: (-len(self._translations[name[0]][0]), name[1]))
+        found, taken = [], Taken(len(target))
+        offers: dict[str, list[tuple[str, int, int]]] = {}  # The best last.
         first: dict[str, tuple[str, int, int]] = {}
         for name, start, end in names:
-            if name not in offers:
-                offers[name] = self._free_places(name, target, taken)
-            # A translator may name once what the source names twice.
-            place = next(offers[name], None) or first.get(name, ("", 0, 0))
-            first.setdefault(name, place)
+            if (own := offers.get(name)) is None:
+                own = [(one, *span) for one in self._translations[name] for span in sentence.places(one)][
+                    ::-1
+                ]
+                offers[name] = own
+            while own and not taken.is_free(own[-1][1], own[-1][2]):
+                own.pop()
+            if own:
+                place = own.pop()
+                taken.take(place[1], place[2])
+                first.setdefault(name, place)
+            else:
+                place = first.get(name, ("", 0, 0))  # A translator may name once what the source names twice.
             found.append(Occurrence(name, start, end, *place))
         return found
 
-    def _free_places(self, name: str, target: Searched, taken: Taken) -> Iterator[tuple[str, int, int]]:
-        for translation in self._translations[name]:
-            for start, end in target.places(translation):
-                if taken.is_free(start, end):
-                    taken.take(start, end)
-                    yield translation, start, end
 
-
-def in_raw_text(found: Occurrence, source: Searched, target: Searched) -> Occurrence:
-    if source.view.text is source.view.raw and target.view.text is target.view.raw:
-        return found
-    place = target.view.raw_span(found.target_start, found.target_end) if found.target else (0, 0)
-    return Occurrence(found.source, *source.view.raw_span(found.start, found.end), found.target, *place)
+def in_raw_text(found: Occurrence, source: View, target: View) -> Occurrence:
+    place = target.raw_span(found.target_start, found.target_end) if found.target else (0, 0)
+    return Occurrence(found.source, *source.raw_span(found.start, found.end), found.target, *place)
 
 
 def _longest(name: str) -> tuple[int, str]:

@@ -2,25 +2,26 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from itertools import chain, compress, starmap
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from entaug.lib.entries import entity_id
 from entaug.lib.hashing import hash64, pair_hash
 from entaug.lib.languages.language import Language
 from entaug.lib.method import faults
-from entaug.lib.method.mentions import MentionFinder, Occurrence, Searched, in_raw_text
+from entaug.lib.method.mentions import MentionFinder, Occurrence
 from entaug.lib.method.swaps.writing import cuts_cue
-from entaug.lib.rows import table_of
 from entaug.lib.text.style import Style, packed, style_of
+from entaug.lib.text.view import View, folded, unusual
 
 # In characters. A longer line is no sentence: it is copied through, but never searched.
 MAX_LINE_LENGTH = 10_000
 _REACH = 300  # Characters on each side of a name. No cue and no usual context lies farther away.
-_PAIRS_PER_STEP = 2000
 
 SCHEMA = pa.schema(
     [
@@ -39,6 +40,7 @@ SCHEMA = pa.schema(
     ]
 )
 Pair = tuple[int, str, str]
+_Name = tuple[str, int, int]  # A text, and a name's span in it.
 
 
 def is_overlong(source: str, target: str) -> bool:
@@ -62,7 +64,7 @@ class Scanner:
 
     def survey(self, pairs: Sequence[Pair]) -> Survey:
         sources, targets = ([pair[side] for pair in pairs] for side in (1, 2))
-        lengths = np.fromiter(map(len, sources), np.int64), np.fromiter(map(len, targets), np.int64)
+        lengths = _lengths(sources, targets)
         styles = style_of(sources, self.source.shows_tokens), style_of(targets, self.target.shows_tokens)
         return Survey(lengths, faults.usual_ratio(lengths, self.source, self.target), styles)
 
@@ -70,59 +72,100 @@ class Scanner:
         """`survey` is that of the block, where these pairs are only some of it."""
         pairs = list(pairs)
         survey = survey or self.survey(pairs)
-        # One step at a time over many rows. The matcher's tables and jieba's would otherwise push
+        # One step at a time over all the rows. The matcher's tables and jieba's would otherwise push
         # each other out of the processor's cache.
-        named = [pair for pair in pairs if self.finder.touches(pair[1]) and not is_overlong(pair[1], pair[2])]
-        rows: list[tuple[object, ...]] = []
-        for at in range(0, len(named), _PAIRS_PER_STEP):
-            sides = [
-                (line, Searched(source, self.source), Searched(target, self.target))
-                for line, source, target in named[at : at + _PAIRS_PER_STEP]
-            ]
-            for pair, found in zip(sides, [self.finder.find_in(*pair[1:]) for pair in sides], strict=True):
-                if found:
-                    rows += self._rows(*pair, found, survey)
-        table = table_of(rows, SCHEMA.remove(len(SCHEMA) - 1))
-        return table.append_column("styles", pa.repeat(packed(survey.styles), len(table)))
+        sources = _Viewed([pair[1] for pair in pairs])
+        named = [at for at, text in enumerate(sources.texts) if self.finder.touches_view(text)]
+        named = [at for at in named if not is_overlong(pairs[at][1], pairs[at][2])]
+        sources, targets = sources.only(named), _Viewed([pairs[at][2] for at in named])
+        by_pair = list(map(self.finder.find_in_views, sources.texts, targets.texts))
+        rows = np.repeat(np.arange(len(named)), list(map(len, by_pair)))
+        if not len(rows):
+            return SCHEMA.empty_table()
+        names, starts, ends, translations, target_starts, target_ends = zip(
+            *chain.from_iterable(by_pair), strict=True
+        )
+        is_mention = list(map(bool, translations))
 
-    def _rows(
-        self, line: int, source: Searched, target: Searched, found: list[Occurrence], survey: Survey
-    ) -> Iterable[tuple[object, ...]]:
-        pair, fault = pair_hash(source.view.text, target.view.text), ""
-        if faults.is_far_off(len(source.text), len(target.text), survey.ratio):
-            fault = faults.LENGTH
-        first = found[0]
-        if source.text[first.start : first.end] in target.text and faults.is_copy(source.text, target.text):
-            fault = faults.COPY
+        def of_mentions(values: Iterable[Any], otherwise: object) -> list[Any]:
+            own = iter(values)
+            return [next(own) if translated else otherwise for translated in is_mention]
+
         reach = max(_REACH, 30 * self.window)
-        for one in found:
-            name, start, end, translation, target_start, target_end = in_raw_text(one, source, target)
-            place = entity_id(name, translation), start, end, target_start, target_end
-            if not translation:
-                yield line, 0, *place, hash64(""), "", "", ""
-                continue
-            here = _near(source.text, one.start, one.end, reach)
-            there = _near(target.text, one.target_start, one.target_end, reach)
-            cues = (
-                _cues(self.source, survey.styles[0], name, *here),
-                _cues(self.target, survey.styles[1], translation, *there),
-            )
-            yield line, pair, *place, hash64(self.source.context(*here, self.window)), *cues, fault
+        here = sources.near(compress(zip(rows.tolist(), starts, ends, strict=True), is_mention), reach)
+        there = targets.near(
+            compress(zip(rows.tolist(), target_starts, target_ends, strict=True), is_mention), reach
+        )
+        contexts = [hash64(self.source.context(text, start, end, self.window)) for text, start, end in here]
+        columns = [
+            np.array([pairs[at][0] for at in named])[rows],
+            np.array(list(map(pair_hash, sources.readable, targets.readable)))[rows] * is_mention,
+            list(map(entity_id, names, translations)),
+            *sources.raw_spans(rows, starts, ends),
+            *targets.raw_spans(rows, target_starts, target_ends),
+            of_mentions(contexts, 0),
+            of_mentions(_cues(self.source, survey.styles[0], compress(names, is_mention), here), ""),
+            of_mentions(_cues(self.target, survey.styles[1], filter(None, translations), there), ""),
+            pc.if_else(
+                is_mention, _faults(sources.texts, targets.texts, by_pair, survey.ratio).take(rows), ""
+            ),
+            pa.repeat(packed(survey.styles), len(rows)),
+        ]
+        return pa.table(columns, schema=SCHEMA)
 
 
-def _near(text: str, start: int, end: int, reach: int) -> tuple[str, int, int]:
-    """A name's surroundings, so that the work for one mention does not grow with its line."""
-    if len(text) <= 2 * reach:
-        return text, start, end
-    first = max(start - reach, 0)
-    return text[first : end + reach], start - first, end - first
+class _Viewed:
+    """Many sentences as their folded views. Most are their own, and cost nothing."""
+
+    def __init__(self, raw: list[str]) -> None:
+        self.readable, self.texts = raw, list(raw)
+        self._views = {at: View(raw[at]) for at in unusual(raw)}
+        for at, view in self._views.items():
+            self.readable[at], self.texts[at] = view.text, folded(view.text)
+
+    def only(self, rows: list[int]) -> "_Viewed":
+        self.readable, self.texts = [self.readable[at] for at in rows], [self.texts[at] for at in rows]
+        self._views = {row: self._views[at] for row, at in enumerate(rows) if at in self._views}
+        return self
+
+    def near(self, spans: Iterable[tuple[int, int, int]], reach: int) -> list[_Name]:
+        """Each name in its surroundings alone, so that the work for one mention does not grow with its line."""
+        found = [(self.texts[row], start, end) for row, start, end in spans]
+        for at, (text, start, end) in enumerate(found):
+            if len(text) > 2 * reach:
+                first = max(start - reach, 0)
+                found[at] = text[first : end + reach], start - first, end - first
+        return found
+
+    def raw_spans(
+        self, rows: NDArray[np.int64], starts: Sequence[int], ends: Sequence[int]
+    ) -> list[list[int]]:
+        spans = [list(starts), list(ends)]
+        for at in np.flatnonzero(np.isin(rows, list(self._views))).tolist():
+            if ends[at]:
+                spans[0][at], spans[1][at] = self._views[rows[at]].raw_span(starts[at], ends[at])
+        return spans
 
 
-def _cues(language: Language, style: Style, name: str, text: str, start: int, end: int) -> str:
-    cues = language.cues(text, start, end)
-    if style.some_tokenized and language.shows_tokens(text):
-        cues += cuts_cue(name, text[start:end])
+def _cues(language: Language, style: Style, names: Iterable[str], places: list[_Name]) -> list[str]:
+    cues = list(starmap(language.cues, places))
+    if style.some_tokenized:
+        for at, (name, (text, start, end)) in enumerate(zip(names, places, strict=True)):
+            cues[at] += cuts_cue(name, text[start:end]) if language.shows_tokens(text) else ""
     return cues
+
+
+def _faults(sources: list[str], targets: list[str], found: list[list[Occurrence]], ratio: float) -> pa.Array:
+    own = np.where(faults.is_far_off(_lengths(sources, targets), ratio), faults.LENGTH, "").tolist()
+    for at, (source, target, names) in enumerate(zip(sources, targets, found, strict=True)):
+        # A copy has the source's names, which spares most pairs the comparison.
+        if names and source[names[0].start : names[0].end] in target and faults.is_copy(source, target):
+            own[at] = faults.COPY
+    return pa.array(own, pa.string())
+
+
+def _lengths(sources: Sequence[str], targets: Sequence[str]) -> faults.Lengths:
+    return np.fromiter(map(len, sources), np.int64), np.fromiter(map(len, targets), np.int64)
 
 
 def with_slips(mentions: pa.Table, survey: Survey) -> tuple[pa.Table, list[faults.Stretch]]:

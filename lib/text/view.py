@@ -9,9 +9,12 @@ import html.entities
 import re
 import unicodedata
 from bisect import bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from entaug.lib.text.marks import HAN_AND_KANA, NAME_DOTS
 
@@ -30,7 +33,10 @@ _BREAK = re.compile(r"<[ /]*(?:br|p|li|t[dhr]|div|h\d)\b", re.IGNORECASE)
 _INVISIBLE = re.compile("[\u00ad\u061c\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]+")
 _SPACES = re.compile(r"\s{2,}|[^\S ]")
 _SPLIT_HYPHEN = re.compile(" @-@ ")  # Moses writes a hyphen so when it cuts a word there.
-_FOLDS = dict.fromkeys("’‘ʼ´＇", "'") | dict.fromkeys("‐‑", "-") | dict.fromkeys(NAME_DOTS, "·")
+_TEXTS_AT_ONCE = 500
+_FOLDS = (
+    dict.fromkeys("’‘ʼ´＇", "'") | dict.fromkeys("‐‑", "-") | dict.fromkeys(NAME_DOTS.replace("·", ""), "·")
+)
 _LOOK_ALIKE = re.compile(f"[{''.join(_FOLDS)}]")
 _STOP_IN_NAME = re.compile(f"[.．](?<=[{HAN_AND_KANA}].)(?=[{HAN_AND_KANA}])")  # 蒂姆．库克.
 
@@ -131,12 +137,45 @@ def _gap(tags: re.Match[str]) -> str:
 
 
 @cache
+def _marks_and_twins() -> tuple[str, str]:
+    """What joins the letter before it, as Hangul's vowels do too, and what Unicode has a second code for."""
+    # The ideographs and Hangul's syllables are neither.
+    characters = [
+        *map(chr, range(0x300, 0x3400)),
+        *map(chr, range(0xA000, 0xAC00)),
+        *map(chr, range(0xF900, 0x10000)),
+    ]
+    marks = "".join(c for c in characters if unicodedata.category(c)[0] == "M" or "\u1160" <= c <= "\u11ff")
+    return marks, "".join(c for c in characters if not unicodedata.is_normalized("NFC", c))
+
+
+@cache
 def _composable() -> re.Pattern[str]:
-    """A letter with its marks or Hangul's vowels and finals, or a character that has a twin."""
-    characters = [chr(code) for code in range(0x300, 0x10000)]
-    marks = "".join(c for c in characters if unicodedata.category(c)[0] == "M")
-    twins = "".join(c for c in characters if not unicodedata.is_normalized("NFC", c))
-    return re.compile(f".[{marks}\u1160-\u11ff]+|[{twins}\U0002f800-\U0002fa1d]")
+    marks, twins = _marks_and_twins()
+    return re.compile(f".[{marks}]+|[{twins}\U0002f800-\U0002fa1d]")
+
+
+def unusual(texts: Sequence[str]) -> list[int]:
+    """Those of many texts that may differ from their folded view. This is ten times as fast as asking each."""
+    found: list[int] = []
+    for first in range(0, len(texts), _TEXTS_AT_ONCE):
+        some = texts[first : first + _TEXTS_AT_ONCE]
+        codes = np.frombuffer("|".join(some).encode("utf-32-le", "surrogatepass"), np.uint32)
+        marked = _may_change().take(codes, mode="clip")
+        before, after = codes[:-1], codes[1:]
+        marked[1:] |= ((before == 32) & (after == 32)) | ((before > 0x3040) & (after == ord(".")))
+        ends = np.cumsum(np.fromiter(map(len, some), np.int64, len(some)) + 1)
+        found += (np.unique(np.searchsorted(ends, np.flatnonzero(marked), "right")) + first).tolist()
+    return found
+
+
+@cache
+def _may_change() -> NDArray[np.bool_]:
+    """By code point. The last stands for all the higher ones too."""
+    characters = "".join(map(chr, range(0x10000)))
+    table = ~np.fromiter(map(str.isprintable, characters), bool)
+    table[[ord(c) for c in ("&", "<", "@", "．", *_FOLDS, *"".join(_marks_and_twins()))]] = True
+    return table
 
 
 def readable(text: str) -> str:

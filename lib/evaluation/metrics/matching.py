@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from entaug.lib.languages.language import Language, Span
 from entaug.lib.languages.unspaced import LATIN
-from entaug.lib.method.mentions import NameFinder, Searched, Taken
-from entaug.lib.text.view import plain
+from entaug.lib.method.mentions import NameFinder, Taken, places
+from entaug.lib.text.addresses import addresses
+from entaug.lib.text.view import View, plain
 
 _NEEDLESS_SPACE = re.compile(f"(?<![{LATIN}]) | (?![{LATIN}])")
 _WORD = re.compile(r"\S+")
@@ -57,9 +58,15 @@ class Sentence:
         self.text = respaced(given, language)  # What every span refers to.
         self.language = language
 
+    def stands_alone(self, start: int, end: int) -> bool:
+        """Whether a search for a name could find it here, and not only inside a word, a URL or a tag."""
+        return self.language.is_whole(self.text, start, end) and not self._hidden.intersection(
+            range(start, end)
+        )
+
     @cached_property
-    def searched(self) -> Searched:
-        return Searched(self.text, self.language)
+    def _hidden(self) -> set[int]:
+        return {at for span in (*addresses(self.text), *View(self.text).markup) for at in range(*span)}
 
     @cached_property
     def spans(self) -> list[Span]:
@@ -125,8 +132,8 @@ class Matcher:
 
 def _as_written(form: str, whole: bool, output: Sentence) -> list[Span]:
     if whole:
-        return [output.searched.view.raw_span(*span) for span in output.searched.places(form)]
-    # The reference has it inside a word, as a segmenter may see it, so the output may too.
+        return places(form, output.text, output.language)
+    # The reference has it inside a word, as a segmenter may see it, or inside a URL, so the output may too.
     return [found.span() for found in re.finditer(re.escape(form), output.text)]
 
 
@@ -151,7 +158,7 @@ class _Search:
     def offers(
         self, entity: ReferenceEntity, forms: tuple[str, ...], find: Callable[..., list[Span]]
     ) -> _Offers:
-        whole = self._reference.language.is_whole(self._reference.text, entity.start, entity.end)
+        whole = self._reference.stands_alone(entity.start, entity.end)
         if (key := (find, forms, whole or entity.text)) not in self._offers:
             found = sorted(
                 span for form in forms for span in find(form, whole or form != entity.text, self._output)

@@ -21,6 +21,7 @@ from entaug.lib.hashing import digest
 from entaug.lib.method import entities
 from entaug.lib.mining.strays import strays
 from entaug.lib.storage.cache import Stage, stage_key
+from entaug.lib.text.view import plain
 
 
 def given_and_mined(
@@ -35,8 +36,8 @@ def given_and_mined(
     work.dropped["dictionary_rows"].update(glossary.dropped)
     if not mining:
         return to_table(glossary.entries)
-    given = {entry.source for entry in glossary.entries}  # The user's word on a name is final.
-    mined = [entry for entry in mine(work, corpus, mining) if entry.source not in given]
+    given = {plain(entry.source) for entry in glossary.entries}  # The user's word on a name is final.
+    mined = [entry for entry in mine(work, corpus, mining) if plain(entry.source) not in given]
     wanted = [entry for entry in mined if entry not in mining.rejected]
     for warning in mining.rejected.tried_on(mined).doubts():
         work.progress.warn(warning)

@@ -50,7 +50,7 @@ def check_side(langs: tuple[str, str], task: tuple[Origin, list[Block]]) -> str:
         else "Check --source and --target"
     )
     if len(texts) < _LEAST_LINES:
-        return ""
+        return "" if texts or origin.size < _LEAST_LINES else f"{what} is empty in every sampled line."
     if (kind := kind_of_cells(texts)) != TEXT:
         raise EntaugError(f"{what} holds {kind}, such as {texts[0][:60]}, and not sentences. {choose}.")
     if not (own := _known_as(stated)):

@@ -15,6 +15,9 @@ NESTED = "translation"  # Hugging Face's layout: one column that maps each langu
 
 
 _QUALIFIER = re.compile(r" ?\(.*\)$|[ _-](?:text|name|term|sentence|segment)s?$|-[a-z]{2,4}$")
+_PREFIX = re.compile(
+    r"^(?i:text|name|term|sentence|segment|label)s?[ _.-](\w[\w-]*)$|^\w+ ?\((.*)\)$"
+)  # term_en.
 _NUMBER = re.compile(r"(?:column_)?([0-9]{1,4})")
 _LONGEST_HEADING = 40
 
@@ -86,32 +89,33 @@ class Columns:
 def _find(columns: Columns, exact: tuple[str, ...], where: str) -> tuple[int, int] | None:
     for headings in [exact] if columns.named else (exact, tuple(map(_without_qualifier, exact))):
         for source, target in zip(columns.source, columns.target, strict=True):
-            if source != target and headings.count(source.lower()) == headings.count(target.lower()) == 1:
-                return headings.index(source.lower()), headings.index(target.lower())
-        if not columns.named and (found := _by_language(columns.langs, exact, where)):
-            return found
+            sides = [
+                [at for at, own in enumerate(headings) if own == name.lower()] for name in (source, target)
+            ]
+            if source != target and all(sides):
+                return _one_each(sides, (source, target), exact, where)
+        if not columns.named and all(fits := best_fits(list(map(language_of_heading, exact)), columns.langs)):
+            return _one_each(fits, columns.langs, exact, where)
     return None
 
 
-def _by_language(langs: tuple[str, str], headings: tuple[str, ...], where: str) -> tuple[int, int] | None:
-    sources, targets = best_fits([language_of_heading(heading) for heading in headings], langs)
-    if not (sources and targets):
-        return None
-    for code, fitting in zip(langs, (sources, targets), strict=True):
-        if len(fitting) > 1:
-            if not where:
-                return None
+def _one_each(
+    sides: Sequence[list[int]], wanted: tuple[str, str], headings: tuple[str, ...], where: str
+) -> tuple[int, int] | None:
+    for name, fitting in zip(wanted, sides, strict=True):
+        if len(fitting) > 1 and where:
             raise EntaugError(
-                f"{where}: the columns {' and '.join(f'{at + 1} ({headings[at]})' for at in fitting)} both fit the "
-                f"language {code}. Head the ones that you want source and target, or give the language's region."
+                f"{where}: the columns {' and '.join(f'{at + 1} ({headings[at]})' for at in fitting)} both fit "
+                f"{name}. Head just the two that you want source and target, or give the language's region."
             )
-    return sources[0], targets[0]
+    return (sides[0][0], sides[1][0]) if len(sides[0]) == len(sides[1]) == 1 else None
 
 
 def language_of_heading(heading: str) -> str:
     if len(heading) >= _LONGEST_HEADING:
         return ""
-    return language_named(heading) or language_named(_without_qualifier(heading.lower()))
+    plainer = _without_qualifier(heading.lower())
+    return language_named(heading) or language_named(plainer) or language_named(_PREFIX.sub(r"\1\2", heading))
 
 
 def split_sides(table: pa.Table, columns: Columns, name: str) -> tuple[list[str], list[str], pa.Table]:

@@ -8,8 +8,9 @@ TEXT, NUMBERS = "text", "numbers"
 _KINDS = {
     NUMBERS: re.compile(r"[-+\d.,:/% ]*\d(?:[eE][-+]?\d+)?[-+.%]?"),
     "URLs": re.compile(r"(?:[a-z]+://|www\.|[\w-]+(?:\.[\w-]+)+/)\S*"),
-    "ids or labels": re.compile(r"(?=[!-~]*\d)[!-~]*[^\W_]|[a-z]{2,3}(?:[-_][A-Za-z]{2,4})?", re.ASCII),
+    "ids": re.compile(r"(?=[!-~]*\d)[!-~]{9,}[^\W_]", re.ASCII),
 }
+_LABEL = re.compile(r"[a-z]{2,3}(?:[-_][A-Za-z]{2,4})?")
 _LETTER = re.compile(r"[^\W\d_]")
 
 
@@ -19,7 +20,8 @@ def kind_of_cells(cells: Sequence[str]) -> str:
     for kind, pattern in _KINDS.items():
         if full and sum(bool(pattern.fullmatch(cell)) for cell in full) >= 0.8 * len(full):
             return kind
-    return TEXT
+    is_code = 0 < 2 * len(set(full)) <= len(full) and all(map(_LABEL.fullmatch, full))
+    return "language codes" if is_code else TEXT
 
 
 def worded(cells: Iterable[str]) -> Iterator[str]:

@@ -42,26 +42,32 @@ def glossary_of(files: Mapping[str, Iterable[GlossaryRow]]) -> Glossary:
     glossary = Glossary()
     tags: dict[tuple[str, str], str] = {}
     spellings = {tag.lower(): tag for tag in TAGS}
-    respelled: tuple[dict[str, str], ...] = ({}, {})
+    # Two spellings of a name are one entry. It keeps the user's own, unless a row has the plain one.
+    written: dict[str, str] = {}
     for file, rows in files.items():
         for line, source, target, tag, has_header, left_out in rows:
             glossary.has_header |= has_header
             if left_out or not (source and target):
                 glossary.dropped[left_out or "rows_with_an_empty_side"] += 1
                 continue
-            source, target = _first_spelling(source, respelled[0]), _first_spelling(target, respelled[1])
             if len(source) > MAX_NAME_LENGTH or len(target) > MAX_NAME_LENGTH:
                 raise EntaugError(
                     f"{file}, line {line}: a name is past the limit of {MAX_NAME_LENGTH} characters."
                 )
             tag = spellings.setdefault(tag.lower(), tag)
-            if (known := tags.get((source, target))) is not None:
+            key = plain(source) or source, plain(target) or target
+            for name, own in zip(key, (source, target), strict=True):
+                if name == own and name in written:
+                    written[name] = name
+                elif name != own and key not in tags:
+                    written.setdefault(name, own)
+            if (known := tags.get(key)) is not None:
                 if known and tag and known != tag:
                     raise EntaugError(
                         f"{file}, line {line}: {source} → {target} is both {known} and {tag}. Keep one."
                     )
                 glossary.dropped["repeated_rows"] += 1
-            tags[source, target] = tag or known or ""
+            tags[key] = tag or known or ""
             if len(tags) > MAX_ENTRIES:
                 raise EntaugError(f"{file} is past the limit of {MAX_ENTRIES:,} entries.")
     if not tags and glossary.dropped[OTHER_LANGUAGES]:
@@ -76,13 +82,11 @@ def glossary_of(files: Mapping[str, Iterable[GlossaryRow]]) -> Glossary:
             f"{next(iter(files))} holds no entry. It needs the columns source and target, and optionally tag, "
             "with tabs, commas or semicolons between them."
         )
-    glossary.entries = [Entry(source, target, tag) for (source, target), tag in tags.items()]
+    glossary.entries = [
+        Entry(written.get(source, source), written.get(target, target), tag)
+        for (source, target), tag in tags.items()
+    ]
     return glossary
-
-
-def _first_spelling(name: str, known: dict[str, str]) -> str:
-    """Rows that spell one name in two ways must share its mentions."""
-    return known.setdefault(plain(name), name)
 
 
 def clean(cell: str) -> str:

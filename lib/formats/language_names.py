@@ -49,7 +49,7 @@ def _fit(tag: str, wanted: str) -> int:
     if not tag:
         return 0
     if wanted == UNKNOWN:
-        return int(is_major(tag))
+        return int(is_major(tag) and tag not in ("id", "no"))  # Those head a column of numbers.
     own, other = (langcodes.Language.get(code).prefer_macrolanguage() for code in (tag, wanted))
     if own == other:
         return 3

@@ -121,7 +121,7 @@ READERS = {
         sgm.read_sentences,
     ),
     "fairseq": _TEXT._replace(
-        name="fairseq's output", opening=fairseq_log.OPENING, pairs=None, segments=fairseq_log.read_segments
+        name="fairseq's output", opening=fairseq_log.OPENING, segments=fairseq_log.read_segments
     ),
     "bars": Format(
         "pairs with ||| between them",

@@ -3,14 +3,13 @@
 import itertools
 import re
 from collections.abc import Iterator
-from functools import partial
 
 import pyarrow as pa
 
 from entaug.lib.errors import EntaugError
 from entaug.lib.formats.columns import Columns
 from entaug.lib.formats.contents import NUMBERS, TEXT, kind_of_cells, worded
-from entaug.lib.formats.delimited import Row, read_rows
+from entaug.lib.formats.delimited import Row, cells_of, headerless_separator, read_rows
 from entaug.lib.formats.lines import Encoding, read_lines
 from entaug.lib.rows import batches
 from entaug.lib.storage.location import Location
@@ -85,10 +84,17 @@ def below_header(file: Location, rows: Rows, columns: Columns) -> tuple[Row | No
     head = list(itertools.islice(rows, 10))
     # A TSV corpus has no header, but a row that names both columns is no sentence pair.
     above = next((at for at, (_, row) in enumerate(head, 1) if columns.is_header(row, str(file))), 0)
-    if any(len(row) > 1 and all(row[:2]) for _, row in head[: max(above - 1, 0)]):
+    is_pair = any(len(row) > 1 and all(row[:2]) for _, row in head[: max(above - 1, 0)])
+    if is_pair or _all_name_languages([row for _, row in head], columns):
         above = 0
     header = [cell.strip() for cell in head[above - 1][1]] if above else None
     return header, itertools.chain(head[above:], rows)
+
+
+def _all_name_languages(head: list[Row], columns: Columns) -> bool:
+    """Some corpora give the two language codes in every row. None of those is a header."""
+    full = [row for row in head if any(row)]
+    return len(full) > 2 and all(columns.is_header(row) for row in full)
 
 
 def read_tsv(file: Location, encoding: Encoding, columns: Columns) -> Iterator[pa.Table]:
@@ -103,7 +109,12 @@ def read_bars(file: Location, encoding: Encoding, columns: Columns) -> Iterator[
 
 
 def read_csv(file: Location, encoding: Encoding, columns: Columns) -> Iterator[pa.Table]:
-    is_header = partial(columns.is_header, where=str(file))
+    head = list(itertools.islice(read_lines(file, encoding), 10))
+    has_codes = _all_name_languages([cells_of(line, headerless_separator(head)) for line in head], columns)
+
+    def is_header(row: Row) -> bool:
+        return not has_codes and columns.is_header(row, str(file))
+
     header, rows = read_rows(read_lines(file, encoding), str(file), is_header, True)
     first = list(itertools.islice(rows, 1))
     if not header and first and len(first[0][1]) > 2 and None in columns.numbers:

@@ -54,6 +54,8 @@ def _sides(
 def _places(codes: tuple[str, ...], langs: tuple[str, str]) -> tuple[list[int], list[int]]:
     tags = [language_named(code) or language_named(code.partition("-")[0]) for code in codes]
     sides = best_fits(tags, langs)
+    if codes[1:] == ("",) and any(sides):  # XLIFF 1.2 need not name its target's language.
+        return ([0], [1]) if sides[0] else ([1], [0])
     for code, side in zip(langs, sides, strict=True):
         if len(variants := sorted({tags[at] for at in side})) > 1:
             raise ValueError(

@@ -8,7 +8,6 @@ from entaug.lib.storage.location import Location
 
 # <g>, <pc> and <mrk> hold text.
 _CODES = frozenset({"bpt", "ept", "it", "ph", "x", "bx", "ex", "sc", "ec", "sm", "em"})
-_UNTRANSLATED = ("new", "needs-translation")  # Tools fill such a target with a copy of the source.
 
 
 def read_units(file: Location) -> Iterator[Unit]:
@@ -21,14 +20,21 @@ def read_units(file: Location) -> Iterator[Unit]:
             _language(unit, source, "source-language", "srcLang"),
             _language(unit, target, "target-language", "trgLang"),
         )
-        if target is None or unit.get("translate") == "no" or target.get("state") in _UNTRANSLATED:
-            yield Unit(unit.sourceline, [(langs[0], text_of(source, _CODES))])
+        own = text_of(source, _CODES)
+        if target is None or (_is_untranslated(unit, target) and text_of(target, _CODES) == own):
+            yield Unit(unit.sourceline, [(langs[0], own)])
             continue
         sources, targets = _sentences(unit.find("{*}seg-source")), _sentences(target)
-        both = [(own, targets.get(key)) for key, own in sources.items()] if targets else []
+        both = [(mark, targets.get(key)) for key, mark in sources.items()] if targets else []
         for sides in both or [(source, target)]:
             texts = ["" if side is None else text_of(side, _CODES) for side in sides]
             yield Unit(unit.sourceline, list(zip(langs, texts, strict=True)))
+
+
+def _is_untranslated(unit: Element, target: Element) -> bool:
+    """Tools fill the target of such a unit with a copy of its source."""
+    states = {unit.get("state"), target.get("state")}
+    return unit.get("translate") == "no" or bool(states & {"new", "initial", "needs-translation"})
 
 
 def _language(unit: Element, side: Element | None, *attributes: str) -> str:

@@ -6,6 +6,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from html.entities import codepoint2name
 from typing import NamedTuple
 
 from entaug.lib.text.marks import HAN_AND_KANA, NAME_DOTS
@@ -33,7 +34,10 @@ class Style(NamedTuple):
     def stored(self, text: str) -> str:
         """Readable text, escaped and decomposed in this style."""
         if self.escapes:
-            text = text.translate({ord(character): entity for character, entity in self.escapes})
+            table = {ord(character): entity for character, entity in self.escapes}
+            if letter := next((entity for character, entity in self.escapes if _is_accented(character)), ""):
+                table = {ord(c): _entity_like(letter, c) for c in text if _is_accented(c)} | table
+            text = text.translate(table)
         return unicodedata.normalize("NFD", text) if self.decomposed else text
 
     def in_sentence(self, sentence: str, shows_tokens: ShowsTokens) -> "Style":
@@ -42,9 +46,10 @@ class Style(NamedTuple):
         escapes = {c: entity for c, entity in self.escapes if c not in bare}
         if "'" in bare and "'" in dict(self.escapes):
             escapes = {}
+        escapes |= {c: entity for c, entity in own if c not in bare}
         decomposed, tokenized = _is_decomposed(sentence), shows_tokens(sentence)
         return self._replace(
-            escapes=_completed(escapes | {c: entity for c, entity in own if c not in bare}, bare),
+            escapes=_completed(escapes, bare),
             decomposed=self.decomposed if decomposed is None else decomposed,
             tokenized=self.tokenized if tokenized is None else tokenized and self.some_tokenized,
         )
@@ -83,10 +88,21 @@ def _bare_and_escapes(text: str) -> tuple[str, list[tuple[str, str]]]:
 
 def _completed(escapes: dict[str, str], bare: str) -> tuple[tuple[str, str], ...]:
     """Whatever escapes anything escapes the ampersand, and Moses' escapes come together."""
+    if any(map(_is_accented, escapes)) and any(map(_is_accented, bare)):
+        escapes = {c: entity for c, entity in escapes.items() if not _is_accented(c)}
     if escapes:
         implied = _MOSES if "&apos;" in escapes.values() else {"&": "&amp;"}
         escapes = {c: entity for c, entity in implied.items() if c not in bare} | escapes
     return tuple(sorted(escapes.items()))
+
+
+def _is_accented(character: str) -> bool:
+    return character.isalpha() and not character.isascii()
+
+
+def _entity_like(other: str, character: str) -> str:
+    name = None if other.startswith("&#") else codepoint2name.get(ord(character))
+    return f"&{name};" if name else f"&#{ord(character)};"
 
 
 def _is_decomposed(text: str) -> bool | None:

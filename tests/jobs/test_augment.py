@@ -171,7 +171,8 @@ def test_a_tokenized_corpus_stays_tokenized(run, spark, out, sample_pairs):
     run(spark.createDataFrame(tokenized, "source string, target string"), **FRAME)
     rows = out.synthetic()
     assert len(rows) > 300
-    assert all(f" {row['entity_source']} " in f" {row['source']} " for row in rows)
+    cut = (" ".join(language("zh").words(row["entity_source"])) for row in rows)
+    assert all(f" {name} " in f" {row['source']} " for name, row in zip(cut, rows, strict=True))
     assert not any(f"{row['entity_target']}'" in row["target"] for row in rows)
 
 

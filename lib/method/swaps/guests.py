@@ -44,7 +44,9 @@ def find_guests(entities: pa.Table) -> NDArray[np.bool_]:
     tag = entities["tag"].combine_chunks().dictionary_encode().indices.to_numpy()
     count, taught = entities["count"].to_numpy(), entities["taught"].to_numpy()
     unseen = count == 0
-    starved = np.bincount(tag, count) < np.minimum(_PER_UNSEEN * np.bincount(tag, unseen), _PLENTY)
+    starved = np.bincount(tag, entities["hosts"].to_numpy()) < np.minimum(
+        _PER_UNSEEN * np.bincount(tag, unseen), _PLENTY
+    )
     return (taught | (unseen & starved[tag])) & (entities["planned"].to_numpy() > 0)
 
 
@@ -52,7 +54,7 @@ def have_hosts(entities: pa.Table, guests: NDArray[np.bool_]) -> bool:
     """Whether the dictionary's own mentions are enough for each kind of guest."""
     kind = np.array([kind_of(tag) for tag in entities["tag"].to_pylist()])
     count, wanted = (
-        entities["count"].to_numpy(),
+        entities["hosts"].to_numpy(),
         np.where(entities["taught"].to_numpy(), _PER_TAUGHT, _PER_UNSEEN),
     )
     return all(

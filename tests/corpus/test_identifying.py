@@ -1,0 +1,53 @@
+import pytest
+
+from entaug.lib.corpus.blocks import pair_sides
+from entaug.lib.corpus.identifying import check_side, sampled_blocks
+from entaug.lib.errors import EntaugError
+from tests.corpus.test_text import side
+
+ENGLISH = [
+    f"The children went to the market {n} times, because their mother had asked them." for n in range(12)
+]
+GERMAN = [
+    f"Die Kinder gingen {n} Mal auf den Markt, weil ihre Mutter sie darum gebeten hatte." for n in range(12)
+]
+
+
+def check(folder, sources, targets, langs=("en", "de")):
+    """`sources` has each file's lines by its name."""
+    files = {name: "".join(f"{line}\n" for line in lines).encode() for name, lines in sources.items()}
+    corpus = pair_sides(side(folder, files), side(folder, {"b": "\n".join(targets).encode()}))
+    tasks = [(origin, sampled_blocks(origin, corpus.blocks)) for origin in corpus.origins]
+    return [warning for task in tasks if (warning := check_side(langs, task))]
+
+
+@pytest.mark.parametrize(
+    ("lines", "message"),
+    [
+        (GERMAN, r"a2, the source, is in German .* --source-lang is en\. The sides look swapped"),
+        ([f"1.0{n}" for n in range(12)], "a2, the source, holds numbers, such as 1.00,"),
+        ([f"https://example.org/{n}" for n in range(12)], "holds URLs"),
+        ([line.replace(" ", " ▁") for line in ENGLISH], "cut into subwords, with SentencePiece's ▁"),
+    ],
+)
+def test_one_wrong_file_among_right_ones_is_named(tmp_path, lines, message):
+    with pytest.raises(EntaugError, match=message):
+        check(tmp_path, {"a1": ENGLISH * 9, "a2": lines}, GERMAN * 10)
+
+
+def test_a_file_that_is_partly_wrong_gets_a_warning(tmp_path):
+    (warning,) = check(tmp_path, {"a": ENGLISH + GERMAN}, GERMAN * 2)
+    assert "partly in German, not en: 12 of 24" in warning
+
+
+@pytest.mark.parametrize(
+    ("lines", "langs"),
+    [
+        (ENGLISH, ("en-GB", "deu_Latn")),
+        (GERMAN, ("gsw", "de")),  # The identifier lacks Swiss German.
+        (ENGLISH, ("hi-Latn", "de")),
+        (["Yes.", "OK", "Berlin", "2024", "a\x00\x1b\ufffe", ""] * 2, ("en", "de")),
+    ],
+)
+def test_no_alarm_where_the_identifier_cannot_know(tmp_path, lines, langs):
+    assert check(tmp_path, {"a": lines}, GERMAN, langs) == []

@@ -30,7 +30,7 @@ def table_from(value: Any, name: str) -> pa.Table:
 def _columns_of(value: Any, name: str) -> dict[str, Any]:
     if isinstance(value, Mapping) and value and all(isinstance(own, list) for own in value.values()):
         return {str(column): own for column, own in value.items()}
-    rows = (
+    rows: list[Any] = (
         list(value.items() if isinstance(value, Mapping) else value)
         if isinstance(value, Iterable)
         else [None]

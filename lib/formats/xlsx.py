@@ -28,7 +28,7 @@ def worksheets(file: Location) -> list[tuple[str, list[Row]]]:
     try:
         with warnings.catch_warnings(action="ignore"):  # About styles that openpyxl does not keep.
             for sheet in openpyxl.load_workbook(data, read_only=True, data_only=True).worksheets:
-                sheet.reset_dimensions()  # type: ignore[attr-defined]  # Some programs save a wrong size.
+                sheet.reset_dimensions()  # Some programs save a wrong size.
                 rows = [[_text(value) for value in row] for row in sheet.values]
                 if sheet.sheet_state == "visible" and any(map(any, rows)):
                     found.append((sheet.title, _trimmed(rows)))

@@ -63,7 +63,7 @@ class Scanner:
     window: int
 
     def survey(self, pairs: Sequence[Pair]) -> Survey:
-        sources, targets = ([pair[side] for pair in pairs] for side in (1, 2))
+        sources, targets = [pair[1] for pair in pairs], [pair[2] for pair in pairs]
         lengths = _lengths(sources, targets)
         styles = style_of(sources, self.source.shows_tokens), style_of(targets, self.target.shows_tokens)
         return Survey(lengths, faults.usual_ratio(lengths, self.source, self.target), styles)

@@ -120,5 +120,5 @@ def packed(styles: tuple[Style, Style]) -> str:
 @lru_cache(256)
 def unpacked(cell: str) -> tuple[Style, Style]:
     sides = json.loads(cell) if cell else (Style(), Style())
-    source, target = (Style(tuple(map(tuple, escapes)), *rest) for escapes, *rest in sides)
+    source, target = (Style(tuple(dict(escapes).items()), *rest) for escapes, *rest in sides)
     return source, target

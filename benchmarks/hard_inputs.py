@@ -53,12 +53,16 @@ def returns(folder, size):
 
 
 def tmx(folder, size):
-    side = '<tuv xml:lang="{}"><seg>Sentence {} of a memory, about as long as most that are in one.</seg></tuv>'
+    side = (
+        '<tuv xml:lang="{}"><seg>Sentence {} of a memory, about as long as most that are in one.</seg></tuv>'
+    )
     with (folder / "a.tmx").open("w") as file:
         file.write("<tmx><body>\n")
         file.writelines(f"<tu>{side.format('en', n)}{side.format('de', n)}</tu>\n" for n in range(size))
         file.write("</body></tmx>")
-    return lambda: sum(map(len, read_table(Location.of(folder / "a.tmx"), Encoding(), Columns.usual("en", "de"))))
+    return lambda: sum(
+        map(len, read_table(Location.of(folder / "a.tmx"), Encoding(), Columns.usual("en", "de")))
+    )
 
 
 CASES = {mentions: 400, entities: 490, punctuation: 4990, returns: 250_000, tmx: 250_000}

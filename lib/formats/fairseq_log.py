@@ -9,7 +9,9 @@ from entaug.lib.storage.location import Location
 
 _SCORE = r"-?(?:\d+\.\d+(?:e-?\d+)?|inf|nan)"
 # After `cut -c3-`, a line has lost its letter.
-_LINE = re.compile(rf"(?:([HD])-(\d+)(?:\t{_SCORE}(?=\t|$))?|([ST])-(\d+)|()(\d+)\t{_SCORE})(?:\t(.*)|$)")
+_LINE = re.compile(
+    rf"(?:([HD])-(\d+)(?:\t[^\t]*(?=\t)|\t{_SCORE}$)?|([ST])-(\d+)|()(\d+)\t{_SCORE})(?:\t(.*)|$)"
+)
 OPENING = re.compile(rf"(?:.*\n)*?[HDST]-\d+\t|\d+\t(?=-){_SCORE}\t")
 # D is H after detokenizing.
 _LETTERS = {SOURCE: ["S"], REFERENCE: ["T", "D", "H", ""]}

@@ -66,8 +66,8 @@ def header_row(name: str, rows: list[Row], columns: Columns) -> int:
 
 def _has_language_codes(rows: Iterable[Row]) -> bool:
     """DeepL's layout: two terms and their two languages in each row, with no header."""
-    full = [[clean(cell) for cell in row] for row in rows if any(row)]
-    with_codes = [len(row) >= 4 and all(map(_CODE.fullmatch, row[2:4])) and not any(row[4:]) for row in full]
+    full = [[clean(cell) for cell in row[2:4]] for row in rows if any(row[2:])]  # A title has fewer cells.
+    with_codes = [len(codes) == 2 and all(map(_CODE.fullmatch, codes)) for codes in full]
     return bool(full) and with_codes[0] and 2 * sum(with_codes) > len(full)
 
 
@@ -80,6 +80,7 @@ def terms_in(
     has_codes = not header and _has_language_codes(row for _, row in head)
     if has_codes:
         header = ["source", "target", "source_lang", "target_lang"]
+        header += [""] * (max(len(row) for _, row in head) - len(header))
     elif not header:
         _refuse_other_languages(file, head, columns.langs)
     source_at, target_at = columns.find(header or []) or (0, 1)
@@ -139,8 +140,10 @@ def _refuse_other_languages(file: str, head: Rows, langs: tuple[str, str]) -> No
     tags = [language_of_heading(clean(cell)) for cell in row]
     known = {tag.partition("-")[0] for tag in tags if is_major(tag)}
     sides = best_fits(tags, langs)
-    if len(known) > 1 and (
-        any(sides) or all(len(cell) > 3 for cell, tag in zip(row, tags, strict=True) if tag)
+    has_tag_column = any(clean(cell).lower() in _TAG_HEADINGS for cell in row) and any(sides)
+    if has_tag_column or (
+        len(known) > 1
+        and (any(sides) or all(len(cell) > 3 for cell, tag in zip(row, tags, strict=True) if tag))
     ):
         lacking = " or ".join(code for code, found in zip(langs, sides, strict=True) if not found)
         raise EntaugError(

@@ -16,6 +16,7 @@ from entaug.lib.storage.location import Location
 
 _BARS = re.compile(r" ?\|\|\| ?")
 BARS_OPENING = re.compile(r"(?:[^\t\n]*?(?<!\S)\|\|\|(?!\S)[^\t\n]*(?:\n|\Z)){2}|[^\t\n]* \|\|\| [^\t\n]*\Z")
+_NO_VALUE = ("nan", "inf", "infinity", "na", "null", "none")
 Rows = Iterator[tuple[int, Row]]
 
 
@@ -50,7 +51,10 @@ def from_cells(file: Location, header: Row | None, rows: Rows, columns: Columns)
 def _heads_numbers(first: Row, others: list[Row]) -> bool:
     """A word on top of a column of numbers is a heading, whatever it says."""
     columns = zip(first, *others[:50], strict=False)
-    return any(top.isidentifier() and kind_of_cells(rest) == NUMBERS for top, *rest in columns)
+    return any(
+        top.isidentifier() and top.lower() not in _NO_VALUE and kind_of_cells(rest) == NUMBERS
+        for top, *rest in columns
+    )
 
 
 def _names_without_header(file: Location, rows: list[Row], columns: Columns) -> Row:

@@ -10,7 +10,7 @@ import ahocorasick_rs
 from entaug.lib.languages.language import Language, Span
 from entaug.lib.text.addresses import addresses
 from entaug.lib.text.tokens import tokenizations
-from entaug.lib.text.view import View, folded, plain, readable
+from entaug.lib.text.view import View, folded, readable
 
 # Cheap signs that a name may be part of a host's name. Few sentences have one.
 _IN_HOST = (".", "-")
@@ -30,7 +30,7 @@ class Occurrence(NamedTuple):
 
 def _spellings(name: str, language: Language) -> tuple[str, ...]:
     """The name's own spelling comes first."""
-    forms = tokenizations(plain(name) or name)
+    forms = tokenizations(folded(readable(name)).strip() or name)
     if len(forms) == 1:
         return language.spellings(forms[0])
     return tuple(dict.fromkeys(spelling for form in forms for spelling in language.spellings(form)))

@@ -254,6 +254,7 @@ def test_damage_in_any_stream_is_an_error(tmp_path, ending, compress):
     [
         '"Vienna","Wien","EN","DE"\n"Vienna","Vienne","EN","FR"\n"Mailand","Milan","de","en"\n',
         "source,target,source_lang,target_lang\nVienna,Wien,en,de\nMilan,Mailand,en,de\nRome,Roma,en,it\n",
+        "sep=;\nOur names;;;\nVienna;Wien;EN;DE;note\nMilan;Mailand;EN;DE;\n",
         "id;Français;Deutsch;Anglais\n1;Vienne;Wien;Vienna\n2;Milan;Mailand;Milan\n",
         "id,note,en,de\n1,,Vienna,Wien\n2,,Milan,Mailand\n",
         "Vi\u00adenna\tWien\nVienna\tWien\nMilan\tMailand\nMi\u200blan\tMailand\n",
@@ -279,6 +280,8 @@ def test_muse_lists(tmp_path):
 def test_a_header_for_other_languages_is_not_taught(tmp_path):
     with pytest.raises(EntaugError, match="has no column for the language de"):
         entries_in(stored(tmp_path, "a.csv", "English,French,Type\nVienna,Vienne,LOC\n"))
+    with pytest.raises(EntaugError, match="has no column for the language en"):
+        entries_in(stored(tmp_path, "a.csv", "German,Type\nWien,LOC\n"))
     assert entries_in(stored(tmp_path, "b.csv", "English,Englisch\n")) == [("English", "Englisch", "")]
 
 

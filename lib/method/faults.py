@@ -14,7 +14,7 @@ COPY, LENGTH, SLIPPED = "copy_of_its_source", "far_off_in_length", "sides_slippe
 _NO_LETTER = re.compile(r"[\W_]+")
 _CHARACTERS_PER_UNSPACED = 3  # A Chinese character says about as much as three letters.
 _RUN = 12
-_LEAST_PAIRS = 30
+_LEAST_PAIRS, _PAIRS_SAMPLED = 30, 1000
 _MOST_RATIO, _SLACK = 2.2, 15  # Short sentences differ by more, so both sides get some characters added.
 
 # The chance that a source name's translation is in the target, in a true pair and in a slipped one.
@@ -42,9 +42,15 @@ def is_copy(source: str, target: str) -> bool:
 
 def usual_ratio(lengths: Lengths, source: Language, target: Language) -> float:
     """Target characters for each of the source's: the median of some pairs, if there are enough."""
-    full = (lengths[0] > 0) & (lengths[1] > 0)
-    if full.sum() >= _LEAST_PAIRS:
-        return float(np.median(lengths[1][full] / lengths[0][full]))
+    step = len(lengths[0]) // _PAIRS_SAMPLED + 1
+    # Each pair of lengths counts once, or the copies of one line would decide.
+    sample = {
+        pair
+        for pair in zip(lengths[0][::step].tolist(), lengths[1][::step].tolist(), strict=True)
+        if all(pair)
+    }
+    if len(sample) >= _LEAST_PAIRS:
+        return float(np.median([target / source for source, target in sample]))
     return float(_CHARACTERS_PER_UNSPACED ** (target.spaced - source.spaced))
 
 

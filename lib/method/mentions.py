@@ -1,8 +1,10 @@
 """Finding mentions: a source name in the source sentence, and its translation in the target."""
 
-import re
-from collections.abc import Iterable
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import accumulate
 from typing import NamedTuple
 
 import ahocorasick_rs
@@ -12,9 +14,9 @@ from entaug.lib.text.addresses import addresses
 from entaug.lib.text.tokens import tokenizations
 from entaug.lib.text.view import View, folded, readable
 
-# Cheap signs that a name may be part of a host's name. Few sentences have one.
-_IN_HOST = (".", "-")
-_HOST_GOES_ON = re.compile(r"[.-]\w").match
+RawMatch = tuple[int, int, int]  # The number of a spelling, and its span in searchable text.
+_TEXTS_AT_ONCE = 200
+_IN_HOST = (".", "-")  # Beside a name, a cheap sign that it may be part of a domain.
 
 
 class Occurrence(NamedTuple):
@@ -56,7 +58,10 @@ class Searched:
             start, end = self._origin[start], self._origin[end - 1] + 1
         if not self._language.is_whole(text, start, end):
             return None
-        if "/" in text or "@" in text or text[start - 1 : start] in _IN_HOST or _HOST_GOES_ON(text, end):
+        in_host = text[start - 1 : start] in _IN_HOST or (
+            text[end : end + 1] in _IN_HOST and text[end + 1 : end + 2].isalnum()
+        )
+        if in_host or "/" in text or "@" in text:
             if self._addresses is None:
                 self._addresses = {at: span for span in addresses(text) for at in range(*span)}
             around = self._addresses.get(start) or self._addresses.get(end - 1)
@@ -109,10 +114,20 @@ class NameFinder:
 
     def touches(self, text: str) -> bool:
         """Whether any name stands in the text, as a whole word or not."""
-        return self.touches_view(folded(readable(text)))
+        return bool(self._search(self._language.searchable(folded(readable(text)))[0]))
 
-    def touches_view(self, text: str) -> bool:
-        return bool(self._search(self._language.searchable(text)[0]))
+    def matches_in_views(self, texts: Sequence[str]) -> dict[int, list[RawMatch]]:
+        """For each text that holds a name. One search of many texts is faster than one of each."""
+        if not self._language.spaced:
+            texts = [self._language.searchable(text)[0] if " " in text else text for text in texts]
+        found: dict[int, list[RawMatch]] = defaultdict(list)
+        for first in range(0, len(texts), _TEXTS_AT_ONCE):
+            some = texts[first : first + _TEXTS_AT_ONCE]
+            starts = [0, *accumulate(len(text) + 1 for text in some)]
+            for index, start, end in self._search("\n".join(some), True):
+                at = bisect_right(starts, start) - 1
+                found[first + at].append((index, start - starts[at], end - starts[at]))
+        return found
 
     def find(self, text: str) -> list[tuple[str, int, int]]:
         """Each name with its span, longest first."""
@@ -121,9 +136,9 @@ class NameFinder:
             (name, *view.raw_span(start, end)) for name, start, end in self.find_in_view(folded(view.text))
         ]
 
-    def find_in_view(self, text: str) -> list[tuple[str, int, int]]:
+    def find_in_view(self, text: str, matches: list[RawMatch] | None = None) -> list[tuple[str, int, int]]:
         sentence = Searched(text, self._language)
-        matches = self._search(sentence.searchable, True)
+        matches = matches or self._search(sentence.searchable, True)
         if len(matches) == 1:
             span = sentence.place(matches[0][1], matches[0][2])
             return [(self._names[matches[0][0]], *span)] if span else []
@@ -150,7 +165,7 @@ class MentionFinder:
             known = (*self._translations.get(name, ()), translation)
             self._translations[name] = known if len(known) == 1 else tuple(sorted(known, key=_longest))
         self._names = NameFinder(self._translations, source)
-        self.touches, self.touches_view = self._names.touches, self._names.touches_view
+        self.matches_in_views = self._names.matches_in_views
 
     def find(self, source: str, target: str) -> list[Occurrence]:
         """Every occurrence of a source name, each with its translation where the target has one."""
@@ -159,9 +174,11 @@ class MentionFinder:
             in_raw_text(one, *views) for one in self.find_in_views(*(folded(view.text) for view in views))
         ]
 
-    def find_in_views(self, source: str, target: str) -> list[Occurrence]:
+    def find_in_views(
+        self, source: str, target: str, matches: list[RawMatch] | None = None
+    ) -> list[Occurrence]:
         """The same, in texts that are folded views already."""
-        if not (names := self._names.find_in_view(source)):
+        if not (names := self._names.find_in_view(source, matches)):
             return []
         sentence = Searched(target, self._target)
         if len(names) == 1:  # The usual case, in which no two names compete for a place.

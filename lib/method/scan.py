@@ -74,11 +74,11 @@ class Scanner:
         survey = survey or self.survey(pairs)
         # One step at a time over all the rows. The matcher's tables and jieba's would otherwise push
         # each other out of the processor's cache.
-        sources = _Viewed([pair[1] for pair in pairs])
-        named = [at for at, text in enumerate(sources.texts) if self.finder.touches_view(text)]
-        named = [at for at in named if not is_overlong(pairs[at][1], pairs[at][2])]
+        sources = _Viewed([source if len(source) <= MAX_LINE_LENGTH else "" for _, source, _ in pairs])
+        matches = self.finder.matches_in_views(sources.texts)
+        named = [at for at in matches if len(pairs[at][2]) <= MAX_LINE_LENGTH]
         sources, targets = sources.only(named), _Viewed([pairs[at][2] for at in named])
-        by_pair = list(map(self.finder.find_in_views, sources.texts, targets.texts))
+        by_pair = list(map(self.finder.find_in_views, sources.texts, targets.texts, map(matches.get, named)))
         rows = np.repeat(np.arange(len(named)), list(map(len, by_pair)))
         if not len(rows):
             return SCHEMA.empty_table()

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from entaug.lib.entries import LOC, ORG, TERM
@@ -12,6 +13,7 @@ from entaug.lib.text.style import Style
 from entaug.lib.text.view import is_clean
 
 _NEVER_PEOPLE = {LOC, ORG, TERM, "GPE"}
+_is_clean = lru_cache(1 << 12)(is_clean)  # It is asked for each host that a name tries.
 _OPENS_BRACKET = re.compile(r" ?[(（]")
 
 
@@ -27,7 +29,7 @@ class Entity(NamedTuple):
     @property
     def readable(self) -> "Entity":
         """Without what only the glossary's storage did to the names."""
-        if is_clean(self.source.text + self.target.text):
+        if _is_clean(self.source.text) and _is_clean(self.target.text):
             return self
         return Entity(readable_name(self.source), readable_name(self.target))
 

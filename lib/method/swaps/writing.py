@@ -33,18 +33,27 @@ def _readable(name: str) -> str:
 class Written:
     """One side of a host as it is stored, and the name's place in its view."""
 
-    __slots__ = ("_language", "_searchable", "span", "style", "view")
+    __slots__ = ("_around", "_language", "_searchable", "_style", "span", "view")
 
     def __init__(self, raw: str, span: Span, language: Language, around: Style) -> None:
-        self._language = language
+        self._language, self._around = language, around
         self.view = View(raw)
-        self.span = self.view.span(*span)
-        self.style = around.in_sentence(raw, language.shows_tokens)
+        self.span = span if self.view.text is raw else self.view.span(*span)
         self._searchable = language.searchable(folded(self.view.text))[0]
+        self._style: Style | None = None
+
+    @property
+    def style(self) -> Style:
+        """Most hosts are passed over before it is needed."""
+        if self._style is None:
+            self._style = self._around.in_sentence(self.view.raw, self._language.shows_tokens)
+        return self._style
 
     @property
     def has_markup_in_name(self) -> bool:
         """As in "New <b>York</b>": a swap would lose one tag and leave the other."""
+        if not self.view.markup:
+            return False
         start, end = self.view.raw_span(*self.span)
         return any(start <= at < end for at, _ in self.view.markup)
 
@@ -55,12 +64,14 @@ class Written:
     def times(self, name: str) -> int:
         """How often it holds a name. An attribute counts too, since a swap would leave it as it is."""
         found = sum(map(self._searchable.count, spellings(name, self._language)))
-        return found + sum(self.view.raw.count(name, *tags) for tags in self.view.markup)
+        for tags in self.view.markup:
+            found += self.view.raw.count(name, *tags)
+        return found
 
     def apply(self, edit: Edit, new: Name) -> str:
         """The raw text after an edit of its view."""
         view, (start, end) = self.view, self.span
-        if view.text is view.raw and self.style == _PLAIN:
+        if view.text is view.raw and (self._around == _PLAIN or self.style == _PLAIN):
             return edit.apply(view.raw)
         lead, name, trail = edit.text.rpartition(new.text)
         if not name:  # The grammar has changed the name's own form.

@@ -171,7 +171,8 @@ class MentionFinder:
         """Every occurrence of a source name, each with its translation where the target has one."""
         views = View(source), View(target)
         return [
-            in_raw_text(one, *views) for one in self.find_in_views(*(folded(view.text) for view in views))
+            in_raw_text(one, *views)
+            for one in self.find_in_views(folded(views[0].text), folded(views[1].text))
         ]
 
     def find_in_views(

@@ -51,10 +51,13 @@ def check_side(langs: tuple[str, str], task: tuple[Origin, list[Block]]) -> str:
     )
     if len(texts) < _LEAST_LINES:
         return "" if texts or origin.size < _LEAST_LINES else f"{what} is empty in every sampled line."
-    if (kind := kind_of_cells(texts)) != TEXT:
+    # Copies count once, or one stray line that a crawl repeats would speak for the file.
+    distinct = list(dict.fromkeys(texts))
+    if (kind := kind_of_cells(distinct if len(distinct) >= _LEAST_LINES else texts)) != TEXT:
         raise EntaugError(f"{what} holds {kind}, such as {texts[0][:60]}, and not sentences. {choose}.")
     if not (own := _known_as(stated)):
         return ""
+    texts = distinct
     found = Counter(_identify(text, own) for text in texts)
     kin = {own, *(code for group in _KIN if own in group.split() for code in group.split())}
     right = sum(found.pop(code, 0) for code in kin)

@@ -35,6 +35,10 @@ def test_one_wrong_file_among_right_ones_is_named(tmp_path, lines, message):
         check(tmp_path, {"a1": ENGLISH * 9, "a2": lines}, GERMAN * 10)
 
 
+def test_the_copies_of_one_line_do_not_speak_for_a_file(tmp_path):
+    assert check(tmp_path, {"a": ENGLISH + GERMAN[:1] * 108}, GERMAN + ["404"] * 108) == []
+
+
 def test_a_file_that_is_partly_wrong_gets_a_warning(tmp_path):
     (warning,) = check(tmp_path, {"a": ENGLISH + GERMAN}, GERMAN * 2)
     assert "partly in German, not en: 12 of 24" in warning

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from entaug.lib.entries import LOC, ORG, TERM
 from entaug.lib.languages.language import Language, Span
 from entaug.lib.languages.slots import Edit, Name, Pass, Slot
-from entaug.lib.method.swaps.writing import Written, readable_name
+from entaug.lib.method.swaps.writing import StoredSide, readable_name
 from entaug.lib.text.style import Style
 from entaug.lib.text.view import is_clean
 
@@ -41,7 +41,7 @@ class Place(NamedTuple):
     text: str  # The view, which the slot and every edit refer to.
     slot: Slot
     old: Name
-    written: Written
+    written: StoredSide
 
     def edit(self, new: Name) -> Edit | Pass:
         text, slot = self.text, self.slot
@@ -88,7 +88,7 @@ def host_of(
     places, old = [], old.readable
     for at in (1, 0):
         style = styles[at] if styles else Style(some_tokenized=True)
-        place = _place(languages[at], Written(pair[at], spans[at], languages[at], style), old[at])
+        place = _place(languages[at], StoredSide(pair[at], spans[at], languages[at], style), old[at])
         if isinstance(place, Pass):
             return place
         places.append(place)
@@ -97,7 +97,7 @@ def host_of(
     return Pass.PRONOUN if genders == frozenset() else Host(source, target, genders)
 
 
-def _place(language: Language, written: Written, old: Name) -> Place | Pass:
+def _place(language: Language, written: StoredSide, old: Name) -> Place | Pass:
     text, (start, end) = written.view.text, written.span
     if written.has_markup_in_name:
         return Pass.MARKUP

@@ -30,7 +30,7 @@ def _readable(name: str) -> str:
     return "".join(parts).strip() or name
 
 
-class Written:
+class StoredSide:
     """One side of a host as it is stored, and the name's place in its view."""
 
     __slots__ = ("_around", "_language", "_searchable", "_style", "span", "view")

@@ -40,6 +40,9 @@ class Settings(Declared):
     source_lang: str = setting("", text, "CODE", "the source language, such as zh", INPUTS)
     target_lang: str = setting("", text, "CODE", "the target language, such as en", INPUTS)
     encoding: str = setting("utf-8", codec, "NAME", "the corpus's encoding", INPUTS)
+    check_languages: bool = setting(
+        True, switch, "", "stop if a side looks like anything but its language", NONE
+    )
     output: str = setting("", text, "OUT", "the folder for versions and cached stages", NONE)
 
     dictionary: str = setting("", text, "F", "a table of source, target and optionally tag; else mined", NONE)

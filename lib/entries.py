@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from entaug.lib.hashing import pair_hash
 from entaug.lib.rows import rows_of, table_of
+from entaug.lib.text.view import plain
 
 PER, LOC, ORG, TERM = "PER", "LOC", "ORG", "TERM"
 WORK = "WORK"  # A title or a product: a name that never changes, and takes no article.
@@ -60,7 +61,7 @@ class Rejections:
     unmatched: frozenset[tuple[str, str]] = frozenset()  # Of those that this run adds: a likely slip.
 
     def __contains__(self, entry: Entry) -> bool:
-        return not (entry.taught or self.rows.isdisjoint(_rows_for(entry)))
+        return bool(self.rows) and not (entry.taught or self.rows.isdisjoint(_rows_for(entry)))
 
     def tried_on(self, entries: Iterable[Entry]) -> "Rejections":
         matched = {row for entry in entries for row in _rows_for(entry)} if self.unmatched else set()
@@ -76,4 +77,5 @@ class Rejections:
 
 
 def _rows_for(entry: Entry) -> list[tuple[str, str]]:
-    return [(entry.source, entry.target), (entry.source, ""), (entry.target, "")]
+    source, target = plain(entry.source), plain(entry.target)
+    return [(source, target), (source, ""), (target, "")]

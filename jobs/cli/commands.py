@@ -24,7 +24,10 @@ class Command:
         return [one.name for one in fields(self.settings) if not self.flags or one.name in self.flags.split()]
 
 
-_CORPUS = "source target input table source_column target_column order_by source_lang target_lang encoding"
+_CORPUS = (
+    "source target input table source_column target_column order_by "
+    "source_lang target_lang encoding check_languages"
+)
 _NAMES = "dictionary dictionary_encoding min_count tagger aligner"
 _DICTIONARY = f"{_NAMES} mine"
 _NOT_FOR_EXPERIMENTS = (

@@ -52,9 +52,7 @@ class Inputs:
     settings: Settings
     files: dict[str, list[Location]] = field(default_factory=dict)  # By setting.
     digests: dict[str, dict[str, str]] = field(default_factory=dict)  # Of all files but the corpus's.
-    tables: Mapping[str, pa.Table] = field(
-        default_factory=dict
-    )  # What a Python caller gave in place of files.
+    tables: Mapping[str, pa.Table] = field(default_factory=dict)  # From Python, in place of files.
     glossary: Glossary = field(default_factory=Glossary)
     exclusions: Exclusions = field(default_factory=Exclusions)
     rejected: Rejections = field(default_factory=Rejections)
@@ -89,6 +87,7 @@ class Inputs:
             s.order_by,
             Encoding(s.encoding),
             self.columns,
+            s.check_languages,
             self.tables.get("pairs"),
         )
 
@@ -196,7 +195,9 @@ def check_inputs(
 
 def _glossary(inputs: Inputs, setting: str, encoding: Encoding) -> Glossary:
     if setting in inputs.files:
-        return read_glossary(inputs.files[setting], encoding, *inputs.langs)
+        # `evaluate --missed` leaves a header alone when nothing was missed, and a nightly job must go on.
+        may_be_empty = setting == "teach" and bool(inputs.settings.dictionary or inputs.settings.mine)
+        return read_glossary(inputs.files[setting], encoding, *inputs.langs, may_be_empty)
     if setting not in inputs.tables:
         return Glossary()
     name = f"`{setting}`"

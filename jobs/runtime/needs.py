@@ -25,6 +25,7 @@ class Reading:
     order_by: str
     encoding: Encoding
     columns: Columns
+    check_languages: bool
     in_memory: pa.Table | None = None  # A Python caller's pairs, unless Spark holds them.
 
 

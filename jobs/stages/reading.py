@@ -38,7 +38,8 @@ def read_corpus(work: Workspace, how: Reading, pairs: DataFrame | None = None) -
             corpus = _read_in_memory(work, how, how.in_memory)
         else:
             corpus = _read_frame(work, how, pairs)
-        _check_sides(work, corpus, how.columns.langs)
+        if how.check_languages:
+            _check_sides(work, corpus, how.columns.langs)
     if not corpus.size:
         raise EntaugError("The corpus is empty.")
     work.progress.note(f"{corpus.size:,} pairs")

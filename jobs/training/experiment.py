@@ -22,7 +22,7 @@ from entaug.lib.evaluation.results import as_text
 from entaug.lib.evaluation.testset import in_tokens_of
 from entaug.lib.formats.lines import Encoding, read_lines
 from entaug.lib.formats.readers import read_segments
-from entaug.lib.formats.segments import Segments
+from entaug.lib.formats.segments import REFERENCE, SOURCE, Segments, Wanted
 from entaug.lib.storage.location import Location
 from entaug.lib.training import trainer
 from entaug.lib.training.environment import Environment
@@ -39,8 +39,12 @@ class _Test:
     sentences: list[str]  # The source's, in the reference's order.
 
     @staticmethod
-    def read(source: str | Path, reference: str | Path) -> "_Test":
-        sides = read_segments(Location.of(source)), read_segments(Location.of(reference))
+    def read(source: str | Path, reference: str | Path, settings: TrainingSettings) -> "_Test":
+        langs = settings.source_lang, settings.target_lang
+        sides = (
+            read_segments(Location.of(source), Wanted(SOURCE, langs)),
+            read_segments(Location.of(reference), Wanted(REFERENCE, langs)),
+        )
         return _Test(*sides, sides[0].in_order_of(sides[1]))
 
 
@@ -62,10 +66,10 @@ def run(settings: TrainingSettings) -> str:
                 for arm in wave:
                     arms.encode(spark, arm)
             if settings.holdout:
-                sides = (
+                source, reference = (
                     arms.held_out / f"test.{lang}" for lang in (settings.source_lang, settings.target_lang)
                 )
-                tests[_HELD_OUT] = _Test.read(*sides)
+                tests[_HELD_OUT] = _Test.read(source, reference, settings)
             with ThreadPoolExecutor(at_once) as pool:
                 list(pool.map(partial(_train_and_translate, settings, arms, tests, fairseq), wave))
         tables = _evaluate_all(settings, arms, tests)
@@ -88,7 +92,7 @@ def _read_tests(settings: TrainingSettings) -> dict[str, _Test]:
         name = Path(reference).stem.removesuffix(f".{settings.target_lang}")
         if name in tests or name == _HELD_OUT:
             raise EntaugError(f"Two test sets would be called {name}. Rename {reference}.")
-        tests[name] = _Test.read(source, reference)
+        tests[name] = _Test.read(source, reference, settings)
     return tests
 
 

@@ -4,7 +4,9 @@ from pathlib import Path
 
 from entaug.conf.settings import Settings, TrainingSettings
 from entaug.lib.errors import EntaugError
+from entaug.lib.formats.language_names import UNKNOWN
 from entaug.lib.formats.readers import read_segments
+from entaug.lib.formats.segments import SOURCE, Wanted
 from entaug.lib.formats.xc_translate import holds_questions, read_questions
 from entaug.lib.meter import Meter
 from entaug.lib.models import huggingface
@@ -26,8 +28,11 @@ def translate(settings: TrainingSettings) -> str:
     if output == source or not output.is_local or Path(output.path).is_dir():
         raise EntaugError(f"--output {settings.output} must be a file of its own, on this machine.")
     given = Location.of(settings.model)
+    wanted = Wanted(SOURCE, (settings.source_lang or UNKNOWN, settings.target_lang or UNKNOWN))
     is_marked = holds_questions(source)
-    sentences = [one.source for one in read_questions(source)] if is_marked else read_segments(source).texts
+    sentences = (
+        [one.source for one in read_questions(source)] if is_marked else read_segments(source, wanted).texts
+    )
     if given.name != CHECKPOINT and not (given / ModelFolder.RECIPE).exists():
         write_lines(output, lines := _with_hugging_face(settings, sentences))
         return f"{len(lines):,} lines are in {output}."

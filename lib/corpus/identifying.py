@@ -74,7 +74,7 @@ def check_side(langs: tuple[str, str], task: tuple[Origin, list[Block]]) -> str:
     cause = " The sides look swapped." if other == _known_as(langs[1 - origin.side]) else ""
     raise EntaugError(
         f"{what} is in {name} ({count} of {len(texts)} sampled lines), but --{side}-lang is {stated}.{cause} "
-        f"{choose}, or correct the languages."
+        f"{choose}, or correct the languages. If all is right, pass --check-languages false."
     )
 
 

@@ -37,7 +37,7 @@ class Glossary:
 OTHER_LANGUAGES = "rows_of_other_languages"
 
 
-def glossary_of(files: Mapping[str, Iterable[GlossaryRow]]) -> Glossary:
+def glossary_of(files: Mapping[str, Iterable[GlossaryRow]], may_be_empty: bool = False) -> Glossary:
     """From each file's rows, by its name."""
     glossary = Glossary()
     tags: dict[tuple[str, str], str] = {}
@@ -77,7 +77,7 @@ def glossary_of(files: Mapping[str, Iterable[GlossaryRow]]) -> Glossary:
     for side in zip(*itertools.islice(tags, 200), strict=True):
         if fault := subword_fault(side):
             raise EntaugError(f"{next(iter(files))} {fault}")
-    if not tags:
+    if not (tags or (may_be_empty and not glossary.dropped)):
         raise EntaugError(
             f"{next(iter(files))} holds no entry. It needs the columns source and target, and optionally tag, "
             "with tabs, commas or semicolons between them."

@@ -45,12 +45,9 @@ class Format(NamedTuple):
     opening: re.Pattern[str] | None = None  # Its first lines, under any other ending.
     roots: tuple[str, ...] = ()  # Of XML: its outermost element.
     pairs: Callable[[Location, Encoding, Columns], Iterator[pa.Table]] | None = None  # A corpus.
-    terms: Callable[[Location, Encoding, Columns], Iterator[GlossaryRow]] | None = (
-        None  # A glossary; else `pairs`.
-    )
-    segments: Callable[[Location, Encoding, Wanted], Segments] | None = (
-        None  # A test set or an output; else `pairs`.
-    )
+    # A glossary, and a test set or an output. Where a format lacks these, they are taken from `pairs`.
+    terms: Callable[[Location, Encoding, Columns], Iterator[GlossaryRow]] | None = None
+    segments: Callable[[Location, Encoding, Wanted], Segments] | None = None
     sentences: Callable[[Location, Encoding], Iterator[str]] | None = None  # To exclude.
 
 
@@ -186,10 +183,14 @@ def read_terms(file: Location, encoding: Encoding, columns: Columns) -> Iterator
 
 
 def read_glossary(
-    files: Sequence[Location], encoding: Encoding, source_lang: str, target_lang: str
+    files: Sequence[Location],
+    encoding: Encoding,
+    source_lang: str,
+    target_lang: str,
+    may_be_empty: bool = False,
 ) -> Glossary:
     columns = Columns.usual(source_lang, target_lang)
-    return glossary_of({str(file): read_terms(file, encoding, columns) for file in files})
+    return glossary_of({str(file): read_terms(file, encoding, columns) for file in files}, may_be_empty)
 
 
 def read_line_terms(file: Location, encoding: Encoding, columns: Columns) -> list[list[GlossaryRow]] | None:

@@ -10,20 +10,19 @@ from entaug.lib.formats.glossary import Glossary, clean
 from entaug.lib.formats.lines import Encoding, extension, read_lines
 from entaug.lib.formats.readers import read_terms
 from entaug.lib.storage.location import Location
+from entaug.lib.text.view import plain
 
 REJECTED = "rejected.tsv"  # In the output folder: all that its runs were ever told to reject.
 
 
 def combined(given: Glossary, taught: Glossary, rejected: Rejections) -> Glossary:
     """A taught name takes the place of all the dictionary's entries for it, and their tag if it has none."""
-    names, tags = (
-        {entry.source for entry in taught.entries},
-        {entry.source: entry.tag for entry in given.entries},
-    )
-    others = [entry for entry in given.entries if entry.source not in names]
+    names = {plain(entry.source) for entry in taught.entries}
+    tags = {name: entry.tag for entry in given.entries if names and (name := plain(entry.source)) in names}
+    others = [entry for entry in given.entries if not tags or plain(entry.source) not in tags]
     kept = [entry for entry in others if entry not in rejected]
     new = [
-        entry._replace(tag=entry.tag or tags.get(entry.source, ""), taught=True) for entry in taught.entries
+        one._replace(tag=one.tag or tags.get(plain(one.source), ""), taught=True) for one in taught.entries
     ]
     dropped = Counter(
         rejected=len(others) - len(kept), replaced_by_a_taught_entry=len(given.entries) - len(others)
@@ -47,9 +46,11 @@ def _rows(file: Location, encoding: Encoding, langs: tuple[str, str]) -> set[tup
         if not any(
             "\t" in line for line in read_lines(file, encoding)
         ):  # A name on each line, commas and all.
-            return {(line, "") for line in lines}
+            return {(plain(line), "") for line in lines}
     return {
-        (row.source, row.target) for row in read_terms(file, encoding, Columns.usual(*langs)) if row.source
+        (plain(row.source), plain(row.target))
+        for row in read_terms(file, encoding, Columns.usual(*langs))
+        if row.source
     }
 
 

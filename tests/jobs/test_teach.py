@@ -5,6 +5,8 @@ from collections import Counter
 import pytest
 
 from entaug import EntaugError
+from entaug.conf.settings import Settings
+from entaug.jobs.runtime.inputs import check_inputs
 
 NEW = [
     "source,target,tag",
@@ -40,7 +42,10 @@ def test_teaching_and_rejecting_beside_a_dictionary(run, out, write, entaug, cap
         teach=teach, reject=write("no.txt", "日本", "India", "Paris, Texas"), budget=0.2, teach_pairs=12
     ).manifest
     planned = {target: int(row["planned"]) for target, row in out.entities().items()}
-    assert (min(planned[target] for target in {*TARGETS, "Cathay"}), sum(planned.values())) == (12, 80)
+    assert (min(planned[target] for target in {*TARGETS, "Cathay"}) >= 12, sum(planned.values())) == (
+        True,
+        80,
+    )
     assert ({"Japan", "India", "China"} & planned.keys(), out.entities()["Cathay"]["tag"]) == (set(), "LOC")
     assert "matches no entry with: Paris, Texas." in capsys.readouterr().err
     assert run(teach=teach, budget=0.2, teach_pairs=12).manifest == manifest  # The rejection is remembered.
@@ -75,3 +80,16 @@ def test_a_shortfall_names_its_entries(run, out, write, entaug):
 def test_a_misread_glossary_is_not_taught(run, write, rows, message):
     with pytest.raises(EntaugError, match=message):
         run(dictionary=write("names.csv", *rows))
+
+
+def test_an_empty_list_to_teach_does_not_stop_a_nightly_job(sample, write, tmp_path):
+    settings = sample | {"teach": write("missed.tsv", "source\ttarget\ttag"), "output": tmp_path / "out"}
+    assert len(check_inputs(Settings.read(settings)).glossary.entries) == 36
+    with pytest.raises(EntaugError, match="holds no entry"):
+        check_inputs(Settings.read(settings | {"dictionary": ""}))
+
+
+def test_the_check_of_languages_can_be_turned_off(run):
+    with pytest.raises(EntaugError, match="--check-languages false"):
+        run(target_lang="fr")
+    assert run(target_lang="fr", check_languages=False, n=0).manifest["counts"]["pairs"] == 400

@@ -15,7 +15,13 @@ import rattler
 from filelock import FileLock
 
 AZURITE = "azurite@3.37.0"
-_NEED_TORCH = ("accelerate", "peft", "torch", "transformers")  # A second torch would take gigabytes.
+_NEED_TORCH = (
+    "accelerate",
+    "peft",
+    "tokenizers",
+    "torch",
+    "transformers",
+)  # A second torch would take gigabytes.
 
 
 def installed(name: str, install: Callable[[Path], object]) -> Path:

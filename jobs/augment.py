@@ -24,6 +24,7 @@ from entaug.jobs.stages.reading import read_corpus
 from entaug.jobs.stages.sizes import share_out
 from entaug.jobs.stages.swaps import Synthetic, swap
 from entaug.lib.corpus.blocks import Corpus
+from entaug.lib.storage.pruning import prune
 from entaug.lib.storage.versions import Manifest
 
 
@@ -54,6 +55,7 @@ def run(job: Job, pairs: DataFrame | None = None) -> Outcome:
     corpus = read_corpus(job.work, job.inputs.reading, pairs)
     prints = fingerprints(job.inputs, corpus)
     if job.previous and is_up_to_date(job.output, job.previous, prints, job.inputs.lending):
+        prune(job.output, job.settings.keep, job.name)  # A killed run may have left that undone.
         return Outcome(corpus, job.previous, is_new=False)
     refuse_too_large(job, corpus)
     synthetic = synthesize(job.work, corpus, job.inputs)

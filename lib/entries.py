@@ -1,7 +1,7 @@
 """A dictionary entry, and the table of them that the stages hand on."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -58,14 +58,15 @@ class Rejections:
     """Entries that the user never wants. A row with no target stands for every entry with that name, on either side."""
 
     rows: frozenset[tuple[str, str]] = frozenset()
-    unmatched: frozenset[tuple[str, str]] = frozenset()  # Of those that this run adds: a likely slip.
+    added: frozenset[tuple[str, str]] = frozenset()  # By this run.
+    unmatched: frozenset[tuple[str, str]] = frozenset()  # Of those: a likely slip.
 
     def __contains__(self, entry: Entry) -> bool:
         return bool(self.rows) and not (entry.taught or self.rows.isdisjoint(_rows_for(entry)))
 
     def tried_on(self, entries: Iterable[Entry]) -> "Rejections":
         matched = {row for entry in entries for row in _rows_for(entry)} if self.unmatched else set()
-        return Rejections(self.rows, self.unmatched - matched)
+        return replace(self, unmatched=self.unmatched - matched)
 
     def doubts(self) -> list[str]:
         names = ", ".join(" → ".join(filter(None, row)) for row in sorted(self.unmatched)[:10])

@@ -36,6 +36,17 @@ def refuse_own_output(job: Job, pairs: DataFrame | None) -> None:
                 "with each run. Name the original corpus, or choose another --output."
             )
 
+    # The `pairs` of an earlier result has no files to know it by, and may well be from another folder.
+    if (
+        pairs is not None
+        and ("synthetic", "boolean") in pairs.dtypes
+        and not pairs.where("synthetic").isEmpty()
+    ):
+        job.work.progress.warn(
+            "The DataFrame has synthetic pairs from an earlier run, which now count as real ones. "
+            'Leave them out with .where("not synthetic").'
+        )
+
 
 def refuse_too_large(job: Job, corpus: Corpus, synthetic_pairs: int = 0) -> None:
     """A store would refuse the file only at its end, hours later."""

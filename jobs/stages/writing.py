@@ -72,13 +72,12 @@ def write_version(
     job.work.dropped["characters"] = sum((written.altered for written in results), Counter())
     if not synthetic.parts:
         parts[0].write_table(pa.schema([*SYNTHETIC, *corpus.extras]).empty_table())
-    for link, shard in links.items():
-        _link(shard, link)
+    linked = [link for link, shard in links.items() if _link(shard, link)]  # `sed -i` replaces just the link.
     with (folder / ENTITIES_USED).create() as stream:
         for data in sheet_bytes(synthetic.entities):
             stream.write(data)
     (folder / ENTITIES_USED).copy_to(folder / ENTITIES)
-    return train, [*texts, *parts, folder / ENTITIES_USED]
+    return train, [*texts, *linked, *parts, folder / ENTITIES_USED]
 
 
 def _check(job: Job, file: Location, written: Written, pairs: int) -> None:
@@ -94,8 +93,10 @@ def _check(job: Job, file: Location, written: Written, pairs: int) -> None:
         )
 
 
-def _link(file: Location, link: Location) -> None:
+def _link(file: Location, link: Location) -> bool:
     """A hard link, where the file system has them."""
     if file.is_local:
         with suppress(OSError):
             os.link(file.path, link.path)
+            return True
+    return False

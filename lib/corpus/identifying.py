@@ -16,6 +16,8 @@ from entaug.lib.text.view import readable
 _SAMPLE, _BLOCKS_SAMPLED = 200, 3
 _LEAST_LINES = 3
 _WRONG, _RIGHT, _MIXED = 0.5, 0.15, 0.25  # Shares of the sample.
+_AFTER_LATIN = "\u0370"
+_TWO_SCRIPTS = ("az", "bs", "ha", "ku", "ms", "tk", "uz")  # Mostly in Latin letters, but not always.
 # The identifier mistakes these for each other.
 _KIN = [
     "bs hr sr cnr",
@@ -58,6 +60,15 @@ def check_side(langs: tuple[str, str], task: tuple[Origin, list[Block]]) -> str:
     if not (own := _known_as(stated)):
         return ""
     texts = distinct
+    if (
+        _is_never_latin(texts)
+        and langcodes.Language.get(stated).maximize().script == "Latn"
+        and own not in _TWO_SCRIPTS
+    ):
+        raise EntaugError(
+            f"{what} is in another script than {stated}'s, as in {texts[0][:60]}. Are the sides swapped? {choose}, "
+            "or correct the languages. If all is right, pass --check-languages false."
+        )
     found = Counter(_identify(text, own) for text in texts)
     kin = {own, *(code for group in _KIN if own in group.split() for code in group.split())}
     right = sum(found.pop(code, 0) for code in kin)
@@ -75,6 +86,14 @@ def check_side(langs: tuple[str, str], task: tuple[Origin, list[Block]]) -> str:
     raise EntaugError(
         f"{what} is in {name} ({count} of {len(texts)} sampled lines), but --{side}-lang is {stated}.{cause} "
         f"{choose}, or correct the languages. If all is right, pass --check-languages false."
+    )
+
+
+def _is_never_latin(texts: Sequence[str]) -> bool:
+    """The identifier is unsure of short lines, but their script still shows."""
+    lettered = [letters for text in texts if (letters := "".join(filter(str.isalpha, text)))]
+    return len(lettered) >= _LEAST_LINES and sum(min(own) >= _AFTER_LATIN for own in lettered) >= 0.8 * len(
+        lettered
     )
 
 

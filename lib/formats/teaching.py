@@ -37,7 +37,8 @@ def read_rejections(
 ) -> Rejections:
     stored = _rows(output / REJECTED, Encoding(setting=""), langs) if (output / REJECTED).exists() else set()
     given = {row for file in files for row in _rows(file, encoding, langs)}
-    return Rejections(frozenset(stored | given), frozenset(given - stored))
+    added = frozenset(given - stored)
+    return Rejections(frozenset(stored | given), added, unmatched=added)
 
 
 def _rows(file: Location, encoding: Encoding, langs: tuple[str, str]) -> set[tuple[str, str]]:
@@ -55,8 +56,10 @@ def _rows(file: Location, encoding: Encoding, langs: tuple[str, str]) -> set[tup
 
 
 def remember(rejected: Rejections, langs: tuple[str, str], output: Location) -> None:
-    if rejected.rows != read_rejections([], Encoding(), langs, output).rows:
-        (output / REJECTED).write(glossary_bytes((Entry(*row) for row in sorted(rejected.rows)), 2))
+    """Adds to the file as it is now: another run, or the user, may have changed it meanwhile."""
+    if rejected.added:
+        rows = read_rejections([], Encoding(), langs, output).rows | rejected.added
+        (output / REJECTED).write(glossary_bytes((Entry(*row) for row in sorted(rows)), 2))
 
 
 def glossary_bytes(entries: Iterable[Entry], columns: int = 3) -> bytes:

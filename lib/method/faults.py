@@ -29,6 +29,7 @@ Stretch = tuple[int, int]  # Its first line, from 0, and the line after its last
 
 def is_copy(source: str, target: str) -> bool:
     """Whether the source is left untranslated, perhaps with its translation beside it."""
+    source, target = (side.replace(" ", "").lower() for side in (source, target))
     # Most translations have no such long run of characters in common.
     if min(len(source), len(target)) >= 4 * _RUN and not any(
         own[at : at + _RUN] in other

@@ -12,6 +12,8 @@ from entaug.lib.storage.location import Location
 from entaug.lib.storage.stores.disk import PARTIAL
 from entaug.lib.storage.versions import CONTENTS, ENTITIES, ENTITIES_USED, MANIFEST, SHARED, Output
 
+_DELETES_PER_LOOK = 25
+
 
 @dataclass(frozen=True)
 class _Version:
@@ -31,6 +33,7 @@ class _Version:
 
     def delete(self) -> None:
         if (own := self.contents("files")) is None:
+            (self.folder / MANIFEST).delete()  # Its files may be the user's, but its shards are about to go.
             return
         if self._has_edited_entities():  # That work is the user's.
             own.discard(ENTITIES)
@@ -87,10 +90,12 @@ def prune(output: Output, keep: int, run: str) -> int:
         versions[name].delete()
     if None not in uses:
         used = {path for paths in uses for path in paths or ()}
-        for file in shared:
-            path = file.relative_to(output.folder)
-            if path not in used and SHARED.fullmatch(path):
-                file.delete()
+        paths = {file.relative_to(output.folder): file for file in shared}
+        for at, path in enumerate(path for path in paths if path not in used and SHARED.fullmatch(path)):
+            # These are named by their content, so a run that has started since may have found one and need it.
+            if at and not at % _DELETES_PER_LOOK and others_at_work(output.folder, run):
+                break
+            paths[path].delete()
     return len(finished) - len(kept)
 
 

@@ -80,6 +80,10 @@ class Output:
             manifest: Manifest = json.loads(data)
             format_version, _ = manifest["format_version"], manifest["entaug"]
         except (ValueError, KeyError, TypeError):
+            if any(map(self.wrote, (self.folder / "versions").files())):
+                raise EntaugError(
+                    f"{file} is damaged. Delete it: the newest whole version is then current."
+                ) from None
             raise EntaugError(
                 f"{file} is not entaug's, and would be overwritten. Choose another --output."
             ) from None
@@ -97,7 +101,7 @@ class Output:
             for file in reversed((self.folder / "versions").files()):
                 is_manifest = file == self.version(file.parent.name) / MANIFEST and self.wrote(file)
                 own = _read_if_there(file) if is_manifest else None
-                if own and own.startswith(data or b"") and own.endswith(_END):
+                if own and own.startswith((data or b"").rstrip(b"\0")) and own.endswith(_END):
                     return own
         return data
 

@@ -7,7 +7,7 @@ from entaug.lib.text.view import Span
 
 _LETTER = "0-9A-Za-zÀ-ɏͰ-ӿ"
 # Chinese goes on after a URL with no space, so it belongs to the URL only where a part of the path starts.
-_REST = rf"(?:[/=][{HAN_AND_KANA}·]+|[{_LETTER}/=?#&%+~_.:@-]|[,;'(](?=[{_LETTER}]))*+"
+_REST = rf"(?:[/=][{HAN_AND_KANA}·]+|[{_LETTER}/=?#&%+~_.:@-]|[,;'(](?=[{_LETTER}])|!(?=/))*+"
 _HOST = rf"[{_LETTER}-]++(?:\.[{_LETTER}-]++)++"
 _ADDRESS = re.compile(
     rf"(?<![{_LETTER}_.+-])(?:"

@@ -11,6 +11,7 @@ _JOINT = re.compile(" ?([&/·']) ?")
 _SUBWORD_MARKS = {
     "SentencePiece's ▁": re.compile(r"▁\w"),
     "BPE's @@": re.compile(r"[^\s@]@@(?: |$)"),
+    "OpenNMT's ￭": re.compile(r"\w￭ |\w ￭\w"),
     "WordPiece's ##": re.compile(r"\w ##\w"),
     "byte-level BPE's Ġ": re.compile(r" Ġ\w.* Ġ\w.* Ġ\w"),
 }

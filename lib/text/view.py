@@ -22,10 +22,11 @@ Span = tuple[int, int]
 
 # Only with its semicolon: html.unescape alone would read the &copy of a URL. Crawls often escape twice.
 ENTITY = re.compile(r"&(?:amp;)*(#\d{1,7}|#[xX][\da-fA-F]{1,6}|[A-Za-z]\w{1,30});")
-# The spaces are a tokenizer's. An attribute needs its value, so that <New York Times> stays text.
+# The spaces are a tokenizer's. One attribute needs a value, so that <New York Times> stays text.
+_VALUED, _BARE = r"""\s+[\w:-]+ ?= ?(?:"[^"<]*"|'[^'<]*'|[^\s"'<>]+)""", r"\s+[a-z-]++"
 _TAG = (
-    r"<(?: ?/)? ?(?:[a-z][\w:-]{0,20}|[ABIPU]|BR|EM|DIV|FONT|SPAN|STRONG|[A-Z]+(?= \w+=))"
-    r"""(?:\s+[\w:-]+ ?= ?(?:"[^"<]*"|'[^'<]*'|[^\s"'<>]+))*+\s*/? ?>"""
+    r"<(?: ?/)? ?(?:[a-z][\w:-]{0,20}|[ABIPU]|BR|EM|DIV|FONT|SPAN|STRONG|[A-Z]\w{0,20}(?= \w+=))"
+    rf"(?:(?:{_BARE}){{0,3}}{_VALUED}(?:{_VALUED}|{_BARE})*+)?\s*/? ?>"
 )
 _MARKUP = re.compile(f"(?:{_TAG})+")
 _BREAK = re.compile(r"<[ /]*(?:br|p|li|t[dhr]|div|h\d)\b", re.IGNORECASE)
@@ -38,7 +39,9 @@ _FOLDS = (
     dict.fromkeys("’‘ʼ´＇", "'") | dict.fromkeys("‐‑", "-") | dict.fromkeys(NAME_DOTS.replace("·", ""), "·")
 )
 _LOOK_ALIKE = re.compile(f"[{''.join(_FOLDS)}]")
-_STOP_IN_NAME = re.compile(f"[.．](?<=[{HAN_AND_KANA}].)(?=[{HAN_AND_KANA}])")  # 蒂姆．库克.
+_STOP_IN_NAME = re.compile(
+    f"[.．](?<=[{HAN_AND_KANA}].)(?=[{HAN_AND_KANA}])|．(?<=[{HAN_AND_KANA}] .)(?= [{HAN_AND_KANA}])"
+)  # 蒂姆．库克.
 
 
 class _Change(NamedTuple):

@@ -55,3 +55,13 @@ def test_a_file_that_is_partly_wrong_gets_a_warning(tmp_path):
 )
 def test_no_alarm_where_the_identifier_cannot_know(tmp_path, lines, langs):
     assert check(tmp_path, {"a": lines}, GERMAN, langs) == []
+
+
+def test_short_lines_in_another_script_are_refused(tmp_path):
+    with pytest.raises(EntaugError, match="in another script than en's"):
+        check(
+            tmp_path,
+            {"a": ["你好。", "走吧。", "跑！", "等等。"]},
+            ["Hi.", "Go.", "Run!", "Wait."],
+            ("en", "zh"),
+        )

@@ -155,3 +155,14 @@ def test_folders_and_globs_are_read_in_name_order(tmp_path):
     assert names("odd[1].txt") == ["odd[1].txt"]
     with pytest.raises(EntaugError, match="No such file"):
         names("*.fr")
+
+
+@pytest.mark.parametrize(("ending", "module"), [("gz", gzip), ("bz2", bz2), ("xz", lzma)])
+def test_a_stream_that_is_wiped_out_is_no_padding(tmp_path, ending, module):
+    stream, file = module.compress(b"a line\n" * 400_000), tmp_path / f"a.{ending}"
+    file.write_bytes(stream * 3)
+    assert sum(1 for _ in read_lines(Location.of(file), Encoding())) == 1_200_000
+    for data in (stream + bytes(len(stream)) + stream, stream + bytes(len(stream)), bytes(len(stream))):
+        file.write_bytes(data)
+        with pytest.raises(EntaugError, match="damaged or cut short"):
+            list(read_lines(Location.of(file), Encoding()))

@@ -132,6 +132,11 @@ def test_a_shard_that_was_shuffled_in_place_is_not_shared_again(run, out, refere
     run(shards=True)
     assert out.content() == reference.content()
 
+    shard.unlink()  # As `sed -i` does, before it puts another file in its place.
+    shard.write_text("One line\n")
+    run(shards=True)
+    assert out.content() == reference.content()
+
 
 def test_filtering_synthetic_in_place_does_not_reach_the_next_version(run, out, reference):
     run()

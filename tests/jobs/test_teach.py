@@ -7,6 +7,9 @@ import pytest
 from entaug import EntaugError
 from entaug.conf.settings import Settings
 from entaug.jobs.runtime.inputs import check_inputs
+from entaug.lib.formats.lines import Encoding
+from entaug.lib.formats.teaching import read_rejections, remember
+from entaug.lib.storage.location import Location
 
 NEW = [
     "source,target,tag",
@@ -93,3 +96,14 @@ def test_the_check_of_languages_can_be_turned_off(run):
     with pytest.raises(EntaugError, match="--check-languages false"):
         run(target_lang="fr")
     assert run(target_lang="fr", check_languages=False, n=0).manifest["counts"]["pairs"] == 400
+
+
+def test_a_run_keeps_what_was_rejected_while_it_worked(write, tmp_path):
+    out, langs = Location.of(tmp_path / "out"), ("en", "fr")
+    slow, quick = (
+        read_rejections([Location.of(write("no.txt", name))], Encoding(), langs, out)
+        for name in ("Ghent", "Lyon")
+    )
+    remember(quick, langs, out)
+    remember(slow, langs, out)
+    assert read_rejections([], Encoding(), langs, out).rows == {("Ghent", ""), ("Lyon", "")}

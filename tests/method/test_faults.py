@@ -9,6 +9,7 @@ import pytest
 from entaug.lib.entries import entity_id
 from entaug.lib.languages import language
 from entaug.lib.method import entities, faults
+from entaug.lib.method.faults import is_copy
 from entaug.lib.method.mentions import MentionFinder
 from entaug.lib.method.scan import Scanner, possible_hosts, with_slips
 
@@ -94,3 +95,8 @@ def test_public_corpora_raise_no_alarm(data):
     )
     mentions, slips = scanned(sources, targets)
     assert (slips, len(mentions) > 20) == ([], True)
+
+
+def test_a_tokenized_copy_is_a_copy():
+    raw = 'Well, yes, Geneva, he said, is a "nice" city by the lake, they say, and so it is.'
+    assert is_copy(raw, raw.replace(",", " ,").replace('"', ' " ').upper())

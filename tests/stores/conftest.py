@@ -40,6 +40,8 @@ def seaweedfs(folder):
         line += [f"-{name}.port={port}", f"-{name}.port.grpc={free_port()}"]
     variables = {"AWS_ACCESS_KEY_ID": "test", "AWS_SECRET_ACCESS_KEY": "test", "AWS_REGION": "us-east-1"}
     variables |= {"AWS_ENDPOINT_URL": f"http://127.0.0.1:{ports['s3']}", "AWS_EC2_METADATA_DISABLED": "true"}
+    variables["AWS_ENDPOINT_URL_S3"] = variables["AWS_ENDPOINT_URL"]  # The user's own would win over that.
+    variables |= dict.fromkeys(("no_proxy", "NO_PROXY"), "127.0.0.1")
     return line, ports["s3"], variables
 
 
@@ -73,7 +75,6 @@ def stores(tmp_path_factory):
     servers = [describe(folder) for describe in (seaweedfs, gcs_emulator, azurite)]
     variables = hdfs_stand_in(folder) | {name: value for *_, own in servers for name, value in own.items()}
     with pytest.MonkeyPatch.context() as patch, ExitStack() as stack:
-        patch.delenv("AWS_ENDPOINT_URL_S3", raising=False)  # It would win over ours.
         for name, value in variables.items():
             patch.setenv(name, value)
         log = stack.enter_context((folder / "log").open("w"))

@@ -61,6 +61,12 @@ def azurite() -> list[Path]:
     return [node / "node", installed(AZURITE, install) / "node_modules/.bin/azurite-blob"]
 
 
+def oldest_java() -> dict[str, str]:
+    """The variables that choose Java 17, since Spark 3.5's Arrow fails on 21."""
+    said = subprocess.run(["java", "-version"], capture_output=True, text=True).stderr
+    return {} if '"17' in said else {"JAVA_HOME": str(from_conda_forge("openjdk 17.*").parent / "lib/jvm")}
+
+
 def lower_bounds() -> list[str]:
     """What entaug[spark] requires in setup.py, with each lower bound as the only version."""
     tree = ast.parse((Path(__file__).parents[2] / "setup.py").read_bytes())

@@ -77,6 +77,6 @@ def test_the_oldest_libraries_give_the_same_and_can_mine(run, folders, tmp_path)
     folder = new_folder("azure")
     mining = [f"--source={SAMPLE}/sample.zh", f"--target={SAMPLE}/sample.en", "--tagger=builtin"]
     mining += [f"--output={tmp_path}/mined"]
-    run(programs.oldest_python(), job_in(folder), mining, PYTHONPATH=str(tmp_path))
+    run(programs.oldest_python(), job_in(folder), mining, PYTHONPATH=str(tmp_path), **programs.oldest_java())
     assert content(folder) == content(folders["disk"])
     assert "中国\tChina\tLOC" in (tmp_path / "mined/latest" / ENTITIES).read_text(encoding="utf-8")

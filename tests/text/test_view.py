@@ -189,3 +189,10 @@ def test_a_segmented_host_gets_a_segmented_name():
 def test_subwords_are_named(text, name):
     assert name in subword_fault([text, "Yes ."])
     assert not subword_fault([text, *["Yes ."] * 20])
+
+
+@pytest.mark.parametrize(
+    "tag", ['<img alt="Geneva" hidden>', '<input disabled value="Geneva">', '<Trans title="Geneva">']
+)
+def test_a_tag_with_one_valued_attribute_is_markup(tag):
+    assert View(f"See {tag}this <New York Times>.").text == "See this <New York Times>."

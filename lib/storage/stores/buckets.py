@@ -4,6 +4,7 @@ import ctypes
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from urllib.parse import unquote, urlsplit
 
 import pyarrow as pa
 from pyarrow import fs
@@ -44,7 +45,10 @@ class _Gcs(_Bucket):
 def s3(root: str) -> ArrowStore:
     # Given outright, so that no release of Arrow asks Amazon for the region of a bucket that lies elsewhere.
     if endpoint := os.environ.get("AWS_ENDPOINT_URL_S3") or os.environ.get("AWS_ENDPOINT_URL"):
-        return _S3(fs.S3FileSystem(endpoint_override=endpoint), root.partition("://")[2])
+        address = urlsplit(root)
+        key, secret = (part and unquote(part) for part in (address.username, address.password))
+        system = fs.S3FileSystem(endpoint_override=endpoint, access_key=key, secret_key=secret)
+        return _S3(system, address.netloc.rpartition("@")[2])
     return _S3(*fs.FileSystem.from_uri(f"{root}/"))
 
 

@@ -39,11 +39,9 @@ _ARTICLE_LIKE = {
 _NOUN = re.compile(rf"\b({'|'.join(_ARTICLE_LIKE)}) ([A-ZÄÖÜ][a-zäöüß]{{2,}})\b(?!-)")
 _WORD_BEFORE = re.compile(r"(\w+) $")
 _REFERS_BACK = re.compile(r" ?, (?:\w+ )?(?:der|die|das|dessen|deren|dem|den)\b")
-_HEAD = re.compile(r"(?:\d+\. )?(\S+)(.*)")
-# What may follow the noun of a title that is also a description: Violinsonate Nr. 5, Karte des Rumtreibers.
-_DESCRIBES = re.compile(r"(?: (?:Nr\. )?\d.*| de[rs] .*)?")
+_NUMBER = re.compile(r"^\d+\. | Nr\. \d.*")  # 15. Klavierkonzert, Violinsonate Nr. 5.
 _TOWN_OR_COUNTRY = re.compile(r"(?:[^-](?:land|burg|berg|dorf|furt|hafen|heim|reich)|[Ss]tadt)$")
-_SHORTEST_HEAD, _SURELY_A_COMPOUND = 4, 12  # In letters.
+_SHORTEST_HEAD, _LONGEST_PREFIX, _SURELY_A_COMPOUND = 4, 4, 12  # In letters. A prefix is Neu or Groß.
 
 
 class German(Language):
@@ -53,24 +51,21 @@ class German(Language):
         return ((noun.lower(), _ARTICLE_LIKE[determiner]) for determiner, noun in _NOUN.findall(text))
 
     def guessed_cues(self, name: str, translation: str, kind: str, nouns: Nouns) -> str:
-        """A compound has the gender of its last noun: das Optina-Kloster, die Prophetenmoschee."""
-        word, rest = found.groups() if (found := _HEAD.match(name)) else ("", "")
-        is_title = kind == WORK and not _DESCRIBES.fullmatch(rest)
-        if (
-            kind == PER
-            or is_title
-            or word in translation
-            or " " not in translation
-            or _TOWN_OR_COUNTRY.search(word)
-        ):
+        """A name that is built on a common noun takes its article: das Optina-Kloster, die Abtei Roth."""
+        first, *rest = _NUMBER.sub("", name).split() or [name]
+        if kind == PER or " " not in translation or _TOWN_OR_COUNTRY.search(first):
             return ""
-        last = word.lower().rpartition("-")[2]
-        endings = (last[at:] for at in range(len(last)) if not at or len(last) - at >= _SHORTEST_HEAD)
-        head = next((ending for ending in endings if nouns.articles(ending)), "")
-        is_compound = "-" in word or len(word) >= _SURELY_A_COMPOUND
-        if not head and is_compound and not rest and kind != WORK and last not in translation.lower():
-            head = last  # The corpus lacks the noun, so its ending must tell.
-        return f"article:{nouns.likeliest(head, _ARTICLES)}" if head else ""
+        if kind == WORK:
+            is_numbered = bool(_NUMBER.search(name))
+            is_description = not rest or rest[0] in ("der", "des")
+            return _article_cue(first, translation, nouns, is_numbered and not rest) if is_description else ""
+        if len(rest) == 1 and (cue := _article_cue(rest[0], translation, nouns, by_ending=False)):
+            if first in translation:
+                return cue
+            if first.endswith("e"):  # An adjective, which has this form only in the nominative.
+                return f"{cue} lead:nominative"
+        is_noun = len(first) > _LONGEST_PREFIX if rest else "-" in first or len(first) >= _SURELY_A_COMPOUND
+        return _article_cue(first, translation, nouns, by_ending=is_noun and first != "Sankt")
 
     def slot(self, text: str, start: int, end: int, old: Name) -> Slot | Pass:
         """Its kind is the case of a name that is a whole phrase, and empty after an article or a title."""
@@ -85,7 +80,7 @@ class German(Language):
         if not new.is_guest or new.tag == old.tag == PER:
             return super().fit(slot, old, new)
         articles = _ARTICLES.get(new.habit.article)
-        if not slot.kind or (articles and slot.kind == _UNKNOWN):
+        if not slot.kind or (articles and slot.kind not in (new.habit.leads or articles)):
             return Pass.ARTICLE
         if not articles:
             return super().fit(slot, old, new)
@@ -93,3 +88,14 @@ class German(Language):
         words = _MERGED.get(words, words)
         words = words.capitalize() if slot.opens or slot.lead[:1].isupper() else words
         return Edit(slot.start - len(slot.lead), slot.end, f"{words} {new.text}")
+
+
+def _article_cue(word: str, translation: str, nouns: Nouns, by_ending: bool) -> str:
+    """A compound has the gender of its last noun. `by_ending` allows a guess where the corpus lacks that noun."""
+    last = word.lower().rpartition("-")[2]
+    if word in translation or not word[0].isupper():  # What is not translated is no common noun.
+        return ""
+    endings = (last[at:] for at in range(len(last)) if not at or len(last) - at >= _SHORTEST_HEAD)
+    guessed = last if by_ending and last not in translation.lower() else ""
+    head = next((ending for ending in endings if nouns.articles(ending)), guessed)
+    return f"article:{nouns.likeliest(head, _ARTICLES)}" if head else ""

@@ -12,6 +12,7 @@ from entaug.lib.languages.slots import MIXED, Edit, Name, Pass, Slot
 from entaug.lib.text.words import word_set
 
 _AFTER = re.compile(r" ?,? ?(\w+)")
+_NUMBERED = re.compile(r"\bn\.?[º°o]\.? ?\d")  # Such a title is a description: la Symphonie nº 25.
 _APOSTROPHE = re.compile(APOSTROPHE + " ?")
 
 
@@ -78,9 +79,8 @@ class Romance(Language):
         if kind == PER or not noun.isalpha() or noun in self.function_words:
             return ""
         is_translated_noun = kind != WORK and rest and noun in nouns and head not in translation
-        return (
-            self.cues_of_noun(noun, nouns) if head.partition("-")[0].islower() or is_translated_noun else ""
-        )
+        is_common = head.partition("-")[0].islower() or is_translated_noun or _NUMBERED.search(rest)
+        return self.cues_of_noun(noun, nouns) if is_common else ""
 
     def cues_of_noun(self, noun: str, nouns: Nouns) -> str:
         articles = dict.fromkeys(self.article_like.values())

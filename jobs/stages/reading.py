@@ -16,8 +16,8 @@ from entaug.lib.corpus.chunks import PIECE_BYTES, Chunk
 from entaug.lib.corpus.identifying import check_side, sampled_blocks
 from entaug.lib.errors import EntaugError, first_line
 from entaug.lib.formats.columns import Columns
-from entaug.lib.formats.frames import with_sides
-from entaug.lib.formats.lines import Encoding, is_compressed
+from entaug.lib.formats.frames import headings_for, with_sides
+from entaug.lib.formats.lines import Encoding, extension, is_compressed
 from entaug.lib.hashing import fingerprint
 from entaug.lib.rows import BATCH_ROWS
 from entaug.lib.storage.location import Location
@@ -75,7 +75,8 @@ def _with_origins(corpus: Corpus, columns: Columns, sizes: dict[str, int]) -> Co
 
 def index_sides(work: Workspace, sides: list[list[Location]], encoding: Encoding) -> list[Side]:
     chunks: dict[Location, list[Chunk]] = {file: [] for files in sides for file in files}
-    sizes = {file: file.info().size for file in chunks if encoding.is_utf8 and not is_compressed(file)}
+    unpacked = (file for file in chunks if not is_compressed(file) and extension(file) != "zip")
+    sizes = {file: file.info().size for file in unpacked if encoding.is_utf8}
     pieces = [
         (file, start, encoding)
         for file in chunks
@@ -102,7 +103,8 @@ def _read_tables(work: Workspace, files: list[Location], encoding: Encoding, col
     if left_out := sum(copy.get(reading.LEFT_OUT, 0) for copy in copies):
         work.dropped["corpus"][reading.LEFT_OUT] = left_out
         work.progress.warn(
-            f"{left_out:,} units of the corpus lack one of the two languages, and were left out."
+            f"{left_out:,} units of the corpus lack one of the two languages, or are rows of a sheet with no header, "
+            "and were left out."
         )
     sizes = {
         str(file): sum(copy["source"]["lines"] for copy in own)
@@ -131,7 +133,8 @@ def _read_frame(work: Workspace, how: Reading, pairs: DataFrame | None) -> Corpu
     try:
         frame = work.spark.table(how.catalog_table) if pairs is None else pairs
         frame = frame.orderBy(how.order_by) if how.order_by else frame
-        names = frame.columns
+        names = headings_for(frame.columns, columns)
+        frame = frame if names == frame.columns else frame.toDF(*names)
     except AnalysisException as error:
         raise EntaugError(f"{name}: {first_line(error)}") from None
     if not columns.pick(names, name) and "translation" not in names:

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from entaug.lib.errors import EntaugError
 from entaug.lib.formats.cells import escape
-from entaug.lib.formats.delimited import Row, read_rows
+from entaug.lib.formats.delimited import read_rows
+from entaug.lib.formats.header import Row
 from entaug.lib.formats.lines import extension
 from entaug.lib.formats.xlsx import worksheets
 from entaug.lib.storage.location import Location

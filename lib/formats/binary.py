@@ -3,6 +3,7 @@
 import re
 
 from entaug.lib.errors import EntaugError
+from entaug.lib.formats.contents import most
 from entaug.lib.storage.location import Location
 
 _UNPACK = "Unpack it, and give the files that it holds."
@@ -38,11 +39,13 @@ _KINDS = [
         "a Git LFS pointer, and not the file itself",
         "Fetch it with `git lfs pull`.",
     ),
-    (rb"(?i:\s*<!doctype html)", "a web page", "If a download gave it, fetch the file itself."),
 ]
+_PAGE, _CODE = re.compile(rb"\s*<!doctype html", re.IGNORECASE), re.compile(rb"[<>{};]")
 
 
 def refuse_binary(file: Location, head: bytes) -> None:
     for start, what, advice in _KINDS:
         if re.match(start, head[: 1 << 14], re.DOTALL):
             raise EntaugError(f"{file} is {what}. {advice}")
+    if _PAGE.match(head) and most(_CODE.search(line) for line in head.split(b"\n") if line.strip()):
+        raise EntaugError(f"{file} is a web page. If a download gave it, fetch the file itself.")

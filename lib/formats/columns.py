@@ -14,7 +14,7 @@ from entaug.lib.formats.language_names import UNKNOWN, best_fits, language_named
 NESTED = "translation"  # Hugging Face's layout: one column that maps each language to its sentence.
 
 
-_QUALIFIER = re.compile(r" ?\(.*\)$|[ _-](?:text|name|term|sentence|segment)s?$|-[a-z]{2,4}$")
+_QUALIFIER = re.compile(r" ?\(.*\)$|[ _-](?:text|name|term|sentence|segment)s?$|-[a-z]{2,4}$|名称$|术语$")
 _PREFIX = re.compile(
     r"^(?i:text|name|term|sentence|segment|label)s?[ _.-](\w[\w-]*)$|^\w+ ?\((.*)\)$"
 )  # term_en.
@@ -39,8 +39,8 @@ class Columns:
     @staticmethod
     def usual(source_lang: str, target_lang: str) -> "Columns":
         return Columns(
-            ("source", source_lang, "src", "原文"),
-            ("target", target_lang, "tgt", "译文"),
+            ("source", source_lang, "src", "原文", "term", "original", "sentence1"),
+            ("target", target_lang, "tgt", "译文", "translation", "translation", "sentence2"),
             False,
             (source_lang, target_lang),
         )
@@ -108,7 +108,9 @@ def _one_each(
                 f"{where}: the columns {' and '.join(f'{at + 1} ({headings[at]})' for at in fitting)} both fit "
                 f"{name}. Head just the two that you want source and target, or give the language's region."
             )
-    return (sides[0][0], sides[1][0]) if len(sides[0]) == len(sides[1]) == 1 else None
+    return (
+        (sides[0][0], sides[1][0]) if len(sides[0]) == len(sides[1]) == 1 and sides[0] != sides[1] else None
+    )
 
 
 def language_of_heading(heading: str) -> str:

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-TEXT, NUMBERS = "text", "numbers"
+TEXT, NUMBERS, URLS = "text", "numbers", "URLs"
 _KINDS = {
     NUMBERS: re.compile(r"[-+\d.,:/% ]*\d(?:[eE][-+]?\d+)?[-+.%]?"),
-    "URLs": re.compile(r"(?:[a-z]+://|www\.|[\w-]+(?:\.[\w-]+)+/)\S*"),
+    URLS: re.compile(r"(?:[a-z]+://|www\.|[\w-]+(?:\.[\w-]+)+/)\S*"),
     "ids": re.compile(r"(?=[!-~]*\d)[!-~]{9,}[^\W_]", re.ASCII),
 }
 _LABEL = re.compile(r"[a-z]{2,3}(?:[-_][A-Za-z]{2,4})?")
@@ -22,6 +22,12 @@ def kind_of_cells(cells: Sequence[str]) -> str:
             return kind
     is_code = 0 < 2 * len(set(full)) <= len(full) and all(map(_LABEL.fullmatch, full))
     return "language codes" if is_code else TEXT
+
+
+def most(fitting: Iterable[object]) -> bool:
+    """One line decides nothing: a crawl may hold anything."""
+    votes = list(map(bool, fitting))
+    return 2 * sum(votes) > len(votes)
 
 
 def worded(cells: Iterable[str]) -> Iterator[str]:

@@ -6,11 +6,10 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 
 from entaug.lib.errors import EntaugError
+from entaug.lib.formats.header import LOOK_AHEAD, Row, find_header
 from entaug.lib.formats.lines import MAX_LINE_BYTES
 
-Row = list[str]
 SEPARATORS = "\t,;"
-_LOOK_AHEAD = 30
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?')
 
 
@@ -19,14 +18,8 @@ def read_rows(
 ) -> tuple[Row | None, Iterator[tuple[int, Row]]]:
     """The header, if there is one, and the rows below it with their line numbers."""
     lines = iter(lines)
-    head = list(itertools.islice(lines, _LOOK_AHEAD))
-    skipped, separator, header = _find_layout(head, is_header)
-    for line in head[: skipped - 1] if header else ():
-        if sum(bool(cell.strip()) for cell in cells_of(line, separator)) >= sum(map(bool, header or ())):
-            raise EntaugError(
-                f"{name}, line {skipped}: this looks like a header, but there are full rows above it, "
-                "which would be lost. Move the header to the top, or delete it."
-            )
+    head = list(itertools.islice(lines, LOOK_AHEAD))
+    skipped, separator, header = _find_layout(name, head, is_header)
     body = itertools.chain(head[skipped:], lines)
     if separator == "\t" and not tabs_quoted:
         return header, enumerate((line.split("\t") for line in body), skipped + 1)
@@ -34,7 +27,7 @@ def read_rows(
 
 
 def headerless_separator(lines: Iterable[str]) -> str:
-    return _find_layout(list(itertools.islice(lines, _LOOK_AHEAD)), lambda _: False)[1]
+    return _find_layout("", list(itertools.islice(lines, LOOK_AHEAD)), lambda _: False)[1]
 
 
 def cells_of(line: str, separator: str) -> Row:
@@ -43,11 +36,17 @@ def cells_of(line: str, separator: str) -> Row:
     )
 
 
-def _find_layout(head: list[str], is_header: Callable[[Row], bool]) -> tuple[int, str, Row | None]:
-    for number, line in enumerate(head, 1):
-        for separator in SEPARATORS:
-            if is_header(cells := [cell.strip() for cell in cells_of(line, separator)]):
-                return number, separator, cells
+def _find_layout(name: str, head: list[str], is_header: Callable[[Row], bool]) -> tuple[int, str, Row | None]:
+    headed = (
+        mark
+        for line in head
+        for mark in SEPARATORS
+        if is_header([cell.strip() for cell in cells_of(line, mark)])
+    )
+    if separator := next(headed, ""):
+        rows = [cells_of(line, separator) for line in head]
+        if number := find_header(name, rows, is_header):
+            return number, separator, [cell.strip() for cell in rows[number - 1]]
     if head and (declared := _SEPARATOR_LINE.fullmatch(head[0])):
         return 1, declared[1], None
     # The separator that divides most lines. A name may hold a comma, so a comma is the last resort.

@@ -96,5 +96,7 @@ def _content(element: Element, codes: Container[str]) -> str:
             _BREAK.search(own or "") for own in (child.text, *map(child.get, ("type", "ctype", "subType")))
         ):
             parts.append(" ")
+        elif name in ("ph", "x") and parts[-1][-1:].islower() and (child.tail or "")[:1].isupper():
+            parts.append(" ")  # A placeholder between two words.
         parts.append(child.tail or "")
     return "".join(parts)

@@ -3,6 +3,7 @@
 import re
 
 from entaug.lib.errors import EntaugError
+from entaug.lib.formats.contents import most
 from entaug.lib.formats.lines import Encoding, read_lines
 from entaug.lib.formats.segments import REFERENCE, SOURCE, Segments, Wanted
 from entaug.lib.storage.location import Location
@@ -12,17 +13,33 @@ _SCORE = r"-?(?:\d+\.\d+(?:e-?\d+)?|inf|nan)"
 _LINE = re.compile(
     rf"(?:([HD])-(\d+)(?:\t[^\t]*(?=\t)|\t{_SCORE}$)?|([ST])-(\d+)|()(\d+)\t{_SCORE})(?:\t(.*)|$)"
 )
-OPENING = re.compile(rf"(?:.*\n)*?[HDST]-\d+\t|\d+\t(?=-){_SCORE}\t")
+_LABELLED = re.compile(rf"[A-Z]-\d+\t|\d+\t(?=-){_SCORE}\t")
+_SCORED = re.compile(rf"[HD]-\d+\t{_SCORE}(?:\t|$)")
 # D is H after detokenizing.
 _LETTERS = {SOURCE: ["S"], REFERENCE: ["T", "D", "H", ""]}
 
 
+def fits(lines: list[str]) -> bool:
+    """A whole log starts with any number of messages."""
+    first = next((at for at, line in enumerate(lines) if _SCORED.match(line)), 0)
+    return most(_LABELLED.match(line) for line in lines[first:] if " | INFO | " not in line) and any(
+        map(_LINE.fullmatch, lines)
+    )
+
+
 def read_segments(file: Location, encoding: Encoding, wanted: Wanted) -> Segments:
     by_letter: dict[str, dict[int, str]] = {}
-    for line in read_lines(file, encoding):
+    last: dict[str, str] = {}
+    for at, line in enumerate(read_lines(file, encoding), 1):
         if found := _LINE.fullmatch(line):
             letter, number = (part for part in found.groups()[:6] if part is not None)
-            by_letter.setdefault(letter, {}).setdefault(int(number), found[7] or "")  # An n-best list's best.
+            own = by_letter.setdefault(letter, {})
+            if int(number) in own and last[letter] != number:
+                raise EntaugError(
+                    f"{file}, line {at}: sentence {number} comes again. Give the output of one run of fairseq."
+                )
+            own.setdefault(int(number), found[7] or "")  # An n-best list's best.
+            last[letter] = number
     letters = _LETTERS.get(wanted.role, ["D", "H", ""])
     texts = next((by_letter[letter] for letter in letters if letter in by_letter), None)
     if texts is None:

@@ -30,11 +30,13 @@ def table_from(value: Any, name: str) -> pa.Table:
 def _columns_of(value: Any, name: str) -> dict[str, Any]:
     if isinstance(value, Mapping) and value and all(isinstance(own, list) for own in value.values()):
         return {str(column): own for column, own in value.items()}
-    rows: list[Any] = (
-        list(value.items() if isinstance(value, Mapping) else value)
-        if isinstance(value, Iterable)
-        else [None]
-    )
+    rows: Iterable[Any] = value if isinstance(value, Iterable) else [None]
+    if isinstance(value, Mapping):  # A name may have several translations.
+        rows = [
+            (name, one)
+            for name, own in value.items()
+            for one in (own if isinstance(own, list | tuple) else [own])
+        ]
     records = []
     for row in rows:
         row = row.asDict() if hasattr(row, "asDict") else row._asdict() if hasattr(row, "_asdict") else row
@@ -51,21 +53,31 @@ def _array(values: Any) -> pa.Array:
     try:
         return pa.array(values, from_pandas=True)  # NaN is an empty cell.
     except (pa.ArrowInvalid, pa.ArrowTypeError):  # A spreadsheet gives numbers among the text.
-        return pa.array([None if value is None or value != value else str(value) for value in values])
+        return pa.array([None if _is_missing(value) else str(value) for value in values])
 
 
-def _has_no_names(table: pa.Table) -> bool:
-    return table.column_names in (
-        [f"{prefix}{at + first}" for at in range(table.num_columns)] for prefix, first in (("", 0), ("_", 1))
+def _is_missing(value: Any) -> bool:
+    """By its spelling, since pandas need not be installed and its NA cannot be compared."""
+    return not isinstance(value, str) and str(value) in ("None", "nan", "<NA>", "NaT")
+
+
+def _are_no_names(names: list[str]) -> bool:
+    """As pandas and Spark call the columns of tuples."""
+    return names in (
+        [f"{prefix}{at + first}" for at in range(len(names))] for prefix, first in (("", 0), ("_", 1))
     )
 
 
-def with_sides(table: pa.Table, columns: Columns) -> pa.Table:
+def headings_for(names: list[str], columns: Columns) -> list[str]:
     """Unnamed columns are numbered from 1, as a file's are, and the first two are the sides unless others are given."""
-    if not _has_no_names(table):
-        return table
-    names = [f"column_{at + 1}" for at in range(table.num_columns)]
-    return table.rename_columns(names if columns.named else ["source", "target", *names[2:]][: len(names)])
+    if not _are_no_names(names) or any(own[0].startswith("_") for own in (columns.source, columns.target)):
+        return names
+    numbered = [f"column_{at + 1}" for at in range(len(names))]
+    return numbered if columns.named else ["source", "target", *numbered[2:]][: len(names)]
+
+
+def with_sides(table: pa.Table, columns: Columns) -> pa.Table:
+    return table.rename_columns(headings_for(table.column_names, columns))
 
 
 def terms_in_table(name: str, table: pa.Table, columns: Columns) -> Iterator[GlossaryRow]:
@@ -73,7 +85,7 @@ def terms_in_table(name: str, table: pa.Table, columns: Columns) -> Iterator[Glo
         return terms_in_tables(name, [table], columns)
     cells = zip(*(column.to_pylist() for column in table.columns), strict=True)
     rows = [["" if cell is None else str(cell) for cell in row] for row in cells]
-    if _has_no_names(table):
+    if _are_no_names(table.column_names):
         return terms_in_cells(name, rows, columns)
     if not columns.find(table.column_names, name):
         raise EntaugError(

@@ -8,8 +8,10 @@ import pyarrow as pa
 
 from entaug.lib.errors import EntaugError
 from entaug.lib.formats.columns import Columns, language_of_heading, split_sides
-from entaug.lib.formats.delimited import Row, cells_of, headerless_separator, read_rows
+from entaug.lib.formats.contents import NUMBERS, URLS, kind_of_cells
+from entaug.lib.formats.delimited import cells_of, headerless_separator, read_rows
 from entaug.lib.formats.glossary import OTHER_LANGUAGES, TAGS, GlossaryRow, clean
+from entaug.lib.formats.header import LOOK_AHEAD, Row, find_header
 from entaug.lib.formats.language_names import best_fits, is_major, language_named
 from entaug.lib.formats.lines import Encoding, read_lines
 from entaug.lib.formats.units import units_left_out
@@ -20,12 +22,12 @@ _LANGUAGE_HEADINGS = [
     re.compile(f"{side}[ _-]?lang(?:uage)?(?:[ _-]?code)?") for side in ("(?:source|src)", "(?:target|tgt)")
 ]
 _CODE = re.compile(r"[A-Za-z]{2}(?:[-_][A-Za-z]{2,4})?")
-_LOOK_AHEAD = 30
+_NO_NAMES = {NUMBERS, URLS}
 Rows = Iterable[tuple[int, Row]]
 
 
 def read_terms(file: Location, encoding: Encoding, columns: Columns) -> Iterator[GlossaryRow]:
-    head = list(itertools.islice(read_lines(file, encoding), _LOOK_AHEAD))
+    head = list(itertools.islice(read_lines(file, encoding), LOOK_AHEAD))
     separator = headerless_separator(head)
     if _has_language_codes(cells_of(line, separator) for line in head):
         header, rows = read_rows(read_lines(file, encoding), str(file), lambda _: False)
@@ -59,9 +61,9 @@ def terms_in_tables(name: str, tables: Iterable[pa.Table], columns: Columns) -> 
 
 def header_row(name: str, rows: list[Row], columns: Columns) -> int:
     """From 1, or 0 if there is none."""
-    if _has_language_codes(rows[:_LOOK_AHEAD]):
+    if _has_language_codes(rows[:LOOK_AHEAD]):
         return 0
-    return next((at for at, row in enumerate(rows[:_LOOK_AHEAD], 1) if columns.find(row, name)), 0)
+    return find_header(name, rows, lambda row: bool(columns.find(row, name)))
 
 
 def _has_language_codes(rows: Iterable[Row]) -> bool:
@@ -75,16 +77,18 @@ def terms_in(
     file: str, header: Row | None, rows: Rows, columns: Columns, separator: str = ""
 ) -> Iterator[GlossaryRow]:
     rows = iter(rows)
-    head = list(itertools.islice(rows, _LOOK_AHEAD))
+    head = list(itertools.islice(rows, LOOK_AHEAD))
     rows = itertools.chain(head, rows)
     has_codes = not header and _has_language_codes(row for _, row in head)
+    third = ""
     if has_codes:
         header = ["source", "target", "source_lang", "target_lang"]
         header += [""] * (max(len(row) for _, row in head) - len(header))
     elif not header:
         _refuse_other_languages(file, head, columns.langs)
+        third = _check_columns(file, [row for _, row in head])
     source_at, target_at = columns.find(header or []) or (0, 1)
-    names = [name.lower() for name in header or ["", "", "tag"]]
+    names = [name.lower() for name in header or ["", "", third]]
     tag_at = next((names.index(name) for name in _TAG_HEADINGS if name in names), None)
     languages_at = [
         at for heading in _LANGUAGE_HEADINGS for at, name in enumerate(names) if heading.fullmatch(name)
@@ -150,6 +154,23 @@ def _refuse_other_languages(file: str, head: Rows, langs: tuple[str, str]) -> No
             f"{file}, line {line}: the header ({', '.join(row)[:200]}) has no column for the language {lacking}. "
             "Check the two language codes, or head the columns source and target."
         )
+
+
+def _check_columns(file: str, rows: list[Row]) -> str:
+    """With no header, the first two columns must hold names. Returns the third's heading: a score is no tag."""
+    full = [row for row in rows if sum(bool(cell.strip()) for cell in row) > 1]
+    source, target, third = (kind_of_cells([row[at] for row in full if at < len(row)]) for at in range(3))
+    # A name or two may well be a number.
+    if (
+        source != target
+        and (len(full) > 2 or any(any(row[2:]) for row in full))
+        and {source, target} & _NO_NAMES
+    ):
+        raise EntaugError(
+            f"{file} does not start with two columns of names: column 1 has {source} ({full[0][0][:30]}), and 2 has "
+            f"{target} ({full[0][1][:30]}). Add a header that calls two columns source and target."
+        )
+    return "" if third in _NO_NAMES else "tag"
 
 
 def _looks_cut(row: Row) -> bool:

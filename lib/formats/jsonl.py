@@ -1,5 +1,6 @@
 """JSON lines: pairs, flat or in Hugging Face's layout, a test set's sentences, or the terms of each line."""
 
+import itertools
 import json
 import re
 from collections.abc import Iterator
@@ -10,21 +11,37 @@ import pyarrow as pa
 from entaug.lib.entries import TERM
 from entaug.lib.errors import EntaugError
 from entaug.lib.formats.columns import NESTED, Columns
-from entaug.lib.formats.contents import strings_in
+from entaug.lib.formats.contents import most, strings_in
 from entaug.lib.formats.glossary import OTHER_LANGUAGES, GlossaryRow, clean
-from entaug.lib.formats.language_names import best_fits, language_named
-from entaug.lib.formats.lines import Encoding, read_lines
+from entaug.lib.formats.language_names import best_fits, is_major, language_named
+from entaug.lib.formats.lines import SAMPLED_LENGTH, Encoding, read_lines
 from entaug.lib.formats.segments import OUTPUT, REFERENCE, SOURCE, Segments, Wanted
 from entaug.lib.rows import batches
 from entaug.lib.storage.location import Location
 
-OPENING = re.compile(r"""(?:\[\s*\]\n|\{\s*\}\n)*\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:""")
+_OPENING = re.compile(r"""\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:""")
+_PRINTED = re.compile(r"\[?\{'\w+': .*\}\]?")  # By Python's print. No JSON, but no sentence either.
 _KEYS = {
     SOURCE: ("source", "src"),
     REFERENCE: ("reference", "ref", "target", "tgt"),
-    OUTPUT: ("hypothesis", "hyp", "prediction", "mt", "output", NESTED),
+    OUTPUT: ("hypothesis", "hyp", "prediction", "mt", "output", "generated_text", "translation_text", NESTED),
 }
+_ROLE_KEYS = {key for keys in _KEYS.values() for key in keys}  # mt and src are also codes of languages.
 _TERM_KEYS = ("terms", "proper_terms", "proper", "terminology")
+
+
+def fits(lines: list[str]) -> bool:
+    is_indented = lines[0].strip() in ("{", "[", "[{") and _OPENING.match("".join(lines[:3]))
+    return bool(is_indented) or most(map(_is_record, lines))
+
+
+def _is_record(line: str) -> bool:
+    try:
+        value = json.loads(line, strict=False)
+    except (ValueError, RecursionError):
+        return bool(_PRINTED.fullmatch(line) or (len(line) == SAMPLED_LENGTH and _OPENING.match(line)))
+    # [1] is a footnote's mark.
+    return isinstance(value, dict) or (isinstance(value, list) and not (value and isinstance(value[0], int)))
 
 
 def read_pairs(file: Location, encoding: Encoding, columns: Columns) -> Iterator[pa.Table]:
@@ -107,14 +124,24 @@ def read_segments(file: Location, encoding: Encoding, wanted: Wanted) -> Segment
 def _sentence(record: dict[str, Any], wanted: Wanted) -> str | None:
     if not wanted.role:
         return None
-    # Beside the languages of Hugging Face's layout, "source" is as likely to say where a pair is from.
     nested = record.get(NESTED)
     holder = nested if isinstance(nested, dict) else record
-    keys = [own for key in _KEYS[wanted.role] for own in holder if own.lower() == key][:1]
-    if not keys:
-        fitting = best_fits([language_named(key) for key in holder], wanted.langs)[wanted.role != SOURCE]
-        keys = [list(holder)[at] for at in fitting]
-    text = holder[keys[0]] if len(keys) == 1 else False
+    tags = ["" if key.lower() in _ROLE_KEYS - set(wanted.langs) else language_named(key) for key in holder]
+    sides = best_fits(tags, wanted.langs)
+    has_pair = all(sides) and sides[0] != sides[1]
+    by_language = [list(holder.values())[at] for at in sides[wanted.role != SOURCE]]
+    # An output stands beside the pair that it is scored on. There, "source" is as likely to say where that is from.
+    beside = record if wanted.role == OUTPUT else holder
+    by_role = [
+        value
+        for key in _KEYS[wanted.role]
+        for own, value in beside.items()
+        if own.lower() == key
+        and not (key == NESTED and holder is nested)
+        and not (key == "source" and has_pair)
+    ]
+    texts = by_role[:1] or by_language
+    text = texts[0] if len(texts) == 1 else False
     return " ".join((text or "").splitlines()) if isinstance(text, str | None) else None
 
 
@@ -127,20 +154,49 @@ def read_terms_by_line(
     file: Location, encoding: Encoding, columns: Columns
 ) -> Iterator[tuple[bool, list[GlossaryRow]]]:
     """Each line's terms, after whether the line is a sentence's list of them, as WMT23's are, and not one entry."""
-    for number, value in _values(file, encoding):
-        if isinstance(value, dict):
-            value = next((value[key] for key in _TERM_KEYS if isinstance(value.get(key), list | dict)), value)
+    has_fields = _share_fields(
+        [_held_terms(value) for _, value in itertools.islice(_values(file, encoding), 30)]
+    )
+    for number, line in _values(file, encoding):
+        value = _held_terms(line)
         is_entry = isinstance(value, dict) and (NESTED in value or columns.find(list(value), str(file)))
         records = value if isinstance(value, list) else [value or {}]
         terms = [
             term
             for record in records
-            for term in _terms(file, number, record, columns, "" if is_entry else TERM)
+            for term in _terms(file, number, record, columns, "" if is_entry else TERM, has_fields)
         ]
         yield not is_entry and value is not None, terms
 
 
-def _terms(file: Location, line: int, record: Any, columns: Columns, tag: str) -> Iterator[GlossaryRow]:
+def _held_terms(value: Any) -> Any:
+    if not isinstance(value, dict):
+        return value
+    return next((value[key] for key in _TERM_KEYS if isinstance(value.get(key), list | dict)), value)
+
+
+def _share_fields(values: list[Any]) -> bool:
+    """Keys that every record has, with ever new values, are headings. A term would keep its translation."""
+    records = [
+        one
+        for value in values
+        for one in (value if isinstance(value, list) else [value])
+        if isinstance(one, dict)
+    ]
+    shared = [key for key in records[0] if all(key in one for one in records)] if len(records) > 1 else []
+    return sum(2 * len({str(one[key]) for one in records}) > len(records) for key in shared) > 1
+
+
+def _is_keyed_by_language(record: dict[str, Any], langs: tuple[str, str]) -> bool:
+    """{"English": "Vienna", "French": "Vienne"}, unlike the term {"English": "Englisch"}."""
+    tags = ["" if language_named(str(value)) else language_named(key) for key, value in record.items()]
+    codes = [language_named(key) if len(key) == 2 else "" for key in record]
+    return any(best_fits(codes, langs)) or (sum(map(is_major, tags)) > 1 and any(best_fits(tags, langs)))
+
+
+def _terms(
+    file: Location, line: int, record: Any, columns: Columns, tag: str, has_fields: bool
+) -> Iterator[GlossaryRow]:
     """A record names its two sides, or maps each source term to its translations."""
     if not isinstance(record, dict):
         raise EntaugError(f"{file}, line {line}: a term must be a JSON object, with a key for each language.")
@@ -151,11 +207,11 @@ def _terms(file: Location, line: int, record: Any, columns: Columns, tag: str) -
     elif len(keys) > 1 and all(len(key) == 2 and language_named(key) for key in keys):
         yield GlossaryRow(line, "", "", left_out=OTHER_LANGUAGES)
         return
-    elif (
-        any(best_fits([language_named(key) if len(key) == 2 else "" for key in keys], columns.langs))
-        or "source" in keys
-    ):
-        raise columns.missing(f"{file}, line {line},", keys)
+    elif keys and (has_fields or "source" in keys or _is_keyed_by_language(record, columns.langs)):
+        raise EntaugError(
+            f"{file}, line {line}, has the keys {', '.join(keys)[:200]}. Call two of them source and target, "
+            f"or {columns.langs[0]} and {columns.langs[1]}."
+        )
     else:
         tag = TERM
     for source, targets in record.items():

@@ -13,6 +13,7 @@ from entaug.lib.storage.location import Location
 
 MAX_LINE_BYTES = 64 << 20
 HEAD_BYTES = 1 << 16
+SAMPLED_LENGTH = 2000  # Of a line that is read to tell the format.
 
 
 @dataclass(frozen=True)
@@ -106,3 +107,9 @@ def read_head(file: Location) -> bytes:
         if len(head := head + data) >= HEAD_BYTES:
             break
     return head[:HEAD_BYTES]
+
+
+def first_lines(head: bytes, encoding: Encoding) -> list[str]:
+    """Those that are not blank, each cut to the sampled length."""
+    lines = head.decode(encoding.name, "replace").removeprefix("\ufeff").split("\n")
+    return [cut for line in lines if (cut := line.rstrip("\r")[:SAMPLED_LENGTH]).strip()][:1000]

@@ -1,7 +1,7 @@
 """The one door for every file that is read. To add a format, write its file and give it a line in READERS."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import pyarrow as pa
@@ -14,7 +14,7 @@ from entaug.lib.formats import (
     jsonl,
     muse,
     parquet,
-    segments,
+    plain,
     sgm,
     tables,
     tbx,
@@ -25,16 +25,18 @@ from entaug.lib.formats import (
     xliff,
     xlsx,
 )
-from entaug.lib.formats.columns import Columns, split_sides
+from entaug.lib.formats.columns import Columns
+from entaug.lib.formats.contents import most
 from entaug.lib.formats.elements import root_of
 from entaug.lib.formats.glossary import Glossary, GlossaryRow, glossary_of
-from entaug.lib.formats.lines import Encoding, extension, read_head
-from entaug.lib.formats.segments import SOURCE, Segments, Wanted
+from entaug.lib.formats.lines import Encoding, extension, first_lines, read_head, read_lines
+from entaug.lib.formats.segments import REFERENCE, SOURCE, Segments, Wanted
 from entaug.lib.storage.location import Location
 from entaug.lib.text.tokens import subword_fault
 
 MAX_CHARACTERS = 20_000  # Of a segment.
 _ANY_TEXT = Wanted()
+_NUMBERED = re.compile(r" *[-+]?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?\t.*\S")
 
 
 class Format(NamedTuple):
@@ -42,7 +44,7 @@ class Format(NamedTuple):
 
     name: str  # As an error calls it.
     endings: tuple[str, ...] = ()
-    opening: re.Pattern[str] | None = None  # Its first lines, under any other ending.
+    fits: Callable[[list[str]], bool] | None = None  # Its first lines, under any other ending.
     roots: tuple[str, ...] = ()  # Of XML: its outermost element.
     pairs: Callable[[Location, Encoding, Columns], Iterator[pa.Table]] | None = None  # A corpus.
     # A glossary, and a test set or an output. Where a format lacks these, they are taken from `pairs`.
@@ -64,12 +66,13 @@ def _of_units(
         roots=roots,
         pairs=lambda file, _, columns: units.pairs_of(file, read(file), columns),
         terms=lambda file, _, columns: units.terms_of(file, read(file), columns),
+        segments=lambda file, _, wanted: units.segments_of(file, read(file), wanted),
         sentences=lambda file, _: (text for unit in read(file) for _, text in unit.texts),
     )
 
 
 _TEXT = Format(
-    "text", (), None, (), tables.read_tsv, glossary_table.read_terms, segments.read_plain, tables.read_cells
+    "text", (), None, (), tables.read_tsv, glossary_table.read_terms, plain.read_segments, tables.read_cells
 )
 READERS = {
     "csv": _TEXT._replace(
@@ -78,7 +81,7 @@ READERS = {
     "jsonl": Format(
         "JSON lines",
         ("jsonl", "ndjson", "json"),
-        jsonl.OPENING,
+        jsonl.fits,
         (),
         jsonl.read_pairs,
         jsonl.read_terms,
@@ -110,7 +113,7 @@ READERS = {
     "sgm": Format(
         "SGM or XML",
         ("sgm", "sgml"),
-        sgm.OPENING,
+        sgm.fits,
         (),
         None,
         sgm.read_terms,
@@ -118,33 +121,36 @@ READERS = {
         sgm.read_sentences,
     ),
     "fairseq": _TEXT._replace(
-        name="fairseq's output", opening=fairseq_log.OPENING, segments=fairseq_log.read_segments
+        name="fairseq's output", fits=fairseq_log.fits, segments=fairseq_log.read_segments
     ),
     "bars": Format(
         "pairs with ||| between them",
-        opening=tables.BARS_OPENING,
+        fits=tables.has_bars,
         pairs=tables.read_bars,
         sentences=tables.read_cells,
     ),
-    "wmt21-terms": _TEXT._replace(opening=terminology.ROW, terms=terminology.read_terms),
-    "muse": _TEXT._replace(opening=muse.OPENING, terms=muse.read_terms),
+    "wmt21-terms": _TEXT._replace(fits=terminology.fits, terms=terminology.read_terms),
+    "muse": _TEXT._replace(fits=muse.fits, terms=muse.read_terms),
 }
 
 
+def _unzipped(file: Location) -> Location:
+    """An archive of one file stands for that file."""
+    inside = archive.members(file) if extension(file) in READERS["zip"].endings else []
+    return _unzipped(inside[0]) if len(inside) == 1 else file
+
+
 def _format_of(file: Location, encoding: Encoding) -> tuple[Location, Format]:
-    """By its ending, else by its start. An archive of one file stands for that file."""
+    """By its ending, else by its start."""
+    file = _unzipped(file)
     named = next((own for own in READERS.values() if extension(file) in own.endings), None)
-    if named is READERS["zip"] and len(inside := archive.members(file)) == 1:
-        return _format_of(inside[0], encoding)
     return file, named or _format_by_start(read_head(file), encoding)
 
 
 def _format_by_start(head: bytes, encoding: Encoding) -> Format:
-    root = root_of(head)
-    lines = head.decode(encoding.name, "replace").removeprefix("\ufeff").split("\n", 200)[:200]
-    start = "\n".join(line.rstrip("\r")[:2000] for line in lines if line.strip())
+    root, lines = root_of(head), first_lines(head, encoding)
     fitting = (
-        own for own in READERS.values() if root in own.roots or (own.opening and own.opening.match(start))
+        own for own in READERS.values() if root in own.roots or (lines and own.fits and own.fits(lines))
     )
     return next(fitting, _TEXT)
 
@@ -162,16 +168,25 @@ def read_table(file: Location, encoding: Encoding, columns: Columns) -> Iterator
     return found.pairs(file, encoding, columns)
 
 
-def read_side(file: Location, encoding: Encoding) -> list[str] | None:
+def read_side(file: Location, encoding: Encoding) -> Iterable[str] | None:
     """The sentences of one side of a corpus. None if they are simply the file's lines."""
+    if (inner := _unzipped(file)) is not file:
+        return read_side(inner, encoding) or read_lines(inner, encoding)
     head = read_head(file)
     encoding.check_start(file, head)
-    found = _format_by_start(head, encoding)
-    # By the content alone, and only where that leaves no doubt: a crawl's first line may be anything.
+    found = _format_by_start(head, encoding)  # By the content alone: a side's ending is a language's code.
     if found is READERS["sgm"] and b"<seg" in head.lower():
         return sgm.read_segments(file, encoding, _ANY_TEXT).texts
     if found.roots or found is READERS["jsonl"]:
         raise _unfit(file, found, "one side of a corpus", "Give it as --input.")
+    if found is READERS["fairseq"]:
+        advice = "Give its sentences alone, in the order of their ids: grep ^D- | sort -V | cut -f3."
+        raise _unfit(file, found, "one side of a corpus", advice)
+    if most(map(_NUMBERED.match, first_lines(head, encoding))):
+        raise EntaugError(
+            f"{file}: most lines start with a number and a tab, which would be trained on. Remove that column, "
+            "or give a table of both sides as --input."
+        )
     return None
 
 
@@ -226,13 +241,10 @@ def read_segments(file: Location, wanted: Wanted = _ANY_TEXT) -> Segments:
 
 
 def _side_of_pairs(file: Location, found: Format, encoding: Encoding, wanted: Wanted) -> Segments:
-    if not wanted.role or (wanted.role == segments.OUTPUT and not found.roots):
+    if wanted.role not in (SOURCE, REFERENCE):
         raise _unfit(file, found, "one text", "Give that text in a file of its own, a sentence a line.")
     columns = Columns.usual(*wanted.langs)
-    sides = (split_sides(table, columns, str(file)) for table in read_table(file, encoding, columns))
-    return Segments(
-        file, [text for both in sides for text in (both[0] if wanted.role == SOURCE else both[1])]
-    )
+    return plain.side_of(file, read_table(file, encoding, columns), wanted)
 
 
 def read_sentences(file: Location, encoding: Encoding, columns: Columns) -> Iterator[str]:

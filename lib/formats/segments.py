@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from entaug.lib.errors import EntaugError
 from entaug.lib.formats.language_names import UNKNOWN
-from entaug.lib.formats.lines import Encoding, read_lines
 from entaug.lib.storage.location import Location
 
 
@@ -65,7 +64,3 @@ class Segments:
     def _size(self) -> str:
         size = f"{len(self.texts)} {'segments' if self.keys else 'lines'}"
         return size if self.texts[-1].strip() else f"{size}, the last of them empty,"
-
-
-def read_plain(file: Location, encoding: Encoding, wanted: Wanted) -> Segments:
-    return Segments(file, list(read_lines(file, encoding)))

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from entaug.lib.entries import TERM
 from entaug.lib.errors import EntaugError
 from entaug.lib.formats.columns import Columns
+from entaug.lib.formats.contents import most
 from entaug.lib.formats.glossary import GlossaryRow, clean
 from entaug.lib.formats.lines import Encoding, read_lines
 from entaug.lib.formats.segments import Segments, Term, Wanted
@@ -18,9 +19,16 @@ _ATTRIBUTES = r"""((?:\s+[\w:.-]+\s*=\s*(?:"[^"]*"|'[^']*'|[^\s"'<>]+?))*)\s*(/?
 _TAG = re.compile(rf"<(/?)(doc|seg|term){_ATTRIBUTES}>", re.IGNORECASE)
 _ATTRIBUTE = re.compile(r"""([\w:.-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'<>]+))""")
 _BROKEN_TAG = re.compile(r"</?(?:seg|term)\b", re.IGNORECASE)
-OPENING = re.compile(r"\s*<(?:\?xml|(?:src|ref|tst)set|mteval|doc\s|seg\s)", re.IGNORECASE)
+_OPENING = re.compile(r"\s*<(?:\?xml|(?:src|ref|tst)set|mteval|doc\s|seg\s)", re.IGNORECASE)
 _REFERENCE = re.compile(r"&#?\w+;")
 _ANY_TAG = re.compile(r"<[^<>]*>")
+
+
+def fits(lines: list[str]) -> bool:
+    has_markup = any("<seg" in line.lower() for line in lines) or most(
+        line.lstrip()[0] == "<" for line in lines
+    )
+    return has_markup and bool(_OPENING.match(lines[0]))
 
 
 def read_segments(file: Location, encoding: Encoding, wanted: Wanted) -> Segments:

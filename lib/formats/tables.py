@@ -8,14 +8,15 @@ import pyarrow as pa
 
 from entaug.lib.errors import EntaugError
 from entaug.lib.formats.columns import Columns
-from entaug.lib.formats.contents import NUMBERS, TEXT, kind_of_cells, worded
-from entaug.lib.formats.delimited import Row, cells_of, headerless_separator, read_rows
+from entaug.lib.formats.contents import NUMBERS, TEXT, kind_of_cells, most, worded
+from entaug.lib.formats.delimited import read_rows
+from entaug.lib.formats.header import LOOK_AHEAD, Row, find_header
 from entaug.lib.formats.lines import Encoding, read_lines
 from entaug.lib.rows import batches
 from entaug.lib.storage.location import Location
 
 _BARS = re.compile(r" ?\|\|\| ?")
-BARS_OPENING = re.compile(r"(?:[^\t\n]*?(?<!\S)\|\|\|(?!\S)[^\t\n]*(?:\n|\Z)){2}|[^\t\n]* \|\|\| [^\t\n]*\Z")
+_BARS_ALONE = re.compile(r"(?<!\S)\|\|\|(?!\S)")
 _NO_VALUE = ("nan", "inf", "infinity", "na", "null", "none")
 Rows = Iterator[tuple[int, Row]]
 
@@ -85,25 +86,19 @@ def _names_without_header(file: Location, rows: list[Row], columns: Columns) -> 
 
 
 def below_header(file: Location, rows: Rows, columns: Columns) -> tuple[Row | None, Rows]:
-    head = list(itertools.islice(rows, 10))
-    # A TSV corpus has no header, but a row that names both columns is no sentence pair.
-    above = next((at for at, (_, row) in enumerate(head, 1) if columns.is_header(row, str(file))), 0)
-    is_pair = any(len(row) > 1 and all(row[:2]) for _, row in head[: max(above - 1, 0)])
-    if is_pair or _all_name_languages([row for _, row in head], columns):
-        above = 0
+    head = list(itertools.islice(rows, LOOK_AHEAD))
+    above = find_header(str(file), [row for _, row in head], lambda row: columns.is_header(row, str(file)))
     header = [cell.strip() for cell in head[above - 1][1]] if above else None
     return header, itertools.chain(head[above:], rows)
-
-
-def _all_name_languages(head: list[Row], columns: Columns) -> bool:
-    """Some corpora give the two language codes in every row. None of those is a header."""
-    full = [row for row in head if any(row)]
-    return len(full) > 2 and all(columns.is_header(row) for row in full)
 
 
 def read_tsv(file: Location, encoding: Encoding, columns: Columns) -> Iterator[pa.Table]:
     rows = enumerate((line.split("\t") for line in read_lines(file, encoding)), 1)
     return from_cells(file, *below_header(file, rows, columns), columns)
+
+
+def has_bars(lines: list[str]) -> bool:
+    return most("\t" not in line and _BARS_ALONE.search(line) for line in lines)
 
 
 def read_bars(file: Location, encoding: Encoding, columns: Columns) -> Iterator[pa.Table]:
@@ -113,13 +108,9 @@ def read_bars(file: Location, encoding: Encoding, columns: Columns) -> Iterator[
 
 
 def read_csv(file: Location, encoding: Encoding, columns: Columns) -> Iterator[pa.Table]:
-    head = list(itertools.islice(read_lines(file, encoding), 10))
-    has_codes = _all_name_languages([cells_of(line, headerless_separator(head)) for line in head], columns)
-
-    def is_header(row: Row) -> bool:
-        return not has_codes and columns.is_header(row, str(file))
-
-    header, rows = read_rows(read_lines(file, encoding), str(file), is_header, True)
+    header, rows = read_rows(
+        read_lines(file, encoding), str(file), lambda row: columns.is_header(row, str(file)), True
+    )
     first = list(itertools.islice(rows, 1))
     if not header and first and len(first[0][1]) > 2 and None in columns.numbers:
         raise columns.missing(str(file), first[0][1])

@@ -19,7 +19,12 @@ def read_units(file: Location) -> Iterator[Unit]:
             (language_of(section), text_of(term, _CODES))
             for section in entry.iter("{*}langSet", "{*}langSec")
             for term in section.iter("{*}term")
-            if not any(map(_FORBIDDEN.match, _notes(term.getparent(), _STATUS.search)))
+            if not any(
+                map(
+                    _FORBIDDEN.match,
+                    _notes(next(term.iterancestors("{*}ntig"), term.getparent()), _STATUS.search),
+                )
+            )
         ]
         yield Unit(entry.sourceline, texts, next(_notes(entry, _TAG.fullmatch), ""))
 

@@ -11,12 +11,16 @@ from entaug.lib.formats.lines import Encoding, read_lines
 from entaug.lib.storage.location import Location
 
 # An id, the two languages, the term, and its translations.
-ROW = re.compile(r"\d+\t[a-z]{2}\t[a-z]{2}\t([^\t\n]+)\t([^\t\n]*)\t*$", re.MULTILINE)
+_ROW = re.compile(r"\d+\t[a-z]{2}\t[a-z]{2}\t([^\t\n]+)\t([^\t\n]*)\t*$", re.MULTILINE)
+
+
+def fits(lines: list[str]) -> bool:
+    return bool(_ROW.match(lines[0]))
 
 
 def read_terms(file: Location, encoding: Encoding, columns: Columns) -> Iterator[GlossaryRow]:
     for number, line in enumerate(read_lines(file, encoding), 1):
-        if row := ROW.match(line):
+        if row := _ROW.match(line):
             for form in re.split(r"\|| : ", row[2]):
                 yield GlossaryRow(number, clean(row[1]), clean(form), TERM)
         elif line.strip():

@@ -3,7 +3,7 @@
 import datetime
 import io
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import pyarrow as pa
@@ -11,15 +11,19 @@ import pyarrow as pa
 from entaug.lib.errors import EntaugError, first_line
 from entaug.lib.formats.columns import Columns
 from entaug.lib.formats.contents import worded
-from entaug.lib.formats.delimited import Row
 from entaug.lib.formats.glossary import GlossaryRow
 from entaug.lib.formats.glossary_table import header_row, terms_in_cells
+from entaug.lib.formats.header import Row
 from entaug.lib.formats.lines import Encoding, read_bytes
 from entaug.lib.formats.tables import below_header, from_cells
+from entaug.lib.formats.units import table_of
 from entaug.lib.storage.location import Location
 
+Sheet = tuple[str, list[Row]]
+_ERRORS = {"#N/A", "#VALUE!", "#REF!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!", "#CALC!"}
 
-def worksheets(file: Location) -> list[tuple[str, list[Row]]]:
+
+def worksheets(file: Location) -> list[Sheet]:
     """Those that are shown and hold something, each with its name. A formula gives the value that was saved."""
     import openpyxl
 
@@ -40,7 +44,9 @@ def worksheets(file: Location) -> list[tuple[str, list[Row]]]:
 def _text(value: Any) -> str:
     if isinstance(value, datetime.datetime) and value.time() == datetime.time():
         value = value.date()
-    return "" if value is None else str(value).replace("_x000D_", "")  # So Excel stores a CR.
+    return (
+        "" if value is None or value in _ERRORS else str(value).replace("_x000D_", "")
+    )  # So Excel stores a CR.
 
 
 def _trimmed(rows: list[Row]) -> list[Row]:
@@ -49,33 +55,34 @@ def _trimmed(rows: list[Row]) -> list[Row]:
     return [(row + [""] * (max(used) + 1 - len(row)))[min(used) : max(used) + 1] for row in rows]
 
 
-def _chosen(
-    file: Location, headed: list[tuple[str, list[Row]]], sheets: list[tuple[str, list[Row]]]
-) -> list[tuple[str, list[Row]]]:
-    """A sheet with no header, beside one that has it, holds notes."""
-    if not headed and len(sheets) > 1:
+def _chosen(file: Location, has_header: Callable[[list[Row]], object]) -> tuple[list[Sheet], int]:
+    """A sheet with no header, beside one that has it, holds notes. Its rows that could be pairs are counted."""
+    sheets = worksheets(file)
+    if len(sheets) < 2:
+        return sheets, 0
+    if not (headed := {title: rows for title, rows in sheets if has_header(rows)}):
         raise EntaugError(
             f"{file} has the sheets {', '.join(title for title, _ in sheets)}, and none has a header for the two "
             "languages. Head the columns source and target in each sheet that should be read."
         )
-    return headed or sheets
+    others = (row for title, rows in sheets if title not in headed for row in rows)
+    return list(headed.items()), sum(sum(map(bool, row)) > 1 for row in others)
 
 
 def read_terms(file: Location, encoding: Encoding, columns: Columns) -> Iterator[GlossaryRow]:
-    sheets = worksheets(file)
-    for title, rows in _chosen(
-        file, [own for own in sheets if header_row(str(file), own[1], columns)], sheets
-    ):
+    sheets, left_out = _chosen(file, lambda rows: header_row(str(file), rows, columns))
+    for title, rows in sheets:
         yield from terms_in_cells(f"{file}, sheet {title}", rows, columns)
+    yield from [GlossaryRow(0, "", "", left_out="rows_of_sheets_with_no_header")] * left_out
 
 
 def read_pairs(file: Location, encoding: Encoding, columns: Columns) -> Iterator[pa.Table]:
-    sheets = worksheets(file)
-    for _, rows in _chosen(
-        file, [own for own in sheets if below_header(file, enumerate(own[1]), columns)[0]], sheets
-    ):
-        full = ((line, row) for line, row in enumerate(rows, 1) if any(row))
-        yield from from_cells(file, *below_header(file, full, columns), columns)
+    sheets, left_out = _chosen(file, lambda rows: below_header(file, enumerate(rows, 1), columns)[0])
+    for _, rows in sheets:
+        header, body = below_header(file, enumerate(rows, 1), columns)
+        yield from from_cells(file, header, ((line, row) for line, row in body if any(row)), columns)
+    if left_out:
+        yield table_of([], columns, left_out)
 
 
 def read_sentences(file: Location, encoding: Encoding) -> Iterator[str]:

@@ -60,7 +60,7 @@ def test_rows_that_are_left_out_are_counted(tmp_path):
         ("Anna Keller\nNew York\n", "holds no entry"),
         ("a\tb\tLOC\na\tb\tORG\n", "line 2: a → b is both LOC and ORG"),
         ("source,target\n华盛顿,Washington, D.C.\n", "line 2: 3 columns, but the header has 2"),
-        ("1\tzh\ten\ta\n2\ta\tb\tc\n".replace("zh", "x"), "no header says which"),
+        ("x\ty\tz\ta\nw\ta\tb\tc\n", "no header says which"),
         ("北美,NA\n华盛顿,Washington, D.C.\n", "line 2: a name seems to hold a comma, so that D.C. would"),
         ("Washington, D.C.,华盛顿\nNA,北美\n", "line 1: a name seems to hold a comma"),
         ("华盛顿,Washington, D.C.,LOC\n", "holds the separator in quotes"),

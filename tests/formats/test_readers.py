@@ -19,7 +19,7 @@ from hypothesis import strategies as st
 from entaug.lib.corpus.exclusions import read_exclusions
 from entaug.lib.errors import EntaugError
 from entaug.lib.formats.columns import Columns, split_sides
-from entaug.lib.formats.frames import table_from, terms_in_table, with_sides
+from entaug.lib.formats.frames import headings_for, table_from, terms_in_table, with_sides
 from entaug.lib.formats.lines import Encoding, read_lines
 from entaug.lib.formats.readers import read_glossary, read_segments, read_side, read_table
 from entaug.lib.formats.segments import OUTPUT, REFERENCE, SOURCE, Wanted
@@ -136,9 +136,8 @@ def test_every_command_reads_what_a_writer_wrote(tmp_path_factory, name, pairs):
     assert entries_in(file) == [(*pair, "") for pair in pairs]
     excluded = read_exclusions([file], Encoding(), Columns(("3",), ("4",), named=True))
     assert all(excluded.match(en, "") and excluded.match("", de) for en, de in pairs)
-    if name != "a.csv":  # As a test set, that is a sentence a line.
-        sides = [read_segments(file, Wanted(role, ("und", "de"))).texts for role in (SOURCE, REFERENCE)]
-        assert list(zip(*sides, strict=True)) == pairs
+    sides = [read_segments(file, Wanted(role, ("und", "de"))).texts for role in (SOURCE, REFERENCE)]
+    assert list(zip(*sides, strict=True)) == pairs
 
 
 def test_inline_codes_are_no_text_and_half_a_unit_is_no_pair(tmp_path):
@@ -333,6 +332,12 @@ def test_fairseqs_lines_come_back_in_the_order_of_their_ids(tmp_path_factory, li
         ("H-0\t-0.1\ta\nH-2\t-0.1\tb\n", "lacks sentence 1"),
         ('{"id": 1, "text": "a"}\n', "is JSON lines, and line 1 does not say which is the output"),
         ('[]\n[{"en": "a", "de": "b"}]\n', "is JSON lines"),
+        ("H-0\t-0.1\ta\nH-1\t-0.1\tb\nH-0\t-0.1\tc\n", "line 3: sentence 0 comes again"),
+        ('["a", "b"]\n["c"]\n', "is JSON lines"),
+        ('{\n "hyp": "a"\n}\n', "not a JSON object"),
+        ("-0.2\tJa\n-0.4\tNein\n", "a table of 2 columns"),
+        ("source\ttarget\nYes\tJa\n", "does not say which is the output"),
+        ("<!DOCTYPE html>\n<html>\nNot found\n</html>\n", "is a web page"),
         ("Os@@ lo\n", "cut into subwords"),
         (wmt([("a", "b")]), "has no <hyp>"),
     ],
@@ -353,3 +358,139 @@ def test_the_makers_own_files(data):
         "tbx/Example_Astronomy_DCT_VALID.tbx", "en", "es"
     )
     assert len(pairs("wmt-xml/sample-src-ref.xml", "en", "ha")) == 1000
+
+
+@pytest.mark.parametrize(
+    "stray", ['{"k": 2} is JSON', '{"k": 2}', "<doc id=7>", "<!DOCTYPE html>", "S-300", "a ||| b", '"Go."']
+)
+def test_one_line_never_decides_the_format(tmp_path, stray):
+    pairs = [(stray, stray), ("Yes", "Ja"), ("No", "Nein")]
+    table = stored(tmp_path, "a.tsv", each(pairs, "{}\t{}\n", str))
+    assert pairs_in(table) == pairs
+    assert read_exclusions([table], Encoding(), USUAL).match("No", "")
+    for lines in ([stray, "Ja", "Nein"], ["Ja", f"{stray}\tx", "Nein"]):
+        side = stored(tmp_path, "a.de", "\n".join(lines))
+        assert read_side(side, Encoding()) is None
+        assert read_segments(side, Wanted(OUTPUT, LANGS)).texts == lines
+
+
+@pytest.mark.parametrize("name", ["a.tsv", "a.csv", "a.xlsx"])
+def test_one_rule_finds_every_header(tmp_path, name):
+    def table(*rows):
+        text = each(rows, "{}\t{}\n" if name == "a.tsv" else "{},{}\n")
+        return stored(tmp_path, name, workbook(rows) if name == "a.xlsx" else text)
+
+    rome = "Rome", "Rom"
+    for read in (pairs_in, lambda file: [entry[:2] for entry in entries_in(file)]):
+        assert read(table(("Client:", "Rail"), ("German", "English"), rome[::-1])) == [rome]
+        for names in (("English", "Deutsch"), ("German", "English")):
+            assert read(table(rome, names, ("Milan", "Mailand"))) == [rome, names, ("Milan", "Mailand")]
+        with pytest.raises(EntaugError, match="line 2: this looks like a header"):
+            read(table(rome, ("Source", "Target")))
+
+
+@pytest.mark.parametrize(
+    ("content", "langs"),
+    [
+        ("French (Canada),French,English\nx,a,b", "fr en"),
+        ("French,French (Canada),English\nx,a,b", "fr-CA en"),
+        ("Chinese (PRC),Chinese (Taiwan),English\nx,a,b", "zh-TW en"),
+        ("English (notes),English,German\nx,a,b", "en de"),
+        ("Term,Translation\na,b", "en de"),
+        ("sentence1\tsentence2\na\tb", "en de"),
+        ("CN,EN\nb,a", "en zh"),
+        ("中文名称,英文名称\nb,a", "en zh"),
+        ('{"term": "a", "translation": "b"}', "en de"),
+        ("a\tb\t0.93", "en de"),
+    ],
+)
+def test_headings_and_scores_are_not_taught(tmp_path, content, langs):
+    assert entries_in(stored(tmp_path, "names", content), langs.split()) == [("a", "b", "")]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("7\tRome\tRom\n", "column 1 has numbers"),
+        ("interest rate\ndebit card\n", "a word and its translation, or one term"),
+        ('{"from": "Rome", "into": "Rom"}\n{"from": "Nice", "into": "Nizza"}', "has the keys from, into"),
+        ('{"English": "Nice", "Italian": "Nizza"}', "has the keys English, Italian"),
+    ],
+)
+def test_what_is_no_glossary_is_not_taught(tmp_path, content, message):
+    with pytest.raises(EntaugError, match=message):
+        entries_in(stored(tmp_path, "names", content))
+
+
+def test_a_side_has_no_ids_and_may_be_zipped(tmp_path):
+    for content, message in (
+        ("H-1\t-0.2\tb\nH-0\t-0.1\ta\n", "fairseq"),
+        ("0.9\ta\n12\tb\n", "a number and a tab"),
+    ):
+        with pytest.raises(EntaugError, match=message):
+            read_side(stored(tmp_path, "a.en", content), Encoding())
+    assert list(read_side(stored(tmp_path, "a.zip", zipped(a_en="a\nb\n")), Encoding())) == ["a", "b"]
+
+
+@pytest.mark.parametrize(
+    ("content", "role", "expected"),
+    [
+        (tmx([("No", ""), ("Yes", "Ja")]), OUTPUT, ["", "Ja"]),
+        (tmx([("No", ""), ("Yes", "Ja")]), SOURCE, ["No", "Yes"]),
+        ("de\ten\nJa\tYes\n", REFERENCE, ["Ja"]),
+        ('"Gr\\u00fcn"\n"Rot"\n', OUTPUT, ["Grün", "Rot"]),
+        ('"Ja."\n"Nein."\n', OUTPUT, ['"Ja."', '"Nein."']),
+        ('{"translation": {"en": "Yes", "de": "Ja"}, "prediction": "Doch"}', OUTPUT, ["Doch"]),
+        ('{"en": "Yes", "de": "Ja", "generated_text": "Doch"}', OUTPUT, ["Doch"]),
+        ('{"source": "web", "en": "Yes", "de": "Ja"}', SOURCE, ["Yes"]),
+        ('{"source": "Yes", "de": "Ja"}', SOURCE, ["Yes"]),
+    ],
+)
+def test_the_text_that_is_scored(tmp_path, content, role, expected):
+    assert read_segments(stored(tmp_path, "test", content), Wanted(role, LANGS)).texts == expected
+
+
+def test_two_varieties_in_separate_units_are_never_mixed(tmp_path):
+    content = (
+        tmx([("Bus", "Autocarro"), ("Bus", "Ônibus")]).replace("DE-de", "pt-PT", 1).replace("DE-de", "pt_br")
+    )
+    file = stored(tmp_path, "a.tmx", content)
+    assert pairs_in(file, Columns.usual("en", "pt-BR")) == [("Bus", "Ônibus")]
+    with pytest.raises(EntaugError, match="pt-PT and pt-BR both fit"):
+        pairs_in(file, Columns.usual("en", "pt"))
+
+
+def test_a_workbooks_errors_and_further_sheets_are_counted(tmp_path):
+    file = stored(
+        tmp_path, "a.xlsx", workbook([["en", "de"], ["Rome", "Rom"], ["Nice", "#N/A"]], [["a", "b"]])
+    )
+    assert read_glossary([file], Encoding(), *LANGS).dropped == {
+        "rows_with_an_empty_side": 1,
+        "rows_of_sheets_with_no_header": 1,
+    }
+    assert sum(map(units_left_out, read_table(file, Encoding(), USUAL))) == 1
+
+
+def test_a_placeholder_parts_words_and_a_groups_status_is_its_terms(tmp_path):
+    content = tmx([("X", "Rom")]).replace("X", "See<ph>{1}</ph>Rome")
+    assert pairs_in(stored(tmp_path, "a.tmx", content)) == [("See Rome", "Rom")]
+    old = "<ntig><termGrp><term>B</term></termGrp><admin type='status'>deprecated</admin></ntig>"
+    content = tbx([("X", "A")]).replace("A</term></tig>", f"A</term></tig>{old}")
+    assert entries_in(stored(tmp_path, "a.tbx", content)) == [("X", "A", "")]
+
+
+@pytest.mark.parametrize(
+    ("value", "expected"),
+    [
+        ([("Rome", "Rom"), ("English", "Deutsch")], [("Rome", "Rom"), ("English", "Deutsch")]),
+        ({"Rome": "Rom", "Nice": ["Nizza", "Nice"]}, [("Rome", "Rom"), ("Nice", "Nizza"), ("Nice", "Nice")]),
+        (pd.DataFrame({"en": ["a", 7, pd.NA], "de": ["b", 7, "c"]}), [("a", "b"), ("7", "7"), ("", "c")]),
+    ],
+)
+def test_a_python_callers_odd_rows(value, expected):
+    assert [row[1:3] for row in terms_in_table("it", table_from(value, "it"), USUAL)] == expected
+
+
+def test_sparks_names_for_the_columns_of_tuples():
+    assert headings_for(["_1", "_2"], USUAL) == ["source", "target"]
+    assert headings_for(["_1", "_2"], Columns(("_2",), ("_1",), named=True)) == ["_1", "_2"]

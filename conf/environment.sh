@@ -13,6 +13,8 @@ fi
 export PATH="$PWD/.venv/bin:$PATH"
 
 echo "Installing entaug[$1] into .venv. The first time takes a few minutes." >&2
+# Compiling every module takes longer than installing. Python compiles those that it imports, and keeps them.
+unset PYTHONDONTWRITEBYTECODE
 # Strict mode lays the folders out under their installed names, which mypy needs.
-pip install --quiet --disable-pip-version-check torch==2.13.0 --editable ".[$1]" \
+pip install --quiet --disable-pip-version-check --no-compile torch==2.13.0 --editable ".[$1]" \
   --config-settings editable_mode=strict

@@ -42,14 +42,17 @@ def test_names_that_the_corpus_lacks_borrow_the_hosts_of_its_own(run, out, refer
 def test_teaching_and_rejecting_beside_a_dictionary(run, out, write, entaug, capsys):
     teach = write("new.csv", *NEW, "中国,Cathay,")
     manifest = run(
-        teach=teach, reject=write("no.txt", "日本", "India", "Paris, Texas"), budget=0.2, teach_pairs=12
+        teach=teach, reject=write("no.txt", "美国", "India", "Paris, Texas"), budget=0.2, teach_pairs=12
     ).manifest
     planned = {target: int(row["planned"]) for target, row in out.entities().items()}
     assert (min(planned[target] for target in {*TARGETS, "Cathay"}) >= 12, sum(planned.values())) == (
         True,
         80,
     )
-    assert ({"Japan", "India", "China"} & planned.keys(), out.entities()["Cathay"]["tag"]) == (set(), "LOC")
+    assert ({"United States", "India", "China"} & planned.keys(), out.entities()["Cathay"]["tag"]) == (
+        set(),
+        "LOC",
+    )
     assert "matches no entry with: Paris, Texas." in capsys.readouterr().err
     assert run(teach=teach, budget=0.2, teach_pairs=12).manifest == manifest  # The rejection is remembered.
 
@@ -62,7 +65,7 @@ def test_teaching_and_rejecting_beside_a_dictionary(run, out, write, entaug, cap
         3,
         True,
     )
-    assert "is rejected" in preview("日本")
+    assert "is rejected" in preview("美国")
     assert "Similar entries: Norvexa" in preview("Norveksa")
     assert "too small for a share" in preview(min(planned, key=planned.get))
 

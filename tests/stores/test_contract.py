@@ -238,8 +238,9 @@ def test_a_lost_or_cut_manifest_is_restored_from_its_version(place):
         output.finish_switch(output.current())
         assert file.read() == whole
     file.write(b"mine")
-    with pytest.raises(EntaugError, match="is not entaug's"):
+    with pytest.raises(EntaugError, match=r"manifest\.json is damaged\. Delete it"):
         output.current()
+    assert file.read() == b"mine"
 
 
 def test_pruning_spares_edited_entities_and_the_users_files(place):

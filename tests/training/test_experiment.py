@@ -124,12 +124,12 @@ def test_an_experiment_that_scores_nothing_fails(folder, tmp_path):
     for lang, text in (("zh", "谢谢\n"), ("en", "Thanks\n")):
         (tmp_path / f"plain.{lang}").write_text(text, encoding="utf-8")
     settings = TrainingSettings(source_lang="zh", target_lang="en", arms=("baseline",))
-    test = experiment._Test.read(tmp_path / "plain.zh", tmp_path / "plain.en")
+    test = experiment._Test.read(tmp_path / "plain.zh", tmp_path / "plain.en", settings)
     arms = Arms(settings, folder)
     experiment._output(arms, "plain", "baseline").write(b"Thanks\n")
     with pytest.raises(EntaugError, match=r"No test set could be scored\. plain: "):
         experiment._evaluate_all(settings, arms, {"plain": test})
-    held_out = experiment._Test.read(folder / "held-out/test.zh", folder / "held-out/test.en")
+    held_out = experiment._Test.read(folder / "held-out/test.zh", folder / "held-out/test.en", settings)
     tables = experiment._evaluate_all(settings, arms, {"plain": test, "held-out": held_out})
     assert ["Not scored" in table for table in tables] == [True, False]
 

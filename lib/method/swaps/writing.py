@@ -12,7 +12,7 @@ from entaug.lib.languages.slots import Edit, Name
 from entaug.lib.method.mentions import spellings
 from entaug.lib.text.marks import NAME_DOT
 from entaug.lib.text.style import Style
-from entaug.lib.text.view import View, folded, readable
+from entaug.lib.text.view import View, folded
 
 _JOINERS = re.compile("([\u200c\u200d])")  # Persian and Indic scripts spell with them.
 _WORDS_ALONE = re.compile(r"[\w ]*")
@@ -25,8 +25,9 @@ def readable_name(name: Name) -> Name:
 
 @lru_cache(1 << 12)
 def _readable(name: str) -> str:
+    """What looks like markup stays, since it is part of the name: Vector<int>."""
     parts = _JOINERS.split(name)
-    parts[::2] = map(readable, parts[::2])
+    parts[::2] = (View(part, keep_markup=True).text for part in parts[::2])
     return "".join(parts).strip() or name
 
 

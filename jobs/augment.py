@@ -24,6 +24,7 @@ from entaug.jobs.stages.reading import read_corpus
 from entaug.jobs.stages.sizes import share_out
 from entaug.jobs.stages.swaps import Synthetic, swap
 from entaug.lib.corpus.blocks import Corpus
+from entaug.lib.languages import unknown_grammars
 from entaug.lib.storage.pruning import prune
 from entaug.lib.storage.versions import Manifest
 
@@ -58,6 +59,8 @@ def run(job: Job, pairs: DataFrame | None = None) -> Outcome:
         prune(job.output, job.settings.keep, job.name)  # A killed run may have left that undone.
         return Outcome(corpus, job.previous, is_new=False)
     refuse_too_large(job, corpus)
+    for warning in unknown_grammars(job.inputs.matching.langs):
+        job.work.progress.warn(warning)
     synthetic = synthesize(job.work, corpus, job.inputs)
     refuse_too_large(job, corpus, synthetic.size)
     return Outcome(corpus, publish(job, corpus, synthetic, prints), is_new=True)

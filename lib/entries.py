@@ -25,6 +25,7 @@ SCHEMA = pa.schema(
         ("certainty", pa.float64()),
         ("mined", pa.bool_()),
         ("taught", pa.bool_()),
+        ("forms", pa.string()),
     ]
 )
 
@@ -36,6 +37,7 @@ class Entry(NamedTuple):
     certainty: float = 1.0
     mined: bool = False
     taught: bool = False  # By --teach, which promises it some pairs.
+    forms: str = ""  # Those that the user lists, or the miner saw. See forms.py.
 
 
 @lru_cache(1 << 16)

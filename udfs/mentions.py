@@ -36,18 +36,19 @@ class Search:
 @lru_cache(1)
 def _scanner(search: Search) -> Scanner:
     source, target = language(search.source_lang), language(search.target_lang)
-    finder = MentionFinder(rows_of(search.names.read_table(), "source", "target"), source, target)
+    finder = MentionFinder(
+        rows_of(search.names.read_table(), "source", "target", "forms"), source, target, by_stem=True
+    )
     return Scanner(finder, source, target, search.window)
 
 
 @lru_cache(1)
 def _changed_names(search: Search, earlier: Search) -> NameFinder:
-    new, old = search.names.read_table(), earlier.names.read_table()
-    changed = [
-        a.filter(pc.invert(pc.is_in(a["entity"], b["entity"].combine_chunks())))
-        for a, b in ((new, old), (old, new))
-    ]
-    return NameFinder(set(pa.concat_tables(changed)["source"].to_pylist()), language(search.source_lang))
+    new, old = (
+        set(rows_of(one.names.read_table(), "source", "target", "forms")) for one in (search, earlier)
+    )
+    source, target = language(search.source_lang), language(search.target_lang)
+    return MentionFinder(new ^ old, source, target, by_stem=True).names
 
 
 def scan_block(cache_folder: Location, search: Search, earlier: Search | None, block: Block) -> bool:

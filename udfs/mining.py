@@ -116,5 +116,6 @@ def type_mentions(
         np.ones(len(samples)),
         samples["source"],
         samples["target"],
+        [""] * len(samples),
     ]
     return type_group(parts, langs, side, model, pa.table(columns, schema=EVIDENCE))

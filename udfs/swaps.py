@@ -48,7 +48,7 @@ class Swapped:
 @lru_cache(1)
 def _plan(file: Location, seed: int, guests: bool) -> tuple[pa.Table, Pools]:
     table = file.read_table(
-        ["entity", "source", "target", "tag", "usage", "count", "hosts", "planned"]
+        ["entity", "source", "target", "tag", "forms", "usage", "count", "hosts", "planned"]
     ).combine_chunks()
     return table, Pools.plan(table, seed, guests)
 

@@ -67,7 +67,7 @@ def _write_missed(evaluation: Evaluation, file: Location) -> None:
             "--missed needs each name's source. Give a --dictionary and --source, or tagged SGM."
         )
     missed = Counter(
-        Entry(one.source, one.text, one.tag)
+        Entry(one.source, one.base or one.text, one.tag)
         for line, one, hit in outcomes
         if one.source and not hit and all(one.text in other[line] for other in evaluation.test.further)
     )

@@ -63,14 +63,16 @@ def with_tags(
     if untagged:
         typed = type_glossary(work, corpus, mentions, untagged)
         entries = to_table(
-            typed.get(entry[:2], entry)._replace(taught=entry.taught) for entry in from_table(entries)
+            typed.get(entry[:2], entry)._replace(taught=entry.taught, forms=entry.forms)
+            for entry in from_table(entries)
         )
     tags = pc.if_else(pc.equal(entries["tag"], ""), TERM, entries["tag"])
     table = entries.set_column(entries.column_names.index("tag"), "tag", tags)
     work.guard.check("dictionary", "entities", len(table))
 
     content = [table[column].to_numpy().tobytes() for column in ("entity", "certainty", "mined", "taught")]
-    key = stage_key(*map(digest, [*content, "\n".join(tags.to_pylist()).encode()]))
+    content += ["\n".join(table[column].to_pylist()).encode() for column in ("tag", "forms")]
+    key = stage_key(*map(digest, content))
     return work.cache.table("dictionary", key, lambda: (table, len(table)))
 
 

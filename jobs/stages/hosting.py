@@ -28,7 +28,7 @@ from entaug.udfs.swaps import guess_usage
 # Lenders and nouns are learned from about this many pairs, so that their cost does not grow with the corpus.
 _SAMPLE_PAIRS = 100_000
 _PAIRS_PER_LENDER = 5_000  # A rarer name gives too few hosts to be worth its typing.
-_COLUMNS = ["entity", "source", "target", "tag", "usage", "count", "hosts", "planned"]
+_COLUMNS = ["entity", "source", "target", "tag", "forms", "usage", "count", "hosts", "planned"]
 Places = list[tuple[Block, Location]]  # Blocks, each with a file of its mentions.
 
 

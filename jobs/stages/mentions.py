@@ -30,8 +30,11 @@ class Mentions:
 
 def store_names(work: Workspace, entries: pa.Table) -> Stage:
     """The dictionary without its tags, which no search or score depends on."""
-    key = stage_key(digest(entries["entity"].to_numpy().tobytes()))
-    return work.cache.table(NAMES, key, lambda: (entries.select(["entity", "source", "target"]), None))
+    forms = "\n".join(entries["forms"].to_pylist()).encode()
+    key = stage_key(digest(entries["entity"].to_numpy().tobytes()), digest(forms))
+    return work.cache.table(
+        NAMES, key, lambda: (entries.select(["entity", "source", "target", "forms"]), None)
+    )
 
 
 def find_mentions(work: Workspace, corpus: Corpus, entries: pa.Table, how: Matching) -> Mentions:

@@ -43,8 +43,16 @@ def mine(work: Workspace, corpus: Corpus, how: Mining) -> list[Entry]:
         evidence = _align(work, corpus, sample, how)
     with work.progress.stage("tag", _typing(evidence.facts["entries"], how.tagging)):
         typed = _type(work, evidence, how.tagging).read(TYPED)
-    entries = [Entry(*row)._replace(mined=True) for row in rows_of(typed, *TYPED.names) if row[2]]
-    work.dropped["candidates"].update(evidence.facts["dropped"], not_a_whole_name=len(typed) - len(entries))
+    found = [
+        Entry(*row)._replace(mined=True, forms=forms)
+        for *row, forms in rows_of(typed, *TYPED.names)
+        if row[2]
+    ]
+    # Several forms of a candidate may give one entry. The surest of them stands.
+    entries = list(
+        {entry[:2]: entry for entry in sorted(found, key=lambda one: (one.certainty, one))}.values()
+    )
+    work.dropped["candidates"].update(evidence.facts["dropped"], not_a_whole_name=len(typed) - len(found))
     return entries
 
 
@@ -66,7 +74,7 @@ def type_glossary(
             return run_per_group(_with_text(work, corpus, sample, groups), "group", groups, task), None
 
         typed = work.cache.stage("tags", key, compute).read(TYPED)
-    return {row[:2]: Entry(*row) for row in rows_of(typed, *TYPED.names) if row[2]}
+    return {row[:2]: Entry(*row[:4]) for row in rows_of(typed, *TYPED.names) if row[2]}
 
 
 def _typing(entries: int, how: Tagging) -> str:

@@ -16,7 +16,9 @@ from entaug.lib.errors import EntaugError
 from entaug.lib.formats.output import Layout
 from entaug.lib.formats.sheet import sheet_bytes
 from entaug.lib.formats.writers import WRITERS
+from entaug.lib.languages import language
 from entaug.lib.method.swaps.draws import SYNTHETIC
+from entaug.lib.method.swaps.names import shown_forms
 from entaug.lib.storage.cache import stage_key
 from entaug.lib.storage.location import Location
 from entaug.lib.storage.versions import ENTITIES, ENTITIES_USED, REPORT
@@ -74,7 +76,7 @@ def write_version(
         parts[0].write_table(pa.schema([*SYNTHETIC, *corpus.extras]).empty_table())
     linked = [link for link, shard in links.items() if _link(shard, link)]  # `sed -i` replaces just the link.
     with (folder / ENTITIES_USED).create() as stream:
-        for data in sheet_bytes(synthetic.entities):
+        for data in sheet_bytes(_with_forms(synthetic.entities, job.inputs.matching.langs)):
             stream.write(data)
     (folder / ENTITIES_USED).copy_to(folder / ENTITIES)
     return train, [*texts, *linked, *parts, folder / ENTITIES_USED]
@@ -100,3 +102,8 @@ def _link(file: Location, link: Location) -> bool:
             os.link(file.path, link.path)
             return True
     return False
+
+
+def _with_forms(entities: pa.Table, langs: tuple[str, str]) -> pa.Table:
+    forms = pa.array(shown_forms(entities, (language(langs[0]), language(langs[1]))), pa.string())
+    return entities.set_column(entities.column_names.index("forms"), "forms", forms)

@@ -16,34 +16,56 @@ class Lexicon:
         self._tags: dict[tuple[str, str], str] = {}
         self._targets: dict[str, list[str]] = defaultdict(list)
         self._sources: dict[str, list[str]] = defaultdict(list)
+        cells = []
         for entry in sorted(entries):
             name, translation = respaced(entry.source, source), respaced(entry.target, target)
             if name and translation and (name, translation) not in self._tags:
                 self._tags[name, translation] = entry.tag or TERM
+                cells.append((name, translation, entry.forms))
                 self._targets[name].append(translation)
                 self._sources[translation].append(name)
-        self._mentions = MentionFinder(self._tags, source, target)
-        self.fingerprint = fingerprint(sorted(self._tags))
+        self._mentions = MentionFinder(cells, source, target)
+        self._target = target
+        self.fingerprint = fingerprint(sorted(row if row[2] else row[:2] for row in cells))
         self.translations = list(self._sources)
-        self.names = NameFinder(self.translations, target)
+        self.names = NameFinder(self.translations, target, self._mentions.listed[1])
 
     def entities(self, source: str | None, reference: Sentence) -> list[ReferenceEntity]:
         """The pair's mentions or, with no source, every translation that stands in the reference."""
         if source is None:
-            return sorted(map(self._unsourced, self.names.find(reference.text)), key=lambda e: e.start)
+            alone = (self._unsourced(one, reference) for one in self.names.find(reference.text))
+            return sorted(alone, key=lambda entity: entity.start)
         found = self._mentions.find(respaced(source, self.source_language), reference.text)
         # A name that the source has twice and the reference once is one entity.
         by_place = {(one.target_start, one.target_end): one for one in found if one.target}
-        return [self._entity(one.source, one.target, *span) for span, one in sorted(by_place.items())]
+        return [
+            self._entity(one.source, reference, one.target, *span) for span, one in sorted(by_place.items())
+        ]
 
-    def _unsourced(self, found: tuple[str, int, int]) -> ReferenceEntity:
+    def _unsourced(self, found: tuple[str, int, int], sentence: Sentence) -> ReferenceEntity:
         names = self._sources[found[0]]
-        entity = self._entity(names[0], *found)
-        return entity if len(names) == 1 else entity._replace(source="", forms=())
+        entity = self._entity(names[0], sentence, *found)
+        if len(names) == 1:
+            return entity
+        return entity._replace(
+            source="", forms=tuple(one for one in self._forms(found[0]) if one != entity.text)
+        )
 
-    def _entity(self, name: str, translation: str, start: int, end: int) -> ReferenceEntity:
-        forms = tuple(other for other in self._targets[name] if other != translation)
-        return ReferenceEntity(translation, start, end, self._tags[name, translation], name, forms)
+    def _forms(self, translation: str) -> tuple[str, ...]:
+        listed = self._mentions.listed[1].get(translation, ())
+        return translation, *listed, *self._target.forms(translation)
+
+    def _entity(
+        self, name: str, sentence: Sentence, translation: str, start: int, end: int
+    ) -> ReferenceEntity:
+        written = sentence.text[start:end]
+        text = written if written in self._forms(translation) else translation
+        forms = dict.fromkeys(
+            form for one in self._targets[name] for form in self._forms(one) if form != text
+        )
+        return ReferenceEntity(
+            text, start, end, self._tags[name, translation], name, tuple(forms), translation
+        )
 
     def insertions(self, source: str | None, reference: Sentence, output: Sentence) -> list[ReferenceEntity]:
         """The dictionary's names in the output that nothing in the source or the reference calls for."""
@@ -55,13 +77,17 @@ class Lexicon:
             Searched(reference.text.casefold(), reference.language),
         )
         made_up = {name for name in {one[0] for one in found} if not self._has_basis(name, *lowered)}
-        return [self._unsourced(one) for one in found if one[0] in made_up]
+        return [self._unsourced(one, output) for one in found if one[0] in made_up]
 
     def _has_basis(self, translation: str, source: Searched, reference: Searched) -> bool:
         """Generous: any letter case, any listed translation, and in the source a part of a word too."""
         names = self._sources[translation]
-        forms = {form.casefold() for name in names for form in self._targets[name]}
+        forms = {
+            form.casefold() for name in names for one in self._targets[name] for form in self._forms(one)
+        }
         if any(map(reference.places, forms)) or source.places(translation.casefold()):
             return True
-        spelled = (own for name in names for own in spellings(name.casefold(), self.source_language))
+        language, listed = self.source_language, self._mentions.listed[0]
+        written = (form for name in names for form in (name, *listed.get(name, ()), *language.forms(name)))
+        spelled = (own for form in written for own in spellings(form.casefold(), language))
         return any(own in source.searchable for own in spelled)

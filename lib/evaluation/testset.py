@@ -13,7 +13,7 @@ from entaug.lib.formats.glossary import GlossaryRow
 from entaug.lib.formats.segments import Segments, Term
 from entaug.lib.languages import LANGUAGES, language
 from entaug.lib.languages.language import Language
-from entaug.lib.method.mentions import places
+from entaug.lib.method.mentions import places_of_forms
 from entaug.lib.models.files import find_model
 
 _UNSPACED_SCRIPTS = {
@@ -129,15 +129,17 @@ def with_held_out(test: TestSet, names: Sequence[Entry]) -> list[list[ReferenceE
         zip(names, test.references, test.entities, strict=True)
     ):
         text, sentence = respaced(name.target, test.language), respaced(reference, test.language)
-        spans = places(text, sentence, test.language)
+        spans = places_of_forms(text, sentence, test.language)
         if not spans and text not in sentence:
             raise EntaugError(
                 f"Test sentence {line + 1} was held out for {name.target}, but its reference lacks it. "
                 "Use the files as `entaug holdout` wrote them."
             )
-        if all(entity.text != text for entity in entities):
+        if all(text not in (entity.text, entity.base) for entity in entities):
             start, end = min(spans) if spans else (sentence.index(text), sentence.index(text) + len(text))
-            own = ReferenceEntity(text, start, end, name.tag, name.source)
+            written = sentence[start:end] if sentence[start:end] in test.language.forms(text) else text
+            forms = tuple(form for form in (text, *test.language.forms(text)) if form != written)
+            own = ReferenceEntity(written, start, end, name.tag, name.source, forms, text)
             entities = [own, *(e for e in entities if not overlaps(own[1:3], [e[1:3]]))]
         found.append(entities)
     return found

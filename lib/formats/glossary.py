@@ -10,6 +10,7 @@ from typing import NamedTuple
 from entaug.lib.entries import LOC, MAX_ENTRIES, MAX_NAME_LENGTH, ORG, PER, TERM, Entry
 from entaug.lib.errors import EntaugError
 from entaug.lib.formats.cells import unescape, unquote
+from entaug.lib.forms import read_forms
 from entaug.lib.text.tokens import subword_fault
 from entaug.lib.text.view import plain
 
@@ -25,6 +26,7 @@ class GlossaryRow(NamedTuple):
     tag: str = ""
     has_header: bool = True  # False where the file does not say which column is which.
     left_out: str = ""  # Why the row is no entry, if it is none.
+    forms: str = ""
 
 
 @dataclass
@@ -41,11 +43,12 @@ def glossary_of(files: Mapping[str, Iterable[GlossaryRow]], may_be_empty: bool =
     """From each file's rows, by its name."""
     glossary = Glossary()
     tags: dict[tuple[str, str], str] = {}
+    forms: dict[tuple[str, str], str] = {}
     spellings = {tag.lower(): tag for tag in TAGS}
     # Two spellings of a name are one entry. It keeps the user's own, unless a row has the plain one.
     written: dict[str, str] = {}
     for file, rows in files.items():
-        for line, source, target, tag, has_header, left_out in rows:
+        for line, source, target, tag, has_header, left_out, cell in rows:
             glossary.has_header |= has_header
             if left_out or not (source and target):
                 glossary.dropped[left_out or "rows_with_an_empty_side"] += 1
@@ -68,6 +71,12 @@ def glossary_of(files: Mapping[str, Iterable[GlossaryRow]], may_be_empty: bool =
                     )
                 glossary.dropped["repeated_rows"] += 1
             tags[key] = tag or known or ""
+            if cell and cell != forms.get(key):
+                try:
+                    read_forms(cell, source, target)
+                except EntaugError as error:
+                    raise EntaugError(f"{file}, line {line}: {error}") from None
+                forms[key] = "; ".join(sorted(filter(None, (forms.get(key), cell))))
             if len(tags) > MAX_ENTRIES:
                 raise EntaugError(f"{file} is past the limit of {MAX_ENTRIES:,} entries.")
     if not tags and glossary.dropped[OTHER_LANGUAGES]:
@@ -83,7 +92,12 @@ def glossary_of(files: Mapping[str, Iterable[GlossaryRow]], may_be_empty: bool =
             "with tabs, commas or semicolons between them."
         )
     glossary.entries = [
-        Entry(written.get(source, source), written.get(target, target), tag)
+        Entry(
+            written.get(source, source),
+            written.get(target, target),
+            tag,
+            forms=forms.get((source, target), ""),
+        )
         for (source, target), tag in tags.items()
     ]
     return glossary

@@ -18,6 +18,7 @@ from entaug.lib.formats.units import units_left_out
 from entaug.lib.storage.location import Location
 
 _TAG_HEADINGS = ("tag", "type", "label", "entity type", "entity_type", "category")
+_FORM_HEADINGS = ("forms", "inflections", "inflected forms")
 _LANGUAGE_HEADINGS = [
     re.compile(f"{side}[ _-]?lang(?:uage)?(?:[ _-]?code)?") for side in ("(?:source|src)", "(?:target|tgt)")
 ]
@@ -50,13 +51,17 @@ def terms_in_tables(name: str, tables: Iterable[pa.Table], columns: Columns) -> 
     line = 0
     for table in tables:
         sources, targets, rest = split_sides(table, columns, name)
-        tag = next(
-            (own for heading in _TAG_HEADINGS for own in rest.column_names if own.lower() == heading), None
+        tags, forms = (
+            _cells_under(headings, rest, len(table)) for headings in (_TAG_HEADINGS, _FORM_HEADINGS)
         )
-        tags = rest[tag].to_pylist() if tag else [""] * len(table)
-        for source, target, kind in zip(sources, targets, tags, strict=True):
-            yield GlossaryRow(line := line + 1, clean(source), clean(target), clean(str(kind or "")))
+        for source, target, tag, cell in zip(sources, targets, tags, forms, strict=True):
+            yield GlossaryRow(line := line + 1, clean(source), clean(target), tag, forms=cell)
         yield from [GlossaryRow(line, "", "")] * units_left_out(table)
+
+
+def _cells_under(headings: tuple[str, ...], table: pa.Table, rows: int) -> list[str]:
+    column = next((own for heading in headings for own in table.column_names if own.lower() == heading), None)
+    return [clean(str(cell or "")) for cell in table[column].to_pylist()] if column else [""] * rows
 
 
 def header_row(name: str, rows: list[Row], columns: Columns) -> int:
@@ -89,7 +94,10 @@ def terms_in(
         third = _check_columns(file, [row for _, row in head])
     source_at, target_at = columns.find(header or []) or (0, 1)
     names = [name.lower() for name in header or ["", "", third]]
-    tag_at = next((names.index(name) for name in _TAG_HEADINGS if name in names), None)
+    tag_at, forms_at = (
+        next((names.index(name) for name in headings if name in names), None)
+        for headings in (_TAG_HEADINGS, _FORM_HEADINGS)
+    )
     languages_at = [
         at for heading in _LANGUAGE_HEADINGS for at, name in enumerate(names) if heading.fullmatch(name)
     ]
@@ -118,8 +126,10 @@ def terms_in(
             and columns.find(cells) == (source_at, target_at)
         ):
             continue  # The header again, where two files were joined.
-        tag = "" if tag_at is None else cells[tag_at]
-        term = GlossaryRow(line, cells[source_at], cells[target_at], tag, has_header=bool(header))
+        tag, forms = ("" if at is None else cells[at] for at in (tag_at, forms_at))
+        term = GlossaryRow(
+            line, cells[source_at], cells[target_at], tag, has_header=bool(header), forms=forms
+        )
         codes = tuple(cells[at] for at in languages_at)
         yield _directed(term, codes, columns.langs) if len(codes) == 2 and all(codes) else term
     if cut_name and has_two_columns and separator == ",":

@@ -15,9 +15,12 @@ SCHEMA = pa.schema(
         ("count", pa.int64()),
         *((name, pa.float64()) for name in ("difficulty", "diversity", "factor")),
         *((name, pa.int64()) for name in ("planned", "written")),
+        ("certainty", pa.float64()),
+        ("forms", pa.string()),
     ]
 )
 COLUMNS = SCHEMA.names
+_SINCE_FORMAT_1 = [None, ""]  # The last two columns, for a sheet that lacks them.
 
 
 def sheet_bytes(entities: pa.Table) -> Iterator[bytes]:
@@ -25,21 +28,30 @@ def sheet_bytes(entities: pa.Table) -> Iterator[bytes]:
     for start in range(0, len(entities), 50_000):
         yield "".join(
             f"{escape(source)}\t{escape(target)}\t{escape(tag)}\t{count}\t"
-            f"{difficulty:.8f}\t{diversity:.8f}\t{factor:.8f}\t{planned}\t{written}\n"
-            for source, target, tag, count, difficulty, diversity, factor, planned, written in rows_of(
+            f"{difficulty:.8f}\t{diversity:.8f}\t{factor:.8f}\t{planned}\t{written}\t"
+            f"{certainty:.4f}\t{escape(forms)}\n"
+            for source, target, tag, count, difficulty, diversity, factor, planned, written, certainty, forms in rows_of(
                 entities.slice(start, 50_000), *COLUMNS
             )
         ).encode()
 
 
 def counted_bytes(entries: Iterable[tuple[Entry, int]]) -> bytes:
-    """Its first four columns alone."""
-    rows = [COLUMNS[:4], *([*map(escape, entry[:3]), str(count)] for entry, count in entries)]
+    """Its first four columns, and the forms."""
+    rows = [
+        [*COLUMNS[:4], "forms"],
+        *([*map(escape, entry[:3]), str(count), escape(entry.forms)] for entry, count in entries),
+    ]
     return "".join("\t".join(row) + "\n" for row in rows).encode()
 
 
 def read_sheet(file: Location) -> pa.Table:
-    rows = [[unescape(cell) for cell in line.split("\t")] for line in file.read().decode().split("\n")[1:-1]]
+    rows: list[list[str | None]] = [
+        [unescape(cell) for cell in line.split("\t")] for line in file.read().decode().split("\n")[1:-1]
+    ]
+    rows = [
+        row + _SINCE_FORMAT_1[len(row) - len(COLUMNS) :] if len(row) < len(COLUMNS) else row for row in rows
+    ]
     return table_of(rows, pa.schema([(name, pa.string()) for name in COLUMNS])).cast(SCHEMA)
 
 

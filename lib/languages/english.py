@@ -81,7 +81,7 @@ class English(Language):
         "minister chancellor secretary senator sen governor gov mayor judge justice ambassador chairman "
         "chairwoman director ceo spokesman spokeswoman spokesperson representative rep gen coach comrade"
     )
-    connectors = Language.connectors | word_set("of the")
+    connectors = Language.connectors | word_set("of the no")
     feminine = USUAL_ENGLISH["f"] | word_set("she her hers herself")
     masculine = USUAL_ENGLISH["m"] | word_set("he him his himself")
     pronouns = word_set("she her herself he his himself")
@@ -100,6 +100,20 @@ class English(Language):
 
     def is_no_name(self, name: str) -> bool:
         return bool(_DATE_OR_ADJECTIVE.search(name))
+
+    def role(self, text: str, start: int, end: int) -> str:
+        before, possessive, after = _neighbours(text, start, end)
+        before = before.lower()
+        if possessive:
+            return "'s"
+        if not _ends_phrase(after) and before not in _PREPOSITIONS:
+            return "modifier" if before in ("the", "a", "an") or not after.endswith("s") else ""
+        if before == "the":
+            before = _word_before(text, start - 4)
+        if before in _PREPOSITIONS:
+            return before
+        is_verb = after in _VERBS or after.endswith("ed")
+        return "subject" if (is_verb and before not in ("and", "or")) or before in self.speech_verbs else ""
 
     def cues(self, text: str, start: int, end: int) -> str:
         before, _, after = _neighbours(text, start, end)

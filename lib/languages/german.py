@@ -1,101 +1,259 @@
-"""German: where a guest can stand, and the article of one that is built on a common noun.
-
-Any other name replaces its host's as it is.
-"""
+"""German: a name's article in four cases, the adjectives inside it, and the genitive -s."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from entaug.lib.entries import PER, WORK
-from entaug.lib.languages.language import Language, opens_sentence
+from entaug.lib.entries import LOC, PER, TERM, WORK
+from entaug.lib.forms import ACC, DAT, GEN, NOM
+from entaug.lib.languages import german_nouns
+from entaug.lib.languages.declension import Declining, Paradigm, one_form
+from entaug.lib.languages.language import opens_sentence
 from entaug.lib.languages.nouns import Nouns
-from entaug.lib.languages.slots import Edit, Name, Pass, Slot
+from entaug.lib.languages.slots import Edit, Name, Pass, Slot, form_key, sightings_in, values_of
 from entaug.lib.text.words import word_set
 
-_UNKNOWN = "unknown"  # The name is a whole phrase, in a case that cannot be told.
-_CASE_AFTER = {
-    **dict.fromkeys(word_set("aus bei mit seit von zu gegenüber außer in"), "dative"),
-    **dict.fromkeys(word_set("für gegen ohne um durch über"), "accusative"),
-    **dict.fromkeys(
-        word_set("dass wenn weil ob obwohl nachdem bevor sagte erklärte sagt teilte"), "nominative"
-    ),
-    **dict.fromkeys(
-        word_set("nach an auf unter vor hinter neben zwischen und oder wie als hat hatte ist war wird"),
-        _UNKNOWN,
-    ),
-}
+_CASES = (NOM, GEN, DAT, ACC)
+_BARE = "none"  # In place of a gender: the name takes no article.
 _ARTICLES = {
-    "der": {"nominative": "der", "accusative": "den", "dative": "dem"},
-    "die": {"nominative": "die", "accusative": "die", "dative": "der"},
-    "das": {"nominative": "das", "accusative": "das", "dative": "dem"},
+    gender: dict(zip(_CASES, words.split(), strict=True))
+    for gender, words in (
+        ("m", "der des dem den"),
+        ("f", "die der der die"),
+        ("n", "das des dem das"),
+        ("pl", "die der den die"),
+    )
 }
-_MERGED = {"in dem": "im", "von dem": "vom", "bei dem": "beim", "zu dem": "zum", "zu der": "zur"}
-# Only determiners that no plural has. "Der" counts where it starts a sentence, since it is then a nominative.
-_ARTICLE_LIKE = {
-    **dict.fromkeys(("Der", "einen", "Einen"), "der"),
-    **dict.fromkeys(("eine", "Eine", "einer", "zur"), "die"),
-    **dict.fromkeys(("das", "Das", "ins"), "das"),
+_ANY_ARTICLE = word_set("der die das des dem den")
+_GOVERNS = {
+    word: frozenset(cases)
+    for cases, words in (
+        ((DAT,), "aus bei mit seit von zu gegenüber außer nach ab"),
+        ((ACC,), "für gegen ohne um durch"),
+        ((DAT, ACC), "in an auf über unter vor hinter neben zwischen"),
+        ((GEN,), "außerhalb innerhalb seitens zugunsten angesichts"),
+        ((GEN, DAT), "laut wegen trotz dank nahe"),
+    )
+    for word in words.split()
 }
-_NOUN = re.compile(rf"\b({'|'.join(_ARTICLE_LIKE)}) ([A-ZÄÖÜ][a-zäöüß]{{2,}})\b(?!-)")
-_WORD_BEFORE = re.compile(r"(\w+) $")
-_REFERS_BACK = re.compile(r" ?, (?:\w+ )?(?:der|die|das|dessen|deren|dem|den)\b")
-_NUMBER = re.compile(r"^\d+\. | Nr\. \d.*")  # 15. Klavierkonzert, Violinsonate Nr. 5.
-_TOWN_OR_COUNTRY = re.compile(r"(?:[^-](?:land|burg|berg|dorf|furt|hafen|heim|reich)|[Ss]tadt)$")
-_SHORTEST_HEAD, _LONGEST_PREFIX, _SURELY_A_COMPOUND = 4, 4, 12  # In letters. A prefix is Neu or Groß.
+_MERGED = {
+    "im": ("in", "dem"),
+    "ins": ("in", "das"),
+    "vom": ("von", "dem"),
+    "beim": ("bei", "dem"),
+    "zum": ("zu", "dem"),
+    "zur": ("zu", "der"),
+    "am": ("an", "dem"),
+}
+_CONJUNCTIONS = word_set("dass wenn weil ob obwohl nachdem bevor falls sagte erklärte sagt teilte")
+_OTHER_FUNCTION_WORDS = word_set("und oder aber doch auch als wie nur denn bis während")
+_OF_A_BARE_NAME = (0.6, 0.15, 0.1, 0.15)
+_TWO_BEFORE = re.compile(r"(?:(?<![\w-])(\w+) )?(?<![\w-])(\w+) $")
+_INFLECTED = re.compile(
+    r"[a-zäöüß]{3,}e[mnrs]?|[A-Z]\w+(?:ische|liche|ige)[mnrs]?"
+)  # It may be an adjective.
+_REFERS_BACK = re.compile(r" ?, (?:\w+ )?(?:der|die|das|dessen|deren|dem|den|denen|welche\w?)\b")
+_PRONOUN = re.compile(r"\b(?:sein(?:e[mnrs]?)?|ihr(?:e[mnrs]?)?|er|sie|ihm|ihn|dessen|deren)\b")
+_ADJECTIVE = re.compile(r"([A-ZÄÖÜa-zäöü][a-zäöüß]+?)(e[rs]?)")
+_SURELY_AN_ADJECTIVE = re.compile(r"(?:sch|lich|ig|al|ß|\w{4}[^s]t)$")
+_GENDERS_OF_ENDING = {"er": ("m",), "es": ("n",), "e": ("f", "pl")}
+_WEAK_ENDINGS = {"m": "e en en en", "f": "e en en e", "n": "e en en e", "pl": "en en en en"}
+_GUESSED = {"der": "m", "die": "f", "das": "n"}
 
 
-class German(Language):
+class German(Declining):
+    english_name = "German"
+    cases = _CASES
     has_noun_genders = True
+    function_words = frozenset({*_GOVERNS, *_MERGED, *_ANY_ARTICLE, *_CONJUNCTIONS, *_OTHER_FUNCTION_WORDS})
+    titles = word_set("herr herrn frau dr präsident präsidentin premierminister kanzlerin bundeskanzlerin")
+    feminine = word_set("frau präsidentin kanzlerin bundeskanzlerin ministerin sprecherin")
+    masculine = word_set("er ihm ihn herr herrn")
 
     def nouns_in(self, text: str) -> Iterator[tuple[str, str]]:
-        return ((noun.lower(), _ARTICLE_LIKE[determiner]) for determiner, noun in _NOUN.findall(text))
+        return german_nouns.nouns_in(text)
 
     def guessed_cues(self, name: str, translation: str, kind: str, nouns: Nouns) -> str:
-        """A name that is built on a common noun takes its article: das Optina-Kloster, die Abtei Roth."""
-        first, *rest = _NUMBER.sub("", name).split() or [name]
-        if kind == PER or " " not in translation or _TOWN_OR_COUNTRY.search(first):
-            return ""
-        if kind == WORK:
-            is_numbered = bool(_NUMBER.search(name))
-            is_description = not rest or rest[0] in ("der", "des")
-            return _article_cue(first, translation, nouns, is_numbered and not rest) if is_description else ""
-        if len(rest) == 1 and (cue := _article_cue(rest[0], translation, nouns, by_ending=False)):
-            if first in translation:
-                return cue
-            if first.endswith("e"):  # An adjective, which has this form only in the nominative.
-                return f"{cue} lead:nominative"
-        is_noun = len(first) > _LONGEST_PREFIX if rest else "-" in first or len(first) >= _SURELY_A_COMPOUND
-        return _article_cue(first, translation, nouns, by_ending=is_noun and first != "Sankt")
+        return german_nouns.guessed_article(name, translation, kind, nouns)
+
+    def paradigms(self, name: str) -> Iterator[Paradigm]:
+        """With an article, the forms are those that follow it: das Weiße Haus, for Weißes Haus."""
+        bare = (name, "" if name[-1] in "sxzß." else f"{name}s", name, name)
+        yield Paradigm(bare, _BARE, True, 0.5)
+        words = name.split(" ")
+        stems: list[re.Match[str]] = []
+        while len(stems) < len(words) - 1 and (found := _ADJECTIVE.fullmatch(words[len(stems)])):
+            stems.append(found)
+        chance = 0 if not stems else 0.98 if _SURELY_AN_ADJECTIVE.search(stems[0][1]) else 0.4
+        yield Paradigm(bare, _BARE, False, 0.6 * (1 - chance))
+        for gender, prior in (("m", 0.1), ("f", 0.2), ("n", 0.06), ("pl", 0.04)):
+            for forms, share in _declined(words, gender):
+                yield Paradigm(forms, gender, False, prior * share * (1 - chance))
+        for gender in _GENDERS_OF_ENDING[stems[0][2]] if stems else ():
+            leads = [" ".join(one[1] + ending for one in stems) for ending in _WEAK_ENDINGS[gender].split()]
+            for forms, share in _declined(words[len(stems) :], gender):
+                joined = tuple(map(" ".join, zip(leads, forms, strict=True)))
+                is_plural = words[len(stems)].endswith(("en", "te", "der", "ne"))
+                number = 1 if gender in "mn" else 0.95 if is_plural == (gender == "pl") else 0.05
+                yield Paradigm(joined, gender, False, chance * share * number)
+
+    def weight(self, paradigm: Paradigm, name: Name, votes: Mapping[str, int]) -> float:
+        """A name whose article the corpus does not show has the one that was guessed, or none."""
+        weight = super().weight(paradigm, name, votes)
+        if name.tag == PER or any(not use.endswith("?") for _, use in sightings_in(votes)):
+            return weight
+        guessed = next((_GUESSED.get(word) for word in values_of(votes, "article")), None)
+        declines = paradigm.forms[2].split(" ")[0] != name.text.split(" ")[0]
+        if guessed:
+            is_likely = declines == ("adjective:yes" in votes) or (declines and name.tag != WORK)
+            return weight * (paradigm.gender == guessed) * (1 if is_likely else 0.001)
+        if name.is_guest or name.tag in (TERM, WORK) or not sightings_in(votes):
+            return weight * (
+                1 if paradigm.gender == _BARE else 0.5 if declines and name.tag != WORK else 1e-4
+            )
+        return weight
+
+    def word_bases(self, word: str) -> Iterable[str]:
+        bases = [word[: -len(ending)] for ending in ("s", "es", "n") if word.endswith(ending)]
+        if found := re.fullmatch(r"(\w{3,}?)e[nmrs]?", word):
+            bases += [found[1] + ending for ending in _GENDERS_OF_ENDING]
+        return [base for base in bases if len(base) > 1]
+
+    def use(self, text: str, start: int, end: int, role: str) -> str:
+        """The preposition and the article, with "?" if the article cannot be told."""
+        first, preposition, article = _lead(text, start)
+        before = text[:first].rstrip()
+        is_modifier = text[end : end + 1] == "-" or text[start - 1 : start] in ("-", "(", "/")
+        is_modifier |= text[end : end + 1] == " " and text[end + 1 : end + 2].isupper() and bool(article)
+        if is_modifier or (article and not preposition and before.endswith(",")):  # Or a relative pronoun.
+            return ":?"
+        is_clear = preposition or article or opens_sentence(text, start)
+        is_clear = is_clear or before.rpartition(" ")[2].lower() in _CONJUNCTIONS
+        return f"{preposition}:{article if is_clear else '?'}"
+
+    def chances(self, use: str, paradigm: Paradigm) -> Sequence[float]:
+        preposition, _, article = use.partition(":")
+        governed = _GOVERNS.get(preposition)
+        chances = [(case in governed) / len(governed) for case in _CASES] if governed else _OF_A_BARE_NAME
+        if article == "?":
+            return chances
+        if paradigm.gender == _BARE:
+            return [chance * (0.01 if article else 1) for chance in chances]
+        own = _ARTICLES[paradigm.gender]
+        return [
+            chance * (own[case] == article if article else 0.04)
+            for case, chance in zip(_CASES, chances, strict=True)
+        ]
 
     def slot(self, text: str, start: int, end: int, old: Name) -> Slot | Pass:
-        """Its kind is the case of a name that is a whole phrase, and empty after an article or a title."""
-        slot = super().slot(text, start, end, old)
-        if isinstance(slot, Pass) or _REFERS_BACK.match(text, end):
-            return slot
-        if before := _WORD_BEFORE.search(text, max(0, start - 20), start):
-            return slot._replace(kind=_CASE_AFTER.get(before[1].lower(), ""), lead=before[0])
-        return slot._replace(kind="nominative" if opens_sentence(text, start) else "")
+        """Its kind is the preposition, or what else stands before the name's phrase."""
+        gender = old.habit.inflection.agreement
+        cases = old.habit.inflection.cases.get(form_key(text[start:end]), frozenset())
+        first, preposition, article = _lead(text, start)
+        before = text[:first].rstrip().rpartition(" ")[2]
+        # Any noun has a capital, and a genitive stands beside one.
+        beside_a_noun = (
+            cases == {GEN} and not article and "-" not in text[start - 1 : start] + text[end : end + 1]
+        )
+        if not beside_a_noun and (reason := self.longer_name(text, start, end)):
+            return reason
+        if not gender or bool(article) != (gender != _BARE) or text[end : end + 1] == "'":
+            return Pass.ARTICLE
+        if article:
+            cases = frozenset(case for case in cases if _ARTICLES[gender][case] == article)
+        opens = opens_sentence(text, first)
+        if preposition:
+            cases &= _GOVERNS[preposition]
+            kind = preposition
+        elif (opens or before.lower() in _CONJUNCTIONS) and NOM in cases:
+            cases, kind = frozenset({NOM}), "subject"
+        elif not article and old.tag != PER and _INFLECTED.fullmatch(before) and cases != {GEN}:
+            return Pass.MODIFIER  # "Das heutige Polen".
+        else:
+            kind = "noun" if before[:1].isupper() and before[-1].isalpha() else "other"
+            cases -= {GEN} if article and kind == "other" and before not in ("und", "oder") else set()
+        if not cases:
+            return Pass.FORM
+        agrees = _REFERS_BACK.match(text, end) or (old.tag != PER and _PRONOUN.search(text, end))
+        return Slot(first, end, kind, text[first:start], opens=opens, agrees=bool(agrees), cases=cases)
 
     def fit(self, slot: Slot, old: Name, new: Name) -> Edit | Pass:
-        if not new.is_guest or new.tag == old.tag == PER:
-            return super().fit(slot, old, new)
-        articles = _ARTICLES.get(new.habit.article)
-        if not slot.kind or (articles and slot.kind not in (new.habit.leads or articles)):
+        was, gender = old.habit.inflection.agreement, new.habit.inflection.agreement
+        word, cases = slot.kind if slot.kind in _GOVERNS else "", slot.cases
+        if not gender:
             return Pass.ARTICLE
-        if not articles:
-            return super().fit(slot, old, new)
-        words = slot.lead.lower() + articles[slot.kind]
-        words = _MERGED.get(words, words)
-        words = words.capitalize() if slot.opens or slot.lead[:1].isupper() else words
-        return Edit(slot.start - len(slot.lead), slot.end, f"{words} {new.text}")
+        if new.is_guest and new.tag != PER and old.tag == PER and slot.kind in ("noun", "other"):
+            return Pass.MODIFIER  # After a title, only a person can stand.
+        if (slot.agrees and was != gender) or (NOM in cases and (was == "pl") != (gender == "pl")):
+            return Pass.AGREEMENT
+        if slot.kind == "noun" and GEN in cases and slot.role in ("of", "'s"):
+            cases = frozenset({GEN})
+        if (
+            old.tag == LOC
+            and word in ("auf", "an")
+            and slot.role in ("in", "on", "at", "to")
+            and was != gender
+        ):
+            return Pass.ARTICLE  # Islands and rivers choose these.
+        if (was == _BARE) != (gender == _BARE):
+            if isinstance(changed := _with_or_without_article(slot, word, cases, old, gender), Pass):
+                return changed
+            word, cases = changed
+        articles = {_ARTICLES[gender][case] for case in cases} if gender != _BARE else {""}
+        if not (form := one_form(new, cases)) or len(articles) > 1:
+            return Pass.FORM
+        parts = word, articles.pop()
+        lead = next((one for one, own in _MERGED.items() if own == parts), " ".join(filter(None, parts)))
+        lead = lead.capitalize() if slot.lead[:1].isupper() or (slot.opens and not slot.lead) else lead
+        return Edit(slot.start, slot.end, f"{lead} {form}".lstrip())
 
 
-def _article_cue(word: str, translation: str, nouns: Nouns, by_ending: bool) -> str:
-    """A compound has the gender of its last noun. `by_ending` allows a guess where the corpus lacks that noun."""
-    last = word.lower().rpartition("-")[2]
-    if word in translation or not word[0].isupper():  # What is not translated is no common noun.
-        return ""
-    endings = (last[at:] for at in range(len(last)) if not at or len(last) - at >= _SHORTEST_HEAD)
-    guessed = last if by_ending and last not in translation.lower() else ""
-    head = next((ending for ending in endings if nouns.articles(ending)), guessed)
-    return f"article:{nouns.likeliest(head, _ARTICLES)}" if head else ""
+def _with_or_without_article(
+    slot: Slot, word: str, cases: frozenset[str], old: Name, gender: str
+) -> tuple[str, frozenset[str]] | Pass:
+    """The preposition and the cases, where only one of the two names has an article."""
+    if gender == _BARE:
+        if word == "in" and ACC in cases:
+            return ("nach", frozenset({DAT})) if old.tag == LOC and slot.role == "to" else Pass.ARTICLE
+        return word, cases
+    if word == "nach":
+        return ("in", frozenset({ACC})) if old.tag == LOC and slot.role == "to" else Pass.ARTICLE
+    if word in ("in", "unter", "vor", "hinter", "neben", "zwischen") and slot.role not in ("to", "into"):
+        return word, frozenset({DAT})
+    if word == "über":
+        return word, frozenset({ACC})
+    is_whole_phrase = (
+        word or slot.kind == "subject" or (cases == {GEN} and slot.kind == "noun" and slot.role == "of")
+    )
+    return (word, cases) if is_whole_phrase else Pass.ARTICLE
+
+
+def _lead(text: str, start: int) -> tuple[int, str, str]:
+    """Where the preposition and the article before a name start, and each of them."""
+    if not (found := _TWO_BEFORE.search(text, max(0, start - 30), start)):
+        return start, "", ""
+    farther, nearer = (found[1] or "").lower(), found[2].lower()
+    if nearer in _MERGED:
+        return found.start(2), *_MERGED[nearer]
+    if nearer in _ANY_ARTICLE:
+        return (found.start(1), farther, nearer) if farther in _GOVERNS else (found.start(2), "", nearer)
+    return (found.start(2), nearer, "") if nearer in _GOVERNS else (start, "", "")
+
+
+def _declined(words: list[str], gender: str) -> Iterator[tuple[tuple[str, ...], float]]:
+    """The head is the word before the first in lower case, or else the last: Rat der Stadt."""
+    at = next((at - 1 for at, word in enumerate(words) if at and word.islower()), len(words) - 1)
+    name, head = " ".join(words), words[at]
+
+    def ending(letters: str) -> str:
+        return " ".join([*words[:at], head + letters, *words[at + 1 :]])
+
+    if gender in ("m", "n") and not head.isupper():
+        for letters, share in (
+            (("es", 0.7), ("", 0.3)) if head[-1] in "sßxz" else (("s", 0.6), ("", 0.25), ("es", 0.15))
+        ):
+            yield (name, ending(letters), name, name), share
+    elif gender == "pl" and head.endswith(("e", "er", "el")):
+        yield (name, name, ending("n"), name), 0.7
+        yield (name,) * 4, 0.3
+    else:
+        yield (name,) * 4, 1

@@ -6,8 +6,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from entaug.lib.forms import Form
 from entaug.lib.languages.nouns import Nouns
-from entaug.lib.languages.slots import Edit, Habit, Name, Pass, Slot, habit_from
+from entaug.lib.languages.slots import Edit, Habit, Name, Pass, Sightings, Slot, habit_from
 from entaug.lib.text.marks import NAME_DOTS
 from entaug.lib.text.words import word_set
 
@@ -51,6 +52,8 @@ class Language:
     organization_words = word_set("")
     locatives = word_set("")
     speech_verbs = word_set("")
+    knows_grammar = True
+    inflects = False  # Whether a name may have several forms.
     inflects_for_gender = False
     has_noun_genders = False  # Whether `nouns_in` finds any.
 
@@ -77,6 +80,35 @@ class Language:
     def spellings(self, name: str) -> tuple[str, ...]:
         """The forms that a name takes in searchable text."""
         return (name,)
+
+    def forms(self, name: str) -> tuple[str, ...]:
+        """The other forms that the grammar allows a name. Some may be wrong, since they only serve to find it."""
+        return ()
+
+    def stem(self, name: str) -> str:
+        """Where the grammar is not known: the letters that start any form of a name. Empty if too few."""
+        return ""
+
+    def role(self, text: str, start: int, end: int) -> str:
+        """A name's part in its sentence, such as "of" or "subject". It hints at the case on the other side."""
+        return ""
+
+    def use(self, text: str, start: int, end: int, role: str) -> str:
+        """What a mention's surroundings say about its form, in one word of the language's own making."""
+        return ""
+
+    def base_form(self, seen: Sightings, translation: str) -> tuple[str, set[str]]:
+        """The dictionary form of some strings that start alike, and those of them that are its forms."""
+        commonest = max(sorted(seen), key=seen.__getitem__)[0]
+        return commonest, {commonest}
+
+    def inflected(self, name: Name, votes: Mapping[str, int], listed: Sequence[Form], gender: str) -> Name:
+        """With the inflection that the corpus and the user's forms show. `gender` is by the other side."""
+        return name
+
+    def shown_forms(self, name: Name) -> list[Form]:
+        """For the user to check."""
+        return []
 
     def is_whole(self, text: str, start: int, end: int) -> bool:
         """Whether the span cuts no word: no Niger in Nigeria."""
@@ -154,6 +186,10 @@ class Language:
     def tagged_names(self, text: str) -> Iterator[tuple[str, str]]:
         """The words that the lexicon takes for names, in order, each with its tag."""
         return iter(())
+
+    def pronounced(self, name: str) -> str:
+        """In letters that show its sound, if its own do not."""
+        return name
 
     def tag_of_name(self, name: str) -> str:
         """Empty if the lexicon does not know."""

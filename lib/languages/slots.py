@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from enum import StrEnum
 from typing import NamedTuple
 
+from entaug.lib.text.view import folded
+
 MIXED = "mixed"
 
 
@@ -18,11 +20,20 @@ class Pass(StrEnum):
     MODIFIER = "name_used_as_a_modifier"
     ARTICLE = "article_or_preposition"
     AGREEMENT = "number_or_gender_agreement"
+    FORM = "case_or_form_not_sure"
     PRONOUN = "he_or_she"
     PUNCTUATION = "capital_or_full_stop"
     MARKUP = "markup_inside_the_name"
     EXCLUDED = "matches_an_excluded_file"
     DUPLICATE = "duplicate_pair"
+
+
+class Inflection(NamedTuple):
+    """A name's forms in a language that has several."""
+
+    forms: Mapping[str, str] = {}  # Those that are sure, by the case or the use that calls for them.
+    cases: Mapping[str, frozenset[str]] = {}  # The cases that each form may be in, by its `form_key`.
+    agreement: str = ""  # Its gender or "pl", in the language's own terms. Empty if it is not sure.
 
 
 class Habit(NamedTuple):
@@ -35,6 +46,7 @@ class Habit(NamedTuple):
     locative: str = ""  # The words for "in" before it.
     leads: frozenset[str] = frozenset()  # The kinds of word that were seen before it.
     cuts: str = ""  # In tokenized text: after how many of its characters each token ends, as "2,3,6".
+    inflection: Inflection = Inflection()
 
 
 class Name(NamedTuple):
@@ -55,6 +67,8 @@ class Slot(NamedTuple):
     opens: bool = False  # It starts a sentence.
     agrees: bool = False  # Other words may agree with it.
     tokenized: bool = False
+    cases: frozenset[str] = frozenset()  # Those that the old name may be in.
+    role: str = ""  # Of the name on the pair's other side. See Language.role.
 
 
 class Edit(NamedTuple):
@@ -95,3 +109,21 @@ def habit_from(votes: Mapping[str, int]) -> Habit:
         leads=frozenset(traits["lead"]),
         cuts=majority(traits["cuts"], 0),
     )
+
+
+Sightings = Mapping[tuple[str, str], int]  # How often each form of a name had each use.
+_SPACE = "\u2423"  # Votes have spaces between them, so none inside.
+
+
+def form_vote(form: str, use: str) -> str:
+    return f" form:{_SPACE.join(form.split())}|{use}"
+
+
+def sightings_in(votes: Mapping[str, int]) -> Sightings:
+    parts = ((vote.rpartition("|"), n) for vote, n in values_of(votes, "form").items())
+    return {(form.replace(_SPACE, " "), use): n for (form, _, use), n in parts}
+
+
+def form_key(form: str) -> str:
+    """The same for a form however a tokenizer has cut it."""
+    return folded(form).replace(" ", "")

@@ -1,21 +1,26 @@
 """Finding mentions: a source name in the source sentence, and its translation in the target."""
 
+import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import accumulate
+from os.path import commonprefix
 from typing import NamedTuple
 
 import ahocorasick_rs
 
+from entaug.lib.forms import Form, forms_by_side
 from entaug.lib.languages.language import Language, Span
 from entaug.lib.text.addresses import addresses
 from entaug.lib.text.tokens import tokenizations
-from entaug.lib.text.view import View, folded, readable
+from entaug.lib.text.view import View, folded, plain, readable
 
 RawMatch = tuple[int, int, int]  # The number of a spelling, and its span in searchable text.
+Listed = Mapping[str, tuple[str, ...]]
 _TEXTS_AT_ONCE = 200
+_ENDING = re.compile(r"[^\W\d_]{0,9}")  # Of a form that is known by its stem alone.
 _IN_HOST = (".", "-")  # Beside a name, a cheap sign that it may be part of a domain.
 
 
@@ -39,6 +44,30 @@ def _spellings(name: str, language: Language) -> tuple[str, ...]:
 
 
 spellings = lru_cache(1 << 16)(_spellings)
+
+
+@lru_cache(1 << 15)
+def _inflected(name: str, listed: tuple[str, ...], language: Language) -> tuple[str, tuple[str, ...]]:
+    """What all of a name's forms start with, and their spellings, the longest first."""
+    forms = (name, *listed, *language.forms(plain(name)))
+    found = sorted({one for form in forms for one in _spellings(form, language)}, key=_longest)
+    return commonprefix(found), tuple(found)
+
+
+def trace(name: str, language: Language) -> str:
+    """The letters that any form of a name leaves in a sentence. Empty if they are too few to tell."""
+    start = language.stem(plain(name)) or _inflected(name, (), language)[0]
+    return start if language.inflects and len(start) > 2 else ""
+
+
+def listed_forms(
+    cell: str, source: str, target: str, languages: tuple[Language, Language]
+) -> tuple[list[Form], list[Form]]:
+    return forms_by_side(cell, source, target, inflecting_side(languages))
+
+
+def inflecting_side(languages: tuple[Language, Language]) -> int:
+    return int(languages[1].inflects or not languages[0].inflects)
 
 
 class Searched:
@@ -79,6 +108,32 @@ class Searched:
                 at = self.searchable.find(spelling, at + 1)
         return found
 
+    def places_of_forms(self, name: str, listed: tuple[str, ...] = (), by_stem: bool = False) -> list[Span]:
+        """Of any form that the grammar allows or the dictionary lists and, failing those, of the name's stem."""
+        if not (listed or self._language.inflects):
+            return self.places(name)
+        text, found = self.searchable, []
+        start, forms = _inflected(name, listed, self._language)
+        if len(start) < 2:
+            return sorted({span for form in forms for span in self.places(form)}, key=lambda s: (s[0], -s[1]))
+        at = text.find(start)
+        while at >= 0:
+            spans = (self.place(at, at + len(form)) for form in forms if text.startswith(form, at))
+            if span := next(filter(None, spans), None):
+                found.append(span)
+            at = text.find(start, at + 1)
+        if by_stem and not found and (stem := self._language.stem(plain(name))):
+            places = (
+                self.place(one.start(), self.end_of_form(one.end()))
+                for one in re.finditer(re.escape(stem), text)
+            )
+            return list(filter(None, places))
+        return found
+
+    def end_of_form(self, end_of_stem: int) -> int:
+        ending = _ENDING.match(self.searchable, end_of_stem)
+        return ending.end() if ending and ending[0] == ending[0].lower() else end_of_stem
+
 
 class Taken:
     """The characters of a sentence that names have taken. A check costs no more as they fill up."""
@@ -96,21 +151,34 @@ class Taken:
 
 
 class NameFinder:
-    """Finds names in sentences of one language: whole words, longest name first."""
+    """Finds names in sentences of one language: whole words, longest name first.
 
-    def __init__(self, names: Iterable[str], language: Language) -> None:
+    Given `listed`, each name's forms by the dictionary, it finds those and the ones that the grammar allows.
+    """
+
+    def __init__(
+        self, names: Iterable[str], language: Language, listed: Listed | None = None, by_stem: bool = False
+    ) -> None:
         self._language = language
         by_spelling: dict[str, str] = {}
         others: dict[str, str] = {}
+        stems: dict[str, str] = {}
         for name in sorted(names):
             own, *rest = _spellings(name, language)
             by_spelling[own] = name
+            if listed is not None and (language.inflects or name in listed):
+                for form in _inflected(name, listed.get(name, ()), language)[1]:
+                    others.setdefault(form, name)
+            if by_stem and (stem := language.stem(own)):
+                stems.setdefault(stem, name)
             for spelling in rest:
                 others[spelling] = name
         for spelling, name in others.items():  # Of "AT&T" and "AT & T", each keeps its own.
             by_spelling.setdefault(spelling, name)
-        self._names = list(by_spelling.values())
-        self._search = ahocorasick_rs.AhoCorasick(list(by_spelling)).find_matches_as_indexes
+        self._names = [*by_spelling.values(), *stems.values()]
+        self._first_stem = len(by_spelling)
+        self.exact = set(by_spelling) if stems else None
+        self._search = ahocorasick_rs.AhoCorasick([*by_spelling, *stems]).find_matches_as_indexes
 
     def touches(self, text: str) -> bool:
         """Whether any name stands in the text, as a whole word or not."""
@@ -139,10 +207,15 @@ class NameFinder:
     def find_in_view(self, text: str, matches: list[RawMatch] | None = None) -> list[tuple[str, int, int]]:
         sentence = Searched(text, self._language)
         matches = matches or self._search(sentence.searchable, True)
+        if self.exact:
+            matches = [
+                (index, start, sentence.end_of_form(end) if index >= self._first_stem else end)
+                for index, start, end in matches
+            ]
         if len(matches) == 1:
             span = sentence.place(matches[0][1], matches[0][2])
             return [(self._names[matches[0][0]], *span)] if span else []
-        matches.sort(key=lambda match: (match[1] - match[2], match[1]))
+        matches.sort(key=lambda match: (match[1] - match[2], match[1], match[0]))
         found, taken = [], Taken(len(sentence.searchable))
         for index, start, end in matches:
             if taken.is_free(start, end) and (span := sentence.place(start, end)):
@@ -152,20 +225,40 @@ class NameFinder:
 
 
 def places(name: str, text: str, language: Language) -> list[Span]:
-    """Where one name stands in a sentence as whole words."""
+    """Where one name stands in a sentence as whole words, in the form that is given."""
     view = View(text)
     return [view.raw_span(*span) for span in Searched(folded(view.text), language).places(name)]
 
 
+def places_of_forms(name: str, text: str, language: Language) -> list[Span]:
+    view = View(text)
+    return [
+        view.raw_span(*span) for span in Searched(folded(view.text), language).places_of_forms(name, (), True)
+    ]
+
+
 class MentionFinder:
-    def __init__(self, entries: Iterable[tuple[str, str]], source: Language, target: Language) -> None:
-        self._target = target
+    """An entry is a source, a target and, if it has one, its cell of forms.
+
+    With `by_stem`, in a language whose grammar is not known, any word that starts like a name may be its form.
+    """
+
+    def __init__(
+        self, entries: Iterable[tuple[str, ...]], source: Language, target: Language, by_stem: bool = False
+    ) -> None:
+        self._target, self._by_stem = target, by_stem
+        self.listed: tuple[dict[str, tuple[str, ...]], ...] = {}, {}
         self._translations: dict[str, tuple[str, ...]] = {}
-        for name, translation in entries:
+        for name, translation, *cell in entries:
+            if cell and cell[0]:
+                sides = listed_forms(cell[0], name, translation, (source, target))
+                for listed, own, forms in zip(self.listed, (name, translation), sides, strict=True):
+                    if forms:
+                        listed[own] = (*listed.get(own, ()), *(form.text for form in forms))
             known = (*self._translations.get(name, ()), translation)
             self._translations[name] = known if len(known) == 1 else tuple(sorted(known, key=_longest))
-        self._names = NameFinder(self._translations, source)
-        self.matches_in_views = self._names.matches_in_views
+        self.names = NameFinder(self._translations, source, self.listed[0], by_stem)
+        self.matches_in_views = self.names.matches_in_views
 
     def find(self, source: str, target: str) -> list[Occurrence]:
         """Every occurrence of a source name, each with its translation where the target has one."""
@@ -179,25 +272,33 @@ class MentionFinder:
         self, source: str, target: str, matches: list[RawMatch] | None = None
     ) -> list[Occurrence]:
         """The same, in texts that are folded views already."""
-        if not (names := self._names.find_in_view(source, matches)):
+        if not (names := self.names.find_in_view(source, matches)):
             return []
-        sentence = Searched(target, self._target)
+        found = self._translated(names, Searched(target, self._target))
+        if exact := self.names.exact:  # A word that only starts like a name is one where its translation is.
+            return [one for one in found if one.target or source[one.start : one.end] in exact]
+        return found
+
+    def _places(self, translation: str, sentence: Searched) -> list[Span]:
+        return sentence.places_of_forms(translation, self.listed[1].get(translation, ()), self._by_stem)
+
+    def _translated(self, names: list[tuple[str, int, int]], sentence: Searched) -> list[Occurrence]:
         if len(names) == 1:  # The usual case, in which no two names compete for a place.
             for translation in self._translations[names[0][0]]:
-                if spans := sentence.places(translation):
+                if spans := self._places(translation, sentence):
                     return [Occurrence(*names[0], translation, *spans[0])]
             return [Occurrence(*names[0])]
         # Papua New Guinea takes its place before Guinea can.
         names.sort(key=lambda name: (-len(self._translations[name[0]][0]), name[1]))
-        found, taken = [], Taken(len(target))
+        found, taken = [], Taken(len(sentence.text))
         offers: dict[str, list[tuple[str, int, int]]] = {}  # The best last.
         first: dict[str, tuple[str, int, int]] = {}
         for name, start, end in names:
             if (own := offers.get(name)) is None:
-                own = [(one, *span) for one in self._translations[name] for span in sentence.places(one)][
-                    ::-1
+                own = [
+                    (one, *span) for one in self._translations[name] for span in self._places(one, sentence)
                 ]
-                offers[name] = own
+                own = offers[name] = own[::-1]
             while own and not taken.is_free(own[-1][1], own[-1][2]):
                 own.pop()
             if own:

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from entaug.lib.entries import entity_id
 from entaug.lib.hashing import hash64, pair_hash
 from entaug.lib.languages.language import Language
+from entaug.lib.languages.slots import form_vote
 from entaug.lib.method import faults
 from entaug.lib.method.mentions import MentionFinder, Occurrence
 from entaug.lib.method.swaps.writing import cuts_cue
@@ -104,8 +105,13 @@ class Scanner:
             *sources.raw_spans(rows, starts, ends),
             *targets.raw_spans(rows, target_starts, target_ends),
             of_mentions(contexts, 0),
-            of_mentions(_cues(self.source, survey.styles[0], compress(names, is_mention), here), ""),
-            of_mentions(_cues(self.target, survey.styles[1], filter(None, translations), there), ""),
+            of_mentions(
+                _cues(self.source, survey.styles[0], compress(names, is_mention), here, self.target, there),
+                "",
+            ),
+            of_mentions(
+                _cues(self.target, survey.styles[1], filter(None, translations), there, self.source, here), ""
+            ),
             pc.if_else(
                 is_mention, _faults(sources.texts, targets.texts, by_pair, survey.ratio).take(rows), ""
             ),
@@ -147,8 +153,20 @@ class _Viewed:
         return spans
 
 
-def _cues(language: Language, style: Style, names: Iterable[str], places: list[_Name]) -> list[str]:
+def _cues(
+    language: Language,
+    style: Style,
+    names: Iterable[str],
+    places: list[_Name],
+    other: Language,
+    across: list[_Name],
+) -> list[str]:
     cues = list(starmap(language.cues, places))
+    if language.inflects:
+        for at, ((text, start, end), role) in enumerate(
+            zip(places, starmap(other.role, across), strict=True)
+        ):
+            cues[at] += form_vote(text[start:end], language.use(text, start, end, role))
     if style.some_tokenized:
         for at, (name, (text, start, end)) in enumerate(zip(names, places, strict=True)):
             cues[at] += cuts_cue(name, text[start:end]) if language.shows_tokens(text) else ""

@@ -9,8 +9,9 @@ from itertools import islice
 import pyarrow as pa
 
 from entaug.lib.formats.pharaoh import parse_links
+from entaug.lib.forms import Form, forms_cell
 from entaug.lib.languages.language import Language, Span
-from entaug.lib.method.mentions import places
+from entaug.lib.method.mentions import inflecting_side, places
 from entaug.lib.mining.candidates import SAMPLE_PAIRS
 from entaug.lib.mining.tagging import EVIDENCE, MAX_VOTES
 from entaug.lib.mining.translations import AlignedPair, Translation, is_set_off, overlaps, translations_of
@@ -111,10 +112,16 @@ class Miner:
         self, name: str, translation: Translation, alone: list[AlignedPair]
     ) -> list[tuple[object, ...]]:
         """Sentences for the tagger. It would take a part of a longer name for no name, so those are left out."""
-        entry = (translation.text, name) if self.side else (name, translation.text)
         pairs = ([pair for pair in translation.pairs if pair in alone] or alone)[: 2 * MAX_VOTES]
+        base = _base_of(name, translation.text, pairs, self._anchor)
+        # What a grammar can make need not be listed, and would be searched for anyway.
+        made = self._other.forms(translation.text)
+        step = -1 if self.side else 1
+        source, target = (base, translation.text)[::step]
+        seen = ([], [Form(form) for form in translation.forms if form not in made])[::step]
+        forms = forms_cell(seen, source, target, inflecting_side(self.languages))
         sentences = ((pair.other, pair.anchor) if self.side else (pair.anchor, pair.other) for pair in pairs)
-        return [(*entry, translation.certainty, *both) for both in sentences]
+        return [(source, target, translation.certainty, *both, forms) for both in sentences]
 
     def _aligned(self, samples: pa.Table) -> dict[int, AlignedPair]:
         pairs: dict[int, AlignedPair] = {}
@@ -142,6 +149,18 @@ class Miner:
             for pair, found in zip(pairs.values(), self.aligner(tokens), strict=True):
                 pair.links = found
         return pairs
+
+
+def _base_of(name: str, translation: str, pairs: list[AlignedPair], language: Language) -> str:
+    """Where both sides inflect, a candidate is itself only one form of a name."""
+    if not (language.inflects and language.knows_grammar):
+        return name
+    seen = Counter(
+        (name, language.use(pair.anchor, *span, ""))
+        for pair in pairs
+        for span in places(name, pair.anchor, language)
+    )
+    return language.base_form(seen, translation)[0] or name
 
 
 def _further(

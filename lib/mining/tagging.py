@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from entaug.lib.entries import LOC, ORG, PER
 from entaug.lib.languages.language import Language
-from entaug.lib.method.mentions import places
+from entaug.lib.method.mentions import places_of_forms
 from entaug.lib.models.taggers import Snippet, Tagger
 from entaug.lib.rows import rows_of, table_of
 
@@ -24,11 +24,18 @@ EVIDENCE = pa.schema(
         ("certainty", pa.float64()),
         ("source_sentence", pa.string()),
         ("target_sentence", pa.string()),
+        ("forms", pa.string()),
     ]
 )
 # The tag is empty for what is no whole name.
 TYPED = pa.schema(
-    [("source", pa.string()), ("target", pa.string()), ("tag", pa.string()), ("certainty", pa.float64())]
+    [
+        ("source", pa.string()),
+        ("target", pa.string()),
+        ("tag", pa.string()),
+        ("certainty", pa.float64()),
+        ("forms", pa.string()),
+    ]
 )
 
 
@@ -36,7 +43,9 @@ def type_entries(
     evidence: pa.Table, languages: tuple[Language, Language], side: int, tagger: Tagger
 ) -> pa.Table:
     snippets: dict[tuple[str, str, float], list[Snippet]] = defaultdict(list)
-    for source, target, certainty, *sentences in sorted(rows_of(evidence, *EVIDENCE.names)):
+    forms: dict[tuple[str, str], str] = {}
+    for source, target, certainty, *sentences, cell in sorted(rows_of(evidence, *EVIDENCE.names)):
+        forms[source, target] = cell
         name, translation = (target, source) if side else (source, target)
         snippets[source, target, certainty] += _snippets(name, translation, sentences[side], languages[side])
     for found in snippets.values():
@@ -59,14 +68,20 @@ def type_entries(
         mean = _mean(cast)
         tag = max((PER, LOC, ORG), key=mean.__getitem__)
         rows.append(
-            (source, target, tag if sum(mean.values()) >= 0.5 else "", round(certainty * mean[tag], 4))
+            (
+                source,
+                target,
+                tag if sum(mean.values()) >= 0.5 else "",
+                round(certainty * mean[tag], 4),
+                forms[source, target],
+            )
         )
     return table_of(rows, TYPED)
 
 
 def _snippets(name: str, translation: str, sentence: str, language: Language) -> Iterator[Snippet]:
     """The words around a name decide its type, and the rest of the sentence only costs time."""
-    for start, end in places(name, sentence, language)[:1]:
+    for start, end in places_of_forms(name, sentence, language)[:1]:
         before = " ".join(sentence[:start].split(" ")[-_WORDS_AROUND - 1 :])[-100:]
         after = " ".join(sentence[end:].split(" ")[: _WORDS_AROUND + 1])[:100]
         yield Snippet(

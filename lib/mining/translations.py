@@ -15,6 +15,7 @@ from entaug.lib.text.marks import NAME_DOT, NAME_DOTS
 _LEAST_SHARE = 0.2
 # A longer string is the name if it stands wherever this share of the shorter one's pairs have it.
 _NEARLY_ALWAYS = 0.85
+_PAST_THREE_LETTERS = re.compile(r"(?<=\w{3})\w+")
 _MAX_TOKENS = 8
 _MARKS_IN_NAMES = set(f"{NAME_DOTS}-.'’&")
 
@@ -35,6 +36,7 @@ class Translation(NamedTuple):
     share: float  # Of the candidate's sample.
     certainty: float  # supporters / (sample + 1), so that 2 of 2 is less sure than 20 of 20.
     pairs: list[AlignedPair]  # Those that have it.
+    forms: tuple[str, ...] = ()  # The others that were seen, where `text` is a base form.
 
 
 class _Reading(NamedTuple):
@@ -43,6 +45,7 @@ class _Reading(NamedTuple):
     pair: AlignedPair
     core: Span
     free: Span
+    role: str  # Of the name, on the anchor side.
 
 
 def translations_of(
@@ -52,7 +55,13 @@ def translations_of(
     found: list[Translation] = []
     voters, least = len(sample), 2
     while readings:
-        text, supporters = _best_string(readings, other)
+        text, written = _best_string(readings, other)
+        if other.inflects and written:
+            text, written = _base_form(name, readings, written, other)
+            if not text:  # An adjective is how these pairs have the name, and no translation of it.
+                readings = [reading for at, reading in enumerate(readings) if at not in written]
+                continue
+        supporters, forms = set(written), tuple(sorted(set(written.values()) - {text}))
         share = len(supporters) / len(sample)
         if len(supporters) < max(_LEAST_SHARE * voters, min(len(sample), least)):
             break
@@ -62,7 +71,7 @@ def translations_of(
             least = 3  # A second translation must recur more often than a first.
         if not overlaps(text, found) or len(supporters) >= 5:
             pairs = [readings[at].pair for at in sorted(supporters)]
-            found.append(Translation(text, share, len(pairs) / (len(sample) + 1), pairs))
+            found.append(Translation(text, share, len(pairs) / (len(sample) + 1), pairs, forms))
         readings = [reading for at, reading in enumerate(readings) if at not in supporters]
     return found if sum(translation.share for translation in found) >= 0.4 else []
 
@@ -114,7 +123,7 @@ def _read(name: str, pair: AlignedPair, anchor: Language, other: Language) -> _R
         low -= 1
     while high < len(words) and high - run[-1] <= 3 and _may_join(words[high], other, high in claimed):
         high += 1
-    return _Reading(pair, (run[0], run[-1] + 1), (low, high))
+    return _Reading(pair, (run[0], run[-1] + 1), (low, high), anchor.role(pair.anchor, start, end))
 
 
 def _may_end(word: str, language: Language, first: bool) -> bool:
@@ -140,7 +149,7 @@ def _may_join(word: str, language: Language, claimed: bool) -> bool:
 
 def _strings(reading: _Reading, language: Language) -> Iterator[tuple[str, float]]:
     """Each string that the name's translation may be, and how well it agrees with the links."""
-    pair, (first, last), (low, high) = reading
+    pair, (first, last), (low, high), _ = reading
     spans = pair.other_spans
     ends = [at for at in range(low, high) if _may_end(pair.other[slice(*spans[at])], language, at == 0)]
     for start in ends:
@@ -153,15 +162,17 @@ def _strings(reading: _Reading, language: Language) -> Iterator[tuple[str, float
                 yield text, overlap / (max(end + 1, last) - min(start, first))
 
 
-def _best_string(readings: Sequence[_Reading], language: Language) -> tuple[str, set[int]]:
+def _best_string(readings: Sequence[_Reading], language: Language) -> tuple[str, dict[int, str]]:
+    """With the form that it has in each reading that supports it. Forms that start alike vote as one."""
     votes: Counter[str] = Counter()
-    supporters: dict[str, set[int]] = defaultdict(set)
+    supporters: dict[str, dict[int, str]] = defaultdict(dict)
     for at, reading in enumerate(readings):
         for text, agreement in dict(_strings(reading, language)).items():
-            votes[text] += round(100 * agreement**2)
-            supporters[text].add(at)
+            key = _starts(text) if language.inflects and language.spaced else text
+            votes[key] += round(100 * agreement**2)
+            supporters[key][at] = text
     if not votes:
-        return "", set()
+        return "", {}
     best = max(sorted(votes), key=votes.__getitem__)
     # An aligner often links only part of a rare name. The rest is always there, and linked to nothing.
     enough = max(3, _NEARLY_ALWAYS * len(supporters[best]))
@@ -169,10 +180,27 @@ def _best_string(readings: Sequence[_Reading], language: Language) -> tuple[str,
     if language.cased:
         longer = [text for text in longer if text[0].isupper() and text.split()[-1][0].isupper()]
     best = max(longer, key=len, default=best)
-    if not language.cased:
-        sentences = {readings[at].pair.other for at in supporters[best]}
-        return _completed(best, sentences, language), supporters[best]
+    if not (language.cased or language.spaced):
+        text = _completed(best, {readings[at].pair.other for at in supporters[best]}, language)
+        return text, dict.fromkeys(supporters[best], text)
     return best, supporters[best]
+
+
+def _starts(text: str) -> str:
+    return _PAST_THREE_LETTERS.sub("", text)
+
+
+def _base_form(
+    name: str, readings: Sequence[_Reading], written: dict[int, str], language: Language
+) -> tuple[str, dict[int, str]]:
+    """The base form, and the readings that have one of its forms. With no base form, all of them."""
+    seen: Counter[tuple[str, str]] = Counter()
+    for at, form in written.items():
+        text = readings[at].pair.other
+        start = text.index(form)
+        seen[form, language.use(text, start, start + len(form), readings[at].role)] += 1
+    base, forms = language.base_form(seen, name)
+    return base, {at: form for at, form in written.items() if form in forms or not base}
 
 
 def _completed(name: str, sentences: set[str], language: Language) -> str:

@@ -10,10 +10,10 @@ import pytest
 from entaug.lib.languages import language
 from entaug.lib.languages.slots import Pass
 from entaug.lib.method.sizes import Sizes, with_promises
-from entaug.lib.method.swaps.draws import entities_at
 from entaug.lib.method.swaps.guesses import guessed_usage, nouns_of
 from entaug.lib.method.swaps.guests import kind_of
 from entaug.lib.method.swaps.hosts import host_of
+from entaug.lib.method.swaps.names import entities_at
 
 CORPUS = {
     "fr": ["La mosquée et le ministère ont une banque, un hôtel et des archives. L'hôtel est ouvert."],

@@ -25,7 +25,8 @@ class ReferenceEntity(NamedTuple):
     end: int
     tag: str = ""
     source: str = ""
-    forms: tuple[str, ...] = ()  # Other translations that are right too.
+    forms: tuple[str, ...] = ()  # Other translations and forms that are right too.
+    base: str = ""  # The dictionary's form of `text`, if it is from a dictionary.
 
 
 class Match(NamedTuple):

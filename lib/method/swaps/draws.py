@@ -1,6 +1,5 @@
 """Drawing hosts from one pool until each entity has its pairs."""
 
-import json
 import random
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -10,9 +9,10 @@ import pyarrow as pa
 
 from entaug.lib.corpus.exclusions import Exclusions
 from entaug.lib.languages.language import Language
-from entaug.lib.languages.slots import Name, Pass
-from entaug.lib.method.swaps.guests import NEAREST, kind_of_entry
+from entaug.lib.languages.slots import Pass
+from entaug.lib.method.swaps.guests import NEAREST
 from entaug.lib.method.swaps.hosts import Entity, Host, host_of
+from entaug.lib.method.swaps.names import entities_at
 from entaug.lib.rows import rows_of, table_of
 from entaug.lib.text.style import unpacked
 
@@ -48,21 +48,6 @@ def shuffled(count: int, seed: int) -> Iterator[int]:
         other = at + int(uniform() * (count - at))
         yield moved.get(other, other)
         moved[other] = moved.get(at, at)
-
-
-def entities_at(
-    entities: pa.Table, rows: list[int], languages: tuple[Language, Language], guests: bool = False
-) -> dict[int, Entity]:
-    found = {}
-    table = entities.select(["source", "target", "tag", "usage"]).take(pa.array(rows, pa.int64()))
-    for row, (source, target, tag, usage) in zip(rows, rows_of(table, *table.column_names), strict=True):
-        source_votes, target_votes = json.loads(usage)
-        tag = kind_of_entry(source, target, tag) if guests else tag
-        found[row] = Entity(
-            Name(source, tag, languages[0].habit(source, source_votes), guests),
-            Name(target, tag, languages[1].habit(target, target_votes), guests),
-        )
-    return found
 
 
 class _Order:

@@ -12,7 +12,7 @@ from entaug.lib.method.swaps.writing import StoredSide, readable_name
 from entaug.lib.text.style import Style
 from entaug.lib.text.view import is_clean
 
-_NEVER_PEOPLE = {LOC, ORG, TERM, "GPE"}
+_NEVER_PEOPLE = {LOC, ORG, TERM}
 _is_clean = lru_cache(1 << 12)(is_clean)  # It is asked for each host that a name tries.
 _OPENS_BRACKET = re.compile(r" ?[(（]")
 
@@ -92,9 +92,15 @@ def host_of(
         if isinstance(place, Pass):
             return place
         places.append(place)
-    target, source = places
+    target, source = _with_role(*places), _with_role(*places[::-1])
     genders = None if old.source.tag in _NEVER_PEOPLE else _genders(source, target, old.gender)
     return Pass.PRONOUN if genders == frozenset() else Host(source, target, genders)
+
+
+def _with_role(place: Place, other: Place) -> Place:
+    if not place.language.inflects:
+        return place
+    return place._replace(slot=place.slot._replace(role=other.language.role(other.text, *other.written.span)))
 
 
 def _place(language: Language, written: StoredSide, old: Name) -> Place | Pass:

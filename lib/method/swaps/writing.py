@@ -9,7 +9,7 @@ from rapidfuzz.distance import Prefix
 
 from entaug.lib.languages.language import Language, Span
 from entaug.lib.languages.slots import Edit, Name
-from entaug.lib.method.mentions import spellings
+from entaug.lib.method.mentions import spellings, trace
 from entaug.lib.text.marks import NAME_DOT
 from entaug.lib.text.style import Style
 from entaug.lib.text.view import View, folded
@@ -59,12 +59,16 @@ class StoredSide:
         return any(start <= at < end for at, _ in self.view.markup)
 
     def holds(self, name: str) -> bool:
-        """In any spelling, and as a part of a word too."""
-        return any(map(self._searchable.__contains__, spellings(name, self._language)))
+        """In any spelling or form, and as a part of a word too."""
+        return any(map(self._searchable.__contains__, self._traces(name)))
+
+    def _traces(self, name: str) -> tuple[str, ...]:
+        start = self._language.inflects and trace(name, self._language)
+        return (start,) if start else spellings(name, self._language)
 
     def times(self, name: str) -> int:
         """How often it holds a name. An attribute counts too, since a swap would leave it as it is."""
-        found = sum(map(self._searchable.count, spellings(name, self._language)))
+        found = sum(map(self._searchable.count, self._traces(name)))
         for tags in self.view.markup:
             found += self.view.raw.count(name, *tags)
         return found
@@ -74,7 +78,9 @@ class StoredSide:
         view, (start, end) = self.view, self.span
         if view.text is view.raw and (self._around == _PLAIN or self.style == _PLAIN):
             return edit.apply(view.raw)
-        lead, name, trail = edit.text.rpartition(new.text)
+        forms = (*new.habit.inflection.forms.values(), new.text)
+        form = max((form for form in forms if form in edit.text), key=len, default=new.text)
+        lead, name, trail = edit.text.rpartition(form)
         if not name:  # The grammar has changed the name's own form.
             lead, name, trail = "", edit.text, ""
         name = self.style.stored(self._cut(name, new) if self.style.tokenized else name)

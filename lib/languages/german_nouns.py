@@ -1,0 +1,52 @@
+"""The article of a German name that the corpus lacks, from the common noun that it is built on."""
+
+import re
+from collections.abc import Iterator
+
+from entaug.lib.entries import PER, WORK
+from entaug.lib.languages.nouns import Nouns
+
+_NOMINATIVES = ("der", "die", "das")
+# Only determiners that no plural has. "Der" counts where it starts a sentence, since it is then a nominative.
+_ARTICLE_LIKE = {
+    **dict.fromkeys(("Der", "einen", "Einen"), "der"),
+    **dict.fromkeys(("eine", "Eine", "einer", "zur"), "die"),
+    **dict.fromkeys(("das", "Das", "ins"), "das"),
+}
+_NOUN = re.compile(rf"\b({'|'.join(_ARTICLE_LIKE)}) ([A-ZÄÖÜ][a-zäöüß]{{2,}})\b(?!-)")
+_NUMBER = re.compile(r"^\d+\. | Nr\. \d.*")  # 15. Klavierkonzert, Violinsonate Nr. 5.
+_TOWN_OR_COUNTRY = re.compile(r"(?:[^-](?:land|burg|berg|dorf|furt|hafen|heim|reich)|[Ss]tadt)$")
+_SHORTEST_HEAD, _LONGEST_PREFIX, _SURELY_A_COMPOUND = 4, 4, 12  # In letters. A prefix is Neu or Groß.
+
+
+def nouns_in(text: str) -> Iterator[tuple[str, str]]:
+    return ((noun.lower(), _ARTICLE_LIKE[determiner]) for determiner, noun in _NOUN.findall(text))
+
+
+def guessed_article(name: str, translation: str, kind: str, nouns: Nouns) -> str:
+    """A name that is built on a common noun takes its article: das Optina-Kloster, die Abtei Roth."""
+    first, *rest = _NUMBER.sub("", name).split() or [name]
+    if kind == PER or " " not in translation or _TOWN_OR_COUNTRY.search(first):
+        return ""
+    if kind == WORK:
+        is_numbered = bool(_NUMBER.search(name))
+        is_description = not rest or rest[0] in ("der", "des")
+        return _article_cue(first, translation, nouns, is_numbered and not rest) if is_description else ""
+    if len(rest) == 1 and (cue := _article_cue(rest[0], translation, nouns, by_ending=False)):
+        if first in translation:
+            return cue
+        if first.endswith("e"):  # An adjective.
+            return f"{cue} adjective:yes"
+    is_noun = len(first) > _LONGEST_PREFIX if rest else "-" in first or len(first) >= _SURELY_A_COMPOUND
+    return _article_cue(first, translation, nouns, by_ending=is_noun and first != "Sankt")
+
+
+def _article_cue(word: str, translation: str, nouns: Nouns, by_ending: bool) -> str:
+    """A compound has the gender of its last noun. `by_ending` allows a guess where the corpus lacks that noun."""
+    last = word.lower().rpartition("-")[2]
+    if word in translation or not word[0].isupper():  # What is not translated is no common noun.
+        return ""
+    endings = (last[at:] for at in range(len(last)) if not at or len(last) - at >= _SHORTEST_HEAD)
+    guessed = last if by_ending and last not in translation.lower() else ""
+    head = next((ending for ending in endings if nouns.articles(ending)), guessed)
+    return f"article:{nouns.likeliest(head, _NOMINATIVES)}" if head else ""

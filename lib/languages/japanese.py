@@ -1,0 +1,123 @@
+"""Japanese, raw or already cut into words. Sudachi finds the words, and a swap leaves the particles."""
+
+import re
+from functools import cache, lru_cache
+from typing import Any
+
+from entaug.lib.entries import LOC, PER
+from entaug.lib.languages.language import Span
+from entaug.lib.languages.slots import Edit, Name, Pass, Slot
+from entaug.lib.languages.unspaced import LATIN, Unspaced, is_segmented, joined
+from entaug.lib.text.marks import NAME_DOTS
+from entaug.lib.text.words import word_set
+
+_KATAKANA = "ァ-ヺーｦ-ﾟ"
+_KANJI = "々〆\u3400-\u9fff\uf900-\ufaff"
+_KATAKANA_PAIR = re.compile(f"[ァ-ヴヷ-ヺーｦ-ﾟ]{{2}}|[{LATIN}]{{2}}")
+_HIRAGANA = re.compile("[ぁ-ゖ]+")
+_IN_COMPOUND = re.compile(f"[{_KATAKANA}{_KANJI}{LATIN}０-９{NAME_DOTS}=＝－-]")
+_HONORIFIC = re.compile(f"(?:氏|さん|様|大統領|首相|選手|監督|教授|議員|容疑者)(?![{_KANJI}])")
+_MAX_CHARACTERS = 10_000  # Sudachi refuses much longer texts.
+_REACH = 6
+
+
+@cache
+def _sudachi() -> Any:
+    import sudachipy  # Loads its dictionary, which other languages need not wait for.
+
+    dictionary = sudachipy.Dictionary()
+    # The method was renamed after 0.6.
+    return (getattr(dictionary, "tokenizer", None) or dictionary.create)(sudachipy.SplitMode.A)
+
+
+def _cut(text: str) -> list[Span]:
+    """A run of katakana is one word, since Sudachi cuts the foreign names that it lacks at random."""
+    spans: list[Span] = []
+    for offset in range(0, len(text), _MAX_CHARACTERS):
+        for word in _sudachi().tokenize(text[offset : offset + _MAX_CHARACTERS]):
+            start, end = offset + word.begin(), offset + word.end()
+            if spans and start < end and _KATAKANA_PAIR.match(text, start - 1):
+                spans[-1] = spans[-1][0], end
+            elif text[start:end].strip():
+                spans.append((start, end))
+    return spans
+
+
+@lru_cache(1 << 16)
+def _edges(near: str) -> frozenset[int]:
+    return frozenset(edge for span in _cut(near) for edge in span)
+
+
+@lru_cache(1 << 16)
+def _analysis(text: str) -> tuple[tuple[tuple[str, ...], str], ...]:
+    """Each word's part of speech and reading."""
+    return tuple((word.part_of_speech(), word.reading_form()) for word in _sudachi().tokenize(text[:500]))
+
+
+class Japanese(Unspaced):
+    english_name = "Japanese"
+    feminine = word_set("彼女 夫人")
+    masculine = word_set("彼")
+    titles = word_set("さん 様 大統領 首相 選手 監督 教授 議員 容疑者")
+
+    def spans(self, text: str) -> list[Span]:
+        return [word.span() for word in re.finditer(r"\S+", text)] if is_segmented(text) else _cut(text)
+
+    def segmented(self, name: str) -> list[str]:
+        return self.words(name)
+
+    def is_whole(self, text: str, start: int, end: int) -> bool:
+        if " " in text and is_segmented(text):
+            return super().is_whole(text, start, end)
+        if (start and _KATAKANA_PAIR.match(text, start - 1)) or _KATAKANA_PAIR.match(text, end - 1):
+            return False
+        # A change of script is an edge, so only kanji beside kanji, or kana beside kana, need the tokenizer.
+        unsure = [
+            at for at in (start, end) if re.fullmatch(f"[{_KANJI}]{{2}}|[ぁ-ゖ]{{2}}", text[at - 1 : at + 1])
+        ]
+        first = max(start - _REACH, 0)
+        return all(at - first in _edges(text[first : end + _REACH]) for at in unsure)
+
+    def context(self, text: str, start: int, end: int, window: int) -> str:
+        reach = 4 * window
+        before, after = self.words(text[max(start - reach, 0) : start]), self.words(text[end : end + reach])
+        return " ".join([*before[-window:], "\n", *after[:window]])
+
+    def pronounced(self, name: str) -> str:
+        return "".join(reading for _, reading in _analysis(name)) or name
+
+    def tag_of_name(self, name: str) -> str:
+        kinds = {part[2] for part, _ in _analysis(name)}
+        return LOC if "地名" in kinds else PER if "人名" in kinds else ""
+
+    def is_function_word(self, word: str) -> bool:
+        return bool(_HIRAGANA.fullmatch(word)) and (len(word) < 3 or _analysis(word)[0][0][0] != "名詞")
+
+    def looks_like_name(self, word: str) -> bool:
+        return word[0].isupper() or any(part[1] == "固有名詞" for part, _ in _analysis(word))
+
+    def is_common_noun(self, text: str) -> bool:
+        parts = [part for part, _ in _analysis(text)]
+        return not text.isascii() and len(parts) == 1 and parts[0][1] != "固有名詞"
+
+    def is_described(self, text: str) -> bool:
+        return text.endswith(tuple(self.titles))
+
+    def genders(self, text: str) -> set[str]:
+        shown = (("f", "彼女(?!ら|たち)|夫人"), ("m", "彼(?![女ら等岸方])"))
+        return {gender for gender, words in shown if re.search(words, text)}
+
+    def slot(self, text: str, start: int, end: int, old: Name) -> Slot | Pass:
+        """Nouns join with nothing between them, so a name is whole only between particles or marks."""
+        before, after = text[:start].rstrip(), text[end:].lstrip()
+        if _IN_COMPOUND.match(before[-1:]) or before.endswith("『"):
+            return Pass.LONGER_NAME
+        if _IN_COMPOUND.match(after) and not (old.tag == PER and _HONORIFIC.match(after)):
+            return Pass.LONGER_NAME
+        kind = "person" if _HONORIFIC.match(after) else ""
+        return Slot(start, end, kind, tokenized=" " in text and is_segmented(text))
+
+    def fit(self, slot: Slot, old: Name, new: Name) -> Edit | Pass:
+        if slot.kind == "person" and new.tag != PER:
+            return Pass.MODIFIER
+        return Edit(slot.start, slot.end, new.text if slot.tokenized else joined(new.text))

@@ -1,0 +1,65 @@
+"""Rows of the entity table as the grammar sees them: each name with its kind, its habits and its forms."""
+
+import json
+from collections.abc import Iterator
+
+import pyarrow as pa
+
+from entaug.lib.entries import TERM, WORK
+from entaug.lib.forms import Form, forms_cell
+from entaug.lib.languages.language import Language
+from entaug.lib.languages.slots import Name
+from entaug.lib.method.mentions import inflecting_side, listed_forms
+from entaug.lib.method.swaps.guests import kind_of, kind_of_entry
+from entaug.lib.method.swaps.hosts import Entity
+from entaug.lib.method.swaps.writing import readable_name
+from entaug.lib.rows import rows_of
+
+_COLUMNS = ("source", "target", "tag", "usage", "forms")
+Languages = tuple[Language, Language]
+
+
+def entities_at(
+    entities: pa.Table, rows: list[int], languages: Languages, guests: bool = False
+) -> dict[int, Entity]:
+    table = entities.select(_COLUMNS).take(pa.array(rows, pa.int64()))
+    return {
+        row: _entity(languages, guests, *own)
+        for row, own in zip(rows, rows_of(table, *_COLUMNS), strict=True)
+    }
+
+
+def _entity(
+    languages: Languages, is_guest: bool, source: str, target: str, tag: str, usage: str, forms: str
+) -> Entity:
+    if is_guest:
+        tag = kind_of_entry(source, target, tag)
+    elif tag != TERM and kind_of(tag) != WORK:
+        tag = kind_of(tag)  # GPE and City are used as LOC is.
+    votes, listed = json.loads(usage), listed_forms(forms, source, target, languages)
+    names = [
+        Name(text, tag, language.habit(text, own), is_guest)
+        for text, language, own in zip((source, target), languages, votes, strict=True)
+    ]
+    gender = Entity(*names).gender
+    for at, language in enumerate(languages):
+        if language.inflects:
+            inflected = language.inflected(readable_name(names[at]), votes[at], listed[at], gender)
+            names[at] = inflected._replace(text=names[at].text)
+    return Entity(*names)
+
+
+def shown_forms(entities: pa.Table, languages: Languages) -> Iterator[str]:
+    """For each row, the cell of its sure forms, and of any others that were listed."""
+    inflects = any(language.inflects for language in languages)
+    for *row, count in rows_of(entities, *_COLUMNS, "count"):
+        source, target, *_, cell = row
+        if not (inflects and count):  # The user's word is all that is known of a name that was not seen.
+            yield cell
+            continue
+        sides: list[list[Form]] = []
+        listed = listed_forms(cell, source, target, languages)
+        for language, name, own in zip(languages, _entity(languages, False, *row), listed, strict=True):
+            sure = language.shown_forms(name)
+            sides.append(sure + [form for form in own if all(form.text != one.text for one in sure)])
+        yield forms_cell(sides, source, target, inflecting_side(languages))

@@ -1,0 +1,45 @@
+"""How alike two names sound, in any two alphabets."""
+
+import re
+from functools import lru_cache
+
+from anyascii import anyascii
+from rapidfuzz.distance import Levenshtein
+
+# Spellings of one sound. The order matters.
+_ALIKE = [
+    (re.compile(spellings), sound)
+    for spellings, sound in (
+        ("[^a-z0-9 ]", ""),
+        ("ph", "f"),
+        ("dzh|dj", "j"),
+        ("t?s?ch|sh|zh", "s"),
+        ("kh", "h"),
+        ("(?<=[dgt])h", ""),
+        ("x", "ks"),
+        ("c(?=[eiy])|t[sz]|z", "s"),
+        ("[cq]", "k"),
+        ("w", "v"),
+        ("ee|[jy]", "i"),
+        ("o[ou]", "u"),
+        (r"(.)\1+", r"\1"),
+    )
+]
+
+
+@lru_cache(1 << 17)
+def sound(name: str) -> str:
+    """A rough spelling in Latin letters."""
+    text = anyascii(name.replace("-", " ")).lower()
+    for spellings, one in _ALIKE:
+        text = spellings.sub(one, text)
+    return text
+
+
+def distance(one: str, other: str) -> int:
+    return Levenshtein.distance(sound(one), sound(other))
+
+
+def likeness(one: str, other: str) -> float:
+    """From 0 to 1."""
+    return Levenshtein.normalized_similarity(sound(one), sound(other))

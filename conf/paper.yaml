@@ -5,3 +5,4 @@ window: 3
 min_count: 5
 factors: both
 budget: none
+caution: 0

@@ -65,6 +65,13 @@ class Settings(Declared):
         "what types names: auto, builtin (no download) or a Hugging Face NER model",
         INPUTS,
     )
+    tagger_limit: int | None = setting(
+        3000,
+        or_none(number(int, 300)),
+        "N",
+        "the most mined entries that the tagger reads, or none; they teach a classifier",
+        INPUTS,
+    )
     aligner: str = setting("hmm", text, "NAME", "hmm (no download), bert or a Hugging Face encoder", INPUTS)
     alignments: str = setting("", text, "F", "your own word alignments, in Pharaoh format", NONE)
 
@@ -100,6 +107,9 @@ class Settings(Declared):
         choice("both", "difficulty", "diversity", "uniform"),
         "F",
         "both, or an ablation: difficulty, diversity or uniform",
+    )
+    caution: float = setting(
+        4.0, number(float, 0, 100), "X", "a mined entry's size is multiplied by its certainty to this power"
     )
     short_hosts: float = setting(
         1.0, number(float, 0.01, 1), "SHARE", "draw only from this share of the hosts, the shortest"

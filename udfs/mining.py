@@ -1,4 +1,4 @@
-"""Tasks that find, align and type names."""
+"""Tasks that find and align names."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -9,11 +9,11 @@ import pyarrow.compute as pc
 
 from entaug.lib.corpus.blocks import Block
 from entaug.lib.corpus.chunks import Lines
+from entaug.lib.entries import entity_id
 from entaug.lib.hashing import hash64
 from entaug.lib.languages import language
 from entaug.lib.mining import candidates
 from entaug.lib.mining.miner import SAMPLES, Miner
-from entaug.lib.mining.tagging import EVIDENCE, type_entries
 from entaug.lib.models.files import ModelFiles
 from entaug.lib.rows import rows_of
 from entaug.lib.storage.cache import Cache
@@ -23,7 +23,6 @@ from entaug.udfs.parts import Parts
 
 CANDIDATES = "candidates"
 LOCATED = candidates.SCHEMA.append(pa.field("block", pa.int64()))
-GROUPED_EVIDENCE = EVIDENCE.append(pa.field("group", pa.int64()))
 Languages = tuple[str, str]
 
 
@@ -92,30 +91,9 @@ def align_group(
     aligner = models.aligner(model, langs, side) if model else None
     miner = Miner((language(langs[0]), language(langs[1])), side, aligner, min_count)
     evidence = miner.mine(samples)
-    return parts.write(evidence), len(set(rows_of(evidence, "source", "target"))), miner.dropped
-
-
-def read_evidence(groups: int, file: Location) -> pa.Table:
-    evidence = file.read_table()
-    numbers = [hash64(source + target) % groups for source, target in rows_of(evidence, "source", "target")]
-    return evidence.append_column("group", pa.array(numbers, pa.int64()))
-
-
-def type_group(parts: Parts, langs: Languages, side: int, model: ModelFiles, evidence: pa.Table) -> Location:
-    tagger = models.tagger(model, langs, side)
-    return parts.write(type_entries(evidence, (language(langs[0]), language(langs[1])), side, tagger))
-
-
-def type_mentions(
-    parts: Parts, langs: Languages, side: int, model: ModelFiles, samples: pa.Table
-) -> Location:
-    names = pc.split_pattern(samples["name"], "\n")
-    columns = [
-        pc.list_element(names, 0),
-        pc.list_element(names, 1),
-        np.ones(len(samples)),
-        samples["source"],
-        samples["target"],
-        [""] * len(samples),
-    ]
-    return type_group(parts, langs, side, model, pa.table(columns, schema=EVIDENCE))
+    ids = [entity_id(*entry) for entry in rows_of(evidence, "source", "target")]
+    return (
+        parts.write(evidence.append_column("entity", pa.array(ids, pa.int64()))),
+        len(set(ids)),
+        miner.dropped,
+    )

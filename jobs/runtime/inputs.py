@@ -98,7 +98,7 @@ class Inputs:
     @property
     def sizing(self) -> Sizing:
         s = self.settings
-        return Sizing(s.n, s.floor, s.factors, s.budget, s.teach_pairs)
+        return Sizing(s.n, s.floor, s.factors, s.budget, s.teach_pairs, s.caution)
 
     @property
     def drawing(self) -> Drawing:
@@ -262,7 +262,10 @@ def _has_tagger(inputs: Inputs) -> bool:
 def _tagging(inputs: Inputs) -> Tagging:
     side = anchor_side(*map(language, inputs.langs))
     return inputs.tagging or Tagging(
-        inputs.langs, side, find_tagger(inputs.settings.tagger, language(inputs.langs[side]))
+        inputs.langs,
+        side,
+        find_tagger(inputs.settings.tagger, language(inputs.langs[side])),
+        inputs.settings.tagger_limit,
     )
 
 

@@ -40,6 +40,7 @@ class Tagging:
     langs: Langs
     side: int  # Where names are found and typed: 0 for the source, 1 for the target.
     tagger: ModelFiles
+    limit: int | None = None  # The most mined entries that a model is asked about.
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from pyspark.sql import SparkSession
 
 log = logging.getLogger("entaug")
-_SECONDS_BETWEEN_LINES = 15
+_SECONDS_BETWEEN_LINES = 10
 
 
 class _ToStandardError(logging.Handler):
@@ -40,6 +40,10 @@ class Progress:
         self._spark = spark
         self.seconds: dict[str, float] = {}
         self.warnings: list[str] = []
+        self._counted: tuple[int, str] | None = None
+        self._first_seen: dict[
+            int, tuple[float, int]
+        ] = {}  # By Spark's stage: when, and with how many tasks done.
 
     @contextmanager
     def stage(self, name: str, doing: str) -> Iterator[None]:
@@ -57,6 +61,15 @@ class Progress:
             done.set()
         self.seconds[name] = round(self.seconds.get(name, 0) + time.monotonic() - start, 2)
 
+    @contextmanager
+    def counting(self, amount: int, things: str) -> Iterator[None]:
+        """The tasks that run meanwhile share this work about evenly."""
+        self._counted = amount, things
+        try:
+            yield
+        finally:
+            self._counted = None
+
     def note(self, text: str) -> None:
         log.info("%-11s   %s", "", text)
 
@@ -69,5 +82,21 @@ class Progress:
             return ""
         tracker = self._spark.sparkContext.statusTracker()
         stages = [stage for stage in map(tracker.getStageInfo, tracker.getActiveStageIds()) if stage]
+        if not stages:
+            return ""
         done, total = sum(s.numCompletedTasks for s in stages), sum(s.numTasks for s in stages)
-        return f", {done} of {total} tasks done" if total else ""
+        # The pace is that since the first look, which leaves out the workers' start.
+        since, before = self._first_seen.setdefault(stages[0].stageId, (time.monotonic(), done))
+        return how_far(
+            done, total, self._counted, (time.monotonic() - since) / (done - before) if done > before else 0
+        )
+
+
+def how_far(done: int, tasks: int, counted: tuple[int, str] | None, seconds_per_task: float) -> str:
+    amount, things = counted or (tasks, "tasks")
+    left = seconds_per_task * (tasks - done)
+    about = f"{left / 60:.0f} min" if left >= 100 else f"{left:.0f} s"
+    return (
+        f", {amount * done // max(tasks, 1):,} of {amount:,} {things} done"
+        + f", about {about} left" * bool(left)
+    )

@@ -19,7 +19,7 @@ from entaug.lib.errors import EntaugError
 from entaug.lib.formats.glossary import Glossary
 from entaug.lib.hashing import digest
 from entaug.lib.method import entities
-from entaug.lib.mining.strays import strays
+from entaug.lib.mining.strays import recounted, strays
 from entaug.lib.storage.cache import Stage, stage_key
 from entaug.lib.text.view import plain
 
@@ -45,7 +45,8 @@ def given_and_mined(
     entries = to_table(glossary.entries + wanted)
     if len(entries):
         counts = measure_diversity(work, find_mentions(work, corpus, entries, matching))
-        reasons = strays(entities.with_contexts(entries, counts.read(entities.CONTEXTS)), mining.min_count)
+        counted = recounted(entities.with_contexts(entries, counts.read(entities.CONTEXTS)))
+        entries, reasons = counted.select(SCHEMA.names), strays(counted, mining.min_count)
         work.dropped["candidates"].update({reason: int(rows.sum()) for reason, rows in reasons.items()})
         entries = entries.filter(~np.any(list(reasons.values()), axis=0))
     if not (len(entries) or may_be_empty):

@@ -48,7 +48,9 @@ def find_mentions(work: Workspace, corpus: Corpus, entries: pa.Table, how: Match
 
         def scan_all(missing: dict[str, Block]) -> None:
             blocks = list(missing.values())
-            for block, partly in zip(blocks, run_each(work.spark, scan, blocks), strict=True):
+            with work.progress.counting(sum(block.size for block in blocks), "pairs"):
+                spared = run_each(work.spark, scan, blocks)
+            for block, partly in zip(blocks, spared, strict=True):
                 work.computed["pairs_searched_for_changed_names" if partly else "pairs_scanned"] += block.size
 
         stages = work.cache.each(MENTIONS, [(search.key(block), block) for block in corpus.blocks], scan_all)

@@ -15,24 +15,24 @@ from entaug.jobs.runtime.tasks import frame_of, map_per_group, run_each, run_per
 from entaug.jobs.runtime.workspace import Workspace
 from entaug.jobs.stages.mentions import Mentions, store_names
 from entaug.jobs.stages.reading import index_sides
-from entaug.lib.corpus.blocks import Corpus
+from entaug.jobs.stages.tagging import entries_per_task, type_mined
+from entaug.lib.corpus.blocks import Block, Corpus
 from entaug.lib.corpus.chunks import Lines
 from entaug.lib.entries import Entry, to_table
 from entaug.lib.errors import EntaugError
 from entaug.lib.formats.lines import Encoding
 from entaug.lib.mining.candidates import SAMPLE_PAIRS
-from entaug.lib.mining.miner import SAMPLES
+from entaug.lib.mining.miner import PAIRS_PER_ALIGNMENT, SAMPLES
 from entaug.lib.mining.tagging import MAX_VOTES, TYPED
 from entaug.lib.rows import rows_of
 from entaug.lib.storage.cache import Stage, stage_key
 from entaug.lib.storage.location import Location
-from entaug.udfs import mining
+from entaug.udfs import mining, tagging
 from entaug.udfs.mining import CANDIDATES, LOCATED
 from entaug.udfs.parts import Parts
 
 # Groups depend on the data alone, never on the cluster, since an aligner learns from its whole group.
-_PAIRS_PER_ALIGNMENT = 25_000
-_ENTRIES_PER_TAGGING = 250
+_PAIRS_PER_GROUP = 100_000
 _BLOCKS_PER_MERGE = 12  # Merged in one task first, which spares the shuffle most rows.
 
 
@@ -42,17 +42,10 @@ def mine(work: Workspace, corpus: Corpus, how: Mining) -> list[Entry]:
     with work.progress.stage("align", f"Aligning {sample.facts:,} sampled pairs"):
         evidence = _align(work, corpus, sample, how)
     with work.progress.stage("tag", _typing(evidence.facts["entries"], how.tagging)):
-        typed = _type(work, evidence, how.tagging).read(TYPED)
-    found = [
-        Entry(*row)._replace(mined=True, forms=forms)
-        for *row, forms in rows_of(typed, *TYPED.names)
-        if row[2]
-    ]
-    # Several forms of a candidate may give one entry. The surest of them stands.
-    entries = list(
-        {entry[:2]: entry for entry in sorted(found, key=lambda one: (one.certainty, one))}.values()
-    )
-    work.dropped["candidates"].update(evidence.facts["dropped"], not_a_whole_name=len(typed) - len(found))
+        typed = type_mined(work, evidence, how.tagging)
+    rows = rows_of(typed, *TYPED.names)
+    entries = [Entry(*row)._replace(mined=True, forms=forms) for *row, forms in rows if row[2]]
+    work.dropped["candidates"].update(evidence.facts["dropped"], not_a_whole_name=len(typed) - len(entries))
     return entries
 
 
@@ -67,22 +60,18 @@ def type_glossary(
         key = stage_key(sample.key, how.tagger.kind, how.tagger.key)
 
         def compute(folder: Location) -> tuple[list[Location], None]:
-            groups = _groups(sample.facts, _entries_per_tagging(how) * 2 * MAX_VOTES)
+            groups = _groups(sample.facts, entries_per_task(how) * 2 * MAX_VOTES)
             task = partial(
-                mining.type_mentions, Parts(folder, key), how.langs, how.side, work.shipped(how.tagger)
+                tagging.type_mentions, Parts(folder, key), how.langs, how.side, work.shipped(how.tagger)
             )
             return run_per_group(_with_text(work, corpus, sample, groups), "group", groups, task), None
 
         typed = work.cache.stage("tags", key, compute).read(TYPED)
-    return {row[:2]: Entry(*row[:4]) for row in rows_of(typed, *TYPED.names) if row[2]}
+    return {row[:2]: Entry(*row[:3]) for row in rows_of(typed, *TYPED.names) if row[2]}
 
 
 def _typing(entries: int, how: Tagging) -> str:
     return f"Typing {entries:,} entries with the tagger {how.tagger.name}"
-
-
-def _entries_per_tagging(how: Tagging) -> int:
-    return _ENTRIES_PER_TAGGING * (1 if how.tagger.files else 20)  # Rules are quick, and tasks are not.
 
 
 def _groups(rows: int, per_group: int) -> int:
@@ -94,11 +83,12 @@ def sample_candidates(work: Workspace, corpus: Corpus, how: Mining) -> Stage:
     lang = how.tagging.langs[side]
     keys = [stage_key(lang, side, size, block.key) for block in corpus.blocks]
     store = partial(mining.store_candidates, work.cache.folder, lang, side)
-    stages = work.cache.each(
-        CANDIDATES,
-        list(zip(keys, corpus.blocks, strict=True)),
-        lambda missing: run_each(work.spark, store, list(missing.items())),
-    )
+
+    def store_all(missing: dict[str, Block]) -> None:
+        with work.progress.counting(sum(block.size for block in missing.values()), "pairs"):
+            run_each(work.spark, store, list(missing.items()))
+
+    stages = work.cache.each(CANDIDATES, list(zip(keys, corpus.blocks, strict=True)), store_all)
     files = [stage.files[0] for stage in stages]
     least = how.min_count
     return _sample(work, stage_key(keys, least), mining.read_candidates, files, size, least)
@@ -163,10 +153,13 @@ def _align(work: Workspace, corpus: Corpus, sample: Stage, how: Mining) -> Stage
     key = stage_key(sample.key, langs, how.min_count, by)
 
     def compute(folder: Location) -> tuple[list[Location], Any]:
-        groups = _groups(sample.facts, _PAIRS_PER_ALIGNMENT)
+        groups = max(
+            _groups(sample.facts, _PAIRS_PER_GROUP), min(_groups(sample.facts, 2 * PAIRS_PER_ALIGNMENT), 2)
+        )
         aligner = how.aligner and work.shipped(how.aligner)
         task = partial(mining.align_group, Parts(folder, key), langs, side, how.min_count, aligner)
-        results = run_per_group(_with_text(work, corpus, sample, groups, links), "group", groups, task)
+        with work.progress.counting(sample.facts, "sampled pairs"):
+            results = run_per_group(_with_text(work, corpus, sample, groups, links), "group", groups, task)
         facts = {
             "entries": sum(entries for _, entries, _ in results),
             "dropped": sum((dropped for _, _, dropped in results), Counter[str]()),
@@ -174,17 +167,3 @@ def _align(work: Workspace, corpus: Corpus, sample: Stage, how: Mining) -> Stage
         return [file for file, _, _ in results], facts
 
     return work.cache.stage("evidence", key, compute)
-
-
-def _type(work: Workspace, evidence: Stage, how: Tagging) -> Stage:
-    key = stage_key(evidence.key, how.tagger.kind, how.tagger.key)
-
-    def compute(folder: Location) -> tuple[list[Location], None]:
-        groups = _groups(evidence.facts["entries"], _entries_per_tagging(how))
-        rows = frame_of(
-            work.spark, partial(mining.read_evidence, groups), evidence.files, mining.GROUPED_EVIDENCE
-        )
-        task = partial(mining.type_group, Parts(folder, key), how.langs, how.side, work.shipped(how.tagger))
-        return run_per_group(rows, "group", groups, task), None
-
-    return work.cache.stage("tags", key, compute)

@@ -29,8 +29,8 @@ def sheet_bytes(entities: pa.Table) -> Iterator[bytes]:
         yield "".join(
             f"{escape(source)}\t{escape(target)}\t{escape(tag)}\t{count}\t"
             f"{difficulty:.8f}\t{diversity:.8f}\t{factor:.8f}\t{planned}\t{written}\t"
-            f"{certainty:.4f}\t{escape(forms)}\n"
-            for source, target, tag, count, difficulty, diversity, factor, planned, written, certainty, forms in rows_of(
+            f"{sure:.4f}\t{escape(forms)}\n"
+            for source, target, tag, count, difficulty, diversity, factor, planned, written, sure, forms in rows_of(
                 entities.slice(start, 50_000), *COLUMNS
             )
         ).encode()

@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 from typing import Any
 
+from anyascii import anyascii
+
 from entaug.lib.entries import LOC, ORG, PER
 from entaug.lib.languages.language import Span
 from entaug.lib.languages.slots import Edit, Name, Pass, Slot
@@ -25,6 +27,8 @@ _ENDINGS = {
     LOC: re.compile(".[国省市县州区岛湾洲]$"),
     PER: NAME_DOT,
 }
+_SOUNDS = {"Q": "ch", "X": "s", "C": "ts", "Ji": "ki", "Er": "r"}
+_PINYIN = re.compile("Q|X|C(?!h)|Ji|Er")
 _PARTICLES = "上在和的与是说对将也及于把被从了等称则"
 
 
@@ -112,7 +116,7 @@ class Chinese(Unspaced):
     function_words = word_set(
         "的 了 在 和 与 及 是 对 从 向 将 把 被 等 也 都 就 于 为 以 由 到 说 称 表示 已 该 这 其"
     )
-    titles = word_set("总统 总理 主席 首相 先生 女士 夫人 夫妇 博士 院士 记者 王子 公主 委员 附属 教授 部长")
+    titles = word_set("总统 总理 主席 首相 先生 女士 夫人 夫妇 博士 院士 记者 王子 公主 委员 教授 部长")
 
     def spans(self, text: str) -> list[Span]:
         if is_segmented(text):
@@ -157,6 +161,11 @@ class Chinese(Unspaced):
                 return tag
         return next((tag for _, tag in self.tagged_names(name)), "")
 
+    def pronounced(self, name: str) -> tuple[str, ...]:
+        """In pinyin, as Chinese names are written abroad, and by the foreign sounds that its letters stand for."""
+        pinyin = anyascii(name)
+        return pinyin, _PINYIN.sub(lambda letters: _SOUNDS[letters[0]], pinyin)
+
     def looks_like_name(self, word: str) -> bool:
         return word[0].isupper() or (len(word) > 1 and word[0] >= "\u3400" and not self.is_common_noun(word))
 
@@ -171,7 +180,14 @@ class Chinese(Unspaced):
         )
 
     def is_described(self, text: str) -> bool:
-        return simplified(text).endswith((*self.titles, "某"))
+        *others, last = _cut(text)
+        is_verb = (
+            bool(others)
+            and len(last) > 1
+            and _part_of_speech(last) in ("v", "vn")
+            and bool(self.tag_of_name("".join(others)) == ORG)
+        )
+        return is_verb or simplified(text).endswith((*self.titles, "某"))
 
     def genders(self, text: str) -> set[str]:
         text = re.sub("其他|他人|[他她][们們]|吉他", "", text)

@@ -20,7 +20,7 @@ from entaug.lib.text.sound import distance, likeness
 _SURE, _POSSIBLE = 0.9, 0.03
 _NOISE = 0.004  # The chance of a mention that the paradigm cannot explain.
 _OTHER_GENDER = 0.05  # The chance that the other side's pronouns mislead.
-_COGNATE = 0.55  # Names that sound this much alike are one name, spelt twice.
+_COGNATE = 0.6  # Names that sound this much alike are one name, spelt twice.
 _PER_LETTER = 1.5  # In nats: what a base form loses for each letter by which it differs from its cognate.
 _MAX_WORDS, _MAX_BASES = 6, 60
 

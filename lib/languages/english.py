@@ -43,9 +43,8 @@ _AFTER = re.compile(rf"( ?{APOSTROPHE}s\b| ?{APOSTROPHE}(?= \w))| (\w+)")
 # The spelling of these does not tell whether they start with a vowel: a Ukraine, an Uber, an Ohio, a One.
 _UNSURE_SOUND = re.compile(r"[Uu]|[Ee][uw]|[Hh]o[nu]|[Hh]eir|[Oo]n[ce]|[A-Z]{4}|[^A-Za-z]")
 
-_DATE_OR_ADJECTIVE = re.compile(
-    r"^(?:\w+day|January|February|March|April|May|June|July|August|October|\w+mber)$|(?:ese|ish|[ei]ans?|icans?)$"
-)
+_DATE = re.compile(r"^(?:\w+day|January|February|March|April|May|June|July|August|October|\w+mber)$")
+_LIKE_AN_ADJECTIVE = re.compile(r"(?:ese|ish|[ei]ans?|icans?)$")
 
 
 def _neighbours(text: str, start: int, end: int) -> tuple[str, str, str]:
@@ -81,6 +80,7 @@ class English(Language):
         "minister chancellor secretary senator sen governor gov mayor judge justice ambassador chairman "
         "chairwoman director ceo spokesman spokeswoman spokesperson representative rep gen coach comrade"
     )
+    titles_in_names = word_set("lord king queen prince pope judge justice")
     connectors = Language.connectors | word_set("of the no")
     feminine = USUAL_ENGLISH["f"] | word_set("she her hers herself")
     masculine = USUAL_ENGLISH["m"] | word_set("he him his himself")
@@ -98,8 +98,18 @@ class English(Language):
     locatives = word_set("in across throughout near")
     speech_verbs = word_set("said says told wrote added asked")
 
-    def is_no_name(self, name: str) -> bool:
-        return bool(_DATE_OR_ADJECTIVE.search(name))
+    def is_no_name(self, text: str, start: int, end: int) -> bool:
+        """Fujian and Brian end as adjectives do, but head their phrase with no article: "in Fujian,"."""
+        name, (before, possessive, after) = text[start:end], _neighbours(text, start, end)
+        if not _LIKE_AN_ADJECTIVE.search(name):
+            return bool(_DATE.search(name))
+        if (
+            possessive.endswith("s")
+            or before.lower() in self.titles
+            or (after and after in self.speech_verbs)
+        ):
+            return before.lower() in ("the", "a", "an") or name.endswith("s")
+        return not (before.lower() in (*self.locatives, "to", "from") and _ends_phrase(after))
 
     def role(self, text: str, start: int, end: int) -> str:
         before, possessive, after = _neighbours(text, start, end)

@@ -9,7 +9,7 @@ from entaug.lib.languages import german_nouns
 from entaug.lib.languages.declension import Declining, Paradigm, one_form
 from entaug.lib.languages.language import opens_sentence
 from entaug.lib.languages.nouns import Nouns
-from entaug.lib.languages.slots import Edit, Name, Pass, Slot, form_key, sightings_in, values_of
+from entaug.lib.languages.slots import Edit, Name, Pass, Sightings, Slot, form_key, sightings_in, values_of
 from entaug.lib.text.words import word_set
 
 _CASES = (NOM, GEN, DAT, ACC)
@@ -57,6 +57,12 @@ _ADJECTIVE = re.compile(r"([A-ZÄÖÜa-zäöü][a-zäöüß]+?)(e[rs]?)")
 _SURELY_AN_ADJECTIVE = re.compile(r"(?:sch|lich|ig|al|ß|\w{4}[^s]t)$")
 _GENDERS_OF_ENDING = {"er": ("m",), "es": ("n",), "e": ("f", "pl")}
 _WEAK_ENDINGS = {"m": "e en en en", "f": "e en en e", "n": "e en en e", "pl": "en en en en"}
+_BEFORE_A_NOUN = "attribute:?"
+_ENDINGS_OF_GENDER = {
+    "f": re.compile("(?:ung|heit|keit|schaft|ion|tät|partei|ik|bank)$", re.IGNORECASE),
+    "n": re.compile("(?:reich|land|haus|um|ment|amt|meer|werk|gericht|institut)$", re.IGNORECASE),
+    "m": re.compile("(?:rat|hof|bund|band|tag|dienst|verein|wald)$", re.IGNORECASE),
+}
 _GUESSED = {"der": "m", "die": "f", "das": "n"}
 
 
@@ -118,10 +124,24 @@ class German(Declining):
             bases += [found[1] + ending for ending in _GENDERS_OF_ENDING]
         return [base for base in bases if len(base) > 1]
 
+    def base_form(self, seen: Sightings, translation: str) -> tuple[str, set[str]]:
+        """A place's adjective has a capital too: die Berliner Polizei."""
+        names = {key: n for key, n in seen.items() if key[1] != _BEFORE_A_NOUN or translation.endswith("er")}
+        adjectives = {form for form, _ in seen.keys() - names.keys()}
+        return super().base_form(
+            {key: n for key, n in names.items() if key[0] not in adjectives}, translation
+        )
+
     def use(self, text: str, start: int, end: int, role: str) -> str:
         """The preposition and the article, with "?" if the article cannot be told."""
         first, preposition, article = _lead(text, start)
         before = text[:first].rstrip()
+        if (
+            text[start:end].endswith("er")
+            and text[end : end + 1] == " "
+            and text[end + 1 : end + 2].isupper()
+        ):
+            return _BEFORE_A_NOUN
         is_modifier = text[end : end + 1] == "-" or text[start - 1 : start] in ("-", "(", "/")
         is_modifier |= text[end : end + 1] == " " and text[end + 1 : end + 2].isupper() and bool(article)
         if is_modifier or (article and not preposition and before.endswith(",")):  # Or a relative pronoun.
@@ -247,13 +267,17 @@ def _declined(words: list[str], gender: str) -> Iterator[tuple[tuple[str, ...], 
     def ending(letters: str) -> str:
         return " ".join([*words[:at], head + letters, *words[at + 1 :]])
 
+    fits = (
+        next((own for own, endings in _ENDINGS_OF_GENDER.items() if endings.search(head)), gender) == gender
+    )
+    chance = 1 if fits else 0.1
     if gender in ("m", "n") and not head.isupper():
         for letters, share in (
             (("es", 0.7), ("", 0.3)) if head[-1] in "sßxz" else (("s", 0.6), ("", 0.25), ("es", 0.15))
         ):
-            yield (name, ending(letters), name, name), share
+            yield (name, ending(letters), name, name), share * chance
     elif gender == "pl" and head.endswith(("e", "er", "el")):
-        yield (name, name, ending("n"), name), 0.7
-        yield (name,) * 4, 0.3
+        yield (name, name, ending("n"), name), 0.7 * chance
+        yield (name,) * 4, 0.3 * chance
     else:
-        yield (name,) * 4, 1
+        yield (name,) * 4, chance

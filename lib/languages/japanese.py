@@ -83,8 +83,8 @@ class Japanese(Unspaced):
         before, after = self.words(text[max(start - reach, 0) : start]), self.words(text[end : end + reach])
         return " ".join([*before[-window:], "\n", *after[:window]])
 
-    def pronounced(self, name: str) -> str:
-        return "".join(reading for _, reading in _analysis(name)) or name
+    def pronounced(self, name: str) -> tuple[str, ...]:
+        return ("".join(reading for _, reading in _analysis(name)) or name,)
 
     def tag_of_name(self, name: str) -> str:
         kinds = {part[2] for part, _ in _analysis(name)}

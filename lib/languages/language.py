@@ -42,6 +42,7 @@ class Language:
     # Closed classes of words. Names themselves are never listed: their habits come from the corpus.
     function_words = word_set("")
     titles = word_set("")  # Lower case. They may stand before a person's name, and are no part of it.
+    titles_in_names = word_set("")  # Those of them that may end a name: Stephen King.
     connectors = word_set("de del da van von bin al")  # Lower-case words inside names.
     articles = word_set("")  # Where one can be part of a name.
     feminine = word_set("")  # Pronouns, titles and nouns that give a person's gender away.
@@ -187,9 +188,9 @@ class Language:
         """The words that the lexicon takes for names, in order, each with its tag."""
         return iter(())
 
-    def pronounced(self, name: str) -> str:
-        """In letters that show its sound, if its own do not."""
-        return name
+    def pronounced(self, name: str) -> tuple[str, ...]:
+        """Each way to read it, in letters that show the sound, if its own do not."""
+        return (name,)
 
     def tag_of_name(self, name: str) -> str:
         """Empty if the lexicon does not know."""
@@ -201,7 +202,7 @@ class Language:
     def looks_like_name(self, word: str) -> bool:
         return word[0].isupper()
 
-    def is_no_name(self, name: str) -> bool:
+    def is_no_name(self, text: str, start: int, end: int) -> bool:
         """Whether a capitalized word is a date or an adjective, for typing with no model."""
         return False
 
@@ -210,7 +211,7 @@ class Language:
         return False
 
     def is_described(self, text: str) -> bool:
-        """Whether a title has stuck to the name, in languages that have no spaces to part them."""
+        """Whether a title or a verb has stuck to the name, in languages that have no spaces to part them."""
         return False
 
     def genders(self, text: str) -> set[str]:

@@ -106,7 +106,9 @@ def with_sizes(entities: pa.Table, difficulties: Iterable[float], sizing: Sizing
     name, count, diversities = (entities[column].to_numpy() for column in ("name", "count", "diversity"))
     promised = entities["taught"].to_numpy() * np.int64(sizing.taught)
     result = with_promises(
-        sizes(name, count, scores, diversities, sizing, pairs), promised, sizing.limit(pairs)
+        sizes(name, count, scores, diversities, sizing, pairs, entities["certainty"].to_numpy()),
+        promised,
+        sizing.limit(pairs),
     )
     added = {
         "difficulty": scores,

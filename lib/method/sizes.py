@@ -18,6 +18,7 @@ class Sizing:
     factors: str
     budget: float | None  # As a share of the corpus.
     taught: int = 10  # The fewest pairs of a taught entry.
+    caution: float = 0  # The power of an entry's certainty by which its size is multiplied.
 
     def limit(self, pairs: int) -> int | None:
         # In decimals, or 0.29 of 100 pairs would be 28.
@@ -47,14 +48,20 @@ def apportion(total: int, weights: Floats | Integers) -> Integers:
 
 
 def sizes(
-    name: Integers, count: Integers, difficulty: Floats, diversity: Floats, sizing: Sizing, pairs: int
+    name: Integers,
+    count: Integers,
+    difficulty: Floats,
+    diversity: Floats,
+    sizing: Sizing,
+    pairs: int,
+    certainty: Floats | float = 1.0,
 ) -> Sizes:
     """Size every entry. `name` numbers the source names from 0, in order, and the corpus has `pairs`.
 
     A name with several translations gets one size, from the weighted mean of its factors, and the
     same weights split it. Sized apart, the rarest translation would overtake the usual one.
     """
-    weight = (count + 1).astype(np.float64)
+    weight, trust = (count + 1).astype(np.float64), certainty**sizing.caution
 
     def mean_by_name(values: Floats) -> Floats:
         return np.bincount(name, values * weight) / np.bincount(name, weight)
@@ -68,13 +75,14 @@ def sizes(
         "uniform": ones,
     }[sizing.factors]
 
-    wanted = np.rint(mean_by_name(both) * sizing.n).astype(np.int64)
+    wanted = np.rint(mean_by_name(both * trust) * sizing.n).astype(np.int64)
     if sizing.factors != "both" and chosen.any():
         # An ablation spends the same total, so that it differs only in who gets the pairs.
-        wanted = apportion(int(wanted.sum()), mean_by_name(chosen))
+        wanted = apportion(int(wanted.sum()), mean_by_name(chosen * trust))
         chosen = chosen * (mean_by_name(both).sum() / mean_by_name(chosen).sum())
     limit = sizing.limit(pairs)
     planned = wanted if limit is None or wanted.sum() <= limit else apportion(limit, wanted)
+    weight = weight * np.maximum(trust, 1e-9)
     return Sizes(chosen, _split(wanted, name, weight), _split(planned, name, weight))
 
 

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+import xxhash
 
 from entaug.lib.errors import EntaugError
-from entaug.lib.hashing import pair_hash
 from entaug.lib.languages.language import Language
 from entaug.lib.text.view import readable
 
@@ -72,6 +72,8 @@ class CapitalizedNames:
         while words and words[0].lower() in language.function_words and not words[0].isupper():
             words = words[1:]
         titles = [at for at, word in enumerate(words) if word.lower() in language.titles]
+        if len(words) > 1 and titles == [len(words) - 1] and words[-1].lower() in language.titles_in_names:
+            yield " ".join(words)
         for name in (words[: titles[0]], words[titles[-1] + 1 :]) if titles else (words,):
             if name and not name[0].islower() and not name[-1].islower():
                 yield " ".join(name)
@@ -97,6 +99,16 @@ def _finder(language: Language) -> tuple[Callable[[str], list[str]], Callable[[s
     return finder.runs, lru_cache(_REMEMBERED_RUNS)(finder.names_in)
 
 
+def _key(source: str, target: str) -> int:
+    """Pairs that differ in their numbers alone, as a template's do, are one piece of evidence."""
+    return (
+        xxhash.xxh3_64_intdigest(
+            f"{source}\n{target}".encode(errors="replace").translate(None, b"0123456789")
+        )
+        >> 1
+    )
+
+
 def find_candidates(pairs: Iterable[tuple[int, str, str]], language: Language, side: int) -> pa.Table:
     runs_in, names_in = _finder(language)
     lines, hashes, runs = [], [], []
@@ -104,7 +116,7 @@ def find_candidates(pairs: Iterable[tuple[int, str, str]], language: Language, s
         fits = 0 < len(source) <= MAX_SENTENCE_LENGTH and 0 < len(target) <= MAX_SENTENCE_LENGTH
         if fits and (own := runs_in(readable(target if side else source))):
             lines += [line] * len(own)
-            hashes += [pair_hash(source, target)] * len(own)
+            hashes += [_key(source, target)] * len(own)
             runs += own
 
     encoded = pa.array(runs, pa.string()).dictionary_encode()

@@ -1,24 +1,34 @@
 """From the sampled pairs of some candidates to entries that await their tags."""
 
+import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
+from typing import NamedTuple
 
 import pyarrow as pa
 
-from entaug.lib.formats.pharaoh import parse_links
 from entaug.lib.forms import Form, forms_cell
-from entaug.lib.languages.language import Language, Span
-from entaug.lib.method.mentions import inflecting_side, places
+from entaug.lib.languages.language import Language
+from entaug.lib.method.mentions import NameFinder, inflecting_side, places
 from entaug.lib.mining.candidates import SAMPLE_PAIRS
+from entaug.lib.mining.certainty import Signs, of_translation
+from entaug.lib.mining.pairs import AlignedPair, align, with_given_links
+from entaug.lib.mining.sounds import alike, covers_a_part
 from entaug.lib.mining.tagging import EVIDENCE, MAX_VOTES
-from entaug.lib.mining.translations import AlignedPair, Translation, is_set_off, overlaps, translations_of
+from entaug.lib.mining.translations import (
+    Translation,
+    is_set_off,
+    overlaps,
+    translation_by_sound,
+    translations_of,
+)
 from entaug.lib.models.aligners import Aligner
 from entaug.lib.rows import rows_of, table_of
 from entaug.lib.text.marks import NAME_DOT
-from entaug.lib.text.view import readable
+from entaug.lib.text.view import folded, readable
 
 SAMPLES = pa.schema(
     [
@@ -32,13 +42,21 @@ SAMPLES = pa.schema(
         ("links", pa.string()),  # The user's own, if any.
     ]
 )
-_MAX_TOKENS = 150
+PAIRS_PER_ALIGNMENT, _LEAST_TO_LEARN_FROM = 25_000, 15_000
 # How often a word is in lower case for each time that it is a name by itself.
 _COMMON_WORD, _ALSO_A_WORD = 1.0, 0.1
 _LEAST_ALONE = 0.15
 _DATELINE = 0.75  # The share of its sentences that a word in capitals opens.
 # The sample only estimates how often a translation occurs. The whole corpus is counted later.
 _BENEFIT_OF_DOUBT = 0.65
+
+
+class _Candidate(NamedTuple):
+    name: str
+    seen: int
+    sample: list[AlignedPair]
+    alone: list[AlignedPair]  # Those of the sample in which it is no part of a longer name.
+    also_a_word: bool
 
 
 @dataclass
@@ -52,14 +70,47 @@ class Miner:
     def mine(self, samples: pa.Table) -> pa.Table:
         """The evidence for each entry that the candidates' samples bear out."""
         samples = samples.sort_by([("pair", "ascending"), ("name", "ascending")])
-        pairs = self._aligned(samples)
+        pairs = self._pairs(samples)
+        some = list(
+            islice(pairs.values(), PAIRS_PER_ALIGNMENT)
+        )  # In the order of their hashes, so at random.
+        found: list[tuple[_Candidate, Translation]] = []
+        unsure = []
+        for one in self._candidates(samples, pairs, some):
+            # The user's own links are final.
+            by_sound = self.aligner and translation_by_sound(one.name, one.alone, self._anchor, self._other)
+            if by_sound and _may_be_name(by_sound.text, self._other, one.also_a_word):
+                found.append((one, by_sound))
+            else:
+                unsure.append(one)
+        for batch, aligned in self._aligned(unsure, some):
+            dotted = _with_dotted_names(() if self._other.cased else aligned)  # There a dot is a bullet.
+            found += [(one, own) for one in batch for own in self._translations(one, dotted[one.name])]
+        found = [one for one in found if self._is_kept(*one)]
+        both_ways = _both_ways([(one.name, own) for one, own in found], some, self._other)
+        rows = (self._evidence(*one, share) for one, share in zip(found, both_ways, strict=True))
+        return table_of([row for own in rows for row in own], EVIDENCE)
+
+    def _pairs(self, samples: pa.Table) -> dict[int, AlignedPair]:
+        pairs: dict[int, AlignedPair] = {}
+        for key, line, source, target, links in rows_of(samples, "pair", "line", "source", "target", "links"):
+            if key not in pairs:
+                pairs[key] = (
+                    AlignedPair(
+                        readable(target if self.side else source), readable(source if self.side else target)
+                    )
+                    if self.aligner
+                    else with_given_links(source, target, links, line, self.side)
+                )
+        return pairs
+
+    def _candidates(
+        self, samples: pa.Table, pairs: dict[int, AlignedPair], some: list[AlignedPair]
+    ) -> Iterator[_Candidate]:
         sample_of: dict[str, list[AlignedPair]] = defaultdict(list)
         for name, pair in rows_of(samples, "name", "pair"):
-            sample_of[name] += [pairs[pair]] if pair in pairs else []
-        seen, words = dict(rows_of(samples, "name", "seen")), _count_words(pairs.values())
-        dotted = _with_dotted_names(() if self._other.cased else pairs.values())  # There a dot is a bullet.
-
-        rows: list[tuple[object, ...]] = []
+            sample_of[name].append(pairs[pair])
+        seen, words = dict(rows_of(samples, "name", "seen")), _count_words(some, self._anchor)
         for name, sample in sorted(sample_of.items()):
             in_lower_case = words[name.lower()] / (words[name] + 1) if name.istitle() else 0
             if in_lower_case > _COMMON_WORD:
@@ -68,13 +119,36 @@ class Miner:
                 self.dropped["dateline"] += 1
             else:
                 alone = [pair for pair in sample if _stands_alone(name, pair, self._anchor)]
-                also_a_word = in_lower_case > _ALSO_A_WORD or name.isupper()
-                for translation in self._translations(name, sample, alone, dotted[name], also_a_word):
-                    if translation.share * seen[name] < _BENEFIT_OF_DOUBT * self.min_count:
-                        self.dropped["too_few_mentions"] += 1
-                    else:
-                        rows += self._evidence(name, translation, alone)
-        return table_of(rows, EVIDENCE)
+                yield _Candidate(
+                    name, seen[name], sample, alone, in_lower_case > _ALSO_A_WORD or name.isupper()
+                )
+
+    def _aligned(
+        self, candidates: list[_Candidate], others: list[AlignedPair]
+    ) -> Iterator[tuple[list[_Candidate], list[AlignedPair]]]:
+        """Batches of candidates, each with its aligned pairs. An aligner learns from others if those are few."""
+        needed = [self._to_align(one) for one in candidates]
+        count = math.ceil(len({pair for own in needed for pair in own}) / PAIRS_PER_ALIGNMENT) or 1
+        for at in range(count):
+            pairs = dict.fromkeys(pair for own in needed[at::count] for pair in own)
+            if pairs:
+                spare = (pair for pair in others if pair not in pairs)
+                pairs |= dict.fromkeys(list(islice(spare, max(_LEAST_TO_LEARN_FROM - len(pairs), 0))))
+            if self.aligner and pairs:
+                align(list(pairs), self.aligner, self._anchor, self._other)
+            yield candidates[at::count], list(pairs)
+
+    def _to_align(self, one: _Candidate) -> list[AlignedPair]:
+        return one.sample if len(one.alone) >= min(2, self.min_count) or not self._other.cased else []
+
+    def _is_kept(self, one: _Candidate, translation: Translation) -> bool:
+        if translation.share * one.seen < _BENEFIT_OF_DOUBT * self.min_count:
+            self.dropped["too_few_mentions"] += 1
+        elif covers_a_part(one.name, translation.text, self._anchor, self._other):
+            self.dropped["not_a_whole_name"] += 1
+        else:
+            return True
+        return False
 
     @property
     def _anchor(self) -> Language:
@@ -84,16 +158,10 @@ class Miner:
     def _other(self) -> Language:
         return self.languages[1 - self.side]
 
-    def _translations(
-        self,
-        name: str,
-        sample: list[AlignedPair],
-        alone: list[AlignedPair],
-        dotted: list[AlignedPair],
-        also_a_word: bool,
-    ) -> list[Translation]:
+    def _translations(self, candidate: _Candidate, dotted: list[AlignedPair]) -> list[Translation]:
         """From the pairs in which the name stands alone, helped by those that have it in a dotted full name."""
         anchor, other = self._anchor, self._other
+        name, _, sample, alone, also_a_word = candidate
         # A person's name seldom stands alone, but the full names in other samples may show its spelling.
         full = (pair for pair in dotted if pair not in alone and is_set_off(name, pair, anchor, other))
         parts = list(islice(full, SAMPLE_PAIRS - len(alone)))
@@ -109,9 +177,12 @@ class Miner:
         return translations
 
     def _evidence(
-        self, name: str, translation: Translation, alone: list[AlignedPair]
+        self, candidate: _Candidate, translation: Translation, both_ways: float
     ) -> list[tuple[object, ...]]:
         """Sentences for the tagger. It would take a part of a longer name for no name, so those are left out."""
+        name, alone, support = candidate.name, candidate.alone, len(translation.pairs)
+        sound = alike(name, translation.text, self._other)
+        signs = Signs(sound, support, round(support / translation.share), both_ways, name.isupper())
         pairs = ([pair for pair in translation.pairs if pair in alone] or alone)[: 2 * MAX_VOTES]
         base = _base_of(name, translation.text, pairs, self._anchor)
         # What a grammar can make need not be listed, and would be searched for anyway.
@@ -121,34 +192,29 @@ class Miner:
         seen = ([], [Form(form) for form in translation.forms if form not in made])[::step]
         forms = forms_cell(seen, source, target, inflecting_side(self.languages))
         sentences = ((pair.other, pair.anchor) if self.side else (pair.anchor, pair.other) for pair in pairs)
-        return [(source, target, translation.certainty, *both, forms) for both in sentences]
+        return [(source, target, of_translation(signs), *both, forms, candidate.seen) for both in sentences]
 
-    def _aligned(self, samples: pa.Table) -> dict[int, AlignedPair]:
-        pairs: dict[int, AlignedPair] = {}
-        for key, line, source, target, links in rows_of(samples, "pair", "line", "source", "target", "links"):
-            if key in pairs:
-                continue
-            # The user's own links count the tokens as they are stored.
-            texts = (readable(source), readable(target)) if self.aligner else (source, target)
-            spans = [
-                language.spans(text) if self.aligner else _between_spaces(text)
-                for language, text in zip(self.languages, texts, strict=True)
-            ]
-            if self.aligner and max(map(len, spans)) > _MAX_TOKENS:
-                continue
-            pair = pairs[key] = AlignedPair(
-                texts[self.side], texts[1 - self.side], spans[self.side], spans[1 - self.side]
-            )
-            if not self.aligner:
-                given = parse_links(links, line + 1, *map(len, spans))
-                pair.links = [(j, i) for i, j in given] if self.side else given
-        if self.aligner:
-            tokens = [
-                (_tokens(p.anchor, p.anchor_spans), _tokens(p.other, p.other_spans)) for p in pairs.values()
-            ]
-            for pair, found in zip(pairs.values(), self.aligner(tokens), strict=True):
-                pair.links = found
-        return pairs
+
+def _both_ways(
+    found: list[tuple[str, Translation]], pairs: list[AlignedPair], other: Language
+) -> list[float]:
+    """For each entry: where its translation stands in other names' pairs, how often one of its names does too.
+
+    "Kingdom" is in each pair that has UK, but also in many that lack it.
+    """
+    names: dict[str, list[str]] = defaultdict(list)
+    own: dict[str, set[AlignedPair]] = defaultdict(set)
+    for name, translation in found:
+        names[translation.text].append(name)
+        own[translation.text].update(translation.pairs)
+    finder, seen, met = NameFinder(names, other, {}), Counter[str](), Counter[str]()
+    texts = [folded(pair.other) for pair in pairs]
+    for at, matches in finder.matches_in_views(texts).items():
+        for text in {text for text, _, _ in finder.find_in_view(texts[at], matches)}:
+            if pairs[at] not in own[text]:
+                seen[text] += 1
+                met[text] += any(name[: max(4, len(name) - 2)] in pairs[at].anchor for name in names[text])
+    return [(met[one.text] + 2) / (seen[one.text] + 2) for _, one in found]
 
 
 def _base_of(name: str, translation: str, pairs: list[AlignedPair], language: Language) -> str:
@@ -187,6 +253,10 @@ def _is_dateline(name: str, sample: list[AlignedPair]) -> bool:
 
 def _stands_alone(name: str, pair: AlignedPair, language: Language) -> bool:
     """Only there do the links give the name's own translation, and not a longer name's."""
+    start = pair.anchor.find(name)
+    span = start, start + len(name)
+    if start >= 0 and language.is_whole(pair.anchor, *span) and not language.longer_name(pair.anchor, *span):
+        return True  # As most do, which spares the full search.
     return any(not language.longer_name(pair.anchor, *span) for span in places(name, pair.anchor, language))
 
 
@@ -195,30 +265,17 @@ def _with_dotted_names(pairs: Iterable[AlignedPair]) -> defaultdict[str, list[Al
     found = defaultdict(list)
     for pair in pairs:
         if NAME_DOT.search(pair.other):
-            for word in set(_tokens(pair.anchor, pair.anchor_spans)):
+            for word in {pair.anchor[start:end] for start, end in pair.anchor_spans}:
                 found[word].append(pair)
     return found
 
 
-def _tokens(text: str, spans: list[Span]) -> list[str]:
-    return [text[start:end] for start, end in spans]
-
-
-def _between_spaces(text: str) -> list[Span]:
-    """Less the punctuation that raw text leaves at a token's ends."""
-    return [
-        token.span(1) if token[1] else token.span()
-        for token in re.finditer(r"(?:[^\w\s]*(\w(?:\S*\w)?))?\S*(?<=\S)", text)
-        if token[0]
-    ]
-
-
-def _count_words(pairs: Iterable[AlignedPair]) -> Counter[str]:
+def _count_words(pairs: Iterable[AlignedPair], language: Language) -> Counter[str]:
     """Each word in lower case, and each capitalized one that neither opens a sentence nor has another
     beside it: there the capital says that this word alone is a name."""
     counts: Counter[str] = Counter()
     for pair in pairs:
-        words = ["", *_tokens(pair.anchor, pair.anchor_spans), ""]
+        words = ["", *language.words(pair.anchor), ""]
         counts.update(
             word
             for before, word, after in zip(words[1:], words[2:], words[3:], strict=False)

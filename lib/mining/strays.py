@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from entaug.lib.entries import ORG
+from entaug.lib.mining.certainty import with_counts
 
 Rows = NDArray[np.bool_]
 _LEAST_SHARE_OF_ENTRY = 0.1
@@ -59,3 +60,13 @@ def _plain(name: str) -> str:
     """Letter case makes a variant too. US and U.S. are two translations, since writers keep to one."""
     plain = f"{name} ".replace(". ", " ").strip().replace("’", "'").casefold()
     return f" {plain} " if name[0] < "\u2e80" else plain  # Whole words, where words have spaces.
+
+
+def recounted(entities: pa.Table) -> pa.Table:
+    """With each mined entry's certainty lowered if its name mostly stands with none of its translations."""
+    name, count, occurrences, mined, certainty = (
+        entities[column].to_numpy() for column in ("name", "count", "occurrences", "mined", "certainty")
+    )
+    explained = (np.bincount(name, count)[name] + 1) / (occurrences + 1)
+    certainty = np.where(mined, with_counts(certainty, explained), certainty)
+    return entities.set_column(entities.column_names.index("certainty"), "certainty", [certainty])

@@ -8,12 +8,12 @@ import pyarrow as pa
 from entaug.lib.entries import LOC, ORG, PER
 from entaug.lib.languages.language import Language
 from entaug.lib.method.mentions import places_of_forms
+from entaug.lib.mining.certainty import is_a_name, with_tag
 from entaug.lib.models.taggers import Snippet, Tagger
 from entaug.lib.rows import rows_of, table_of
 
 MAX_VOTES = 4
-_FIRST_VOTES = 2  # If these agree, no more are read.
-_SURE = 0.9
+_SURE_OF_ONE, _SURE = 0.995, 0.9  # Past these, no more sentences are read.
 _WORDS_AROUND = 4
 
 # Some sentence pairs of each entry.
@@ -25,6 +25,7 @@ EVIDENCE = pa.schema(
         ("source_sentence", pa.string()),
         ("target_sentence", pa.string()),
         ("forms", pa.string()),
+        ("seen", pa.int64()),  # How often the corpus has its name.
     ]
 )
 # The tag is empty for what is no whole name.
@@ -44,7 +45,7 @@ def type_entries(
 ) -> pa.Table:
     snippets: dict[tuple[str, str, float], list[Snippet]] = defaultdict(list)
     forms: dict[tuple[str, str], str] = {}
-    for source, target, certainty, *sentences, cell in sorted(rows_of(evidence, *EVIDENCE.names)):
+    for source, target, certainty, *sentences, cell, _ in sorted(rows_of(evidence, *EVIDENCE.names)):
         forms[source, target] = cell
         name, translation = (target, source) if side else (source, target)
         snippets[source, target, certainty] += _snippets(name, translation, sentences[side], languages[side])
@@ -53,7 +54,7 @@ def type_entries(
         found[:] = sorted(dict.fromkeys(found), key=lambda s: languages[side].longer_name(*s[:3]) is not None)
 
     votes: dict[tuple[str, str, float], list[dict[str, float]]] = {entry: [] for entry in snippets}
-    for first, last in ((0, _FIRST_VOTES), (_FIRST_VOTES, MAX_VOTES)):
+    for first, last in ((0, 1), (1, 2), (2, MAX_VOTES)):
         asked = [
             (entry, s)
             for entry, found in snippets.items()
@@ -71,8 +72,8 @@ def type_entries(
             (
                 source,
                 target,
-                tag if sum(mean.values()) >= 0.5 else "",
-                round(certainty * mean[tag], 4),
+                tag if is_a_name(certainty, sum(mean.values())) else "",
+                with_tag(certainty, mean[tag], sum(mean.values())),
                 forms[source, target],
             )
         )
@@ -95,4 +96,5 @@ def _mean(votes: list[dict[str, float]]) -> dict[str, float]:
 
 def _decided(votes: list[dict[str, float]]) -> bool:
     mean = _mean(votes).values()
-    return bool(votes) and (max(mean) >= _SURE or sum(mean) <= 1 - _SURE)
+    sure = _SURE if len(votes) > 1 else _SURE_OF_ONE
+    return bool(votes) and (max(mean) >= sure or sum(mean) <= 1 - sure)

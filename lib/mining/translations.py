@@ -3,12 +3,12 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from entaug.lib.languages.language import Language, Span
 from entaug.lib.method.mentions import places
-from entaug.lib.models.aligners import Links
+from entaug.lib.mining.pairs import AlignedPair
+from entaug.lib.mining.sounds import UNLIKE, alike, found_by_sound, in_full, uncrossed
 from entaug.lib.text.marks import NAME_DOT, NAME_DOTS
 
 # A translation must win this share of the sample. Below it are stray alignments.
@@ -16,25 +16,14 @@ _LEAST_SHARE = 0.2
 # A longer string is the name if it stands wherever this share of the shorter one's pairs have it.
 _NEARLY_ALWAYS = 0.85
 _PAST_THREE_LETTERS = re.compile(r"(?<=\w{3})\w+")
+_SOUNDS_RIGHT, _SOUND_WEIGHT = 0.6, 4
 _MAX_TOKENS = 8
 _MARKS_IN_NAMES = set(f"{NAME_DOTS}-.'’&")
-
-
-@dataclass(eq=False)
-class AlignedPair:
-    """A pair as the miner sees it: the anchor side, where candidates are found, and the other."""
-
-    anchor: str
-    other: str
-    anchor_spans: list[Span]
-    other_spans: list[Span]
-    links: Links = field(default_factory=list)  # (anchor token, other token)
 
 
 class Translation(NamedTuple):
     text: str
     share: float  # Of the candidate's sample.
-    certainty: float  # supporters / (sample + 1), so that 2 of 2 is less sure than 20 of 20.
     pairs: list[AlignedPair]  # Those that have it.
     forms: tuple[str, ...] = ()  # The others that were seen, where `text` is a base form.
 
@@ -45,7 +34,6 @@ class _Reading(NamedTuple):
     pair: AlignedPair
     core: Span
     free: Span
-    role: str  # Of the name, on the anchor side.
 
 
 def translations_of(
@@ -55,9 +43,9 @@ def translations_of(
     found: list[Translation] = []
     voters, least = len(sample), 2
     while readings:
-        text, written = _best_string(readings, other)
+        text, written = _best_string(name, readings, other)
         if other.inflects and written:
-            text, written = _base_form(name, readings, written, other)
+            text, written = _base_form(name, [reading.pair for reading in readings], written, anchor, other)
             if not text:  # An adjective is how these pairs have the name, and no translation of it.
                 readings = [reading for at, reading in enumerate(readings) if at not in written]
                 continue
@@ -71,9 +59,31 @@ def translations_of(
             least = 3  # A second translation must recur more often than a first.
         if not overlaps(text, found) or len(supporters) >= 5:
             pairs = [readings[at].pair for at in sorted(supporters)]
-            found.append(Translation(text, share, len(pairs) / (len(sample) + 1), pairs, forms))
+            found.append(
+                Translation(
+                    in_full(name, uncrossed(name, text, pairs, other), pairs, other), share, pairs, forms
+                )
+            )
         readings = [reading for at, reading in enumerate(readings) if at not in supporters]
     return found if sum(translation.share for translation in found) >= 0.4 else []
+
+
+def translation_by_sound(
+    name: str, sample: Sequence[AlignedPair], anchor: Language, other: Language
+) -> Translation | None:
+    """With no links. None unless one translation is in nearly every pair."""
+    written = found_by_sound(name, sample, other)
+    if not written:
+        return None
+    text, found = Counter(sorted(written.values())).most_common(1)[0][0], len(written)
+    if other.inflects:
+        text, written = _base_form(name, sample, written, anchor, other)
+    else:
+        written = {at: form for at, form in written.items() if form == text}
+    if not text or len(written) < _NEARLY_ALWAYS * found or in_full(name, text, sample, other) != text:
+        return None
+    forms = tuple(sorted(set(written.values()) - {text}))
+    return Translation(text, len(written) / len(sample), [sample[at] for at in written], forms)
 
 
 def overlaps(text: str, translations: Sequence[Translation]) -> bool:
@@ -123,7 +133,7 @@ def _read(name: str, pair: AlignedPair, anchor: Language, other: Language) -> _R
         low -= 1
     while high < len(words) and high - run[-1] <= 3 and _may_join(words[high], other, high in claimed):
         high += 1
-    return _Reading(pair, (run[0], run[-1] + 1), (low, high), anchor.role(pair.anchor, start, end))
+    return _Reading(pair, (run[0], run[-1] + 1), (low, high))
 
 
 def _may_end(word: str, language: Language, first: bool) -> bool:
@@ -149,7 +159,7 @@ def _may_join(word: str, language: Language, claimed: bool) -> bool:
 
 def _strings(reading: _Reading, language: Language) -> Iterator[tuple[str, float]]:
     """Each string that the name's translation may be, and how well it agrees with the links."""
-    pair, (first, last), (low, high), _ = reading
+    pair, (first, last), (low, high) = reading
     spans = pair.other_spans
     ends = [at for at in range(low, high) if _may_end(pair.other[slice(*spans[at])], language, at == 0)]
     for start in ends:
@@ -159,31 +169,46 @@ def _strings(reading: _Reading, language: Language) -> Iterator[tuple[str, float
                 text = pair.other[spans[start][0] : spans[end][1]]
                 if re.search(r"\w\.\w$", text) and pair.other[spans[end][1] :].startswith("."):
                     text += "."
-                yield text, overlap / (max(end + 1, last) - min(start, first))
+                in_a_compound = language.spaced and pair.other.startswith("-", spans[end][1])
+                yield text, overlap / (max(end + 1, last) - min(start, first)) * (0.6 if in_a_compound else 1)
 
 
-def _best_string(readings: Sequence[_Reading], language: Language) -> tuple[str, dict[int, str]]:
+def _best_string(name: str, readings: Sequence[_Reading], language: Language) -> tuple[str, dict[int, str]]:
     """With the form that it has in each reading that supports it. Forms that start alike vote as one."""
     votes: Counter[str] = Counter()
     supporters: dict[str, dict[int, str]] = defaultdict(dict)
     for at, reading in enumerate(readings):
         for text, agreement in dict(_strings(reading, language)).items():
             key = _starts(text) if language.inflects and language.spaced else text
-            votes[key] += round(100 * agreement**2)
+            votes[key] += round(100 * agreement**2 * _for_its_sound(name, text, language))
             supporters[key][at] = text
     if not votes:
         return "", {}
     best = max(sorted(votes), key=votes.__getitem__)
     # An aligner often links only part of a rare name. The rest is always there, and linked to nothing.
     enough = max(3, _NEARLY_ALWAYS * len(supporters[best]))
-    longer = [text for text in sorted(votes) if best in text and len(supporters[text]) >= enough]
+    longer = [
+        text
+        for text in sorted(votes)
+        if best in text and len(supporters[text]) >= enough and not language.is_described(text)
+    ]
     if language.cased:
         longer = [text for text in longer if text[0].isupper() and text.split()[-1][0].isupper()]
-    best = max(longer, key=len, default=best)
+    # Unless it makes a name that sounded right sound worse: that is a noun which goes with it.
+    sound = {text: alike(name, next(iter(supporters[text].values())), language) for text in (best, *longer)}
+    best = max((text for text in longer if _keeps_sound(sound[best], sound[text])), key=len, default=best)
     if not (language.cased or language.spaced):
-        text = _completed(best, {readings[at].pair.other for at in supporters[best]}, language)
+        text = _completed(name, best, {readings[at].pair.other for at in supporters[best]}, language)
         return text, dict.fromkeys(supporters[best], text)
     return best, supporters[best]
+
+
+def _for_its_sound(name: str, text: str, language: Language) -> float:
+    return 1 + _SOUND_WEIGHT * max(alike(name, text, language) - UNLIKE, 0)
+
+
+def _keeps_sound(before: float, after: float) -> bool:
+    return before < _SOUNDS_RIGHT or after >= before - 0.08
 
 
 def _starts(text: str) -> str:
@@ -191,35 +216,45 @@ def _starts(text: str) -> str:
 
 
 def _base_form(
-    name: str, readings: Sequence[_Reading], written: dict[int, str], language: Language
+    name: str, pairs: Sequence[AlignedPair], written: dict[int, str], anchor: Language, language: Language
 ) -> tuple[str, dict[int, str]]:
-    """The base form, and the readings that have one of its forms. With no base form, all of them."""
+    """The base form, and the pairs that have one of its forms. With no base form, all of them."""
     seen: Counter[tuple[str, str]] = Counter()
     for at, form in written.items():
-        text = readings[at].pair.other
-        start = text.index(form)
-        seen[form, language.use(text, start, start + len(form), readings[at].role)] += 1
+        own, text = pairs[at].anchor, pairs[at].other
+        start, first = text.index(form), own.find(name)
+        role = anchor.role(own, first, first + len(name)) if first >= 0 else ""
+        seen[form, language.use(text, start, start + len(form), role)] += 1
     base, forms = language.base_form(seen, name)
     return base, {at: form for at, form in written.items() if form in forms or not base}
 
 
-def _completed(name: str, sentences: set[str], language: Language) -> str:
+def _completed(name: str, text: str, sentences: set[str], language: Language) -> str:
     """A segmenter may give up to two characters at each end of a name to the word beside it: 拉加 / 德说."""
-    for _ in range(2):
-        name += _steady_character([text.partition(name)[2][:2] for text in sentences], language)
-    for _ in range(2):
-        before = (text.rpartition(name)[0] for text in sentences)
-        name = _steady_character([text[-1:] + text[-2:-1] for text in before], language) + name
-    return name
+    for at_the_end in (True, True, False, False):
+        if at_the_end:
+            neighbours = [sentence.partition(text)[2][:2] for sentence in sentences]
+        else:
+            neighbours = [sentence.rpartition(text)[0][:-3:-1] for sentence in sentences]
+        character, is_free = _steady_character(neighbours)
+        longer = text + character if at_the_end else character + text
+        before, after = alike(name, text, language), alike(name, longer, language)
+        # Its sound vouches even for a character that is also a function word: 印 in 印多尔.
+        if character and (
+            after >= max(before + 0.05, _SOUNDS_RIGHT)
+            or (is_free and _may_end(character, language, False) and _keeps_sound(before, after))
+        ):
+            text = longer
+    return text
 
 
-def _steady_character(neighbours: list[str], language: Language) -> str:
+def _steady_character(neighbours: list[str]) -> tuple[str, bool]:
     """Each neighbour is the character beside the name in one sentence, and then the one beyond that.
 
-    The first is the name's own if it is nearly always there while the second varies. In a set phrase, both stay.
+    Returns the first if it is nearly always there, and whether the second varies. In a set phrase, both stay.
     """
     character, count = Counter(sorted(two[:1] for two in neighbours)).most_common(1)[0]
+    if count < max(2, _NEARLY_ALWAYS * len(neighbours)) or not character.isalpha() or character.isascii():
+        return "", False
     beyond = Counter(two for two in neighbours if two[:1] == character).most_common(1)[0][1]
-    is_steady = count >= max(3, _NEARLY_ALWAYS * len(neighbours)) and beyond < _NEARLY_ALWAYS * count
-    is_letter = character.isalpha() and not character.isascii()
-    return character if is_steady and is_letter and _may_end(character, language, False) else ""
+    return character, count > 2 and beyond < _NEARLY_ALWAYS * count

@@ -33,11 +33,7 @@ def render_report(manifest: dict[str, Any], entities: pa.Table, swaps: list[dict
 
 def _listed(entities: pa.Table) -> list[list[Any]]:
     """Least certain first. A long dictionary is cut to those, and to the entries with the most pairs."""
-    name, count, occurrences, certainty, written = (
-        entities[column].to_numpy() for column in ("name", "count", "occurrences", "certainty", "written")
-    )
-    # The miner's and tagger's votes, times how often the corpus translates the name in a listed way.
-    certainty = certainty * (np.bincount(name, count)[name] + 1) / (occurrences + 1)
+    certainty, written = entities["certainty"].to_numpy(), entities["written"].to_numpy()
     doubtful = np.argsort(certainty, kind="stable")
     if len(doubtful) > MAX_ROWS:
         listed = np.zeros(len(doubtful), bool)
@@ -45,5 +41,5 @@ def _listed(entities: pa.Table) -> list[list[Any]]:
             True
         )
         doubtful = doubtful[listed[doubtful]]
-    table = entities.drop_columns("certainty").append_column("certainty", [certainty]).take(doubtful)
+    table = entities.take(doubtful)
     return [[round(v, 3) if isinstance(v, float) else v for v in row] for row in rows_of(table, *_COLUMNS)]

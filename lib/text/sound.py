@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from anyascii import anyascii
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance import Indel, Levenshtein
 
 # Spellings of one sound. The order matters.
 _ALIKE = [
@@ -25,6 +25,7 @@ _ALIKE = [
         (r"(.)\1+", r"\1"),
     )
 ]
+_CLASSES = str.maketrans("bfvdghrm", "ppptkkln", "aeiou ")
 
 
 @lru_cache(1 << 17)
@@ -41,5 +42,13 @@ def distance(one: str, other: str) -> int:
 
 
 def likeness(one: str, other: str) -> float:
-    """From 0 to 1."""
-    return Levenshtein.normalized_similarity(sound(one), sound(other))
+    """From 0 to 1. Consonants count twice, since another script keeps them better than it does vowels."""
+    one, other = sound(one), sound(other)
+    letters = Indel.normalized_similarity(one.replace(" ", ""), other.replace(" ", ""))
+    return (letters + Levenshtein.normalized_similarity(_skeleton(one), _skeleton(other))) / 2
+
+
+@lru_cache(1 << 17)
+def _skeleton(sounds: str) -> str:
+    consonants = re.sub("ng", "n", sounds).translate(_CLASSES)
+    return "a" * sounds.startswith(tuple("aeiou")) + consonants

@@ -1,0 +1,41 @@
+"""The chance that a mined entry is right, from signs that fail in different ways."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from entaug.lib.mining.sounds import SAME, UNLIKE
+
+
+class Signs(NamedTuple):
+    sound: float  # How alike the two sides sound.
+    support: int  # The sampled pairs that have the translation.
+    sample: int
+    both_ways: float  # Of other names' pairs that have the translation, the share that have the name too.
+    is_acronym: bool
+
+
+def of_translation(signs: Signs) -> float:
+    """Sound settles it. Failing that, the two sides must keep to each other, in enough pairs."""
+    sound = min(max((signs.sound - UNLIKE) / (SAME - UNLIKE), 0), 1)
+    share = (signs.support + 0.5) / (signs.sample + 1)
+    odds = -3.6 + 3.2 * sound + 2.2 * share + 2.6 * signs.both_ways + 0.8 * math.log(signs.support)
+    return 1 / (1 + math.exp(-odds - 0.5 * signs.is_acronym))
+
+
+def is_a_name(certainty: float, chance_of_name: float) -> bool:
+    """A translation that is sure outweighs some of a tagger's doubt. A given entry's certainty, 1, says nothing."""
+    return chance_of_name >= (0.3 if 0.9 < certainty < 1 else 0.5)
+
+
+def with_tag(certainty: float, chance_of_tag: float, chance_of_name: float) -> float:
+    """A tagger's doubt between two tags counts for less than its doubt that this is a name at all."""
+    return round(certainty * (0.5 + 0.5 * chance_of_name) * (0.9 + 0.1 * chance_of_tag), 4)
+
+
+def with_counts(certainty: NDArray[np.float64], explained: NDArray[np.float64]) -> NDArray[np.float64]:
+    """`explained` is the share of a name's occurrences, in the whole corpus, that one of its entries translates."""
+    odds = certainty / (1 - np.minimum(certainty, 0.9999)) * np.minimum(explained / 0.75, 1) ** 2
+    return np.round(odds / (1 + odds), 4)

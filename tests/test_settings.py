@@ -18,7 +18,7 @@ def test_flags_override_the_file(tmp_path):
 
 
 def test_the_papers_preset_has_no_budget():
-    assert Settings.read({"config": "paper"}) == Settings(budget=None)
+    assert Settings.read({"config": "paper"}) == Settings(budget=None, caution=0)
 
 
 @pytest.mark.parametrize(

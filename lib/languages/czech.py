@@ -4,6 +4,7 @@ import re
 
 from entaug.lib.forms import ACC, DAT, GEN, INS, LOCATIVE
 from entaug.lib.languages.slavic import Slavic, declensions
+from entaug.lib.text.sound import sound
 from entaug.lib.text.words import word_set
 
 _TABLE = """
@@ -43,6 +44,9 @@ i e e i i í i f person,noun 1
 [bdfmnptv] - u u - em ě m noun 0.2
 [lsz] - u u - em e m noun 0.15
 [íý]n|ov|[íé]m|pt - a u - em ě m noun 0.9
+[lnm] - a u - em e m noun 0.05
+[^aeiouy] e u u e em u m noun 0.1
+moř|pol e e i e em i n noun 5
 [cčjřšžl] - e i - em i m noun 0.25
 [cčjřšžl] - e i - í i f noun 0.2
 . ec ce ci ec cem ci m noun 0.8
@@ -115,9 +119,19 @@ class Czech(Slavic):
         """Trumpův and Obamova are adjectives, and so is a lone Německá."""
         if " " not in form and re.search("[cs]k(?:ý|ého|ých|ém)$", form) and translation[-1] not in "yiý":
             return True
+        if re.search(r" [a-zá-ž]+(?:ých|ého|ální\w*)$", form):
+            return True  # Its noun is missing.
         is_possessive = _POSSESSIVE.search(form) and not re.search("o[vw][aoeá]?$|off$", translation)
         # The last is the accusative of a woman's name as well.
         return bool(is_possessive) and not form.endswith(("ovi", "ovou"))
+
+    def looks_oblique(self, name: str, translation: str) -> bool:
+        ends = {sound(word)[-1:] for word in translation.split()}
+        return any(
+            re.search("[a-zá-ž](?:[uiě]|em)$", word) and sound(word)[-1] not in ends
+            for word in name.split()[:2]
+            if word.istitle()
+        )
 
     def tense_gender(self, word: str) -> str:
         found = _PAST.fullmatch(word)

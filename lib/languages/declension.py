@@ -22,6 +22,7 @@ _NOISE = 0.004  # The chance of a mention that the paradigm cannot explain.
 _OTHER_GENDER = 0.05  # The chance that the other side's pronouns mislead.
 _COGNATE = 0.6  # Names that sound this much alike are one name, spelt twice.
 _PER_LETTER = 1.5  # In nats: what a base form loses for each letter by which it differs from its cognate.
+_LOOKS_OBLIQUE = 4
 _MAX_WORDS, _MAX_BASES = 6, 60
 
 
@@ -56,6 +57,10 @@ class Declining(Language):
         """Whether a word is made from the name, and is no form of it."""
         return False
 
+    def looks_oblique(self, name: str, translation: str) -> bool:
+        """Whether it has an ending that few base forms have."""
+        return False
+
     def forms(self, name: str) -> tuple[str, ...]:
         found = dict.fromkeys(form for paradigm in _paradigms(self, name) for form in paradigm.forms)
         return tuple(form for form in found if form and form != name)
@@ -73,6 +78,7 @@ class Declining(Language):
         def merit(base: str) -> float:
             logs = [math.log(one.prior) + self._evidence(one, seen) for one in _paradigms(self, base)]
             total = max(logs) + math.log(sum(math.exp(log - max(logs)) for log in logs))
+            total -= _LOOKS_OBLIQUE * self.looks_oblique(base, translation)
             return total - _PER_LETTER * distance(base, translation) * is_cognate
 
         base = max(sorted({base for form in commonest for base in self._bases(form)}), key=merit)
@@ -91,7 +97,11 @@ class Declining(Language):
         keys, total = list(map(form_key, paradigm.forms)), 0.0
         for (form, use), n in seen.items():
             key = form_key(form)
-            chance = sum(p for p, own in zip(self.chances(use, paradigm), keys, strict=False) if own == key)
+            # The best case, not the sum: a name that never changes must not win just by fitting everywhere.
+            chance = max(
+                (p for p, own in zip(self.chances(use, paradigm), keys, strict=False) if own == key),
+                default=0,
+            )
             total += (1 + math.log(n)) * math.log(chance + _NOISE)
         return total
 

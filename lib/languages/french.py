@@ -14,6 +14,7 @@ from entaug.lib.text.words import word_set
 _ELIDED = {"d'": "de", "qu'": "que", "lorsqu'": "lorsque", "puisqu'": "puisque", "quoiqu'": "quoique"}
 # Where the corpus has not shown a place after "in", its article tells.
 _USUAL_LOCATIVE = {"none": "à", "le": "à+le", "les": "à+les", "la": "en", "l'": "en"}
+_VERB = re.compile(r"(?:[^ie]er|(?<!m)(?<!contin)ent|[^t]é|ait|ir|ndre|era|ront|ant|[^i]té)$")
 
 
 class French(Romance):
@@ -97,6 +98,9 @@ class French(Romance):
         if name.tag == LOC and article == "l'" and name.text.endswith("e") and " " not in name.text:
             return "la"
         return name.text
+
+    def is_verb(self, word: str) -> bool:
+        return bool(_VERB.search(word))
 
     def repair(self, word: str, article: str, old: Name, new: Name) -> str | Pass:
         theirs = article_of(new)

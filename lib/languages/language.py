@@ -53,6 +53,7 @@ class Language:
     organization_words = word_set("")
     locatives = word_set("")
     speech_verbs = word_set("")
+    capitalizes_each_word = True  # Of a name. If not, its last word may be in lower case.
     knows_grammar = True
     inflects = False  # Whether a name may have several forms.
     inflects_for_gender = False

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import ClassVar, NamedTuple
 
-from entaug.lib.entries import PER, TERM, WORK
+from entaug.lib.entries import LOC, PER, TERM, WORK
 from entaug.lib.languages.language import APOSTROPHE, Language, opens_sentence
 from entaug.lib.languages.nouns import Nouns
 from entaug.lib.languages.slots import MIXED, Edit, Name, Pass, Slot
@@ -93,7 +93,7 @@ class Romance(Language):
         return not word or word in self.prepositions
 
     def slot(self, text: str, start: int, end: int, old: Name) -> Slot | Pass:
-        lead = self.lead(text, start)
+        lead, is_object = self.lead(text, start), False
         if reason := self.longer_name(text, start, end):
             return reason
         if lead.article and text[start - 3 : start].strip().istitle() and not opens_sentence(text, start - 3):
@@ -108,6 +108,8 @@ class Romance(Language):
                 "",
                 lead.article,
             )
+        elif lead.word and old.tag == LOC and self.is_verb(lead.word):
+            lead, is_object = Lead(start, "", ""), True
         elif lead.word:
             return Pass.MODIFIER  # "Le groupe Renault", "un Paris".
         following = _AFTER.match(text, end)
@@ -119,7 +121,7 @@ class Romance(Language):
             kind=f"{lead.word}|{lead.article}",
             lead=text[lead.start : start],
             opens=opens_sentence(text, lead.start),
-            agrees=lead.word not in self.prepositions or not free,
+            agrees=not (is_object or lead.word in self.prepositions) or not free,
             tokenized=bool(re.search(rf"\w{APOSTROPHE} \w| \.$", text)),
         )
 
@@ -145,6 +147,10 @@ class Romance(Language):
         if isinstance(words, Pass):
             return words
         return Edit(slot.start, slot.end, _as_written(words, slot) + new.text)
+
+    def is_verb(self, word: str) -> bool:
+        """By an ending that few nouns have. A place after it is its object."""
+        return False
 
     def agreement(self, name: Name) -> str:
         """Names of one class take the same participles, adjectives and verbs."""

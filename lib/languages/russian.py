@@ -7,7 +7,7 @@ from os.path import commonprefix
 from typing import Any
 
 from entaug.lib.forms import ACC, DAT, GEN, INS, LOCATIVE
-from entaug.lib.languages.slavic import NOUN, PERSON, Slavic, Word, declensions
+from entaug.lib.languages.slavic import NOUN, PERSON, DeclinedWord, Slavic, declensions
 from entaug.lib.text.words import word_set
 
 _TABLE = """
@@ -109,7 +109,7 @@ class Russian(Slavic):
     masculine = word_set("он")
     refers_back = re.compile(r"\b(?:он[аои]?|н?его|н?е[её]|н?ему|н?ей|н?их|н?ими?|н[её]м|сам[аои]?)\b")
 
-    def known_words(self, word: str) -> Iterator[Word]:
+    def known_words(self, word: str) -> Iterator[DeclinedWord]:
         if word.isupper():
             parses = [parse for parse in _parses(word.lower()) if {"Fixd", "nomn"} in parse.tag]
         else:
@@ -124,7 +124,9 @@ class Russian(Slavic):
             if gender and all(inflected) and (is_person or tag.animacy == "inan"):
                 forms = (word, *(_spelt_like(one.word, word) for one in inflected))
                 prior = 10 if "Name" in tag or "Geox" in tag else 0.3 if gender == "pl" else 2
-                yield Word(forms, gender, PERSON if is_person else NOUN, 1 if "Surn" in tag else prior)
+                yield DeclinedWord(
+                    forms, gender, PERSON if is_person else NOUN, 1 if "Surn" in tag else prior
+                )
 
     def word_bases(self, word: str) -> Iterable[str]:
         nouns = (parse.inflect({"nomn"}) for parse in _parses(word.lower()) if "NOUN" in parse.tag)

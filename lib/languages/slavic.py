@@ -19,14 +19,14 @@ _MAX_WORDS, _MAX_PARADIGMS = 6, 24
 _FOREIGN_WORD = 0.25  # The chance that a word beside a name's head stays as it is: New in New York.
 # How often each case stands with no preposition, and as the subject of the verb beside it.
 _OF_A_THING, _OF_A_PERSON = (0.42, 0.42, 0.04, 0.06, 0.03, 0.03), (0.65, 0.2, 0.04, 0.06, 0.04, 0.01)
-_OF_AN_OWNER, _OF_A_SUBJECT = (0.1, 0.8, 0.03, 0.03, 0.02, 0.02), (0.96, 0.005, 0.015, 0.015, 0.005, 0)
+_OF_AN_OWNER, _OF_A_SUBJECT = (0.25, 0.65, 0.03, 0.03, 0.02, 0.02), (0.96, 0.005, 0.015, 0.015, 0.005, 0)
 _WORD_BEFORE = re.compile(r"(?<![\w-])(\w+) $")
 _WORD_AFTER = re.compile(r" (\w+)(?: (\w+))?")
 _OPENING, _CLOSING = '«„"“', '»“"”'
 _CASE_OF_ROLE = {"of": GEN, "'s": GEN, "in": LOCATIVE, "to": ACC, "into": ACC}
 
 
-class Word(NamedTuple):
+class DeclinedWord(NamedTuple):
     forms: tuple[str, ...]
     gender: str
     part: str  # PERSON, NOUN or ADJECTIVE.
@@ -58,6 +58,7 @@ def declensions(table: str) -> list[Declension]:
 
 class Slavic(Declining):
     inflects_for_gender = True
+    capitalizes_each_word = False
     table: ClassVar[list[Declension]]
     governs: ClassVar[dict[str, tuple[str, ...]]]  # Each preposition's cases.
     short: ClassVar[dict[str, str]]  # The plain form of a preposition that has a longer one.
@@ -80,7 +81,7 @@ class Slavic(Declining):
         """Whether a word beside a name may be its adjective or participle."""
         raise NotImplementedError
 
-    def known_words(self, word: str) -> Iterable[Word]:
+    def known_words(self, word: str) -> Iterable[DeclinedWord]:
         """From a lexicon."""
         return ()
 
@@ -123,7 +124,7 @@ class Slavic(Declining):
     def _is_adjective(self, word: str) -> bool:
         return any(one.part == ADJECTIVE for one in _words(self, word))
 
-    def _options(self, word: str, part: str, gender: str) -> list[Word]:
+    def _options(self, word: str, part: str, gender: str) -> list[DeclinedWord]:
         return [one for one in _words(self, word) if one.part == part and one.gender == gender]
 
     def word_bases(self, word: str) -> Iterable[str]:
@@ -252,7 +253,7 @@ class Slavic(Declining):
 
 
 @lru_cache(1 << 15)
-def _words(language: Slavic, word: str) -> list[Word]:
+def _words(language: Slavic, word: str) -> list[DeclinedWord]:
     """The likeliest first. Where a lexicon knows the word, the table's guesses count for less."""
     known = list(language.known_words(word))
     found = list(known)
@@ -262,15 +263,17 @@ def _words(language: Slavic, word: str) -> list[Word]:
             forms = tuple(stem + ending for ending in endings)
             for gender, part in product(genders, parts):
                 doubt = 0.1 if any(one.part == part == NOUN for one in known) else 1
-                found.append(Word(forms, gender, part, prior * doubt))
+                found.append(DeclinedWord(forms, gender, part, prior * doubt))
     return sorted(found, key=lambda one: -one.prior)
 
 
-def _fixed(word: str, gender: str, prior: float) -> Word:
-    return Word((word,) * len(CASES), gender, NOUN, prior)
+def _fixed(word: str, gender: str, prior: float) -> DeclinedWord:
+    return DeclinedWord((word,) * len(CASES), gender, NOUN, prior)
 
 
-def _joined(options: list[list[Word]], gender: str, is_person: bool, share: float) -> Iterator[Paradigm]:
+def _joined(
+    options: list[list[DeclinedWord]], gender: str, is_person: bool, share: float
+) -> Iterator[Paradigm]:
     for words in product(*options):
         forms = tuple(map(" ".join, zip(*(word.forms for word in words), strict=True)))
         yield Paradigm(forms, gender, is_person, share * math.prod(word.prior for word in words))

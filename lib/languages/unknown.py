@@ -64,10 +64,13 @@ class Unknown(Language):
         for (form, use), n in sorted(seen.items()):
             counts[form] += n * (5 if use.endswith("/subject") else 1)
         commonest = counts.most_common(1)[0][0]
+        built = {form for form in counts if form.startswith(translation)}
+        if commonest in built and (len(built) > 1 or commonest == translation):
+            return translation, built | {
+                form for form in counts if form.startswith(self.stem(translation) or translation)
+            }
         stem = self.stem(min((form for form in counts if commonest.startswith(form)), key=len))
         forms = {form for form in counts if form == commonest or (stem and form.startswith(stem))}
-        if translation in forms or sum(form.startswith(translation) for form in forms) > 1:
-            return translation, forms
         longer = {form: sum(other.startswith(form) for other in forms) for form in forms}
         return min(forms, key=lambda f: (-longer[f], -counts[f], distance(f, translation), f)), forms
 

@@ -54,10 +54,16 @@ def _inflected(name: str, listed: tuple[str, ...], language: Language) -> tuple[
     return commonprefix(found), tuple(found)
 
 
-def trace(name: str, language: Language) -> str:
-    """The letters that any form of a name leaves in a sentence. Empty if they are too few to tell."""
-    start = language.stem(plain(name)) or _inflected(name, (), language)[0]
-    return start if language.inflects and len(start) > 2 else ""
+@lru_cache(1 << 15)
+def traces(name: str, language: Language) -> tuple[str, ...]:
+    """The strings of which any mention of a name leaves one in a sentence, whatever its form."""
+    if not language.inflects:
+        return spellings(name, language)
+    start, forms = _inflected(name, (), language)
+    start = language.stem(plain(name)) or start
+    if len(start) > 3:
+        return (start,)
+    return tuple(form for form in forms if not any(form != other and other in form for other in forms))
 
 
 def listed_forms(

@@ -22,7 +22,7 @@ SCHEMA = pa.schema([("name", pa.string()), ("pair", pa.int64()), ("line", pa.int
 _UPPER = "".join(c for c in map(chr, range(0x2000)) if c.isupper())
 _WORD = rf"(?:(?:[A-Z]\.){{2,}}|(?:St|[A-Z])\.(?= [A-Z])|(?:[ae]l-)?[{_UPPER}]\w*(?:[-&]\w+|(?<=O)['’]\w+)*)"
 _POSSESSIVE = r" ?(?:['’]|&apos;)s"
-_MAX_PARTS = 4
+_MAX_PARTS, _COPIES = 4, 3
 _REMEMBERED_RUNS = 200_000
 
 
@@ -100,13 +100,10 @@ def _finder(language: Language) -> tuple[Callable[[str], list[str]], Callable[[s
 
 
 def _key(source: str, target: str) -> int:
-    """Pairs that differ in their numbers alone, as a template's do, are one piece of evidence."""
-    return (
-        xxhash.xxh3_64_intdigest(
-            f"{source}\n{target}".encode(errors="replace").translate(None, b"0123456789")
-        )
-        >> 1
-    )
+    """Pairs that differ in their numbers alone, as a template's do, share a few keys. So they fill no sample."""
+    pair = f"{source}\n{target}".encode()
+    copy = xxhash.xxh3_64_intdigest(pair) % _COPIES
+    return xxhash.xxh3_64_intdigest(pair.translate(None, b"0123456789"), copy) >> 1
 
 
 def find_candidates(pairs: Iterable[tuple[int, str, str]], language: Language, side: int) -> pa.Table:

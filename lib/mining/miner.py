@@ -144,7 +144,9 @@ class Miner:
     def _is_kept(self, one: _Candidate, translation: Translation) -> bool:
         if translation.share * one.seen < _BENEFIT_OF_DOUBT * self.min_count:
             self.dropped["too_few_mentions"] += 1
-        elif covers_a_part(one.name, translation.text, self._anchor, self._other):
+        elif covers_a_part(one.name, translation.text, self._anchor, self._other) or _goes_on(
+            one.name, translation, self._anchor
+        ):
             self.dropped["not_a_whole_name"] += 1
         else:
             return True
@@ -242,6 +244,18 @@ def _further(
         for new in with_parts
         if not overlaps(new.text, own) and (not is_translated or any(pair in alone for pair in new.pairs))
     ]
+
+
+def _goes_on(name: str, translation: Translation, language: Language) -> bool:
+    """A foreign name may go on in lower case, and then does so on both sides: Česká spořitelna."""
+    follows = re.compile(rf"{re.escape(name)} (\w{{3,}})").search
+    words = Counter(
+        found[1]
+        for pair in translation.pairs
+        if (found := follows(pair.anchor)) and found[1][:4] in pair.other
+    )
+    count = max((n for word, n in words.items() if not language.is_function_word(word)), default=0)
+    return count >= max(3, 0.7 * len(translation.pairs))
 
 
 def _is_dateline(name: str, sample: list[AlignedPair]) -> bool:

@@ -167,7 +167,7 @@ def _strings(reading: _Reading, language: Language) -> Iterator[tuple[str, float
             overlap = min(end + 1, last) - max(start, first)
             if overlap > 0 and 0 <= end - start < _MAX_TOKENS:
                 text = pair.other[spans[start][0] : spans[end][1]]
-                if re.search(r"\w\.\w$", text) and pair.other[spans[end][1] :].startswith("."):
+                if re.search(r"\w\.(?:\w| ?[A-Z]{2})$", text) and pair.other[spans[end][1] :].startswith("."):
                     text += "."
                 in_a_compound = language.spaced and pair.other.startswith("-", spans[end][1])
                 yield text, overlap / (max(end + 1, last) - min(start, first)) * (0.6 if in_a_compound else 1)
@@ -193,7 +193,14 @@ def _best_string(name: str, readings: Sequence[_Reading], language: Language) ->
         if best in text and len(supporters[text]) >= enough and not language.is_described(text)
     ]
     if language.cased:
-        longer = [text for text in longer if text[0].isupper() and text.split()[-1][0].isupper()]
+        # A translated name may end in lower case where it has lacked a word so far: Černé moře.
+        is_short = not language.capitalizes_each_word and best.count(" ") < name.count(" ")
+        longer = [
+            text
+            for text in longer
+            if text[0].isupper()
+            and (text.split()[-1][0].isupper() or (is_short and text.count(" ") <= name.count(" ")))
+        ]
     # Unless it makes a name that sounded right sound worse: that is a noun which goes with it.
     sound = {text: alike(name, next(iter(supporters[text].values())), language) for text in (best, *longer)}
     best = max((text for text in longer if _keeps_sound(sound[best], sound[text])), key=len, default=best)

@@ -35,6 +35,7 @@ def swapped(code, host, old, old_tag, source, target, tag, english="We spoke of 
             "target": [old, target],
             "tag": [old_tag, tag],
             "usage": [json.dumps(votes), "[{}, {}]"],
+            "forms": ["", ""],
         }
     )
     nouns = [nouns_of(languages[0], [], []), nouns_of(languages[1], CORPUS[code], [target])]
@@ -66,7 +67,7 @@ def swapped(code, host, old, old_tag, source, target, tag, english="We spoke of 
         ("de", "Er fährt nach Nokia.", "LOC", "Salz-Kloster", "Landmark", None),
         ("de", "Er wohnt in Nokia.", "LOC", "Salzstadt", "City", "Er wohnt in Salzstadt."),
         ("de", "Er wohnt in Nokia.", "LOC", "Abtei Salz", "Landmark", "Er wohnt in der Abtei Salz."),
-        ("de", "Er wohnt in Nokia.", "LOC", "Blaue Moschee", "Landmark", None),
+        ("de", "Er wohnt in Nokia.", "LOC", "Blaue Moschee", "Landmark", "Er wohnt in der Blauen Moschee."),
         ("de", "Nokia ist alt.", "LOC", "Blaue Moschee", "Landmark", "Die Blaue Moschee ist alt."),
         ("fr", "On parle de Nokia.", "ORG", "Fugue nº 2", "Music", "On parle de la Fugue nº 2."),
         ("de", "Er mag die Nokia.", "ORG", "Kalter Regen", "Movie", None),

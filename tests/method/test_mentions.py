@@ -67,7 +67,7 @@ def test_a_vowel_sign_continues_a_word():
         ("en", "So we flew to Peru today", "Peru", 1, "to \n today"),
         ("zh", "昨天我们一起访问秘鲁并且举行会谈。", "秘鲁", 3, "我们 一起 访问 \n 并且 举行会谈 。"),
         ("zh", "甲 乙 丙 丁 秘鲁 戊 己 庚 辛", "秘鲁", 3, "乙 丙 丁 \n 戊 己 庚"),
-        ("ja", "私はペルーに行きたい", "ペルー", 3, "私 は \n に 行 き"),
+        ("ja", "私はペルーに行きたい", "ペルー", 3, "私 は \n に 行き たい"),
     ],
 )
 def test_a_context_is_the_tokens_on_both_sides(code, text, name, window, expected):

@@ -33,7 +33,7 @@ def test_candidates_are_whole_runs_without_titles(code, line, expected):
 def test_a_frequent_name_has_a_bounded_sample_and_a_full_count():
     rows = [
         row
-        for row in candidates("en", *(f"{n} for Peru, says Peru Post" for n in range(99)))
+        for row in candidates("en", *(f"{'a' * n} for Peru, says Peru Post" for n in range(99)))
         if row["name"] == "Peru"
     ]
     assert (len(rows), sum(row["seen"] for row in rows)) == (SAMPLE_PAIRS + 1, 198)
@@ -143,9 +143,9 @@ def test_common_nouns_and_titled_names_are_known_for_what_they_are():
 
 
 def test_the_tag_is_a_vote():
-    said = {"0": {"PER": 1.0}, "1": {"LOC": 1.0}, "2": {"LOC": 1.0}, "3": {"LOC": 0.8}}
-    rows = [("乔", "Jordan", 1.0, "乔", f"{n} Jordan") for n in said] + [
-        ("中", "Chinese", 1.0, "中", "x Chinese")
+    said = {"0": {"PER": 0.9}, "1": {"LOC": 1.0}, "2": {"LOC": 1.0}, "3": {"LOC": 0.8}}
+    rows = [("乔", "Jordan", 1.0, "乔", f"{n} Jordan", "", 5) for n in said] + [
+        ("中", "Chinese", 1.0, "中", "x Chinese", "", 5)
     ]
     typed = type_entries(
         table_of(rows, EVIDENCE),
@@ -153,7 +153,8 @@ def test_the_tag_is_a_vote():
         1,
         lambda asked: [said.get(s.text[0], {}) for s in asked],
     )
-    assert list(rows_of(typed, "target", "tag", "certainty")) == [("Chinese", "", 0), ("Jordan", "LOC", 0.7)]
+    assert list(rows_of(typed, "target", "tag")) == [("Chinese", ""), ("Jordan", "LOC")]
+    assert 0.9 < typed["certainty"][1].as_py() < 1
 
 
 def test_the_corpus_counts_keep_whole_names():

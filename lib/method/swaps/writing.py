@@ -9,7 +9,7 @@ from rapidfuzz.distance import Prefix
 
 from entaug.lib.languages.language import Language, Span
 from entaug.lib.languages.slots import Edit, Name
-from entaug.lib.method.mentions import spellings, trace
+from entaug.lib.method.mentions import traces
 from entaug.lib.text.marks import NAME_DOT
 from entaug.lib.text.style import Style
 from entaug.lib.text.view import View, folded
@@ -60,15 +60,11 @@ class StoredSide:
 
     def holds(self, name: str) -> bool:
         """In any spelling or form, and as a part of a word too."""
-        return any(map(self._searchable.__contains__, self._traces(name)))
-
-    def _traces(self, name: str) -> tuple[str, ...]:
-        start = self._language.inflects and trace(name, self._language)
-        return (start,) if start else spellings(name, self._language)
+        return any(map(self._searchable.__contains__, traces(name, self._language)))
 
     def times(self, name: str) -> int:
         """How often it holds a name. An attribute counts too, since a swap would leave it as it is."""
-        found = sum(map(self._searchable.count, self._traces(name)))
+        found = sum(map(self._searchable.count, traces(name, self._language)))
         for tags in self.view.markup:
             found += self.view.raw.count(name, *tags)
         return found

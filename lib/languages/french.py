@@ -1,5 +1,6 @@
 """French: elision, the gender of places, and their prepositions (en France, au Japon, d'Italie)."""
 
+import re
 import unicodedata
 from collections.abc import Mapping
 from typing import ClassVar

@@ -22,12 +22,13 @@ _REACH = 6
 
 
 @cache
-def _sudachi() -> Any:
+def _sudachi(mode: str = "A") -> Any:
+    """Mode A gives the shortest words, and C the longest that the dictionary has."""
     import sudachipy  # Loads its dictionary, which other languages need not wait for.
 
     dictionary = sudachipy.Dictionary()
     # The method was renamed after 0.6.
-    return (getattr(dictionary, "tokenizer", None) or dictionary.create)(sudachipy.SplitMode.A)
+    return (getattr(dictionary, "tokenizer", None) or dictionary.create)(getattr(sudachipy.SplitMode, mode))
 
 
 def _cut(text: str) -> list[Span]:
@@ -51,11 +52,12 @@ def _edges(near: str) -> frozenset[int]:
 @lru_cache(1 << 16)
 def _analysis(text: str) -> tuple[tuple[tuple[str, ...], str], ...]:
     """Each word's part of speech and reading."""
-    return tuple((word.part_of_speech(), word.reading_form()) for word in _sudachi().tokenize(text[:500]))
+    return tuple((word.part_of_speech(), word.reading_form()) for word in _sudachi("C").tokenize(text[:500]))
 
 
 class Japanese(Unspaced):
     english_name = "Japanese"
+    lends_its_nouns = True
     feminine = word_set("彼女 夫人")
     masculine = word_set("彼")
     titles = word_set("さん 様 大統領 首相 選手 監督 教授 議員 容疑者")

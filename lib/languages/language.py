@@ -25,7 +25,7 @@ _OWNER = re.compile(rf"\w+{APOSTROPHE}s?")
 _ELIDED_DE = re.compile(rf"^d{APOSTROPHE} ?")
 # Only a full stop or a comma tells: French has a space before its other marks.
 _SPLIT_STOP, _JOINED_STOP = re.compile(r" (?:\.[ \"'»”)]*$|, |['’]s\b)"), re.compile(r"\w\w[.?!]$|\w, ")
-_INITIAL = re.compile(r"(\w|St|(?:\w\.)+\w)\.")
+_INITIAL = re.compile(r"(\w|[SM]t|(?:\w\.)+\w)\.")
 
 
 @dataclass(frozen=True)
@@ -54,6 +54,7 @@ class Language:
     locatives = word_set("")
     speech_verbs = word_set("")
     capitalizes_each_word = True  # Of a name. If not, its last word may be in lower case.
+    lends_its_nouns = False  # Whether translators spell out its common nouns, with a capital: Ikebana.
     knows_grammar = True
     inflects = False  # Whether a name may have several forms.
     inflects_for_gender = False

@@ -20,7 +20,9 @@ MAX_SENTENCE_LENGTH = 1000  # In characters. Aligning costs the product of the t
 SCHEMA = pa.schema([("name", pa.string()), ("pair", pa.int64()), ("line", pa.int64()), ("seen", pa.int64())])
 
 _UPPER = "".join(c for c in map(chr, range(0x2000)) if c.isupper())
-_WORD = rf"(?:(?:[A-Z]\.){{2,}}|(?:St|[A-Z])\.(?= [A-Z])|(?:[ae]l-)?[{_UPPER}]\w*(?:[-&]\w+|(?<=O)['’]\w+)*)"
+_WORD = (
+    rf"(?:(?:[A-Z]\.){{2,}}|(?:[SM]t|[A-Z])\.(?= [A-Z])|(?:[ae]l-)?[{_UPPER}]\w*(?:[-&]\w+|(?<=O)['’]\w+)*)"
+)
 _POSSESSIVE = r" ?(?:['’]|&apos;)s"
 _MAX_PARTS, _COPIES = 4, 3
 _REMEMBERED_RUNS = 200_000

@@ -16,7 +16,7 @@ from entaug.lib.method.mentions import NameFinder, inflecting_side, places
 from entaug.lib.mining.candidates import SAMPLE_PAIRS
 from entaug.lib.mining.certainty import Signs, of_translation
 from entaug.lib.mining.pairs import AlignedPair, align, with_given_links
-from entaug.lib.mining.sounds import alike, covers_a_part
+from entaug.lib.mining.sounds import SAME, alike, covers_a_part
 from entaug.lib.mining.tagging import EVIDENCE, MAX_VOTES
 from entaug.lib.mining.translations import (
     Translation,
@@ -141,9 +141,20 @@ class Miner:
     def _to_align(self, one: _Candidate) -> list[AlignedPair]:
         return one.sample if len(one.alone) >= min(2, self.min_count) or not self._other.cased else []
 
+    def _is_a_loan(self, one: _Candidate, translation: str) -> bool:
+        other = self._other
+        if not other.lends_its_nouns or other.tag_of_name(translation):
+            return False
+        is_spelt_out = alike(one.name, translation, other) >= SAME and not translation.isascii()
+        return is_spelt_out and (
+            other.is_common_noun(translation) or (one.also_a_word and not one.name.isupper())
+        )
+
     def _is_kept(self, one: _Candidate, translation: Translation) -> bool:
         if translation.share * one.seen < _BENEFIT_OF_DOUBT * self.min_count:
             self.dropped["too_few_mentions"] += 1
+        elif self._is_a_loan(one, translation.text):
+            self.dropped["common_word"] += 1
         elif covers_a_part(one.name, translation.text, self._anchor, self._other) or _goes_on(
             one.name, translation, self._anchor
         ):

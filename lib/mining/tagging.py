@@ -1,5 +1,6 @@
 """Typing entries: a tagger reads a few of each entry's sentences, and they vote."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -15,6 +16,7 @@ from entaug.lib.rows import rows_of, table_of
 MAX_VOTES = 4
 _SURE_OF_ONE, _SURE = 0.995, 0.9  # Past these, no more sentences are read.
 _WORDS_AROUND = 4
+_SURNAME = re.compile("(?:[^AEIOUa-z]{0,3}[AEIOU]){2,}[A-Z]?")  # It has syllables, as few acronyms do.
 
 # Some sentence pairs of each entry.
 EVIDENCE = pa.schema(
@@ -67,6 +69,8 @@ def type_entries(
     rows = []
     for (source, target, certainty), cast in votes.items():
         mean = _mean(cast)
+        if certainty < 1 and _takes_an_article(snippets[source, target, certainty], languages[side]):
+            mean[PER] = 0
         tag = max((PER, LOC, ORG), key=mean.__getitem__)
         rows.append(
             (
@@ -86,8 +90,24 @@ def _snippets(name: str, translation: str, sentence: str, language: Language) ->
         before = " ".join(sentence[:start].split(" ")[-_WORDS_AROUND - 1 :])[-100:]
         after = " ".join(sentence[end:].split(" ")[: _WORDS_AROUND + 1])[:100]
         yield Snippet(
-            before + sentence[start:end] + after, len(before), len(before) + end - start, translation
+            before + _as_usual(sentence[start:end]) + after,
+            len(before),
+            len(before) + end - start,
+            translation,
         )
+
+
+def _as_usual(name: str) -> str:
+    """A tagger takes a surname in capitals for a company: Hideyoshi TOYOTOMI."""
+    if name.isupper() or not name.isascii():
+        return name
+    return " ".join(word.title() if _SURNAME.fullmatch(word) else word for word in name.split(" "))
+
+
+def _takes_an_article(snippets: list[Snippet], language: Language) -> bool:
+    """Then it is a thing, which the tagger took for a person since it did not know the word."""
+    count = sum("article:the" in (cues := language.cues(*one[:3])) or "lead:a" in cues for one in snippets)
+    return count >= max(2, len(snippets) / 3)
 
 
 def _mean(votes: list[dict[str, float]]) -> dict[str, float]:

@@ -62,8 +62,7 @@ def scan_block(cache_folder: Location, search: Search, earlier: Search | None, b
     survey = scanner.survey(pairs)
     before = cache.find(MENTIONS, earlier.key(block)) if earlier else None
     if before and earlier:
-        touches = _changed_names(search, earlier).touches
-        again = [pair for pair in pairs if touches(pair[1])]
+        again = [pairs[at] for at in _changed_names(search, earlier).touched([pair[1] for pair in pairs])]
         old = before.read()
         kept = old.filter(~np.isin(old["line"].to_numpy(), [line for line, _, _ in again]))
         mentions = pa.concat_tables([kept, scanner.scan(again, survey)]).sort_by("line") if again else kept

@@ -32,7 +32,7 @@ from entaug.udfs.mining import CANDIDATES, LOCATED
 from entaug.udfs.parts import Parts
 
 # Groups depend on the data alone, never on the cluster, since an aligner learns from its whole group.
-_PAIRS_PER_GROUP = 100_000
+_PAIRS_PER_GROUP = 150_000
 _BLOCKS_PER_MERGE = 12  # Merged in one task first, which spares the shuffle most rows.
 
 
@@ -153,8 +153,9 @@ def _align(work: Workspace, corpus: Corpus, sample: Stage, how: Mining) -> Stage
     key = stage_key(sample.key, langs, how.min_count, by)
 
     def compute(folder: Location) -> tuple[list[Location], Any]:
-        groups = max(
-            _groups(sample.facts, _PAIRS_PER_GROUP), min(_groups(sample.facts, 2 * PAIRS_PER_ALIGNMENT), 2)
+        # Past one aligner's fill, an even number, which keeps two cores busy.
+        groups = (
+            2 * _groups(sample.facts, 2 * _PAIRS_PER_GROUP) if sample.facts > 1.5 * PAIRS_PER_ALIGNMENT else 1
         )
         aligner = how.aligner and work.shipped(how.aligner)
         task = partial(mining.align_group, Parts(folder, key), langs, side, how.min_count, aligner)

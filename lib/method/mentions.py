@@ -15,7 +15,7 @@ from entaug.lib.forms import Form, forms_by_side
 from entaug.lib.languages.language import Language, Span
 from entaug.lib.text.addresses import addresses
 from entaug.lib.text.tokens import tokenizations
-from entaug.lib.text.view import View, folded, plain, readable
+from entaug.lib.text.view import View, folded, plain, readable, unusual
 
 RawMatch = tuple[int, int, int]  # The number of a spelling, and its span in searchable text.
 Listed = Mapping[str, tuple[str, ...]]
@@ -186,9 +186,12 @@ class NameFinder:
         self.exact = set(by_spelling) if stems else None
         self._search = ahocorasick_rs.AhoCorasick([*by_spelling, *stems]).find_matches_as_indexes
 
-    def touches(self, text: str) -> bool:
-        """Whether any name stands in the text, as a whole word or not."""
-        return bool(self._search(self._language.searchable(folded(readable(text)))[0]))
+    def touched(self, texts: Sequence[str]) -> list[int]:
+        """The texts in which any name stands, as a whole word or not."""
+        views = list(texts)
+        for at in unusual(views):
+            views[at] = folded(readable(views[at]))
+        return sorted(self.matches_in_views(views))
 
     def matches_in_views(self, texts: Sequence[str]) -> dict[int, list[RawMatch]]:
         """For each text that holds a name. One search of many texts is faster than one of each."""
@@ -263,6 +266,7 @@ class MentionFinder:
                         listed[own] = (*listed.get(own, ()), *(form.text for form in forms))
             known = (*self._translations.get(name, ()), translation)
             self._translations[name] = known if len(known) == 1 else tuple(sorted(known, key=_longest))
+        self._has_one_form = not (target.inflects or self.listed[1])
         self.names = NameFinder(self._translations, source, self.listed[0], by_stem)
         self.matches_in_views = self.names.matches_in_views
 
@@ -286,6 +290,8 @@ class MentionFinder:
         return found
 
     def _places(self, translation: str, sentence: Searched) -> list[Span]:
+        if self._has_one_form:
+            return sentence.places(translation)
         return sentence.places_of_forms(translation, self.listed[1].get(translation, ()), self._by_stem)
 
     def _translated(self, names: list[tuple[str, int, int]], sentence: Searched) -> list[Occurrence]:

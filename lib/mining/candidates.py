@@ -12,7 +12,7 @@ import xxhash
 
 from entaug.lib.errors import EntaugError
 from entaug.lib.languages.language import Language
-from entaug.lib.text.view import readable
+from entaug.lib.text.view import readable, unusual
 
 SAMPLE_PAIRS = 24
 NO_PAIR = -1
@@ -111,9 +111,13 @@ def _key(source: str, target: str) -> int:
 def find_candidates(pairs: Iterable[tuple[int, str, str]], language: Language, side: int) -> pa.Table:
     runs_in, names_in = _finder(language)
     lines, hashes, runs = [], [], []
-    for line, source, target in pairs:
+    pairs = list(pairs)
+    texts = [target if side else source for _, source, target in pairs]
+    for at in unusual(texts):
+        texts[at] = readable(texts[at])
+    for (line, source, target), text in zip(pairs, texts, strict=True):
         fits = 0 < len(source) <= MAX_SENTENCE_LENGTH and 0 < len(target) <= MAX_SENTENCE_LENGTH
-        if fits and (own := runs_in(readable(target if side else source))):
+        if fits and (own := runs_in(text)):
             lines += [line] * len(own)
             hashes += [_key(source, target)] * len(own)
             runs += own

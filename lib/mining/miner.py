@@ -42,7 +42,9 @@ SAMPLES = pa.schema(
         ("links", pa.string()),  # The user's own, if any.
     ]
 )
-PAIRS_PER_ALIGNMENT, _LEAST_TO_LEARN_FROM = 25_000, 15_000
+PAIRS_PER_ALIGNMENT, _LEAST_TO_LEARN_FROM = 25_000, 12_000
+_FEW_PAIRS, _SHORT_FRAME = 5000, 15
+_NAMES_AND_NUMBERS = re.compile(r"[A-Z0-9][\w.-]* ?")
 # How often a word is in lower case for each time that it is a name by itself.
 _COMMON_WORD, _ALSO_A_WORD = 1.0, 0.1
 _LEAST_ALONE = 0.15
@@ -113,11 +115,16 @@ class Miner:
         seen, words = dict(rows_of(samples, "name", "seen")), _count_words(some, self._anchor)
         for name, sample in sorted(sample_of.items()):
             in_lower_case = words[name.lower()] / (words[name] + 1) if name.istitle() else 0
-            if in_lower_case > _COMMON_WORD:
+            # A small corpus may be all templates, and has nothing better.
+            varied = _without_copies(sample) if len(pairs) > _FEW_PAIRS else sample
+            if len(varied) < min(self.min_count, len(sample) / 2):
+                self.dropped["too_few_mentions"] += 1
+            elif in_lower_case > _COMMON_WORD:
                 self.dropped["common_word"] += 1
             elif _is_dateline(name, sample):
                 self.dropped["dateline"] += 1
             else:
+                sample = varied
                 alone = [pair for pair in sample if _stands_alone(name, pair, self._anchor)]
                 yield _Candidate(
                     name, seen[name], sample, alone, in_lower_case > _ALSO_A_WORD or name.isupper()
@@ -267,6 +274,13 @@ def _goes_on(name: str, translation: Translation, language: Language) -> bool:
     )
     count = max((n for word, n in words.items() if not language.is_function_word(word)), default=0)
     return count >= max(3, 0.7 * len(translation.pairs))
+
+
+def _without_copies(sample: list[AlignedPair]) -> list[AlignedPair]:
+    """Sentences that differ only in their names and numbers say one thing. Short ones are alike by chance."""
+    frames = (_NAMES_AND_NUMBERS.sub("", pair.anchor) for pair in sample)
+    keys = (frame if len(frame) > _SHORT_FRAME else at for at, frame in enumerate(frames))
+    return list(dict(zip(keys, sample, strict=True)).values())
 
 
 def _is_dateline(name: str, sample: list[AlignedPair]) -> bool:

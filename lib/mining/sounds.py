@@ -40,8 +40,13 @@ def found_by_sound(name: str, sample: Sequence[AlignedPair], other: Language) ->
         runs = _steady_runs(texts[:_MOST_PAIRS])
         best = max(runs, key=lambda run: alike(name, run, other), default="")
         is_found = best and alike(name, best, other) >= _TRANSCRIBED and not _has_a_tail(name, best, other)
-        written = {at: best for at, text in enumerate(texts) if best in text} if is_found else {}
+        written = {at: best for at, text in enumerate(texts) if _has_whole(text, best, other)} if is_found else {}
     return written if len(written) >= _STEADY * len(texts) else {}
+
+
+def _has_whole(text: str, string: str, language: Language) -> bool:
+    start = text.find(string)
+    return start >= 0 and language.is_whole(text, start, start + len(string))
 
 
 def _in_words(name: str, texts: list[str], other: Language) -> dict[int, str]:
@@ -92,7 +97,8 @@ def in_full(name: str, translation: str, pairs: Sequence[AlignedPair], other: La
     around: Counter[str] = Counter()
     for pair in pairs:
         before, _, after = pair.other.partition(translation)
-        around.update({before[-1:] + translation, translation + after[:1], translation + after[:2]})
+        longer = {before[-1:] + translation, translation + after[:1], translation + after[:2]}
+        around.update(one for one in longer if _has_whole(pair.other, one, other))
     least = max(alike(name, translation, other) + 0.08, _TRANSCRIBED + 0.1)
     common = [one for one, n in sorted(around.items()) if n >= max(2, len(pairs) / 4) and one.isalpha()]
     better = [

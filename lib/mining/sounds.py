@@ -40,7 +40,9 @@ def found_by_sound(name: str, sample: Sequence[AlignedPair], other: Language) ->
         runs = _steady_runs(texts[:_MOST_PAIRS])
         best = max(runs, key=lambda run: alike(name, run, other), default="")
         is_found = best and alike(name, best, other) >= _TRANSCRIBED and not _has_a_tail(name, best, other)
-        written = {at: best for at, text in enumerate(texts) if _has_whole(text, best, other)} if is_found else {}
+        written = (
+            {at: best for at, text in enumerate(texts) if _has_whole(text, best, other)} if is_found else {}
+        )
     return written if len(written) >= _STEADY * len(texts) else {}
 
 

@@ -15,7 +15,6 @@ from entaug.lib.rows import rows_of, table_of
 
 MAX_VOTES = 4
 _SURE_OF_ONE, _SURE = 0.995, 0.9  # Past these, no more sentences are read.
-_BY_LEXICON = 2  # What a tag gains where the other language's lexicon has it too.
 _WORDS_AROUND = 4
 _SURNAME = re.compile("(?:[^AEIOUa-z]{0,3}[AEIOU]){2,}[A-Z]?")  # It has syllables, as few acronyms do.
 
@@ -72,8 +71,7 @@ def type_entries(
         mean = _mean(cast)
         if certainty < 1 and _takes_an_article(snippets[source, target, certainty], languages[side]):
             mean[PER] = 0
-        hint = languages[1 - side].tag_of_name(source if side else target)
-        tag = max((PER, LOC, ORG), key=lambda own: mean[own] * (_BY_LEXICON if own == hint else 1))
+        tag = max((PER, LOC, ORG), key=mean.__getitem__)
         rows.append(
             (
                 source,

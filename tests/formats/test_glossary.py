@@ -74,7 +74,7 @@ def test_a_bad_glossary_names_its_cause(tmp_path, content, message):
 
 @given(st.text("=+-@'\",;\\a北", min_size=1, max_size=6), st.text("='\"a", min_size=1, max_size=6))
 def test_entities_tsv_holds_no_formula_and_reads_back(tmp_path_factory, source, target):
-    row = dict.fromkeys(sheet.COLUMNS, 0) | {"source": source, "target": target, "tag": "=X"}
+    row = dict.fromkeys(sheet.COLUMNS, 0) | {"source": source, "target": target, "tag": "=X", "forms": ""}
     data = b"".join(sheet.sheet_bytes(pa.Table.from_pylist([row])))
     assert not any(cell.startswith(tuple('=+-@"')) for cell in data.decode().splitlines()[1].split("\t"))
     assert read(tmp_path_factory.mktemp("sheet"), data).entries[0][:3] == (source, target, "=X")

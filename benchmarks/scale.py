@@ -24,26 +24,6 @@ import psutil
 
 MILLION = 1_000_000
 PLAIN_PAIRS = 200_000
-# With the built-in tagger: a NER model's time is its device's, and is the same for each entry.
-MINE = """
-import json, pathlib, sys
-from entaug.conf.settings import Settings
-from entaug.jobs.runtime import inputs, job, progress, session
-from entaug.jobs.stages import mining, reading
-
-folder, out, until = sys.argv[1:]
-sides = {"source": f"{folder}/corpus.zh", "target": f"{folder}/corpus.en"}
-settings = Settings(**sides, source_lang="zh", target_lang="en", output=out, tagger="builtin")
-progress.show_progress()
-with session.session("") as spark:
-    run = job.Job(spark, inputs.check_inputs(settings))
-    corpus = reading.read_corpus(run.work, run.inputs.reading)
-    with run.work.progress.stage("candidates", "The cheap pass"):
-        counts = {"sampled pairs": mining.sample_candidates(run.work, corpus, run.inputs.mining).facts}
-    if until == "dictionary":
-        counts["entries"] = len(mining.mine(run.work, corpus, run.inputs.mining))  # Finds the sample in the cache.
-pathlib.Path(out, "mined.json").write_text(json.dumps({"stages": run.work.progress.seconds, **counts}))
-"""
 
 
 class Bench:
@@ -111,12 +91,8 @@ class Bench:
             folder / "corpus.zh", folder / "corpus.en", "--dictionary", folder / "dictionary.tsv", *flags
         )
 
-    def mining(self, pairs, until="dictionary"):
-        """The stages that make the dictionary. Those after them are the ones that `given` times."""
-        folder, out = self.corpus(pairs), self.work / "out"
-        shutil.rmtree(out, ignore_errors=True)
-        result = measure([sys.executable, "-c", MINE, folder, out, until])
-        return result | json.loads((out / "mined.json").read_text())
+    def mined(self, pairs):
+        return self.entaug(self.corpus(pairs) / "corpus.zh", self.corpus(pairs) / "corpus.en")
 
     def skewed(self):
         """Every other pair becomes one of the corpus's pairs with its most frequent name, and a new number."""
@@ -155,12 +131,12 @@ class Bench:
         names.write_text("\n".join(known + added) + "\n", encoding="utf-8")
         return self.entaug(folder / "corpus.zh", folder / "corpus.en", "--dictionary", names)
 
-    def refresh(self):
+    def refresh(self, mined=False):
         """40 shards of 100,000 pairs, then two more, then nothing new."""
         folder, shards = self.corpus(4_200_000), self.work / "shards"
         shutil.rmtree(shards, ignore_errors=True)
         shards.mkdir()
-        flags = "--dictionary", folder / "dictionary.tsv", "--shards"
+        flags = ["--shards"] if mined else ["--dictionary", folder / "dictionary.tsv", "--shards"]
         results = {}
         with (folder / "corpus.zh").open("rb") as zh, (folder / "corpus.en").open("rb") as en:
             for name, numbers in (("full", range(40)), ("5% new", range(40, 42)), ("nothing new", ())):
@@ -183,12 +159,12 @@ CASES = {
     "one-core-2m": lambda bench: bench.given(2 * MILLION, "--master", "local[1]"),
     "skewed-2m": Bench.skewed,
     "million-names-2m": Bench.million_names,
-    "mining-2m": lambda bench: bench.mining(2 * MILLION),
+    "mined-2m": lambda bench: bench.mined(2 * MILLION),
     "refresh-4m": Bench.refresh,
+    "mined-refresh-4m": lambda bench: bench.refresh(mined=True),
     "floor-20m": lambda bench: bench.floor(20 * MILLION),
     "given-20m": lambda bench: bench.given(20 * MILLION),
-    "candidates-20m": lambda bench: bench.mining(20 * MILLION, until="candidates"),
-    "mining-20m": lambda bench: bench.mining(20 * MILLION),
+    "mined-20m": lambda bench: bench.mined(20 * MILLION),
 }
 
 

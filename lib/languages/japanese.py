@@ -100,7 +100,12 @@ class Japanese(Unspaced):
 
     def is_common_noun(self, text: str) -> bool:
         parts = [part for part, _ in _analysis(text)]
-        return not text.isascii() and len(parts) == 1 and parts[0][1] != "固有名詞"
+        # Sudachi takes any katakana that it lacks for a common noun.
+        return (
+            not (text.isascii() or _KATAKANA_PAIR.match(text))
+            and len(parts) == 1
+            and parts[0][1] != "固有名詞"
+        )
 
     def is_described(self, text: str) -> bool:
         return text.endswith(tuple(self.titles))

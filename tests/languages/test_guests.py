@@ -59,6 +59,7 @@ def swapped(code, host, old, old_tag, source, target, tag, english="We spoke of 
         ("fr", "On parle de Nokia.", "ORG", "archives de Sel", "", "On parle des archives de Sel."),
         ("fr", "On parle de Nokia.", "PER", "famille Rosa", "Person", "On parle de la famille Rosa."),
         ("fr", "Le ministre Nokia parle.", "PER", "Un soir", "Movie", None),
+        ("fr", "Ils desservent Nokia.", "LOC", "Sel", "City", "Ils desservent Sel."),
         ("es", "Ya hablan de Nokia.", "LOC", "castillo de Sal", "Landmark", "Ya hablan del castillo de Sal."),
         ("de", "Er wohnt in Nokia.", "LOC", "Salz-Kloster", "Landmark", "Er wohnt im Salz-Kloster."),
         ("de", "Sie sind für Nokia.", "ORG", "Salzturm", "Landmark", "Sie sind für den Salzturm."),

@@ -4,6 +4,8 @@ import pytest
 
 from entaug.lib.entries import Entry, to_table
 from entaug.lib.errors import EntaugError
+from entaug.lib.evaluation.lexicon import Lexicon
+from entaug.lib.evaluation.metrics.matching import Matcher, Sentence
 from entaug.lib.forms import Form, forms_by_side, forms_cell
 from entaug.lib.languages import language, unknown_grammars
 from entaug.lib.languages.slots import Pass
@@ -217,3 +219,15 @@ def test_an_unknown_label_is_named():
 def test_only_a_language_with_no_rules_is_warned_of():
     (warning,) = unknown_grammars(["en", "fi", "ru", "ja"])
     assert "grammar of Finnish (fi) is not known" in warning
+
+
+def test_evaluation_accepts_another_form_of_the_name():
+    german = language("de")
+    lexicon = Lexicon([Entry("Chile", "Chile", "LOC")], language("en"), german)
+    reference = Sentence("Die Küste von Chile ist lang.", german)
+    found = lexicon.entities("The coast of Chile is long.", reference)
+    outputs = (Sentence(text, german) for text in ("Chiles Küste ist lang.", "Chilenen sind da."))
+    assert [bool(Matcher(lexicon.names).match(found, reference, one)[0].place) for one in outputs] == [
+        True,
+        False,
+    ]

@@ -1,0 +1,122 @@
+"""What a name's sound, and the rest of the evidence, say about an entry."""
+
+import numpy as np
+import pytest
+
+from entaug.jobs.runtime.progress import how_far
+from entaug.lib.languages import language
+from entaug.lib.method.sizes import Sizing, sizes
+from entaug.lib.mining.candidates import CapitalizedNames
+from entaug.lib.mining.certainty import Signs, of_translation
+from entaug.lib.mining.contexts import Entries
+from entaug.lib.mining.miner import SAMPLES, Miner
+from entaug.lib.mining.sounds import covers_a_part
+from entaug.lib.mining.tagging import EVIDENCE, TYPED
+from entaug.lib.models.rules import RuleTagger
+from entaug.lib.models.taggers import Snippet
+from entaug.lib.rows import rows_of, table_of
+
+EN, ZH, DE = map(language, ("en", "zh", "de"))
+
+
+def mined(code, name, pairs, aligner=lambda pairs: [[] for _ in pairs]):
+    rows = [(0, name, at, at, 20, *pair, "") for at, pair in enumerate(pairs)]
+    evidence = Miner((EN, language(code)), 0, aligner, 5).mine(table_of(rows, SAMPLES))
+    return set(evidence["target"].to_pylist())
+
+
+@pytest.mark.parametrize(
+    ("code", "name", "sentences", "expected"),
+    [
+        (
+            "zh",
+            "Edinaldo",
+            "他问埃迪纳尔多。|埃迪纳尔多来了。|我和埃迪纳尔多谈过。|给埃迪纳尔多写信。",
+            "埃迪纳尔多",
+        ),
+        ("ru", "Tallinn", "Мы в Таллине.|Он из Таллина.|Дорога к Таллину.|Таллин рос.", "Таллин"),
+        ("ja", "Pinellas", "ピネラスに行く。|彼はピネラスで働く。|雨のピネラスだ。", "ピネラス"),
+    ],
+)
+def test_a_name_that_sounds_alike_needs_no_links(code, name, sentences, expected):
+    assert mined(code, name, [(f"see {name} now", text) for text in sentences.split("|")]) == {expected}
+
+
+def test_sound_parts_two_names_whose_links_are_crossed():
+    pairs = [
+        (f"Lopez and Martin {verb}", f"洛佩斯和马丁{own}")
+        for verb, own in (("came", "来到"), ("left", "离开"), ("won", "获胜"))
+    ]
+    assert mined("zh", "Lopez", pairs, lambda pairs: [[(0, 2), (1, 1), (2, 0)] for _ in pairs]) == {"洛佩斯"}
+
+
+@pytest.mark.parametrize(
+    ("name", "translation", "other", "is_part"),
+    [
+        ("Edith Piaf", "Piaf", DE, True),
+        ("Piaf", "Edith Piaf", DE, True),
+        ("Edith Piaf", "Édith Piaf", DE, False),
+        ("Black Sea", "Schwarzes Meer", DE, False),
+        ("Barbara Molina", "莫利纳", ZH, True),
+        ("Indian Ocean", "印度洋", ZH, False),
+    ],
+)
+def test_both_sides_must_cover_the_same_name(name, translation, other, is_part):
+    assert covers_a_part(name, translation, EN, other) == is_part
+
+
+def test_a_title_may_end_a_name():
+    names = CapitalizedNames(EN).names_in
+    assert "Carole King" in names("Carole King").alone
+    assert "Court of Justice" in names("Court of Justice").alone
+    assert "King Olav" not in names("King Olav").alone
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "is_name"),
+    [
+        ("rain in Jian, again", "Jian", True),
+        ("then Adrian said so", "Adrian", True),
+        ("an Italian wine", "Italian", False),
+    ],
+)
+def test_the_builtin_tagger_tells_an_adjective_by_its_place(text, name, is_name):
+    (chances,) = RuleTagger(EN, DE)([Snippet(text, text.index(name), text.index(name) + len(name), name)])
+    assert bool(chances) == is_name
+
+
+def test_each_sign_adds_certainty():
+    weak = Signs(sound=0.2, support=3, sample=6, both_ways=0.3, is_acronym=False)
+    better = (weak._replace(sound=0.9), weak._replace(support=6), weak._replace(both_ways=1))
+    assert all(of_translation(one) > of_translation(weak) + 0.1 for one in better)
+
+
+@pytest.mark.parametrize(("caution", "expected"), [(4, [30, 6]), (0, [30, 100])])
+def test_a_doubtful_entry_cannot_take_the_most_pairs(caution, expected):
+    sizing = Sizing(100, 1, "both", None, caution=caution)
+    found = sizes(
+        np.arange(2), np.array([5, 5]), np.array([0.3, 1]), np.ones(2), sizing, 10, np.array([1, 0.5])
+    )
+    assert found.planned.tolist() == expected
+
+
+def test_the_classifier_learns_the_taggers_answers():
+    frames = {"PER": "then {} said so", "LOC": "it rains in {} today", "": "a {} wine"}
+
+    def entries(names):
+        rows = [
+            (f"{name}{tag}", "x", 0.9, frame.format(f"{name}{tag}"), "x", "", 5)
+            for name in names
+            for tag, frame in frames.items()
+        ]
+        return Entries(table_of(rows, EVIDENCE), (EN, DE), 0)
+
+    known = ["Abo", "Cedu", "Fig", "Holm"]
+    typed = table_of([(f"{name}{tag}", "x", tag, 1.0, "") for name in known for tag in frames], TYPED)
+    found, _ = entries(["Zur"]).typed(entries(known).learn(typed))
+    assert dict(rows_of(found, "source", "tag")) == {f"Zur{tag}": tag for tag in frames}
+
+
+def test_progress_gives_the_work_done_and_the_time_left():
+    assert how_far(3, 12, (4000, "pairs"), 20) == ", 1,000 of 4,000 pairs done, about 3 min left"
+    assert how_far(0, 12, None, 0) == ", 0 of 12 tasks done"

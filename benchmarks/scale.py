@@ -132,14 +132,19 @@ class Bench:
         return self.entaug(folder / "corpus.zh", folder / "corpus.en", "--dictionary", names)
 
     def refresh(self, mined=False):
-        """40 shards of 100,000 pairs, then two more, then nothing new."""
+        """Shards of 100,000 pairs, then 5% more, then nothing new."""
+        old = 20 if mined else 40
         folder, shards = self.corpus(4_200_000), self.work / "shards"
         shutil.rmtree(shards, ignore_errors=True)
         shards.mkdir()
         flags = ["--shards"] if mined else ["--dictionary", folder / "dictionary.tsv", "--shards"]
         results = {}
         with (folder / "corpus.zh").open("rb") as zh, (folder / "corpus.en").open("rb") as en:
-            for name, numbers in (("full", range(40)), ("5% new", range(40, 42)), ("nothing new", ())):
+            for name, numbers in (
+                ("full", range(old)),
+                ("5% new", range(old, old + old // 20)),
+                ("nothing new", ()),
+            ):
                 for number, (lang, file) in itertools.product(numbers, (("zh", zh), ("en", en))):
                     (shards / f"{number:02}.{lang}").write_bytes(b"".join(itertools.islice(file, 100_000)))
                 results[name] = self.entaug(shards / "*.zh", shards / "*.en", *flags, fresh=name == "full")
@@ -161,7 +166,7 @@ CASES = {
     "million-names-2m": Bench.million_names,
     "mined-2m": lambda bench: bench.mined(2 * MILLION),
     "refresh-4m": Bench.refresh,
-    "mined-refresh-4m": lambda bench: bench.refresh(mined=True),
+    "mined-refresh-2m": lambda bench: bench.refresh(mined=True),
     "floor-20m": lambda bench: bench.floor(20 * MILLION),
     "given-20m": lambda bench: bench.given(20 * MILLION),
     "mined-20m": lambda bench: bench.mined(20 * MILLION),

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from entaug.lib.entries import LOC, MAX_ENTRIES, MAX_NAME_LENGTH, ORG, PER, TERM, Entry
 from entaug.lib.errors import EntaugError
 from entaug.lib.formats.cells import unescape, unquote
-from entaug.lib.forms import read_forms
+from entaug.lib.forms import check_forms
 from entaug.lib.text.tokens import subword_fault
 from entaug.lib.text.view import plain
 
@@ -73,7 +73,7 @@ def glossary_of(files: Mapping[str, Iterable[GlossaryRow]], may_be_empty: bool =
             tags[key] = tag or known or ""
             if cell and cell != forms.get(key):
                 try:
-                    read_forms(cell, source, target)
+                    check_forms(cell, source, target)
                 except EntaugError as error:
                     raise EntaugError(f"{file}, line {line}: {error}") from None
                 forms[key] = "; ".join(sorted(filter(None, (forms.get(key), cell))))

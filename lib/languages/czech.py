@@ -14,6 +14,7 @@ _TABLE = """
 [cčďjňřšťžsxz] - e i e em i m person 0.1
 [csxz] - a ovi a em ovi m person 0.2
 [^aeiou] ek ka kovi ka kem kovi m person 1.5
+[a-zá-ž] něk ňka ňkovi ňka ňkem ňkovi m person 20
 [^aeiou] ec ce covi ce cem covi m person 1
 [vr] el la lovi la lem lovi m person 1
 [^i] a y ovi u ou ovi m person 0.5
@@ -61,10 +62,12 @@ ost - i i - í i f noun 2
 . um a u um em u n noun 0.4
 . í í í í ím í n noun 0.3
 [dtnmr] y ů ům y y ech pl noun 0.1
-[dtnmrhvkl] y - ám y ami ách pl noun 0.1
+[dtnmrhvkl] y - ám y ami ách pl noun 0.2
+[^aeiou] ky ek kám ky kami kách pl noun 0.2
 ic e - ím e emi ích pl noun 0.2
-[^a-zá-ž]|[iuyéáú] - - - - - - m,f,n,pl noun 0.2
-[a-z] - - - - - - m,f,n,pl noun 0.03
+[^a-zá-ž]|[iuéáú]|[aeo]y - - - - - - m,f,n,pl noun 0.2
+[b-z] - - - - - - m,f,n,pl noun 0.015
+a - - - - - - m,f,n,pl noun 0.004
 . ý ého ému ý ým ém m adjective 1
 . á é é ou ou é f adjective 1
 . é ého ému é ým ém n adjective 1

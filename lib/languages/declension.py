@@ -12,7 +12,7 @@ from itertools import islice, product
 from typing import NamedTuple
 
 from entaug.lib.entries import PER, WORK
-from entaug.lib.forms import CASES, GENDERS, NOM, Form
+from entaug.lib.forms import CASES, GENDERS, NO_ARTICLE, NOM, ON, Form
 from entaug.lib.languages.language import Language
 from entaug.lib.languages.slots import Inflection, Name, Sightings, form_key, sightings_in
 from entaug.lib.text.sound import distance, likeness
@@ -36,6 +36,7 @@ class Paradigm(NamedTuple):
 class Declining(Language):
     inflects = True
     cases: tuple[str, ...] = CASES
+    on = ""  # The word for "in" that some places take in place of the usual one.
 
     def paradigms(self, name: str) -> Iterable[Paradigm]:
         """Each way in which a name in its base form may decline."""
@@ -63,6 +64,7 @@ class Declining(Language):
 
     def forms(self, name: str) -> tuple[str, ...]:
         found = dict.fromkeys(form for paradigm in _paradigms(self, name) for form in paradigm.forms)
+        found |= dict.fromkeys(form.replace("ё", "е") for form in found)  # As most writers have it.
         return tuple(form for form in found if form and form != name)
 
     def base_form(self, seen: Sightings, translation: str) -> tuple[str, set[str]]:
@@ -107,7 +109,7 @@ class Declining(Language):
 
     def inflected(self, name: Name, votes: Mapping[str, int], listed: Sequence[Form], gender: str) -> Name:
         given = {label: form.text for form in listed for label in form.labels}
-        stated = next((label for label in GENDERS if label in given), "")
+        stated = next((label for label in (*GENDERS, NO_ARTICLE) if label in given), "")
         weighed = self._weighed(name, votes, listed, stated or gender, is_stated=bool(stated))
         forms: dict[str, str] = {}
         cases: dict[str, frozenset[str]] = defaultdict(frozenset)
@@ -148,8 +150,10 @@ class Declining(Language):
         labels: dict[str, list[str]] = defaultdict(list)
         for case, form in inflection.forms.items():
             labels[form].append(case)
-        if inflection.agreement in GENDERS:
+        if inflection.agreement:
             labels[inflection.forms.get(NOM, name.text)].append(inflection.agreement)
+        if name.habit.locative and name.habit.locative == self.on:
+            labels[inflection.forms.get(NOM, name.text)].append(ON)
         return [Form(form, tuple(own)) for form, own in labels.items()]
 
 
@@ -161,7 +165,7 @@ def one_form(name: Name, cases: Iterable[str]) -> str:
 
 @lru_cache(1 << 14)
 def _paradigms(language: Declining, name: str) -> tuple[Paradigm, ...]:
-    return tuple(language.paradigms(name))
+    return tuple(language.paradigms(name)) if name.strip() else (Paradigm((name,), "", False, 1),)
 
 
 def _shares(weighed: Iterable[tuple[str, float]]) -> dict[str, float]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from entaug.lib.entries import LOC, PER, TERM, WORK
-from entaug.lib.forms import ACC, DAT, GEN, NOM
+from entaug.lib.forms import ACC, DAT, GEN, NO_ARTICLE, NOM
 from entaug.lib.languages import german_nouns
 from entaug.lib.languages.declension import Declining, Paradigm, one_form
 from entaug.lib.languages.language import opens_sentence
@@ -13,7 +13,7 @@ from entaug.lib.languages.slots import Edit, Name, Pass, Sightings, Slot, form_k
 from entaug.lib.text.words import word_set
 
 _CASES = (NOM, GEN, DAT, ACC)
-_BARE = "none"  # In place of a gender: the name takes no article.
+_BARE = NO_ARTICLE  # In place of a gender.
 _ARTICLES = {
     gender: dict(zip(_CASES, words.split(), strict=True))
     for gender, words in (
@@ -63,6 +63,7 @@ _ENDINGS_OF_GENDER = {
     "n": re.compile("(?:reich|land|haus|um|ment|amt|meer|werk|gericht|institut)$", re.IGNORECASE),
     "m": re.compile("(?:rat|hof|bund|band|tag|dienst|verein|wald)$", re.IGNORECASE),
 }
+_FEMININE_LAND = re.compile("^[^ ]+[^aehp]ei$")  # Die Türkei, die Mongolei.
 _GUESSED = {"der": "m", "die": "f", "das": "n"}
 
 
@@ -108,6 +109,8 @@ class German(Declining):
         if name.tag == PER or any(not use.endswith("?") for _, use in sightings_in(votes)):
             return weight
         guessed = next((_GUESSED.get(word) for word in values_of(votes, "article")), None)
+        if _FEMININE_LAND.search(name.text) and name.tag == LOC:
+            guessed = "f"
         declines = paradigm.forms[2].split(" ")[0] != name.text.split(" ")[0]
         if guessed:
             is_likely = declines == ("adjective:yes" in votes) or (declines and name.tag != WORK)

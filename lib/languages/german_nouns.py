@@ -14,6 +14,8 @@ _ARTICLE_LIKE = {
     **dict.fromkeys(("das", "Das", "ins"), "das"),
 }
 _NOUN = re.compile(rf"\b({'|'.join(_ARTICLE_LIKE)}) ([A-ZÄÖÜ][a-zäöüß]{{2,}})\b(?!-)")
+_ADJECTIVE = re.compile("(?:isch|lich|ig|al)e[rs]?$")
+_ARTICLE_OF_ENDING = {"r": "der", "e": "die", "s": "das"}
 _NUMBER = re.compile(r"^\d+\. | Nr\. \d.*")  # 15. Klavierkonzert, Violinsonate Nr. 5.
 _TOWN_OR_COUNTRY = re.compile(r"(?:[^-](?:land|burg|berg|dorf|furt|hafen|heim|reich)|[Ss]tadt)$")
 _SHORTEST_HEAD, _LONGEST_PREFIX, _SURELY_A_COMPOUND = 4, 4, 12  # In letters. A prefix is Neu or Groß.
@@ -32,6 +34,8 @@ def guessed_article(name: str, translation: str, kind: str, nouns: Nouns) -> str
         is_numbered = bool(_NUMBER.search(name))
         is_description = not rest or rest[0] in ("der", "des")
         return _article_cue(first, translation, nouns, is_numbered and not rest) if is_description else ""
+    if len(rest) == 1 and _ADJECTIVE.search(first) and first not in translation:
+        return f"article:{_ARTICLE_OF_ENDING[first[-1]]} adjective:yes"  # Its ending shows the gender.
     if len(rest) == 1 and (cue := _article_cue(rest[0], translation, nouns, by_ending=False)):
         if first in translation:
             return cue

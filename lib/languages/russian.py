@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 from os.path import commonprefix
 from typing import Any
 
+from entaug.lib.entries import LOC, PER
 from entaug.lib.forms import ACC, DAT, GEN, INS, LOCATIVE
 from entaug.lib.languages.slavic import NOUN, PERSON, DeclinedWord, Slavic, declensions
 from entaug.lib.text.words import word_set
@@ -89,6 +90,9 @@ def _parses(word: str) -> list[Any]:
 def _spelt_like(form: str, word: str) -> str:
     """The dictionary has lower case, and ё where most writers have е."""
     form = form if "ё" in word.lower() else form.replace("ё", "е")
+    parts = form.split("-"), word.split("-")
+    if len(parts[0]) == len(parts[1]) > 1:
+        return "-".join(map(_spelt_like, *parts))
     same = len(commonprefix([form, word.lower()]))
     return word[:same] + form[same:]
 
@@ -131,6 +135,13 @@ class Russian(Slavic):
     def word_bases(self, word: str) -> Iterable[str]:
         nouns = (parse.inflect({"nomn"}) for parse in _parses(word.lower()) if "NOUN" in parse.tag)
         return [*(_spelt_like(one.word, word) for one in nouns if one), *super().word_bases(word)]
+
+    def tag_of_name(self, name: str) -> str:
+        tags = [parse.tag for parse in _parses(name.rpartition(" ")[2].lower())]
+        kinds = {PER for tag in tags if "Name" in tag or "Surn" in tag} | {
+            LOC for tag in tags if "Geox" in tag
+        }
+        return kinds.pop() if len(kinds) == 1 else ""
 
     def is_derived(self, form: str, translation: str) -> bool:
         """An adjective with no noun, such as Российской, or one that was cut from it."""

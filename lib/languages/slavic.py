@@ -8,7 +8,7 @@ from itertools import product
 from typing import ClassVar, NamedTuple
 
 from entaug.lib.entries import LOC, PER, TERM
-from entaug.lib.forms import ACC, CASES, GEN, GENDERS, LOCATIVE, NOM, Form
+from entaug.lib.forms import ACC, CASES, GEN, GENDERS, LOCATIVE, NOM, ON, Form
 from entaug.lib.languages.declension import Declining, Paradigm, one_form
 from entaug.lib.languages.language import opens_sentence
 from entaug.lib.languages.slots import Edit, Name, Pass, Slot, form_key, sightings_in
@@ -62,8 +62,7 @@ class Slavic(Declining):
     table: ClassVar[list[Declension]]
     governs: ClassVar[dict[str, tuple[str, ...]]]  # Each preposition's cases.
     short: ClassVar[dict[str, str]]  # The plain form of a preposition that has a longer one.
-    inside: ClassVar[str]  # The two words for "in", between which each place chooses.
-    on: ClassVar[str]
+    inside: ClassVar[str]  # The usual word for "in".
     spatial = word_set("")  # Prepositions that depend on that choice.
     conjunctions = word_set("")
     clitics = word_set("")  # They may stand between a subject and its verb.
@@ -172,10 +171,11 @@ class Slavic(Declining):
                 use in counts and LOCATIVE in habit.inflection.cases.get(form_key(form), ())
             ):
                 counts[use] += n
+        takes_on = counts[self.on] > counts[self.inside] or any(ON in form.labels for form in listed)
         own_gender = habit.inflection.agreement if name.tag == PER else ""
         return name._replace(
             habit=habit._replace(
-                locative=self.on if counts[self.on] > counts[self.inside] else self.inside,
+                locative=self.on if takes_on else self.inside,
                 article="quoted" if 2 * counts["quoted"] > counts["all"] else "none",
                 gender=own_gender or habit.gender,
             )
@@ -198,7 +198,7 @@ class Slavic(Declining):
         cases = old.habit.inflection.cases.get(form_key(text[start:end]), frozenset())
         if before in self.governs:
             cases &= set(self.governs[before])
-        elif opens and NOM in cases:
+        elif opens and NOM in cases and (len(cases) < len(CASES) or self._agrees_with_verb(text, end, old)):
             cases = frozenset({NOM})
         elif not self._follows_a_locative(text, first):
             cases -= {LOCATIVE}
@@ -210,11 +210,16 @@ class Slavic(Declining):
         agrees = (
             (NOM in cases and (len(cases) < len(CASES) - 1 or not before or before in self.conjunctions))
             or (not lead and bool(before) and self.may_agree(before))
+            or text[:first].rstrip().endswith(tuple(_CLOSING))
             or bool(after and (after[1] or text[end] == ",") and self.may_agree(after[2]))
             or bool(self.refers_back.search(text, end))
         )
         kind = "quoted" if is_quoted and old.tag != PER else "plain"
         return Slot(start - len(lead), end, kind, lead, opens=opens and not lead, agrees=agrees, cases=cases)
+
+    def _agrees_with_verb(self, text: str, end: int, old: Name) -> bool:
+        after = _WORD_AFTER.match(text, end)
+        return not after or self.tense_gender(after[1]) in ("", old.habit.inflection.agreement)
 
     def _follows_a_locative(self, text: str, start: int) -> bool:
         """A preposition may govern a name from afar: after an adjective, or in a list."""
@@ -233,8 +238,10 @@ class Slavic(Declining):
             return Pass.PUNCTUATION
         is_bare = not word and cases != {GEN}  # It may be a subject.
         if slot.agrees or PER in (old.tag, new.tag) or (is_bare and NOM in cases):
-            # A taught name of no known gender takes the unmarked one, or it would get no pairs.
-            own = new.habit.inflection.agreement or ("m" if new.is_guest or new.tag == TERM else "")
+            # A taught name of no known gender takes the likeliest, or it would get no pairs.
+            own = new.habit.inflection.agreement or (
+                _unmarked(new) if new.is_guest or new.tag == TERM else ""
+            )
             if not own or own != old.habit.inflection.agreement:
                 return Pass.AGREEMENT
         if new.tag != PER and old.habit.locative != new.habit.locative:
@@ -265,6 +272,10 @@ def _words(language: Slavic, word: str) -> list[DeclinedWord]:
                 doubt = 0.1 if any(one.part == part == NOUN for one in known) else 1
                 found.append(DeclinedWord(forms, gender, part, prior * doubt))
     return sorted(found, key=lambda one: -one.prior)
+
+
+def _unmarked(name: Name) -> str:
+    return "f" if name.text.endswith(("a", "а", "я")) else "m"
 
 
 def _fixed(word: str, gender: str, prior: float) -> DeclinedWord:

@@ -28,7 +28,7 @@ class RuleTagger:
         clues: Counter[str] = Counter()
         for side, spelling in ((language, name), (self.other, translation)):
             words = set(spelling.lower().split())
-            if side.has_lexicon:
+            if side.has_lexicon or side.tag_of_name(spelling):
                 clues[side.tag_of_name(spelling)] += 2
             elif len(words) > 1 and words & side.organization_words:
                 clues[ORG] += 4

@@ -6,6 +6,7 @@ from entaug.lib.entries import Entry, to_table
 from entaug.lib.errors import EntaugError
 from entaug.lib.evaluation.lexicon import Lexicon
 from entaug.lib.evaluation.metrics.matching import Matcher, Sentence
+from entaug.lib.formats.glossary import GlossaryRow, glossary_of
 from entaug.lib.forms import Form, forms_by_side, forms_cell
 from entaug.lib.languages import language, unknown_grammars
 from entaug.lib.languages.slots import Pass
@@ -71,7 +72,11 @@ def counted(code, cells=None):
     pairs = [pair for row in rows for pair in zip(row[3::2], row[4::2], strict=True)]
     mentions = Scanner(finder, *languages, 3).scan((at, *pair) for at, pair in enumerate(pairs))
     contexts = entities.summarize(entities.histogram(entities.tally(mentions)))
-    return languages, finder, entities.with_contexts(table, contexts)
+    return (
+        languages,
+        finder,
+        entities.with_contexts(table, contexts).append_column("planned", [[1] * len(rows)]),
+    )
 
 
 def swapped(code, english, host, new, cells=None):
@@ -197,7 +202,16 @@ def test_a_japanese_name_is_not_found_inside_a_word():
     assert finder.find("ピネラスから東京都へ。", "From Ras to Kyoto.") == []
 
 
-@pytest.mark.parametrize("cell", ["gen,dat=Rigy; Rize", "Gen, Dative = Rigy | Rize", "gen,dat=Rigy, Rize;"])
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "gen,dat=Rigy; Rize",
+        "Gen, Dative = Rigy | Rize",
+        "gen,dat=Rigy, Rize;",
+        "Gen.,Dat.: Rigy/Rize",
+        "Rigy (gen, dat); Rize; ins=-",
+    ],
+)
 def test_forms_as_people_type_them(cell):
     assert forms_by_side(cell, "Town", "Riga", 1) == ([], [Form("Rigy", ("gen", "dat")), Form("Rize")])
 
@@ -231,3 +245,19 @@ def test_evaluation_accepts_another_form_of_the_name():
         True,
         False,
     ]
+
+
+@pytest.mark.parametrize("cell", ["nom,m=Лондон; gen=Лондона", "gen=Лондона", "loc=в Берлине", "nom=Берлинг"])
+def test_the_forms_of_another_name_are_refused(cell):
+    with pytest.raises(EntaugError, match=r"line 2: .* is no form of Berlin or Берлин"):
+        glossary_of({"names": [GlossaryRow(2, "Berlin", "Берлин", forms=cell)]})
+
+
+def test_a_label_alone_is_about_the_name():
+    case = "ru", "They work in Nepal.", "Они работают в Непале.", "Egypt"
+    assert swapped(*case, cells={"Egypt": "na"}) == "Они работают на Египте."
+
+
+def test_a_form_keeps_its_capitals_and_may_lose_its_dots():
+    assert "Ростове-на-Дону" in language("ru").forms("Ростов-на-Дону")
+    assert "Королева" in language("ru").forms("Королёв")

@@ -52,14 +52,16 @@ def _entity(
 def shown_forms(entities: pa.Table, languages: Languages) -> Iterator[str]:
     """For each row, the cell of its sure forms, and of any others that were listed."""
     inflects = any(language.inflects for language in languages)
-    for *row, count in rows_of(entities, *_COLUMNS, "count"):
+    for *row, count, planned in rows_of(entities, *_COLUMNS, "count", "planned"):
         source, target, *_, cell = row
-        if not (inflects and count):  # The user's word is all that is known of a name that was not seen.
+        if not (inflects and (count or planned)):  # No other name's forms are worked out.
             yield cell
             continue
         sides: list[list[Form]] = []
         listed = listed_forms(cell, source, target, languages)
         for language, name, own in zip(languages, _entity(languages, False, *row), listed, strict=True):
             sure = language.shown_forms(name)
+            # An unseen name's article is guessed later, and must not come back as the user's word.
+            sure = [] if language.has_noun_genders and not count else sure
             sides.append(sure + [form for form in own if all(form.text != one.text for one in sure)])
         yield forms_cell(sides, source, target, inflecting_side(languages))

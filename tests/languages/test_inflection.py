@@ -152,7 +152,7 @@ def test_a_form_that_the_user_supplies_is_used():
 def test_the_shown_forms_read_back_as_themselves():
     languages, _, table = counted("ru")
     cells = dict(zip(table["source"].to_pylist(), shown_forms(table, languages), strict=True))
-    assert cells["Cuba"] == "nom,f=Куба; gen=Кубы; dat,loc=Кубе; acc=Кубу; ins=Кубой"
+    assert cells["Cuba"] == "nom,f,na=Куба; gen=Кубы; dat,loc=Кубе; acc=Кубу; ins=Кубой"
     again = counted("ru", cells)[2]
     assert list(shown_forms(again, languages)) == list(cells.values())
 

@@ -36,12 +36,14 @@ _TABLE = """
 . ga gy ze gu gou ze f person,noun 0.8
 . cha chy še chu chou še f person,noun 0.8
 . ra ry ře ru rou ře f person,noun 0.8
-i a e i i í i f person,noun 0.4
+i a e i i í i f person 0.4
+i a e i i í i f noun 0.04
+u a y i u ou i f noun 0.5
 e a je ji u ou ji f noun 0.8
 i e e i i í i f person,noun 1
 [cčjlřsšzž] e e i i í i f noun 0.5
 [mn] ě ě i i í i f noun 0.2
-[bdfghklmnpqrstvwxz] - u u - em u m noun 0.6
+[bdfghklmnpqrstvwxz]|ic - u u - em u m noun 0.6
 [bdfmnptv] - u u - em ě m noun 0.2
 [lsz] - u u - em e m noun 0.15
 [íý]n|ov|[íé]m|pt - a u - em ě m noun 0.9
@@ -120,13 +122,19 @@ class Czech(Slavic):
 
     def is_derived(self, form: str, translation: str) -> bool:
         """Trumpův and Obamova are adjectives, and so is a lone Německá."""
-        if " " not in form and re.search("[cs]k(?:ý|ého|ých|ém)$", form) and translation[-1] not in "yiý":
+        if (
+            " " not in form
+            and re.search("(?:[cs]k(?:ý|ého|ých|ém)|[mn]ní(?:ho|m)?)$", form)
+            and translation[-1] not in "yiýí"
+        ):
             return True
         if re.search(r" [a-zá-ž]+(?:ých|ého|ální\w*)$", form):
             return True  # Its noun is missing.
-        is_possessive = _POSSESSIVE.search(form) and not re.search("o[vw][aoeá]?$|off$", translation)
+        is_possessive = any(map(_POSSESSIVE.search, form.split())) and not re.search(
+            r"(?:o[vw][aoeá]?|off)\b", translation
+        )
         # The last is the accusative of a woman's name as well.
-        return bool(is_possessive) and not form.endswith(("ovi", "ovou"))
+        return bool(is_possessive) and not re.search(r"ov(?:i|ou)\b", form)
 
     def looks_oblique(self, name: str, translation: str) -> bool:
         ends = {sound(word)[-1:] for word in translation.split()}

@@ -22,7 +22,7 @@ _NOISE = 0.004  # The chance of a mention that the paradigm cannot explain.
 _OTHER_GENDER = 0.05  # The chance that the other side's pronouns mislead.
 _COGNATE = 0.6  # Names that sound this much alike are one name, spelt twice.
 _PER_LETTER = 1.5  # In nats: what a base form loses for each letter by which it differs from its cognate.
-_LOOKS_OBLIQUE = 4
+_LOOKS_OBLIQUE = 9
 _MAX_WORDS, _MAX_BASES = 6, 60
 
 

@@ -179,6 +179,9 @@ class Chinese(Unspaced):
             and all(len(w) > 1 and self.is_common_noun(w) for w in words)
         )
 
+    def is_designator(self, text: str) -> bool:
+        return bool(_SUFFIX.search(text) or _ENDINGS[ORG].search(f"某{text}"))
+
     def is_described(self, text: str) -> bool:
         *others, last = _cut(text)
         is_verb = (

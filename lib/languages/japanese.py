@@ -107,6 +107,9 @@ class Japanese(Unspaced):
             and parts[0][1] != "固有名詞"
         )
 
+    def is_designator(self, text: str) -> bool:
+        return len(text) == 1  # One kanji: a temple, a mountain, a province.
+
     def is_described(self, text: str) -> bool:
         return text.endswith(tuple(self.titles))
 

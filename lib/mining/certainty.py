@@ -15,6 +15,7 @@ class Signs(NamedTuple):
     sample: int
     both_ways: float  # Of other names' pairs that have the translation, the share that have the name too.
     is_acronym: bool
+    has_more: bool = False  # The translation has characters that the name's sound does not explain.
 
 
 def of_translation(signs: Signs) -> float:
@@ -22,7 +23,12 @@ def of_translation(signs: Signs) -> float:
     sound = min(max((signs.sound - UNLIKE) / (SAME - UNLIKE), 0), 1)
     share = (signs.support + 0.5) / (signs.sample + 1)
     odds = -3.6 + 3.2 * sound + 2.2 * share + 2.6 * signs.both_ways + 0.8 * math.log(signs.support)
-    return 1 / (1 + math.exp(-odds - 0.5 * signs.is_acronym))
+    return 1 / (1 + math.exp(-odds - 0.5 * signs.is_acronym + 3 * signs.has_more))
+
+
+def as_a_person(certainty: float, sound: float) -> float:
+    """A person's name is transcribed, not translated. So one that sounds unlike is likely another's."""
+    return certainty if sound >= UNLIKE or certainty == 1 else 0.7 * certainty
 
 
 def is_a_name(certainty: float, chance_of_name: float) -> bool:

@@ -16,7 +16,7 @@ from entaug.lib.method.mentions import NameFinder, inflecting_side, places
 from entaug.lib.mining.candidates import SAMPLE_PAIRS
 from entaug.lib.mining.certainty import Signs, of_translation
 from entaug.lib.mining.pairs import AlignedPair, align, with_given_links
-from entaug.lib.mining.sounds import SAME, alike, covers_a_part
+from entaug.lib.mining.sounds import SAME, alike, covers_a_part, has_more
 from entaug.lib.mining.tagging import EVIDENCE, MAX_VOTES
 from entaug.lib.mining.translations import (
     Translation,
@@ -202,7 +202,14 @@ class Miner:
         """Sentences for the tagger. It would take a part of a longer name for no name, so those are left out."""
         name, alone, support = candidate.name, candidate.alone, len(translation.pairs)
         sound = alike(name, translation.text, self._other)
-        signs = Signs(sound, support, round(support / translation.share), both_ways, name.isupper())
+        signs = Signs(
+            sound,
+            support,
+            round(support / translation.share),
+            both_ways,
+            name.isupper(),
+            has_more(name, translation.text, self._anchor, self._other),
+        )
         pairs = ([pair for pair in translation.pairs if pair in alone] or alone)[: 2 * MAX_VOTES]
         base = _base_of(name, translation.text, pairs, self._anchor)
         # What a grammar can make need not be listed, and would be searched for anyway.

@@ -100,7 +100,10 @@ def in_full(name: str, translation: str, pairs: Sequence[AlignedPair], other: La
     for pair in pairs:
         before, _, after = pair.other.partition(translation)
         longer = {before[-1:] + translation, translation + after[:1], translation + after[:2]}
-        around.update(one for one in longer if _has_whole(pair.other, one, other))
+        edges = {edge for span in other.spans(pair.other) for edge in span}
+        around.update(
+            one for one in longer if {pair.other.find(one), pair.other.find(one) + len(one)} <= edges
+        )
     least = max(alike(name, translation, other) + 0.08, _TRANSCRIBED + 0.1)
     common = [one for one, n in sorted(around.items()) if n >= max(2, len(pairs) / 4) and one.isalpha()]
     better = [
@@ -130,6 +133,17 @@ def covers_a_part(name: str, translation: str, anchor: Language, other: Language
     if not has_a_noun and any(alike(part, translation, other) >= least for part in _stretches(name)):
         return True
     return any(alike(name, part, other) >= least for part in _stretches(translation))
+
+
+def has_more(name: str, translation: str, anchor: Language, other: Language) -> bool:
+    """Whether a part has the name's whole sound, and the rest is no word like "province": 格陵兰鲨, Greenland."""
+    nouns = anchor.place_words | anchor.organization_words
+    if other.spaced or translation.isascii() or not nouns.isdisjoint(name.lower().split()):
+        return False
+    least, cuts = max(alike(name, translation, other) + 0.05, _TRANSCRIBED), range(2, len(translation))
+    parts = [translation[:at] for at in cuts if not other.is_designator(translation[at:])]
+    parts += [translation[-at:] for at in cuts if len(translation) - at > 1]
+    return any(alike(name, part, other) >= least for part in parts)
 
 
 def _stretches(name: str) -> Iterator[str]:

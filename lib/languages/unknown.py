@@ -33,6 +33,9 @@ from entaug.lib.text.sound import distance
 _SHORT_WORD_BEFORE = re.compile(r"(?<![\w-])(?:([^\W\d_]{1,3}) |([^\W\d_]{1,5}') ?)$")
 _MARKED_ENDING = re.compile(r"[:'][^\W\d_A-Z]")  # EU:n, Ankara'da.
 _SHORTEST_STEM = 4
+_NO_BASE = (
+    "no base"  # In place of a gender: the entry is itself an inflected form, so its endings say nothing.
+)
 
 
 class Unknown(Language):
@@ -59,23 +62,25 @@ class Unknown(Language):
         return (found[1] or found[2]).lower() if found else ""
 
     def base_form(self, seen: Sightings, translation: str) -> tuple[str, set[str]]:
-        """The translation itself if forms are built on it, else the form that most often is a subject."""
+        """The translation itself if forms are built on it, else the form that most others are built on."""
         counts: Counter[str] = Counter()
         for (form, use), n in sorted(seen.items()):
             counts[form] += n * (5 if use.endswith("/subject") else 1)
         commonest = counts.most_common(1)[0][0]
         built = {form for form in counts if form.startswith(translation)}
-        if commonest in built and (len(built) > 1 or commonest == translation):
+        if commonest in built and (len(built) > 1 or translation in built):
             return translation, built | {
                 form for form in counts if form.startswith(self.stem(translation) or translation)
             }
         stem = self.stem(min((form for form in counts if commonest.startswith(form)), key=len))
         forms = {form for form in counts if form == commonest or (stem and form.startswith(stem))}
         longer = {form: sum(other.startswith(form) for other in forms) for form in forms}
-        return min(forms, key=lambda f: (-longer[f], -counts[f], distance(f, translation), f)), forms
+        return min(forms, key=lambda f: (-longer[f], len(f), -counts[f], distance(f, translation), f)), forms
 
     def inflected(self, name: Name, votes: Mapping[str, int], listed: Sequence[Form], gender: str) -> Name:
         seen: dict[str, Counter[str]] = defaultdict(Counter)
+        if not (name.is_guest or _is_a_base(name.text, sightings_in(votes))):
+            return name._replace(habit=name.habit._replace(inflection=Inflection(agreement=_NO_BASE)))
         for (form, use), n in sightings_in(votes).items():
             if use != "-":
                 ending = _ending(form, name.text)
@@ -95,6 +100,8 @@ class Unknown(Language):
 
     def fit(self, slot: Slot, old: Name, new: Name) -> Edit | Pass:
         forms = new.habit.inflection.forms
+        if _NO_BASE in (old.habit.inflection.agreement, new.habit.inflection.agreement):
+            return Pass.FORM
         form = forms.get(f"{slot.kind}/{slot.role}")
         if not form and slot.kind == "/" and (not forms or new.is_guest) and _is_plain(old, slot):
             form = new.text  # All that can be said for a name that the corpus lacks.
@@ -109,6 +116,19 @@ class Unknown(Language):
 class UnknownUnspaced(Unknown, Unspaced):
     def stem(self, name: str) -> str:
         return ""
+
+
+def _is_a_base(name: str, seen: Sightings) -> bool:
+    """A base is no longer than its other forms, and they are built on it unless it is the usual subject."""
+    own = form_key(name)
+    others = {form_key(form) for form, _ in seen} - {own}
+    if not others or any(form.startswith(own) for form in others):
+        return all(len(form) >= len(own) for form in others)
+    subjects = Counter[str]()
+    for (form, use), n in seen.items():
+        subjects[form_key(form)] += n * use.endswith("/subject")
+    is_listed_only = own not in subjects  # The user's own base form, which the corpus lacks.
+    return is_listed_only or (subjects[own] > 1 and 2 * subjects[own] > subjects.total())
 
 
 def _ending(form: str, base: str) -> str:

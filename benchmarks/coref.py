@@ -1,37 +1,43 @@
 """What post-editing and re-ranking do to flan-t5-base's translations. benchmarks/coref_data.py makes those.
 
-    python -m benchmarks.coref DATA WORK SET [--hmm]
+    python -m benchmarks.coref DATA WORK SET:BEAM [--hmm]
 
 It writes each method's edits to WORK, with the reference beside them.
 """
 
 import json
-import re
 import sys
 from collections import Counter
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
+from statistics import fmean
 
 from benchmarks.coref_cache import Cached
 from benchmarks.coref_data import documents
+from benchmarks.coref_verdicts import pronoun_f1, verdict, wrong_masculines
 from entaug.lib.coref.analysis.analyser import Analyser, Text
 from entaug.lib.coref.analysis.loading import Models
 from entaug.lib.coref.files.nbest import Hypothesis, read_nbest
-from entaug.lib.coref.parsing.english_forms import THIRD_PERSON
 from entaug.lib.coref.parsing.spacy_parser import SpacyParser
-from entaug.lib.coref.repair.document import Draft, Method, repair
+from entaug.lib.coref.repair.document import Draft, Method, Repaired, repair
 from entaug.lib.coref.scoring import evaluation
 from entaug.lib.formats.segments import Segments
 from entaug.lib.models import hmm
 from entaug.lib.storage.location import Location
 
 METHODS = {
-    "edit": (Method("edit"), 4),
-    "edit, 1-best": (Method("edit"), 1),
-    "rerank": (Method("rerank"), 4),
-    "rerank, weight 0": (Method("rerank", model_weight=0), 4),
-    "both": (Method("both"), 4),
+    "edit": Method(),
+    "edit, from 0.5": Method(min_probability=0.5),
+    "edit, from 0": Method(min_probability=0),
+    "edit, nouns": Method(nouns=True),
 }
+WITH_LISTS = {
+    "rerank": Method("rerank"),
+    "rerank, weight 0": Method("rerank", model_weight=0),
+    "both": Method("both"),
+}
+BANDS = (0, 0.5, 0.8, 0.95, 1.001)
 
 
 def cached_analyser(work: Path) -> Analyser:
@@ -48,87 +54,39 @@ def drafts(found: list[dict], file: Path) -> list[Draft]:
     return [Draft(d["doc_id"], d["es"], [next(lists) for _ in d["es"]], range(len(d["es"]))) for d in found]
 
 
-def words(text: str) -> list[str]:
-    return re.findall(r"[a-z]+", text.lower())
+def judged(edit: dict, document: dict) -> str:
+    is_word = edit["kind"] in ("pronoun", "noun")
+    return verdict(edit["old"], edit["new"], document, edit["line"] - 1) if is_word else "other"
 
 
-def verdict(edit: dict, document: dict) -> str:
-    """By the reference sentence, with no alignment: does it have the new word's kind, or the old one's?"""
-    kinds = {THIRD_PERSON.get(word, word) for word in words(document["en"][edit["line"] - 1])}
-    old, new = (
-        THIRD_PERSON.get(word, word)
-        for word in (next(iter(words(edit[side])), "") for side in ("old", "new"))
+def print_edits(label: str, results: list, found: list[dict]) -> None:
+    outputs = [result.translation for result in results]
+    verdicts = Counter(
+        f"{edit['kind']} {judged(edit, document)}"
+        for result, document in zip(results, found, strict=True)
+        for edit in result.edits
     )
-    if (new in kinds) != (old in kinds):
-        return "right" if new in kinds else "wrong"
-    if "gender" in document and new in ("he", "she") and not kinds & {"he", "she"}:
-        return "right by gender" if new == document["gender"] else "wrong"
-    return "open"
+    line = f"{label:18} pronoun F1 {pronoun_f1(outputs, found):.3f}"
+    if {document.get("gender") for document in found} == {"she"}:
+        line += f"; wrong masculines {sum(map(wrong_masculines, outputs, found))}"
+    print(f"{line}; edits {dict(sorted(verdicts.items()))}")
 
 
-def pronoun_f1(outputs: list[list[str]], found: list[dict]) -> float:
-    """Of each sentence's pronouns against its reference's. Unlike APT, it shares no code with the editor."""
-    shared = total = 0
-    for output, document in zip(outputs, found, strict=True):
-        for pair in zip(output, document["en"], strict=True):
-            ours, theirs = (Counter(word for word in words(text) if word in THIRD_PERSON) for text in pair)
-            shared, total = shared + 2 * (ours & theirs).total(), total + ours.total() + theirs.total()
-    return shared / total
-
-
-def main(data: Path, work: Path, name: str, use_hmm: bool) -> None:
-    found, analyser = documents(data, name), cached_analyser(work)
-    lists = drafts(found, work / f"{name}.nbest")
-    results = {
-        label: list(
-            repair([d._replace(nbest=[own[:size] for own in d.nbest]) for d in lists], analyser, method)
-        )
-        for label, (method, size) in METHODS.items()
-    }
-    if use_hmm:
-        results["edit, hmm"] = list(repair(lists, replace(analyser, align=hmm.align, learns=True), Method()))
-    human = [
-        d._replace(nbest=[[Hypothesis(text)] for text in own["en"]])
-        for d, own in zip(lists, found, strict=True)
+def print_calibration(results: list, found: list[dict]) -> None:
+    decided = [
+        (edit["probability"], judged(edit, document) == "right")
+        for result, document in zip(results, found, strict=True)
+        for edit in result.edits
+        if judged(edit, document) in ("right", "wrong")
     ]
-    on_reference = list(repair(human, analyser, Method()))
-    outputs = {"baseline": [[own[0].text for own in draft.nbest] for draft in lists]}
-    outputs |= {label: [result.translation for result in own] for label, own in results.items()}
-    texts = [
-        Text(d["doc_id"], d["es"], [*(own[at] for own in outputs.values()), d["en"]])
-        for at, d in enumerate(found)
-    ]
-    analyses = list(analyser(texts))
-    for cache in (analyser.spanish, analyser.english, analyser.align):
-        cache.save()
+    for low, high in pairwise(BANDS):
+        if band := [pair for pair in decided if low <= pair[0] < high]:
+            chances, right = zip(*band, strict=True)
+            print(f"Probability from {low}: mean {fmean(chances):.2f}; {sum(right)} of {len(band)} are right")
 
-    genders = sorted({document.get("gender") for document in found} - {None})
-    for group in [None, *(genders if genders[1:] else ())]:
-        rows = [at for at, document in enumerate(found) if group in (None, document.get("gender"))]
-        result = evaluation.evaluate(
-            [texts[at].id for at in rows], [analyses[at] for at in rows], list(outputs), True, 1
-        )
-        print(f"\n{name}, {group or 'all'}\n{evaluation.as_text(result)}")
-        for label, own in outputs.items():
-            edits = [
-                (edit, found[at])
-                for at in rows
-                for edit in (results[label][at].edits if label in results else ())
-            ]
-            verdicts = Counter(
-                "sentence" if e["kind"] == "sentence" else verdict(e, d)
-                for e, d in edits
-                if e["kind"] != "agreement"
-            )
-            f1 = pronoun_f1([own[at] for at in rows], [found[at] for at in rows])
-            print(
-                f"{label:18} pronoun F1 {f1:.3f}; edits {dict(Counter(e['kind'] for e, _ in edits))}: {dict(verdicts)}"
-            )
-    size = sum(len(document["en"]) for document in found)
-    print(f"\nEdits to the {size} human sentences: {sum(len(result.edits) for result in on_reference)}")
 
-    results["reference"], outputs["reference"] = on_reference, [result.translation for result in on_reference]
-    with (work / f"{name}.edits.jsonl").open("w") as file:
+def write_edits(file: Path, results: dict[str, list], found: list[dict]) -> None:
+    with file.open("w") as out:
         for label, own in results.items():
             for result, document in zip(own, found, strict=True):
                 for edit in result.edits:
@@ -138,13 +96,47 @@ def main(data: Path, work: Path, name: str, use_hmm: bool) -> None:
                         "output": result.translation[line],
                         "reference": document["en"][line],
                     }
-                    print(
-                        json.dumps(
-                            {"method": label, "verdict": verdict(edit, document), **edit, **texts},
-                            ensure_ascii=False,
-                        ),
-                        file=file,
-                    )
+                    record = {"method": label, "verdict": judged(edit, document), **edit, **texts}
+                    print(json.dumps(record, ensure_ascii=False), file=out)
+
+
+def main(data: Path, work: Path, job: str, use_hmm: bool) -> None:
+    name, beam = job.split(":")
+    found, analyser = documents(data, name), cached_analyser(work)
+    lists = drafts(found, work / f"{name}.{beam}.nbest")
+    methods = METHODS | (WITH_LISTS if beam != "1" else {})
+    results = {"baseline": [Repaired([own[0].text for own in draft.nbest], []) for draft in lists]}
+    results |= {label: list(repair(lists, analyser, method)) for label, method in methods.items()}
+    if beam != "1":
+        best = [draft._replace(nbest=[own[:1] for own in draft.nbest]) for draft in lists]
+        results["edit, 1-best"] = list(repair(best, analyser, Method()))
+    if use_hmm:
+        results["edit, hmm"] = list(repair(lists, replace(analyser, align=hmm.align, learns=True), Method()))
+    human = [
+        d._replace(nbest=[[Hypothesis(text)] for text in own["en"]])
+        for d, own in zip(lists, found, strict=True)
+    ]
+    on_reference = list(repair(human, analyser, Method()))
+    scored = [label for label in results if not label.startswith("edit, ")]
+    texts = [
+        Text(d["doc_id"], d["es"], [*(results[label][at].translation for label in scored), d["en"]])
+        for at, d in enumerate(found)
+    ]
+    analyses = list(analyser(texts))
+    for cache in (analyser.spanish, analyser.english, analyser.align):
+        cache.save()
+
+    for gender in dict.fromkeys(document.get("gender") for document in found):
+        rows = [at for at, document in enumerate(found) if document.get("gender") == gender]
+        result = evaluation.evaluate([texts[at].id for at in rows], [analyses[at] for at in rows], scored, True, 1)
+        print(f"\n{job}, {gender or 'all'}: {len(rows)} documents\n{evaluation.as_text(result)}")
+        for label, own in results.items():
+            print_edits(label, [own[at] for at in rows], [found[at] for at in rows])
+    print()
+    print_calibration(results["edit, from 0"], found)
+    size = sum(len(document["en"]) for document in found)
+    print(f"Edits to the {size} human sentences: {sum(len(result.edits) for result in on_reference)}")
+    write_edits(work / f"{name}.{beam}.edits.jsonl", results | {"reference": on_reference}, found)
 
 
 if __name__ == "__main__":

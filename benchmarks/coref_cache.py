@@ -1,8 +1,15 @@
-"""Parses and alignments kept on disk, so that a second run of a coref benchmark takes seconds."""
+"""What the coref benchmarks keep on disk: parses and alignments, for a quick second run, and fitted tables."""
 
+import json
 import pickle
 from functools import cached_property
 from pathlib import Path
+
+
+def write_table(name: str, table: dict) -> None:
+    file = Path(__file__).parents[1] / f"lib/coref/{name}.json"
+    file.write_text(json.dumps(table, indent=1, sort_keys=True) + "\n")
+    print(f"Wrote {file}")
 
 
 class Cached:

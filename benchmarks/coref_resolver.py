@@ -2,7 +2,7 @@
 
     python -m benchmarks.coref_resolver DATA WORK [--fit | --tune]
 
---fit prints the table WEIGHTS of lib/coref/weights.py. --tune scores the even documents.
+--fit writes lib/coref/chains/weights.json. --tune scores the even documents.
 """
 
 import sys
@@ -13,7 +13,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.sparse import csr_matrix
 
-from benchmarks.coref_cache import Cached
+from benchmarks.coref_cache import Cached, write_table
 from entaug.jobs.documents.chains import scores_as_text
 from entaug.lib.coref.chains import scores
 from entaug.lib.coref.chains.external import place_chains
@@ -141,6 +141,6 @@ def score(found: list) -> None:
 if __name__ == "__main__":
     data, work = map(Path, sys.argv[1:3])
     if "--fit" in sys.argv:
-        print("WEIGHTS =", fit(documents(data, work, 0)))
+        write_table("chains/weights", fit(documents(data, work, 0)))
     else:
         score(documents(data, work, 0 if "--tune" in sys.argv else 1))

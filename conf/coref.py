@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from entaug.conf.declaring import Declared, choice, number, setting, text, texts
+from entaug.conf.declaring import Declared, choice, number, setting, switch, text, texts
 from entaug.conf.evaluation import Printing, Seeded
 
 
@@ -42,6 +42,8 @@ class RepairSettings(_Analysed):
     model_weight: float = setting(
         0.3, number(float, 0), "X", "of the model's score in re-ranking; 0 ignores it"
     )
+    min_probability: float = setting(0.8, number(float, 0, 1), "P", "how sure a pronoun edit must be")
+    nouns: bool = setting(False, switch, "", "also give a chain's nouns one translation; often wrong")
 
 
 @dataclass(frozen=True, kw_only=True)

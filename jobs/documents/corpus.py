@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from entaug.conf.coref import RepairSettings
 from entaug.lib.coref.analysis.loading import Models
 from entaug.lib.coref.repair.document import Method
-from entaug.lib.coref.repair.edits import Weights
+from entaug.lib.coref.repair.edits import MIN_PROBABILITY, Weights
 from entaug.lib.coref.repair.rerank import MODEL_WEIGHT
 from entaug.lib.errors import EntaugError, first_line, need_spark
 from entaug.lib.formats.lines import extension
@@ -29,12 +29,14 @@ def repair_documents(
     model_weight: float = MODEL_WEIGHT,
     aligner: str = "bert",
     resolver: str = "builtin",
+    min_probability: float = MIN_PROBABILITY,
+    nouns: bool = False,
 ) -> "DataFrame":
     """Adds `repaired`, `edits` and `problem` to a DataFrame with `source`, and `target` or `nbest`.
 
     The executors must reach the aligner's folder, as they do on one machine or a shared volume.
     """
-    checked = Method.checked(method, weights, model_weight)
+    checked = Method.checked(method, weights, model_weight, min_probability, nouns)
     return _repaired(documents, _columns(documents, checked), _models(aligner, resolver), checked)
 
 

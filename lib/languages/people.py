@@ -78,7 +78,15 @@ _SPANISH = {_feminine(noun): "f" for noun in f"{_ES_REGULAR} {_ES_MORE_REGULAR}"
     _=f"{_ES_EITHER} {_ES_EPICENE}",
 )
 EPICENE, ALSO_THINGS, _NO_PEOPLE = (word_set(n) for n in (_ES_EPICENE, _ES_ALSO_THINGS, _ES_NO_PEOPLE))
+SURELY_SPANISH = frozenset(_SPANISH) - EPICENE - ALSO_THINGS
 KIN = re.compile(f"({'|'.join(_ES_KIN.split())})[oa]?")
+
+
+def by_ending(noun: str) -> str:
+    """The sex of a Spanish noun for a person. `Pirata` and `estratega` end in -a for either."""
+    if re.search(r"(or|er|ari|ad|id|iv|ic|an|in|on|es|ul|tr|nt)a$", noun):
+        return "f"
+    return "m" if noun.endswith(("o", "or")) else ""
 
 
 def spanish(noun: str) -> str | None:

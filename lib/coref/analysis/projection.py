@@ -79,6 +79,11 @@ class Pair:
                 else ("-",)
             )
             near = [at for verb in verbs for at in target.children(verb, *relations)]
+            # `La eligieron` may be `she was elected`, but the `he` of `la ha tocado` is not its `la`.
+            word = self.source[mention.head]
+            verbs = [word.head, *self.source.children(word.head, "aux")]
+            if word.lower in ("lo", "la") and not any(self.source[at].plural for at in verbs):
+                own = [at for at in own if target[at].dep != "nsubj"]
             yield from (Counterpart(at) for at in (*own, *near) if target[at].lower in PRONOUNS)
         elif mention.kind == "relative":
             yield from (Counterpart(at) for at in own if target[at].lower in _RELATIVES)
@@ -155,6 +160,7 @@ class Pair:
                     role=role,
                     governor=anchor,
                     end=anchor,
+                    plural=False,
                     text=f"∅ {self.source[anchor].text}",
                 )
             found[mention] = Counterpart(at)

@@ -2,12 +2,14 @@
 
 import math
 
+from entaug.lib.coref import fitted
 from entaug.lib.coref.chains.referents import Referent, chance
-from entaug.lib.coref.chains.weights import WEIGHTS
 from entaug.lib.coref.mentions.mention import Mention
 
 Features = dict[str, float]
 
+# From `benchmarks.coref_resolver --fit`. One with a kind of mention before it adds to the plain one.
+WEIGHTS: Features = fitted.table("chains", "weights")
 _MISMATCH = 0.02
 
 

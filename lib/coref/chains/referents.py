@@ -35,20 +35,31 @@ class Referent:
         self.person = self.female = 0.0
         self.plural: bool | None = None
         self.gender = ""
-        self.is_named = self.is_described = self.is_kin = False
+        self.is_named = self.is_described = self.is_kin = self.is_named_as_subject = False
         self.subjects = (
             0  # How many of its names in the whole document, and of its other mentions so far, are subjects.
         )
+        self.described_as_person = 0.0  # In log-odds, by its names and nouns alone.
+        self.described_in: dict[int, set[int]] = {}  # The clauses that have those, by sentence.
         self._clues: dict[str, Clue] = {}
+
+    def keep(self, mentions: list[Mention]) -> None:
+        """Gives up its other mentions, and what they told."""
+        self.mentions, self._clues, self.person, self.female = mentions, {}, 0.0, 0.0
+        for clue in (clue for mention in mentions for clue in mention.clues):
+            self.weigh(clue)
 
     def learn(self, mention: Mention, certainty: float = 1.0) -> None:
         self.is_named |= bool(mention.name)
         self.is_kin |= "kin" in mention.traits and "possessed" in mention.traits
         self.subjects += mention.role == "subject"
+        self.is_named_as_subject |= mention.is_nominal and mention.role == "subject"
         if self.plural is None:
             self.plural = mention.plural
         if mention.is_nominal:
             self.gender, self.is_described = mention.gender or self.gender, True
+            self.described_as_person += mention.person
+            self.described_in.setdefault(mention.sentence, set()).add(mention.clause)
         for clue in mention.clues:
             self.weigh(Clue(clue.words, clue.person * certainty, clue.female * certainty))
 
@@ -63,6 +74,11 @@ class Referent:
     @property
     def readings(self) -> dict[str, float]:
         return readings(self.person, self.female, self.plural)
+
+    def against(self, reading: str) -> float:
+        """The log-odds of the clues that speak for the other sex."""
+        sign = 1 if reading == "he" else -1
+        return sum(max(0.0, sign * clue.female) for clue in self._clues.values())
 
     def evidence(self, reading: str) -> list[str]:
         """The words that speak most for a reading."""

@@ -1,7 +1,6 @@
 """Finding Spanish mentions of the third person, on a parse in Universal Dependencies."""
 
 import re
-from dataclasses import replace
 
 from entaug.lib.coref.mentions.mention import Clue, Mention, signed, traits
 from entaug.lib.coref.mentions.spanish_agreement import finite_verb
@@ -31,7 +30,7 @@ def find_mentions(sentence: Parse, number: int) -> list[Mention]:
         elif word.pos == "PRON" and word.lower in _PRONOUNS and word.dep not in ("det", "fixed"):
             found += with_group(sentence, _pronoun(sentence, number, at, word.lower), taken)
         elif word.pos in ("VERB", "AUX") and (clitic := _ENCLITIC.search(word.lower)):
-            found.append(replace(_pronoun(sentence, number, at, clitic[1]), role="object"))
+            found.append(_pronoun(sentence, number, at, clitic[1]))
         elif word.pos == "PRON" and word.lower in _RELATIVES:
             clause = next((up for up in sentence.upwards(at) if sentence[up].dep == "acl"), None)
             if clause is not None:
@@ -94,6 +93,8 @@ def _lacks_subject(sentence: Parse, at: int) -> bool:
 def _pronoun(sentence: Parse, number: int, at: int, form: str) -> Mention:
     gender, plural = _PRONOUNS[form], form.endswith("s")
     # After a preposition, or as an object, a pronoun stands for a thing as readily.
-    person = 3.0 if sentence[at].dep == "nsubj" else 1.0 if form in ("le", "les") else 0.0
-    clue = Clue(sentence[at].text, person, signed(gender, {"lo": 1.0, "la": 2.0}.get(form, 4.0)))
-    return mention_at(sentence, number, at, "pronoun", gender=gender, plural=plural, clues=(clue,))
+    is_clitic = form.startswith("l")  # Never a subject, whatever the parser says.
+    person = 3.0 if sentence[at].dep == "nsubj" and not is_clitic else 1.0 if form in ("le", "les") else 0.0
+    clue = Clue(sentence[at].text, person, signed(gender, 1.0 if form == "lo" else 4.0))
+    role = {"role": "object"} if is_clitic else {}
+    return mention_at(sentence, number, at, "pronoun", gender=gender, plural=plural, clues=(clue,), **role)

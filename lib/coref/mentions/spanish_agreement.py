@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from entaug.lib.coref.mentions.mention import Clue, signed
+from entaug.lib.coref.parsing.first_names import is_listed
 from entaug.lib.coref.parsing.syntax import Parse
 from entaug.lib.languages import people
 from entaug.lib.text.words import word_set
@@ -22,6 +23,7 @@ _AGENTIVE = word_set(
     "amar aprender buscar cantar confesar creer cursar desear dudar encontrar escribir estudiar leer odiar opinar "
     "pensar querer recordar residir saber soñar temer viajar vivir"
 )
+_HUMAN = 0.35  # How like the listed nouns for people an unlisted one must be.
 _SUBJECTS = ("nsubj", "csubj")
 # A masculine form is also the unmarked one, and tells less.
 _STRENGTH = {"f": 4.5, "m": -4.0, "": 0.0}
@@ -31,13 +33,19 @@ def article_gender(sentence: Parse, noun: int) -> str:
     return next(filter(None, (sentence[at].gender for at in sentence.children(noun, "det", "amod"))), "")
 
 
-def noun_clue(sentence: Parse, noun: int) -> Clue | None:
+def noun_clue(sentence: Parse, noun: int, is_predicate: bool = False) -> Clue | None:
     """None unless the noun denotes a person."""
     word = sentence[noun]
     form = word.lemma if word.plural else word.lower
     is_surname = word.entity == "PER" and not sentence.children(noun, "flat", "appos")  # Rey, Batista
-    if is_surname or (sex := people.spanish(form)) is None:
+    if (is_surname and not is_predicate) or (word.pos == "PROPN" and is_listed(form) and is_predicate):
         return None
+    if (sex := people.spanish(form)) is None:
+        if word.human < _HUMAN or not (word.pos == "NOUN" or is_predicate):
+            return None
+        sex = article_gender(sentence, noun) or people.by_ending(form)
+    if word.plural:  # `Los niños` may be girls too, and is no one person.
+        return Clue(word.text, 3.5)
     if form in people.EPICENE:
         return Clue(word.text, 1.5)
     return Clue(word.text, 3.5, _STRENGTH[sex or article_gender(sentence, noun)])
@@ -76,6 +84,19 @@ def subject_clues(sentence: Parse, clause: int) -> tuple[str, tuple[Clue, ...]]:
     return gender, tuple(clues)
 
 
+def may_be_of_a_thing(sentence: Parse, at: int, clue: Clue) -> bool:
+    """In `su tesis, de 2014, fue premiada` the parser may lose the subject, and the ending tells of no woman."""
+    return not clue.person and any(
+        word.pos == "NOUN"
+        and not word.plural
+        and signed(word.gender, clue.female) > 0
+        and word.dep not in ("obj", "appos", "conj", "nmod", "obl", "flat", "compound")
+        and not sentence.children(noun, "case")
+        and not noun_clue(sentence, noun)
+        for noun, word in enumerate(sentence.words[:at])
+    )
+
+
 def _predicates(sentence: Parse, head: int, depth: int = 0) -> Iterator[int]:
     """The words that agree with the subject: `fue elegida`, `tras ser madre`, `debutó como actriz`."""
     word, lemma = sentence[head], sentence[head].lemma.split(" ")[0]
@@ -91,6 +112,8 @@ def _predicates(sentence: Parse, head: int, depth: int = 0) -> Iterator[int]:
         for at in children
     )
     has_object = any(sentence[at].pos == "NOUN" for at in sentence.children(head, "obj"))
+    # In `tiene novia` or `busca abogado` the bare noun is someone else.
+    is_linking = lemma in _LINKING or "se" in sentence.child_words(head)
     for at in children:
         child, markers = sentence[at], sentence.child_words(at, "case", "mark")
         if sentence.children(at, *_SUBJECTS) or finite_verb(sentence, at) is not None or has_other_person:
@@ -103,7 +126,7 @@ def _predicates(sentence: Parse, head: int, depth: int = 0) -> Iterator[int]:
                 or (
                     not markers
                     and child.dep in ("obj", "xcomp")
-                    and (agrees or not sentence.children(at, "det"))
+                    and (agrees or (is_linking and not sentence.children(at, "det")))
                 )
             )
             if is_role and not any(

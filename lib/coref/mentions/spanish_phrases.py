@@ -8,6 +8,7 @@ from entaug.lib.coref.mentions.spanish_agreement import (
     adjective_gender,
     article_gender,
     finite_verb,
+    may_be_of_a_thing,
     noun_clue,
     subject_clues,
 )
@@ -50,6 +51,8 @@ def mention_at(sentence: Parse, number: int, at: int, kind: Kind, **known: Any) 
     if mention.role != "subject":
         return mention
     gender, clues = subject_clues(sentence, at if kind == "dropped" else sentence[at].head)
+    if kind == "dropped":
+        clues = tuple(clue for clue in clues if not may_be_of_a_thing(sentence, at, clue))
     return replace(mention, gender=mention.gender or gender, clues=mention.clues + clues)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from entaug.lib.coref.parsing.first_names import GivenNames
+from entaug.lib.coref.parsing.person_nouns import PersonNouns
 from entaug.lib.coref.parsing.syntax import Parse, Word
 from entaug.lib.errors import EntaugError
 
@@ -32,9 +33,12 @@ class SpacyParser:
 
         self._pipeline = spacy.load(name)
         vocabulary = self._pipeline.vocab
-        self._names = GivenNames(
-            lambda word: vocabulary.get_vector(word) if vocabulary.has_vector(word) else None
-        )
+
+        def vector(word: str) -> Any:
+            return vocabulary.get_vector(word) if vocabulary.has_vector(word) else None
+
+        self._names = GivenNames(vector)
+        self._nouns = PersonNouns(vector if lang == "es" else lambda _: None)
 
     def __call__(self, texts: Sequence[str]) -> list[Parse]:
         tokens = [[token for token in self._pipeline.make_doc(text) if not token.is_space] for text in texts]
@@ -58,4 +62,5 @@ class SpacyParser:
     def _word(self, token: Any, start: int) -> Word:
         grammar = token.lemma_.lower(), token.pos_, token.tag_, str(token.morph), token.head.i, token.dep_
         female = self._names.female(token.text) if token.pos_ == "PROPN" else 0.0
-        return Word(token.text, start, *grammar, token.ent_type_, female)
+        human = self._nouns.score(token.lower_) if token.pos_ in ("NOUN", "PROPN", "ADJ") else 0.0
+        return Word(token.text, start, *grammar, token.ent_type_, female, human)

@@ -17,6 +17,7 @@ class Word(NamedTuple):
     dep: str
     entity: str  # The type of the name that it is part of.
     female: float = 0.0  # The log-odds that it names a woman, if it is a given name.
+    human: float = 0.0  # From about -1 to 1: how much its vector is like those of Spanish nouns for people.
 
     @property
     def lower(self) -> str:

@@ -9,7 +9,7 @@ from entaug.lib.coref.chains.resolver import resolve
 from entaug.lib.coref.files.annotations import Annotation
 from entaug.lib.coref.files.nbest import Hypothesis
 from entaug.lib.coref.mentions.mention import Mention
-from entaug.lib.coref.repair.edits import Correction, Weights
+from entaug.lib.coref.repair.edits import MIN_PROBABILITY, Correction, Weights
 from entaug.lib.coref.repair.postedit import post_edit
 from entaug.lib.coref.repair.rerank import MODEL_WEIGHT, rerank
 from entaug.lib.errors import EntaugError
@@ -22,10 +22,12 @@ class Method(NamedTuple):
     name: str = "edit"
     weights: Weights = _EQUAL
     model_weight: float = MODEL_WEIGHT
+    min_probability: float = MIN_PROBABILITY
+    nouns: bool = False
 
     @staticmethod
     def checked(
-        name: str = "edit", weights: str | Sequence[float] = _EQUAL, model_weight: float = MODEL_WEIGHT
+        name: str = "edit", weights: str | Sequence[float] = _EQUAL, model_weight: float = MODEL_WEIGHT, min_probability: float = MIN_PROBABILITY, nouns: bool = False,
     ) -> "Method":
         if name not in METHODS:
             raise EntaugError(f"The method must be edit, rerank or both, not {name!r}.")
@@ -39,7 +41,10 @@ class Method(NamedTuple):
             )
         if not 0 <= model_weight < math.inf:
             raise EntaugError(f"--model-weight must be 0 or more, not {model_weight}.")
-        return Method(name, Weights(*(value / sum(values) for value in values)), model_weight)
+        if not 0 <= min_probability <= 1:
+            raise EntaugError(f"--min-probability must be from 0 to 1, not {min_probability}.")
+        shares = Weights(*(value / sum(values) for value in values))
+        return Method(name, shares, model_weight, min_probability, nouns)
 
 
 class Draft(NamedTuple):
@@ -77,7 +82,7 @@ def repair(drafts: Sequence[Draft], analyser: Analyser, method: Method) -> Itera
             ]
         translation = [own[0].target.text for own in hypotheses]
         if method.name != "rerank":
-            edits = post_edit(analysis.mentions, analysis.given, hypotheses, method.weights)
+            edits = post_edit(analysis.mentions, analysis.given, hypotheses, method.weights, method.min_probability, method.nouns)
             records += [_record(edit, draft, analysis, translation[edit.sentence]) for edit in edits]
             for edit in reversed(edits):
                 translation[edit.sentence] = edit.applied_to(translation[edit.sentence])
@@ -98,6 +103,7 @@ def _record(edit: Correction, draft: Draft, analysis: Analysis, text: str) -> di
         "old": text[edit.start : edit.end],
         "new": edit.new,
         "reason": edit.reason,
+        "probability": None if edit.probability is None else round(edit.probability, 3),
         "mention": shown(edit.mention),
         "chain": [shown(mention) for mention in edit.chain],
     }

@@ -12,7 +12,7 @@ from entaug.lib.coref.parsing.syntax import Parse
 # A mention in each hypothesis, where it was found. The first hypothesis is the one to edit.
 Translations = Sequence[tuple[Parse, Counterpart] | None]
 
-MARGIN = 1.35  # How many times higher an edit's score must be than that of leaving the word.
+MIN_PROBABILITY = 0.8
 _SHOWN = 4  # Mentions on each side. A whole chain with every edit would grow by the square.
 
 
@@ -29,10 +29,6 @@ def cluster_score(cluster: float, entity: float, translation: float, weights: We
     return float(cluster**weights.cluster * entity**weights.entity * translation**weights.translation)
 
 
-def by_margin(margin: float) -> str:
-    return f"The cluster score is {margin:.1f} times higher with this word."
-
-
 class Correction(NamedTuple):
     sentence: int
     start: int  # In characters of the translation as it was.
@@ -42,6 +38,7 @@ class Correction(NamedTuple):
     mention: Mention
     entity: Referent
     reason: str
+    probability: float | None = None  # That it is right. Only pronouns and their verbs have one.
 
     @property
     def chain(self) -> list[Mention]:

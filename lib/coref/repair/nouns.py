@@ -11,8 +11,9 @@ from entaug.lib.coref.mentions.mention import Mention
 from entaug.lib.coref.parsing.english_forms import cased_like
 from entaug.lib.coref.parsing.first_names import plain
 from entaug.lib.coref.parsing.syntax import Parse
-from entaug.lib.coref.repair.edits import MARGIN, Correction, Translations, Weights, by_margin, cluster_score
+from entaug.lib.coref.repair.edits import Correction, Translations, Weights, cluster_score
 
+_MARGIN = 1.35  # How many times higher an edit's score must be than that of leaving the word.
 _UNSEEN = 0.1  # The frequency of a word that only the chain's other mentions have.
 _DISAGREEMENT = 0.05
 _PER_MODIFIER = 2  # `un partido político` tells more about its sense than `el partido`.
@@ -35,7 +36,7 @@ def edit_nouns(
         if not (noun and len(present) > 1 and (choice := _choose(group, present, weights))):
             continue
         best, margin = choice
-        reason = f"The chain's “{noun}” is “{best}” elsewhere. {by_margin(margin)}"
+        reason = f"The chain's “{noun}” is “{best}” elsewhere. The cluster score is {margin:.1f} times higher with it."
         places = {mention.sentence for mention, words in group.items() if words[0] == best}
         for mention, words in group.items():
             # Two mentions that disagree do not tell which is right. Something else must speak for the word.
@@ -77,7 +78,7 @@ def _choose(
     best = max(uniform, key=uniform.__getitem__)
     others = [value for word, value in uniform.items() if word != best]
     margin = uniform[best] / max(*others, score([words[0] for words in group.values()], _DISAGREEMENT))
-    return (best, margin) if margin >= MARGIN else None
+    return (best, margin) if margin >= _MARGIN else None
 
 
 def _mean(values: Iterable[float]) -> float:

@@ -1,19 +1,34 @@
-"""Post-editing: for each chain of the source, the translations of its mentions that go best together."""
+"""Post-editing: the changes to a translation that its source's chains call for."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from entaug.lib.coref.analysis.projection import Counterpart, Pair
-from entaug.lib.coref.chains.resolver import resolve
+from entaug.lib.coref.chains.protagonist import Protagonist, gather
+from entaug.lib.coref.chains.resolver import Resolution, resolve
 from entaug.lib.coref.mentions.mention import Mention, by_sentence
 from entaug.lib.coref.parsing.english_forms import THIRD_PERSON
 from entaug.lib.coref.parsing.syntax import Parse
-from entaug.lib.coref.repair.edits import Correction, Weights
+from entaug.lib.coref.repair.edits import MIN_PROBABILITY, Correction, Translations, Weights
 from entaug.lib.coref.repair.nouns import edit_nouns
 from entaug.lib.coref.repair.pronouns import edit_pronouns
+from entaug.lib.coref.repair.proposals import Proposal, propose
 
 # In log-odds. A system's `he` tells little about the sex, but it does tell that the verb suits a person.
 _SEEMS_PERSON = 3.0
+
+
+class Survey(NamedTuple):
+    """A document's chains, and what its hypotheses have for each mention."""
+
+    links: Resolution
+    main: Protagonist
+    sentences: list[Parse]
+    found: Mapping[Mention, Translations]
+
+    def proposals(self, weights: Weights) -> Iterator[Proposal]:
+        return propose(self.links, self.main, self.sentences, self.found, weights)
 
 
 def post_edit(
@@ -21,8 +36,22 @@ def post_edit(
     given: Mapping[Mention, Hashable] | None,
     hypotheses: Sequence[Sequence[Pair]],
     weights: Weights,
+    min_probability: float = MIN_PROBABILITY,
+    nouns: bool = False,
 ) -> list[Correction]:
     """The edits to each sentence's first hypothesis."""
+    document = survey(mentions, given, hypotheses)
+    sure = (one for one in document.proposals(weights) if one.probability >= min_probability)
+    edits = [edit for one in sure for edit in edit_pronouns(one)]
+    for entity in dict.fromkeys(link.entity for link in document.links.values()) if nouns else ():
+        edits += edit_nouns(entity, document.found, weights)
+    distinct = {(edit.sentence, edit.start): edit for edit in reversed(edits)}
+    return [distinct[place] for place in sorted(distinct)]
+
+
+def survey(
+    mentions: Sequence[Mention], given: Mapping[Mention, Hashable] | None, hypotheses: Sequence[Sequence[Pair]]
+) -> Survey:
     found: dict[Mention, list[tuple[Parse, Counterpart] | None]] = defaultdict(list)
     seem_people: dict[Mention, float] = {}
     for number, (own, pairs) in enumerate(
@@ -39,8 +68,5 @@ def post_edit(
             for mention in dict.fromkeys([*own, *slots]):
                 found[mention].append((pair.target, slots[mention]) if mention in slots else None)
     links = resolve(sorted(found, key=lambda mention: mention.place), given, seem_people)
-    edits: dict[tuple[int, int], Correction] = {}
-    for entity in dict.fromkeys(link.entity for link in links.values()):
-        for edit in (*edit_pronouns(entity, links, found, weights), *edit_nouns(entity, found, weights)):
-            edits.setdefault((edit.sentence, edit.start), edit)
-    return [edit for _, edit in sorted(edits.items())]
+    sentences = [pairs[0].source for pairs in hypotheses]
+    return Survey(*gather(links, sentences, seem_people, given or ()), sentences, found)

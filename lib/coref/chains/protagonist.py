@@ -1,0 +1,144 @@
+"""A document's main person, whose sex is decided from all of its clues at once."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+
+from entaug.lib.coref.chains.referents import Referent
+from entaug.lib.coref.chains.resolver import Link, Resolution
+from entaug.lib.coref.mentions.mention import Clue, Mention, by_sentence
+from entaug.lib.coref.mentions.spanish_agreement import may_be_of_a_thing
+from entaug.lib.coref.mentions.spanish_roles import roles
+from entaug.lib.coref.parsing.syntax import Parse
+
+_PLAIN = 2.0  # The log-odds from which clues show a sex, and keep their bearer apart from the other sex.
+_SEEMS = Clue("the translation", 3.0)
+_MOST = 0.5  # The share of the personal subjects that makes someone the main person.
+
+
+class Protagonist(NamedTuple):
+    entity: Referent | None = None  # A text about many people has none.
+    share: float = 0.0  # Of the subjects that are people.
+    guessed: frozenset[Mention] = frozenset()  # The resolver had these with no one, or with a passing mention.
+
+
+def gather(
+    links: Resolution, sentences: Sequence[Parse], seem_people: Collection[Mention], given: Collection[Mention]
+) -> tuple[Resolution, Protagonist]:
+    """Joins the person who is most often a subject with the pronouns that have no better antecedent.
+
+    Chains with mentions in `given` are the user's, and none is taken from them.
+    """
+    told: dict[Mention, list[Clue]] = defaultdict(list)
+    for mention, clue in _roles(links, sentences, seem_people):
+        told[mention].append(clue)
+    clues = {m: {clue.words: clue for clue in (*told.get(m, ()), *m.clues)}.values() for m in links}
+    sexes = {m: sum(clue.female for clue in clues[m]) for m in links}
+    someone = [m for m in links if m not in given and (m in seem_people or m in told or m.person > _PLAIN)]
+    # Spanish writes out a subject pronoun where the subject changes: `no estudió piano, como ella quería`.
+    dropped = {m.sentence: m.place for m in reversed(someone) if m.kind == "dropped"}
+    strays = [
+        m
+        for m in someone
+        if _is_stray(m, links[m])
+        and not (m.kind == "pronoun" and _is_subject(m) and dropped.get(m.sentence, m.place) < m.place)
+    ]
+    taken = frozenset(strays)
+    for mention in (m for m in told if m not in taken):
+        _teach(links[mention].entity, told[mention], links[mention].certainty)
+
+    subjects: dict[Referent, int] = defaultdict(int)
+    for mention, (entity, *_) in links.items():
+        if _is_subject(mention) and mention not in taken and entity.described_as_person > 0 and not entity.plural:
+            subjects[entity] += 1
+    leads = [one for one in subjects if any(map(_is_topic, one.mentions)) and not one.is_kin]
+    lead = max(leads, key=lambda one: (subjects[one], one.is_named), default=None)
+    sex, nameless = sum(sexes[m] for m in strays), sum(map(_is_subject, strays))
+    if lead and _differ(lead.female, sex) and subjects[lead] <= nameless:
+        lead = None  # The text is about someone whom it never names.
+    if lead and abs(lead.female) >= _PLAIN:
+        sex = lead.female + sex
+    joining = [m for m in strays if not _differ(sexes[m], sex)]
+    # The `lo` of `Ana lo denunció` is not Ana.
+    acts = {(m.sentence, m.clause) for m in (lead.mentions if lead else ()) if m.is_nominal and _is_subject(m)}
+    joining = [m for m in joining if m.role != "object" or (m.sentence, m.clause) not in acts]
+    own = (subjects[lead] if lead else 0) + sum(map(_is_subject, joining))
+    total = sum(subjects.values()) + nameless
+    share = own / total if total else float(bool(joining))
+    if share < _MOST:
+        joining = []
+    for mention in taken.difference(joining).intersection(told):
+        _teach(links[mention].entity, told[mention], links[mention].certainty)
+    if share < _MOST:
+        return links, Protagonist()
+
+    main, guessed = lead or Referent(), frozenset(joining)
+    main.plural = False
+    left = dict.fromkeys(links[m].entity for m in joining)
+    for entity in left:
+        entity.keep([m for m in entity.mentions if m not in guessed])
+    _teach(main, [_SEEMS, *(clue for m in joining for clue in clues[m])], 1.0)
+    main.mentions = sorted([*main.mentions, *joining], key=lambda m: m.place)
+    vanished = {entity for entity in left if not entity.is_described}
+    joined = {m: _relinked(link, main if m in guessed else link.entity, main, vanished) for m, link in links.items()}
+    return joined, Protagonist(main, share, guessed)
+
+
+def _is_stray(mention: Mention, link: Link) -> bool:
+    """Its antecedent is no one, a thing, or someone who comes up only in passing, in another sentence."""
+    entity = link.entity
+    if mention.is_nominal or mention.kind == "relative" or mention.plural:
+        return False
+    if not entity.is_described or entity.described_as_person <= 0 or entity.plural:
+        return True
+    clauses = entity.described_in.get(mention.sentence, set())
+    # Nor is the subject of `junto con Luis, fundó…` Luis.
+    return not entity.is_named_as_subject and not clauses - ({mention.clause} if _is_subject(mention) else set())
+
+
+def _is_topic(mention: Mention) -> bool:
+    return mention.is_nominal and mention.role == "subject" and mention.outer_clause is None
+
+
+def _is_subject(mention: Mention) -> bool:
+    return mention.role == "subject" and mention.kind != "relative"
+
+
+def _differ(first: float, second: float) -> bool:
+    return first * second < 0 and min(abs(first), abs(second)) >= _PLAIN
+
+
+def _teach(entity: Referent, clues: Sequence[Clue], certainty: float) -> None:
+    for clue in clues:
+        entity.weigh(Clue(clue.words, clue.person * certainty, clue.female * certainty))
+
+
+def _relinked(link: Link, entity: Referent, main: Referent, vanished: Collection[Referent]) -> Link:
+    """The chances of the antecedents that have become the main person add up. A person is no thing's pronoun."""
+    chances: dict[Referent | None, float] = defaultdict(float)
+    is_moved = entity is not link.entity
+    for one, chance in ((link.entity, link.certainty), *link.rivals):
+        is_no_one = one is None or one.person <= 0 or not one.is_named_as_subject
+        is_main = (one in vanished and one is not entity) or (is_moved and is_no_one)
+        chances[main if is_main else one] += chance
+    return Link(entity, chances.pop(entity, 0.0), tuple(chances.items()))
+
+
+def _roles(
+    links: Resolution, sentences: Sequence[Parse], seem_people: Collection[Mention]
+) -> Iterator[tuple[Mention, Clue]]:
+    """A role goes to the last subject before it, else to the first, if that may be a person."""
+    for sentence, mentions in zip(sentences, by_sentence(links, len(sentences)), strict=True):
+        subjects = [m for m in mentions if m.role == "subject"]
+        for at, clue in roles(sentence) if subjects else ():
+            subject = next((m for m in reversed(subjects) if m.start <= at), subjects[0])
+            if subject.is_nominal or subject.kind == "relative":
+                is_someone = links[subject].entity.person + (clue.person if subject.name else 0) > 0
+            else:
+                is_someone = subject in seem_people or clue.person > 0
+            is_about_another = sentence[at].lower == "como" and any(
+                m.role == "object" and subject.start <= m.start < at and (m.kind == "pronoun" or m.person > 0)
+                for m in mentions
+            )
+            if is_someone and not (subject.plural or is_about_another or may_be_of_a_thing(sentence, at, clue)):
+                yield subject, clue

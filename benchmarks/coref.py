@@ -128,7 +128,9 @@ def main(data: Path, work: Path, job: str, use_hmm: bool) -> None:
 
     for gender in dict.fromkeys(document.get("gender") for document in found):
         rows = [at for at, document in enumerate(found) if document.get("gender") == gender]
-        result = evaluation.evaluate([texts[at].id for at in rows], [analyses[at] for at in rows], scored, True, 1)
+        result = evaluation.evaluate(
+            [texts[at].id for at in rows], [analyses[at] for at in rows], scored, True, 1
+        )
         print(f"\n{job}, {gender or 'all'}: {len(rows)} documents\n{evaluation.as_text(result)}")
         for label, own in results.items():
             print_edits(label, [own[at] for at in rows], [found[at] for at in rows])

@@ -31,7 +31,17 @@ PLAIN, SET = 0.5, 8.0  # On the square of a weight's distance from its prior: 0,
 PRIOR = {"margin": 1.0, "sex": 0.5, "ruled out": 1.0, "bound": 1.0}
 # Signs that can speak only one way, which so few cases would not always show.
 FOR = {"margin", "ruled out", "bound", "link", "sex", "main person"}
-AGAINST = {"open", "rival", "one clue", "conflict", "guessed", "quoted", "told apart", "mostly right", "not in the source"}
+AGAINST = {
+    "open",
+    "rival",
+    "one clue",
+    "conflict",
+    "guessed",
+    "quoted",
+    "told apart",
+    "mostly right",
+    "not in the source",
+}
 
 
 def analysed(data: Path, work: Path) -> list:
@@ -56,7 +66,8 @@ def error_rates(found: list) -> dict[str, dict[str, float]]:
         mentions = by_sentence(analysis.mentions, len(analysis.sentences))
         for own, *pairs in zip(mentions, *analysis.translations, strict=True):
             ours, theirs = (
-                {m: slots.word_in(pair.target, place) for m, place in pair.slots(own).items()} for pair in pairs
+                {m: slots.word_in(pair.target, place) for m, place in pair.slots(own).items()}
+                for pair in pairs
             )
             counts.update((word, theirs.get(m)) for m, word in ours.items())
 
@@ -66,7 +77,9 @@ def error_rates(found: list) -> dict[str, dict[str, float]]:
     rates = {word: {truth: share(word, truth, FORMS) for truth in FORMS} for word in FORMS}
     relatives = ("who", "which")
     for word in relatives:
-        rates[word] = {r: share(word, forms[-1], relatives) if forms[-1] else 0.5 for r, forms in FORMS.items()}
+        rates[word] = {
+            r: share(word, forms[-1], relatives) if forms[-1] else 0.5 for r, forms in FORMS.items()
+        }
     return rates
 
 
@@ -79,7 +92,9 @@ def examples(found: list):
                 new = first.form(one.reading)
                 judged = "wrong" if is_human else verdict(first.old, new, document, first.mention.sentence)
                 # Some references do call their subject by the wrong sex.
-                is_fair = not is_human or one.reading != document.get("gender") or first.old not in ("he", "she")
+                is_fair = (
+                    not is_human or one.reading != document.get("gender") or first.old not in ("he", "she")
+                )
                 if judged != "open" and is_fair:
                     yield one.signs, judged == "right"
 
@@ -88,7 +103,10 @@ def calibration(rows: list) -> dict[str, float]:
     """Logistic regression, with a Gaussian prior."""
     names = sorted({name for signs, _ in rows for name in signs} | PRIOR.keys())
     matrix = np.array([[signs.get(name, 0.0) for name in names] for signs, _ in rows])
-    right, prior = np.array([own for _, own in rows], float), np.array([PRIOR.get(name, 0.0) for name in names])
+    right, prior = (
+        np.array([own for _, own in rows], float),
+        np.array([PRIOR.get(name, 0.0) for name in names]),
+    )
 
     penalty = np.array([SET if name in PRIOR else PLAIN for name in names])
     bounds = [(0 if name in FOR else None, 0 if name in AGAINST else None) for name in names]

@@ -14,7 +14,9 @@ from entaug.udfs.models import assigned_gpu
 _PLACE = [("line", pa.int32()), ("start", pa.int32()), ("end", pa.int32())]
 _MENTION = pa.struct([*_PLACE, ("text", pa.string())])
 _TEXTS = [(name, pa.string()) for name in ("kind", "old", "new", "reason")]
-_EDIT = pa.struct([*_PLACE, *_TEXTS, ("mention", _MENTION), ("chain", pa.list_(_MENTION)), ("probability", pa.float64())])
+_EDIT = pa.struct(
+    [*_PLACE, *_TEXTS, ("mention", _MENTION), ("chain", pa.list_(_MENTION)), ("probability", pa.float64())]
+)
 
 
 def added_columns(is_text: bool) -> pa.Schema:

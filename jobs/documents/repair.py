@@ -13,7 +13,13 @@ _FOR_FILES = ("source", "hypothesis", "nbest", "model", "model_prefix", "beam", 
 
 def command(settings: RepairSettings) -> str:
     settings.require("output")
-    method = Method.checked(settings.method, settings.weights or Weights(), settings.model_weight, settings.min_probability, settings.nouns)
+    method = Method.checked(
+        settings.method,
+        settings.weights or Weights(),
+        settings.model_weight,
+        settings.min_probability,
+        settings.nouns,
+    )
     if method.name == "rerank" and (unused := settings.changed("min_probability", "nouns")):
         raise EntaugError(f"{flag(unused[0])} is for post-editing. Leave it out, or give --method both.")
     if settings.input:

@@ -22,7 +22,9 @@ ANA = ["Ana Torres nació en Lima.", "Vive en Roma."], ["Ana Torres was born in 
 
 @pytest.mark.usefixtures("loaded")
 def test_repair_then_evaluate(entaug, tmp_path):
-    printed = entaug("coref", "repair", "--source", SOURCE, "--hypothesis", DRAFT, "--output", tmp_path)
+    printed = entaug(
+        "coref", "repair", "--source", SOURCE, "--hypothesis", DRAFT, "--output", tmp_path, "--nouns"
+    )
     assert "Edits: 8 (pronoun 7, noun 1)" in printed
     lines = DRAFT.read_text().splitlines()
     for edit in map(json.loads, reversed((tmp_path / "edits.jsonl").read_text().splitlines())):
@@ -70,7 +72,7 @@ def test_resolved_chains_are_scored_and_serve_as_given_ones(entaug, tmp_path):
     entaug("coref", "resolve", "--source", SOURCE, "--output", chains)
     assert entaug("coref", "score", "--key", chains, "--response", chains, "--json")["muc"] == [1, 1, 1]
     flags = ["--source", SOURCE, "--hypothesis", DRAFT, "--chains", chains, "--output", tmp_path]
-    assert "Edits: 8" in entaug("coref", "repair", *flags)
+    assert "Edits: 7 (pronoun 7)" in entaug("coref", "repair", *flags)
 
 
 @pytest.mark.usefixtures("loaded")
@@ -104,6 +106,8 @@ def test_other_families_give_lists_with_the_best_first(tmp_path, family):
         (["--nbest", DRAFT], "use --hypothesis"),
         (["--hypothesis", DRAFT, "--method", "rerank"], "needs n-best lists"),
         (["--hypothesis", DRAFT, "--weights", "1,1,1"], "sum to 1"),
+        (["--hypothesis", DRAFT, "--min-probability", "80"], "from 0 to 1"),
+        (["--nbest", DRAFT, "--method", "rerank", "--nouns"], "is for post-editing"),
         (["--hypothesis", DRAFT, "--model-weight", "nan"], "0 or more"),
         (["--input", DRAFT], "Leave out --source"),
     ],
@@ -195,6 +199,7 @@ def test_spark_repairs_a_document_a_row(spark, entaug, refusal, write, tmp_path)
         "Ana Torres",
         None,
     )
+    assert 0.8 <= good.edits[0].probability < 1
     assert empty.problem == null.problem == "The document is empty."
     assert (short.repaired, short.problem) == (
         ANA[1][:1],

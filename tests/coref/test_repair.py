@@ -77,7 +77,7 @@ def test_the_slides_examples(repaired, example, has_gold):
     sources, chains = gold(source for source, _ in example)
     before, after = zip(*(sides(target) for _, target in example), strict=True)
     assert repaired(
-        list(zip(sources, before, strict=True)), chains=chains if has_gold else None
+        list(zip(sources, before, strict=True)), chains=chains if has_gold else None, nouns=True
     ).translation == list(after)
 
 

@@ -140,7 +140,8 @@ class Pair:
             anchors = (
                 self._backward[up] for up in list(self.target.upwards(at))[1:4] if self._backward.get(up)
             )
-            if not (words := next(anchors, None) or self._backward.get(at)):
+            linked = sorted({i for i, _ in self.links})  # Failing all else, the main clause.
+            if not (words := next(anchors, None) or self._backward.get(at) or linked):
                 continue
             anchor, case = self.source.top(words), case_of(self.target, at)
             if case == "subject":

@@ -1,7 +1,7 @@
 """A document's main person, whose sex is decided from all of its clues at once."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from entaug.lib.coref.chains.referents import Referent
@@ -19,85 +19,129 @@ _MOST = 0.5  # The share of the personal subjects that makes someone the main pe
 class Protagonist(NamedTuple):
     entity: Referent | None = None  # A text about many people has none.
     share: float = 0.0  # Of the subjects that are people.
-    guessed: frozenset[Mention] = frozenset()  # The resolver had these with no one, or with a passing mention.
+    guessed: frozenset[Mention] = (
+        frozenset()
+    )  # The resolver had these with no one, or with a passing mention.
 
 
 def gather(
-    links: Resolution, sentences: Sequence[Parse], seem_people: Collection[Mention], given: Collection[Mention]
+    links: Resolution,
+    sentences: Sequence[Parse],
+    seem_people: Collection[Mention],
+    given: Collection[Mention],
 ) -> tuple[Resolution, Protagonist]:
     """Joins the person who is most often a subject with the pronouns that have no better antecedent.
 
-    Chains with mentions in `given` are the user's, and none is taken from them.
+    The mentions in `given` are those of the user's chains, and stay in them.
     """
     told: dict[Mention, list[Clue]] = defaultdict(list)
     for mention, clue in _roles(links, sentences, seem_people):
         told[mention].append(clue)
-    clues = {m: {clue.words: clue for clue in (*told.get(m, ()), *m.clues)}.values() for m in links}
-    sexes = {m: sum(clue.female for clue in clues[m]) for m in links}
     someone = [m for m in links if m not in given and (m in seem_people or m in told or m.person > _PLAIN)]
+    clues = {
+        m: {clue.words: clue for clue in (*told.get(m, ()), *m.clues)}.values()
+        for m in _strays(someone, links)
+    }
+    sexes = {m: sum(clue.female for clue in own) for m, own in clues.items()}
+    for mention in (m for m in told if m not in sexes):
+        _teach(links[mention].entity, told[mention], links[mention].certainty)
+
+    subjects = Counter(
+        entity
+        for m, (entity, *_) in links.items()
+        if _is_subject(m) and m not in sexes and entity.described_as_person > 0 and not entity.plural
+    )
+    lead = _lead(subjects, sexes, told)
+    joining = _joining(lead, sexes)
+    own = (subjects[lead] if lead else 0) + sum(map(_is_subject, joining))
+    total = subjects.total() + sum(map(_is_subject, sexes))
+    share = own / total if total else float(bool(joining))
+    guessed = frozenset(joining if share >= _MOST else ())
+    for mention in (m for m in told if m in sexes and m not in guessed):
+        _teach(links[mention].entity, told[mention], links[mention].certainty)
+    if share < _MOST:
+        return links, Protagonist()
+
+    main = lead or Referent()
+    left = dict.fromkeys(links[m].entity for m in joining if links[m].entity is not main)
+    for entity in left:
+        entity.keep([m for m in entity.mentions if m not in guessed])
+    _teach(main, [_SEEMS, *(clue for m in joining for clue in clues[m])], 1.0)
+    main.mentions, main.plural = (
+        sorted(dict.fromkeys([*main.mentions, *joining]), key=lambda m: m.place),
+        False,
+    )
+    vanished = {entity for entity in left if not entity.is_described}
+    joined = {
+        m: _relinked(link, main if m in guessed else link.entity, main, vanished) for m, link in links.items()
+    }
+    return joined, Protagonist(main, share, guessed)
+
+
+def _strays(someone: Sequence[Mention], links: Resolution) -> list[Mention]:
     # Spanish writes out a subject pronoun where the subject changes: `no estudió piano, como ella quería`.
     dropped = {m.sentence: m.place for m in reversed(someone) if m.kind == "dropped"}
-    strays = [
+    return [
         m
         for m in someone
         if _is_stray(m, links[m])
         and not (m.kind == "pronoun" and _is_subject(m) and dropped.get(m.sentence, m.place) < m.place)
     ]
-    taken = frozenset(strays)
-    for mention in (m for m in told if m not in taken):
-        _teach(links[mention].entity, told[mention], links[mention].certainty)
 
-    subjects: dict[Referent, int] = defaultdict(int)
-    for mention, (entity, *_) in links.items():
-        if _is_subject(mention) and mention not in taken and entity.described_as_person > 0 and not entity.plural:
-            subjects[entity] += 1
-    leads = [one for one in subjects if any(map(_is_topic, one.mentions)) and not one.is_kin]
-    lead = max(leads, key=lambda one: (subjects[one], one.is_named), default=None)
-    sex, nameless = sum(sexes[m] for m in strays), sum(map(_is_subject, strays))
-    if lead and _differ(lead.female, sex) and subjects[lead] <= nameless:
-        lead = None  # The text is about someone whom it never names.
-    if lead and abs(lead.female) >= _PLAIN:
-        sex = lead.female + sex
-    joining = [m for m in strays if not _differ(sexes[m], sex)]
-    # The `lo` of `Ana lo denunció` is not Ana.
-    acts = {(m.sentence, m.clause) for m in (lead.mentions if lead else ()) if m.is_nominal and _is_subject(m)}
-    joining = [m for m in joining if m.role != "object" or (m.sentence, m.clause) not in acts]
-    own = (subjects[lead] if lead else 0) + sum(map(_is_subject, joining))
-    total = sum(subjects.values()) + nameless
-    share = own / total if total else float(bool(joining))
-    if share < _MOST:
-        joining = []
-    for mention in taken.difference(joining).intersection(told):
-        _teach(links[mention].entity, told[mention], links[mention].certainty)
-    if share < _MOST:
-        return links, Protagonist()
 
-    main, guessed = lead or Referent(), frozenset(joining)
-    main.plural = False
-    left = dict.fromkeys(links[m].entity for m in joining)
-    for entity in left:
-        entity.keep([m for m in entity.mentions if m not in guessed])
-    _teach(main, [_SEEMS, *(clue for m in joining for clue in clues[m])], 1.0)
-    main.mentions = sorted([*main.mentions, *joining], key=lambda m: m.place)
-    vanished = {entity for entity in left if not entity.is_described}
-    joined = {m: _relinked(link, main if m in guessed else link.entity, main, vanished) for m, link in links.items()}
-    return joined, Protagonist(main, share, guessed)
+def _lead(
+    subjects: Counter[Referent], strays: Mapping[Mention, float], told: Collection[Mention]
+) -> Referent | None:
+    """None if the text is about someone whom it never names. `strays` has the log-odds that each is a woman."""
+    sex, nameless = sum(strays.values()), [m for m in strays if _is_subject(m)]
+
+    def may_lead(one: Referent) -> bool:
+        named = [m for m in one.mentions if m.is_nominal and _is_subject(m)]
+        if one.is_kin or all(m.outer_clause is not None for m in named):
+            return False
+        if _differ(one.female, sex):
+            return subjects[one] > len(nameless)
+        # Someone else was the subject first, and the text neither says who this one is nor comes back to them.
+        is_late = bool(nameless) and nameless[0].sentence < named[0].sentence
+        is_passing = (
+            is_late and len(named) == 1 and named[0] not in told and "introduced" not in named[0].traits
+        )
+        return not is_passing or one.female * sex >= _PLAIN**2
+
+    return max(filter(may_lead, subjects), key=lambda one: (subjects[one], one.is_named), default=None)
+
+
+def _joining(lead: Referent | None, strays: Mapping[Mention, float]) -> list[Mention]:
+    """The `lo` of `Ana lo denunció` is not Ana, nor is the `su` of `su socia Ana`."""
+    sex = sum(strays.values()) + (lead.female if lead else 0.0)
+    named = [m for m in (lead.mentions if lead else ()) if m.is_nominal]
+    acts, heads = (
+        {(m.sentence, m.clause) for m in named if _is_subject(m)},
+        {(m.sentence, m.head) for m in named},
+    )
+    return [
+        m
+        for m, own in strays.items()
+        if not _differ(own, sex)
+        and not (m.role == "object" and (m.sentence, m.clause) in acts)
+        and (m.sentence, m.governor) not in heads
+    ]
 
 
 def _is_stray(mention: Mention, link: Link) -> bool:
-    """Its antecedent is no one, a thing, or someone who comes up only in passing, in another sentence."""
+    """Its antecedent is no one, a thing, someone yet to come, or someone whom another sentence has in passing."""
     entity = link.entity
     if mention.is_nominal or mention.kind == "relative" or mention.plural:
         return False
     if not entity.is_described or entity.described_as_person <= 0 or entity.plural:
         return True
+    if mention.sentence < min(entity.described_in):
+        return True
     clauses = entity.described_in.get(mention.sentence, set())
     # Nor is the subject of `junto con Luis, fundó…` Luis.
-    return not entity.is_named_as_subject and not clauses - ({mention.clause} if _is_subject(mention) else set())
-
-
-def _is_topic(mention: Mention) -> bool:
-    return mention.is_nominal and mention.role == "subject" and mention.outer_clause is None
+    return not entity.is_named_as_subject and not clauses - (
+        {mention.clause} if _is_subject(mention) else set()
+    )
 
 
 def _is_subject(mention: Mention) -> bool:
@@ -140,5 +184,7 @@ def _roles(
                 m.role == "object" and subject.start <= m.start < at and (m.kind == "pronoun" or m.person > 0)
                 for m in mentions
             )
-            if is_someone and not (subject.plural or is_about_another or may_be_of_a_thing(sentence, at, clue)):
+            if is_someone and not (
+                subject.plural or is_about_another or may_be_of_a_thing(sentence, at, clue)
+            ):
                 yield subject, clue

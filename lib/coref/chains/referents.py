@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from entaug.lib.coref.mentions.mention import Clue, Mention
 from entaug.lib.coref.parsing.first_names import is_listed
+from entaug.lib.languages.people import EPICENE
 
 _SUREST = 6.0  # In log-odds. The parser errs too often for more.
 _COLLECTIVE = 0.15  # How often English says `they` for a firm or a team.
@@ -41,6 +42,7 @@ class Referent:
         )
         self.described_as_person = 0.0  # In log-odds, by its names and nouns alone.
         self.described_in: dict[int, set[int]] = {}  # The clauses that have those, by sentence.
+        self._is_epicene = False
         self._clues: dict[str, Clue] = {}
 
     def keep(self, mentions: list[Mention]) -> None:
@@ -58,6 +60,7 @@ class Referent:
             self.plural = mention.plural
         if mention.is_nominal:
             self.gender, self.is_described = mention.gender or self.gender, True
+            self._is_epicene = mention.noun in EPICENE and not self.is_named
             self.described_as_person += mention.person
             self.described_in.setdefault(mention.sentence, set()).add(mention.clause)
         for clue in mention.clues:
@@ -65,6 +68,8 @@ class Referent:
 
     def weigh(self, clue: Clue) -> None:
         """The same words count once, where they were surest."""
+        if self._is_epicene and clue.person <= 0:  # `La víctima fue operada` may be a man.
+            clue = clue._replace(female=0.0)
         old = self._clues.get(clue.words.lower(), Clue(""))
         if clue.person + abs(clue.female) > old.person + abs(old.female) or not old.words:
             self._clues[clue.words.lower()] = clue

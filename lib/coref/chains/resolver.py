@@ -135,6 +135,10 @@ class Reader:
                     other.clause
                 )
         options = [Option(None, preferences.of_new_entity(mention, self._seem_people.get(mention, 0.0)))]
+        # The `su` of `su socia Ana` is not Ana.
+        for other in self._by_sentence[mention.sentence]:
+            if mention.kind == "possessive" and other.head == mention.governor and other in self._known:
+                nearest.pop(self._known[other], None)
         for entity, place in nearest.items():
             # The `la` of `Ana la vio` is not Ana.
             is_bound = (mention.kind, mention.role) == ("pronoun", "object") and mention.clause in subject_of[

@@ -38,7 +38,7 @@ class Mention:
     name: tuple[str, ...] = ()  # In lower case.
     noun: str = ""  # In lower case.
     modifiers: frozenset[str] = frozenset()
-    # Of: definite, bare, possessed, kin, group, quoted, reported, reporting, joined, impersonal.
+    # Of: definite, bare, possessed, kin, group, quoted, reported, reporting, joined, impersonal, introduced.
     traits: frozenset[str] = frozenset()
 
     @property

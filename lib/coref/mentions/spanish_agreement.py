@@ -41,7 +41,10 @@ def noun_clue(sentence: Parse, noun: int, is_predicate: bool = False) -> Clue | 
     if (is_surname and not is_predicate) or (word.pos == "PROPN" and is_listed(form) and is_predicate):
         return None
     if (sex := people.spanish(form)) is None:
-        if word.human < _HUMAN or not (word.pos == "NOUN" or is_predicate):
+        # Spanish marks a person as an object by `a`: `llamó al fontanero`.
+        is_marked = word.dep == "obj" and sentence.child_words(noun, "case") & {"a", "al"}
+        is_human = word.human >= _HUMAN or (is_marked and form.endswith(("ero", "era", "dor", "dora", "nte")))
+        if not is_human or not (word.pos == "NOUN" or is_predicate):
             return None
         sex = article_gender(sentence, noun) or people.by_ending(form)
     if word.plural:  # `Los niños` may be girls too, and is no one person.
@@ -71,8 +74,14 @@ def subject_clues(sentence: Parse, clause: int) -> tuple[str, tuple[Clue, ...]]:
     ]
     for at in predicates:
         word = sentence[at]
+        if (
+            at and word.lower in people.SURELY_SPANISH and sentence[at - 1].lower in people.SURELY_SPANISH
+        ):  # `redactora jefe`
+            continue
         if clue := None if word.plural else noun_clue(sentence, at):
             clues.append(clue)
+        elif follows_its_noun(sentence, at):
+            continue
         elif own := adjective_gender(sentence, at):
             gender = gender or own
             clues.append(Clue(word.text, 0.0, _STRENGTH[own]))
@@ -82,6 +91,12 @@ def subject_clues(sentence: Parse, clause: int) -> tuple[str, tuple[Clue, ...]]:
             elif word.lower.endswith(("dora", "tora", "sora", "iana", "esa")):  # A trade or a nationality.
                 clues.append(Clue(word.text, 1.0, signed("f", 2.5)))
     return gender, tuple(clues)
+
+
+def follows_its_noun(sentence: Parse, at: int) -> bool:
+    """`una persona muy reservada`"""
+    before = next((word for word in reversed(sentence.words[:at]) if word.pos != "ADV"), None)
+    return bool(before and before.lower in people.EPICENE and before.dep != "nsubj")
 
 
 def may_be_of_a_thing(sentence: Parse, at: int, clue: Clue) -> bool:

@@ -46,6 +46,8 @@ def mention_at(sentence: Parse, number: int, at: int, kind: Kind, **known: Any) 
         quoted=sentence.quoted[at],
         reported=sentence[clauses[0]].dep == "ccomp",
         reporting=sentence[at].dep == "nsubj" and sentence.children(clauses[0], "ccomp"),
+        introduced=sentence[at].dep == "nsubj"
+        and (sentence.children(clauses[0], "cop") or sentence[clauses[0]].lemma == "nacer"),
     )
     mention = Mention(number, head=at, kind=kind, **fields)
     if mention.role != "subject":

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from entaug.lib.coref.mentions.mention import Clue, signed
-from entaug.lib.coref.mentions.spanish_agreement import adjective_gender, noun_clue
+from entaug.lib.coref.mentions.spanish_agreement import adjective_gender, follows_its_noun, noun_clue
 from entaug.lib.coref.parsing.syntax import Parse
 from entaug.lib.languages import people
 from entaug.lib.text.words import word_set
@@ -70,10 +70,12 @@ def _predicate(sentence: Parse, start: int, has_article: bool) -> Iterator[Clue]
             continue
         if word.lower in people.EPICENE:
             article = article or "either"  # Its adjectives agree with the word, not with the person.
+        elif word.pos != "NOUN" and follows_its_noun(sentence, at):
+            continue
         elif clue := noun_clue(sentence, at, is_predicate=True):
             if after and after[0].female and after[0].entity == "PER":  # A title before someone's name.
                 return
-            if not is_first and sentence[at - 1].pos == "NOUN":  # `redactora jefe`
+            if not is_first and sentence[at - 1].lower in people.SURELY_SPANISH:  # `redactora jefe`
                 continue
             yield clue._replace(female=clue.female or signed(article, _AGREEING))
         elif re.search(r"[aií]d[oa]$", word.lower) and word.pos in ("VERB", "ADJ") and not article:

@@ -41,6 +41,7 @@ _EITHER = """Alex Andrea Ariel Ashley Casey Chris Dana Dominique Jamie Jan Jean 
 Nicola Pat Robin Sam Sasha Taylor"""
 
 LISTED = 4.5  # Log-odds, like the others.
+_GUESSED = 3.5  # At most, for a name that no list has: less than one feminine noun tells.
 _BY_VECTOR, _ENDS_IN_A, _ENDS_IN_O = 4.0, 1.5, -0.7
 _RIDGE = 0.5
 
@@ -79,7 +80,7 @@ class GivenNames:
         odds = {"a": _ENDS_IN_A, "o": _ENDS_IN_O}.get(letters[-1], 0.0)
         if self._direction is not None and self._vector(first) is not None:
             odds += _BY_VECTOR * float(self._unit(first) @ self._direction)
-        return max(-LISTED, min(LISTED, odds))
+        return max(-_GUESSED, min(_GUESSED, odds))
 
     def _unit(self, name: str) -> Any:
         vector = np.asarray(self._vector(name), np.float64)

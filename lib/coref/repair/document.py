@@ -27,7 +27,11 @@ class Method(NamedTuple):
 
     @staticmethod
     def checked(
-        name: str = "edit", weights: str | Sequence[float] = _EQUAL, model_weight: float = MODEL_WEIGHT, min_probability: float = MIN_PROBABILITY, nouns: bool = False,
+        name: str = "edit",
+        weights: str | Sequence[float] = _EQUAL,
+        model_weight: float = MODEL_WEIGHT,
+        min_probability: float = MIN_PROBABILITY,
+        nouns: bool = False,
     ) -> "Method":
         if name not in METHODS:
             raise EntaugError(f"The method must be edit, rerank or both, not {name!r}.")
@@ -82,7 +86,14 @@ def repair(drafts: Sequence[Draft], analyser: Analyser, method: Method) -> Itera
             ]
         translation = [own[0].target.text for own in hypotheses]
         if method.name != "rerank":
-            edits = post_edit(analysis.mentions, analysis.given, hypotheses, method.weights, method.min_probability, method.nouns)
+            edits = post_edit(
+                analysis.mentions,
+                analysis.given,
+                hypotheses,
+                method.weights,
+                method.min_probability,
+                method.nouns,
+            )
             records += [_record(edit, draft, analysis, translation[edit.sentence]) for edit in edits]
             for edit in reversed(edits):
                 translation[edit.sentence] = edit.applied_to(translation[edit.sentence])

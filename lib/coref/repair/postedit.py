@@ -1,7 +1,7 @@
 """Post-editing: the changes to a translation that its source's chains call for."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from entaug.lib.coref.analysis.projection import Counterpart, Pair
@@ -26,9 +26,10 @@ class Survey(NamedTuple):
     main: Protagonist
     sentences: list[Parse]
     found: Mapping[Mention, Translations]
+    given: Collection[Mention]  # Those of the user's own chains.
 
     def proposals(self, weights: Weights) -> Iterator[Proposal]:
-        return propose(self.links, self.main, self.sentences, self.found, weights)
+        return propose(self.links, self.main, self.sentences, self.found, self.given, weights)
 
 
 def post_edit(
@@ -50,7 +51,9 @@ def post_edit(
 
 
 def survey(
-    mentions: Sequence[Mention], given: Mapping[Mention, Hashable] | None, hypotheses: Sequence[Sequence[Pair]]
+    mentions: Sequence[Mention],
+    given: Mapping[Mention, Hashable] | None,
+    hypotheses: Sequence[Sequence[Pair]],
 ) -> Survey:
     found: dict[Mention, list[tuple[Parse, Counterpart] | None]] = defaultdict(list)
     seem_people: dict[Mention, float] = {}
@@ -69,4 +72,4 @@ def survey(
                 found[mention].append((pair.target, slots[mention]) if mention in slots else None)
     links = resolve(sorted(found, key=lambda mention: mention.place), given, seem_people)
     sentences = [pairs[0].source for pairs in hypotheses]
-    return Survey(*gather(links, sentences, seem_people, given or ()), sentences, found)
+    return Survey(*gather(links, sentences, seem_people, given or ()), sentences, found, given or ())

@@ -12,7 +12,9 @@ def edit_pronouns(proposal: Proposal) -> Iterator[Correction]:
     entity, reason, probability = proposal.entity, _reason(proposal), proposal.probability
     for slot in proposal.slots:
         for start, end, new, kind in _rewrite(slot, proposal.reading):
-            yield Correction(slot.mention.sentence, start, end, new, kind, slot.mention, entity, reason, probability)
+            yield Correction(
+                slot.mention.sentence, start, end, new, kind, slot.mention, entity, reason, probability
+            )
 
 
 def _rewrite(slot: PronounSlot, reading: str) -> Iterator[tuple[int, int, str, str]]:
@@ -26,11 +28,21 @@ def _rewrite(slot: PronounSlot, reading: str) -> Iterator[tuple[int, int, str, s
             at -= 1  # `she also won`
         first = sentence[at]
         capital = first.text[0] if first.text.istitle() else ""
-        yield first.start, first.start + len(capital), f"{cased_like(new, first.text)} {capital.lower()}", "pronoun"
+        yield (
+            first.start,
+            first.start + len(capital),
+            f"{cased_like(new, first.text)} {capital.lower()}",
+            "pronoun",
+        )
     if slot.changes_number(reading) and slot.case == "subject":
         for verb, form in agreeing_verbs(sentence, clause, reading == "they"):
             if verb != at:
-                yield sentence[verb].start, sentence[verb].end, cased_like(form, sentence[verb].text), "agreement"
+                yield (
+                    sentence[verb].start,
+                    sentence[verb].end,
+                    cased_like(form, sentence[verb].text),
+                    "agreement",
+                )
 
 
 def _reason(proposal: Proposal) -> str:

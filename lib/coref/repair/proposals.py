@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from entaug.lib.coref import fitted
@@ -41,10 +41,11 @@ def propose(
     main: Protagonist,
     sentences: Sequence[Parse],
     found: Mapping[Mention, Translations],
+    given: Collection[Mention],
     weights: Weights,
 ) -> Iterator[Proposal]:
     slots = [one for m, link in links.items() if (one := slot_of(m, link, found.get(m, ())))]
-    allowance, words = Allowance(links, sentences, slots), _Usage(slots)
+    allowance, words = Allowance(links, sentences, slots, given, main.entity), _Usage(slots)
     spared = cautions.Cautions(found)
     groups: dict[tuple[int, str, Referent], list[PronounSlot]] = defaultdict(list)
     for slot in sorted(slots, key=lambda slot: (slot.mention.sentence, slot.case != "subject")):
@@ -74,7 +75,9 @@ def propose(
 
     # A system that has plainly mistaken someone is guessing, so its word for them elsewhere is no choice.
     caught = Counter(
-        (entity, group[0].old) for group, entity, _, margin, is_open in drafts if not is_open and margin >= _CLEAR
+        (entity, group[0].old)
+        for group, entity, _, margin, is_open in drafts
+        if not is_open and margin >= _CLEAR
     )
     for group, entity, reading, margin, is_open in drafts:
         first = group[0]
@@ -86,7 +89,7 @@ def propose(
             "margin": margin,
             "rival": len(bearers[first.old]) > (entity in bearers[first.old]),
             "ruled out": is_ruled_out(first),
-            "bound": allowance.is_bound(first),
+            "bound": allowance.is_bound(first) or first.mention in given,
             "open": is_open,
             "link": first.link.certainty - 1,
             "not in the source": first.mention.kind != "dropped" and first.mention.start >= first.mention.end,
@@ -131,7 +134,15 @@ def _is_grounded(slot: PronounSlot, entity: Referent, reading: str, margin: floa
     if margin <= 0 or (not slot.old and reading == "it"):
         return False
     if reading == "they":
-        return bool(slot.mention.plural or entity.plural)
+        # For a `he`, the verb and its antecedent must both be plural, at the start of both sentences.
+        is_plain = (
+            slot.mention.plural
+            and entity.plural
+            and entity.is_described
+            and slot.at == slot.mention.start == 0
+            and slot.mention.kind == "dropped"
+        )
+        return bool(is_plain if slot.old in _OTHER_SEX else slot.mention.plural or entity.plural)
     chances = entity.readings
     return bool(entity.evidence(reading)) and chances[reading] == max(chances.values())
 

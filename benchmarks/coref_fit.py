@@ -30,15 +30,13 @@ PLAIN, SET = 0.5, 8.0  # On the square of a weight's distance from its prior: 0,
 # The margin and the sex are themselves log-odds. The others are what grammar says, and the data has few cases of.
 PRIOR = {"margin": 1.0, "sex": 0.5, "ruled out": 1.0, "bound": 1.0}
 # Signs that can speak only one way, which so few cases would not always show.
-FOR = {"margin", "ruled out", "bound", "link", "sex", "main person"}
+FOR = {"margin", "ruled out", "bound", "sex", "main person"}
 AGAINST = {
     "open",
     "rival",
-    "one clue",
     "conflict",
     "guessed",
     "quoted",
-    "told apart",
     "mostly right",
     "not in the source",
 }

@@ -108,12 +108,17 @@ def _lead(
         )
         return not is_passing or one.female * sex >= _PLAIN**2
 
-    return max(filter(may_lead, subjects), key=lambda one: (subjects[one], one.is_named), default=None)
+    def standing(one: Referent) -> tuple[int, int]:
+        """By its names and nouns first: the resolver may have given it anyone's pronouns."""
+        named = [m for m in one.mentions if m.is_nominal and _is_subject(m)]
+        return len(named) + any("introduced" in m.traits for m in named), subjects[one]
+
+    return max(filter(may_lead, subjects), key=standing, default=None)
 
 
 def _joining(lead: Referent | None, strays: Mapping[Mention, float]) -> list[Mention]:
     """The `lo` of `Ana lo denunció` is not Ana, nor is the `su` of `su socia Ana`."""
-    sex = sum(strays.values()) + (lead.female if lead else 0.0)
+    sex = lead.female if lead and abs(lead.female) >= _PLAIN else sum(strays.values())
     named = [m for m in (lead.mentions if lead else ()) if m.is_nominal]
     acts, heads = (
         {(m.sentence, m.clause) for m in named if _is_subject(m)},

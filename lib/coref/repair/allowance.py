@@ -51,7 +51,7 @@ class Allowance:
             return False
         number = slot.mention.sentence
         if slot.case == "subject":
-            earlier = []  # Back to the last sentence that has the entity.
+            earlier: list[Mention] = []  # Back to the last sentence that has the entity.
             for own in reversed(self._mentions[max(0, number - _SENTENCES) : number]):
                 earlier += filter(self._is_prominent, own)
                 if any(

@@ -36,6 +36,13 @@ class Proposal(NamedTuple):
         return 1 / (1 + math.exp(-sum(CALIBRATION.get(name, 0.0) * x for name, x in self.signs.items())))
 
 
+class _Draft(NamedTuple):
+    slots: list[PronounSlot]
+    reading: str
+    margin: float
+    is_open: bool  # An earlier sentence has someone or something that the system's word suits.
+
+
 def propose(
     links: Resolution,
     main: Protagonist,
@@ -45,19 +52,50 @@ def propose(
     weights: Weights,
 ) -> Iterator[Proposal]:
     slots = [one for m, link in links.items() if (one := slot_of(m, link, found.get(m, ())))]
-    allowance, words = Allowance(links, sentences, slots, given, main.entity), _Usage(slots)
-    spared = cautions.Cautions(found)
+    allowance = Allowance(links, sentences, slots, given, main.entity)
+    drafts = list(_drafts(slots, allowance, cautions.Cautions(found), weights))
+    # A system that has plainly mistaken someone is guessing, so its word for them elsewhere is no choice.
+    caught = {(d.slots[0].link.entity, d.slots[0].old) for d in drafts if not d.is_open and d.margin >= _CLEAR}
+    usage = Counter((slot.link.entity, slot.old) for slot in slots)
+    subjects = {link.entity for link in links.values() if link.entity.is_named_as_subject}
+    bearers = {sex: {who for who in subjects if who.readings[sex] >= _LIKELY} for sex in _OTHER_SEX}
+
+    for group, reading, margin, is_open in drafts:
+        first = group[0]
+        mention, entity, old = first.mention, first.link.entity, first.old
+        if is_open and not (old in _OTHER_SEX and (entity, old) in caught):
+            continue
+        signs = {
+            _change(first, reading): 1.0,
+            "margin": margin,
+            "ruled out": is_ruled_out(first),
+            "bound": allowance.is_bound(first) or mention in given,
+            "open": is_open,
+            "rival": old in bearers and len(bearers[old]) > (entity in bearers[old]),
+            "not in the source": mention.kind != "dropped" and mention.start >= mention.end,
+            "object": first.case == "object",
+            "quoted": "quoted" in mention.traits,
+        }
+        if reading in _OTHER_SEX:
+            share = main.share if entity is main.entity else 0.0
+            signs |= {
+                "sex": min(_MOST, abs(entity.female)) - _MOST,
+                "conflict": min(_MOST, entity.against(reading)),
+                "main person": share,
+                "guessed": (mention in main.guessed) * (1 - share),
+            }
+        if reading == _OTHER_SEX.get(old):
+            signs["mostly right"] = usage[entity, reading] / (usage[entity, reading] + usage[entity, old] + 1)
+        yield Proposal(group, entity, reading, {name: float(x) for name, x in signs.items() if x})
+
+
+def _drafts(
+    slots: Sequence[PronounSlot], allowance: Allowance, spared: cautions.Cautions, weights: Weights
+) -> Iterator[_Draft]:
     groups: dict[tuple[int, str, Referent], list[PronounSlot]] = defaultdict(list)
     for slot in sorted(slots, key=lambda slot: (slot.mention.sentence, slot.case != "subject")):
         groups[slot.mention.sentence, slot.old, slot.link.entity].append(slot)
-
-    bearers: dict[str, set[Referent]] = defaultdict(set)  # The people of each sex who are subjects by name.
-    for one in {link.entity for link in links.values() if link.entity.is_named_as_subject}:
-        for sex in _OTHER_SEX:
-            if one.readings[sex] >= _LIKELY:
-                bearers[sex].add(one)
-
-    drafts, allowed = [], set()
+    allowed = set()
     for (number, old, entity), group in groups.items():
         reading, margin = _best(group[0], weights)
         group = [slot for slot in group if slot.form(reading) and not spared.spares(slot, entity, reading)]
@@ -69,55 +107,9 @@ def propose(
         is_open = allowance.before(first, entity, (number - 1, old, entity) in allowed)
         if is_open or (is_seen and first.case == "subject"):
             allowed.add((number, old, entity))
-        if not is_seen:
-            group = [slot for slot in group if not allowance.has_recipient(slot, entity)]
-            drafts.append((group, entity, reading, margin, is_open))
-
-    # A system that has plainly mistaken someone is guessing, so its word for them elsewhere is no choice.
-    caught = Counter(
-        (entity, group[0].old)
-        for group, entity, _, margin, is_open in drafts
-        if not is_open and margin >= _CLEAR
-    )
-    for group, entity, reading, margin, is_open in drafts:
-        first = group[0]
-        if is_open and not (first.old in _OTHER_SEX and caught[entity, first.old]):
-            continue
-        change = _change(first, reading)
-        signs = {
-            change: 1.0,
-            "margin": margin,
-            "rival": len(bearers[first.old]) > (entity in bearers[first.old]),
-            "ruled out": is_ruled_out(first),
-            "bound": allowance.is_bound(first) or first.mention in given,
-            "open": is_open,
-            "link": first.link.certainty - 1,
-            "not in the source": first.mention.kind != "dropped" and first.mention.start >= first.mention.end,
-            "object": first.case == "object",
-            "quoted": "quoted" in first.mention.traits,
-            "told apart": words.in_sentence[first.mention.sentence, reading] > 0 and first.old in _OTHER_SEX,
-        }
-        if reading in _OTHER_SEX:
-            share = main.share if entity is main.entity else 0.0
-            signs |= {
-                "sex": min(_MOST, abs(entity.female)) - _MOST,
-                "one clue": len(entity.evidence(reading)) == 1,
-                "conflict": min(_MOST, entity.against(reading)),
-                "main person": share,
-                "guessed": (first.mention in main.guessed) * (1 - share),
-            }
-        if reading == _OTHER_SEX.get(first.old):
-            before, after = words.of_entity[entity, first.old], words.of_entity[entity, reading]
-            signs["mostly right"] = after / (before + after + 1)
-        yield Proposal(group, entity, reading, {name: float(x) for name, x in signs.items() if x})
-
-
-class _Usage:
-    """How often the translation has each reading."""
-
-    def __init__(self, slots: Sequence[PronounSlot]) -> None:
-        self.in_sentence = Counter((slot.mention.sentence, slot.old) for slot in slots)
-        self.of_entity = Counter((slot.link.entity, slot.old) for slot in slots)
+        group = [slot for slot in group if not allowance.has_recipient(slot, entity)]
+        if group and not is_seen:
+            yield _Draft(group, reading, margin, is_open)
 
 
 def _best(slot: PronounSlot, weights: Weights) -> tuple[str, float]:

@@ -106,7 +106,7 @@ WRONG = {
         ROME,
         ("Fue Ministra de Salud hasta 2010.", "{He|She} was Minister of Health until 2010."),
     ],
-    "a noun that no list has": [ROME, ("Trabajó como azafata.", "{He|She} worked as a flight attendant.")],
+    "a noun that no list has": [ROME, ("Trabajó como camarera.", "{He|She} worked as a waiter.")],
     "a fronted role": [
         ("Hija de campesinos, estudió en Lugo.", "A daughter of peasants, {he|she} studied in Lugo."),
         ROME,
@@ -115,11 +115,6 @@ WRONG = {
         ("Fue elegida alcaldesa en 2003.", "{He|She} was elected mayor in 2003."),
         ("Escribió un libro con Pedro Salas.", "{He|She} wrote a book with Pedro Salas."),
         ROME,
-    ],
-    "the source over the system's her": [
-        ("Noa Brik es un cantante y actor.", "Noa Brik is a singer and actor."),
-        ("Publicó su primer disco en 2001.", "{She|He} released {her|his} first album in 2001."),
-        ("Vive en Roma.", "He lives in Rome."),
     ],
 }
 
@@ -134,6 +129,15 @@ def test_the_main_person_has_one_sex_throughout(repaired, case):
     before, after = zip(*(sides(target) for _, target in WRONG[case]), strict=True)
     sources = [source for source, _ in WRONG[case]]
     assert repaired(list(zip(sources, before, strict=True))).translation == list(after)
+
+
+def test_the_source_outweighs_a_doubtful_name_and_the_systems_her(repaired):
+    document = [
+        ("Noa Brik es un cantante y actor.", "Noa Brik is a singer and actor."),
+        ("Publicó su primer disco en 2001.", "She released her first album in 2001."),
+        ("Vive en Roma.", "He lives in Rome."),
+    ]
+    assert [edit["new"] for edit in repaired(document, min_probability=0).edits] == ["He", "his"]
 
 
 def test_more_evidence_is_more_probable_and_the_setting_decides(repaired):

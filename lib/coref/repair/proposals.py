@@ -74,7 +74,7 @@ def propose(
             "rival": old in bearers and len(bearers[old]) > (entity in bearers[old]),
             "not in the source": mention.kind != "dropped" and mention.start >= mention.end,
             "object": first.case == "object",
-            "quoted": "quoted" in mention.traits,
+            "quoted": _is_direct_speech(mention, sentences[mention.sentence]),
         }
         if reading in _OTHER_SEX:
             share = main.share if entity is main.entity else 0.0
@@ -137,6 +137,12 @@ def _is_grounded(slot: PronounSlot, entity: Referent, reading: str, margin: floa
         return bool(is_plain if slot.old in _OTHER_SEX else slot.mention.plural or entity.plural)
     chances = entity.readings
     return bool(entity.evidence(reading)) and chances[reading] == max(chances.values())
+
+
+def _is_direct_speech(mention: Mention, sentence: Parse) -> bool:
+    """A quotation after `que` keeps the writer's own point of view: `dijo que “parece cansada”`."""
+    before = [word.lower for at, word in enumerate(sentence.words[: mention.head]) if not sentence.quoted[at]]
+    return "quoted" in mention.traits and before[-1:] != ["que"]
 
 
 def _change(slot: PronounSlot, reading: str) -> str:

@@ -89,6 +89,7 @@ RIGHT = {
         ("Marta Gil escribió la biografía de Picasso.", "Marta Gil wrote the biography of Picasso."),
         ("Nació en Málaga en 1881.", "He was born in Málaga in 1881."),
     ],
+    "a shared business": [("Ana Torres dejó su negocio.", "Ana Torres left their business.")],
     "an impersonal verb": [ANA, ("Es inútil.", "It is useless.")],
     "a firm": [
         ("Ana Torres fundó una empresa.", "Ana Torres founded a company."),

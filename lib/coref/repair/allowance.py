@@ -36,6 +36,8 @@ class Allowance:
         mention, verb = slot.mention, slot.sentence[slot.sentence[slot.at].head]
         if slot.old == "it" and slot.case == "subject" and verb.lemma == "be":
             return True  # `Es inútil` need not be about anyone.
+        if slot.old == "they" and entity.person > 0:
+            return True  # `Su` is also `their`, and English says `they` of one person too.
         near = self._mentions[mention.sentence]
         if slot.case == "subject":
             near = [

@@ -1,4 +1,4 @@
-"""The time that one document takes, by its length, with nothing cached: the biographies' first lines as one document.
+"""The time that one document takes, by its length, with nothing cached: NTREX's first lines as one document.
 
 python -m benchmarks.coref_speed DATA WORK
 """
@@ -16,7 +16,7 @@ LENGTHS = (25, 100, 400)
 
 if __name__ == "__main__":
     data, work = map(Path, sys.argv[1:3])
-    articles = drafts(documents(data, "biographies"), work / "biographies.4.nbest")
+    articles = drafts(documents(data, "ntrex"), work / "ntrex.4.nbest")
     source, nbest = [one for d in articles for one in d.source], [one for d in articles for one in d.nbest]
     analyser = Models.find("bert", "builtin").load()
     for length in LENGTHS:

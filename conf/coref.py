@@ -43,7 +43,7 @@ class RepairSettings(_Analysed):
         0.3, number(float, 0), "X", "of the model's score in re-ranking; 0 ignores it"
     )
     min_probability: float = setting(0.8, number(float, 0, 1), "P", "how sure a pronoun edit must be")
-    nouns: bool = setting(False, switch, "", "also give a chain's nouns one translation; often wrong")
+    nouns: bool = setting(False, switch, "", "also give a chain's nouns one translation")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -55,7 +55,9 @@ def propose(
     allowance = Allowance(links, sentences, slots, given, main.entity)
     drafts = list(_drafts(slots, allowance, cautions.Cautions(found), weights))
     # A system that has plainly mistaken someone is guessing, so its word for them elsewhere is no choice.
-    caught = {(d.slots[0].link.entity, d.slots[0].old) for d in drafts if not d.is_open and d.margin >= _CLEAR}
+    caught = {
+        (d.slots[0].link.entity, d.slots[0].old) for d in drafts if not d.is_open and d.margin >= _CLEAR
+    }
     usage = Counter((slot.link.entity, slot.old) for slot in slots)
     subjects = {link.entity for link in links.values() if link.entity.is_named_as_subject}
     bearers = {sex: {who for who in subjects if who.readings[sex] >= _LIKELY} for sex in _OTHER_SEX}

@@ -19,7 +19,7 @@ from entaug.lib.coref.repair.proposals import Proposal, propose
 _SEEMS_PERSON = 3.0
 
 
-class Survey(NamedTuple):
+class EditingSurvey(NamedTuple):
     """A document's chains, and what its hypotheses have for each mention."""
 
     links: Resolution
@@ -54,7 +54,7 @@ def survey(
     mentions: Sequence[Mention],
     given: Mapping[Mention, Hashable] | None,
     hypotheses: Sequence[Sequence[Pair]],
-) -> Survey:
+) -> EditingSurvey:
     found: dict[Mention, list[tuple[Parse, Counterpart] | None]] = defaultdict(list)
     seem_people: dict[Mention, float] = {}
     for number, (own, pairs) in enumerate(
@@ -72,4 +72,4 @@ def survey(
                 found[mention].append((pair.target, slots[mention]) if mention in slots else None)
     links = resolve(sorted(found, key=lambda mention: mention.place), given, seem_people)
     sentences = [pairs[0].source for pairs in hypotheses]
-    return Survey(*gather(links, sentences, seem_people, given or ()), sentences, found, given or ())
+    return EditingSurvey(*gather(links, sentences, seem_people, given or ()), sentences, found, given or ())

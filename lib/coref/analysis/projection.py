@@ -79,6 +79,11 @@ class Pair:
                 else ("-",)
             )
             near = [at for verb in verbs for at in target.children(verb, *relations)]
+            # `La eligieron` may be `she was elected`, but the `he` of `la ha tocado` is not its `la`.
+            word = self.source[mention.head]
+            verbs = [word.head, *self.source.children(word.head, "aux")]
+            if word.lower in ("lo", "la") and not any(self.source[at].plural for at in verbs):
+                own = [at for at in own if target[at].dep != "nsubj"]
             yield from (Counterpart(at) for at in (*own, *near) if target[at].lower in PRONOUNS)
         elif mention.kind == "relative":
             yield from (Counterpart(at) for at in own if target[at].lower in _RELATIVES)
@@ -135,7 +140,8 @@ class Pair:
             anchors = (
                 self._backward[up] for up in list(self.target.upwards(at))[1:4] if self._backward.get(up)
             )
-            if not (words := next(anchors, None) or self._backward.get(at)):
+            linked = sorted({i for i, _ in self.links})  # Failing all else, the main clause.
+            if not (words := next(anchors, None) or self._backward.get(at) or linked):
                 continue
             anchor, case = self.source.top(words), case_of(self.target, at)
             if case == "subject":
@@ -155,6 +161,7 @@ class Pair:
                     role=role,
                     governor=anchor,
                     end=anchor,
+                    plural=False,
                     text=f"∅ {self.source[anchor].text}",
                 )
             found[mention] = Counterpart(at)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from entaug.lib.coref.mentions.mention import Clue, signed
+from entaug.lib.coref.parsing.first_names import is_listed
 from entaug.lib.coref.parsing.syntax import Parse
 from entaug.lib.languages import people
 from entaug.lib.text.words import word_set
@@ -22,6 +23,7 @@ _AGENTIVE = word_set(
     "amar aprender buscar cantar confesar creer cursar desear dudar encontrar escribir estudiar leer odiar opinar "
     "pensar querer recordar residir saber soñar temer viajar vivir"
 )
+_HUMAN = 0.35  # How like the listed nouns for people an unlisted one must be.
 _SUBJECTS = ("nsubj", "csubj")
 # A masculine form is also the unmarked one, and tells less.
 _STRENGTH = {"f": 4.5, "m": -4.0, "": 0.0}
@@ -31,13 +33,22 @@ def article_gender(sentence: Parse, noun: int) -> str:
     return next(filter(None, (sentence[at].gender for at in sentence.children(noun, "det", "amod"))), "")
 
 
-def noun_clue(sentence: Parse, noun: int) -> Clue | None:
+def noun_clue(sentence: Parse, noun: int, is_predicate: bool = False) -> Clue | None:
     """None unless the noun denotes a person."""
     word = sentence[noun]
     form = word.lemma if word.plural else word.lower
     is_surname = word.entity == "PER" and not sentence.children(noun, "flat", "appos")  # Rey, Batista
-    if is_surname or (sex := people.spanish(form)) is None:
+    if (is_surname and not is_predicate) or (word.pos == "PROPN" and is_listed(form) and is_predicate):
         return None
+    if (sex := people.spanish(form)) is None:
+        # Spanish marks a person as an object by `a`: `llamó al fontanero`.
+        is_marked = word.dep == "obj" and sentence.child_words(noun, "case") & {"a", "al"}
+        is_human = word.human >= _HUMAN or (is_marked and form.endswith(("ero", "era", "dor", "dora", "nte")))
+        if not is_human or not (word.pos == "NOUN" or is_predicate):
+            return None
+        sex = article_gender(sentence, noun) or people.by_ending(form)
+    if word.plural:  # `Los niños` may be girls too, and is no one person.
+        return Clue(word.text, 3.5)
     if form in people.EPICENE:
         return Clue(word.text, 1.5)
     return Clue(word.text, 3.5, _STRENGTH[sex or article_gender(sentence, noun)])
@@ -63,8 +74,14 @@ def subject_clues(sentence: Parse, clause: int) -> tuple[str, tuple[Clue, ...]]:
     ]
     for at in predicates:
         word = sentence[at]
+        if (
+            at and word.lower in people.SURELY_SPANISH and sentence[at - 1].lower in people.SURELY_SPANISH
+        ):  # `redactora jefe`
+            continue
         if clue := None if word.plural else noun_clue(sentence, at):
             clues.append(clue)
+        elif follows_its_noun(sentence, at):
+            continue
         elif own := adjective_gender(sentence, at):
             gender = gender or own
             clues.append(Clue(word.text, 0.0, _STRENGTH[own]))
@@ -74,6 +91,25 @@ def subject_clues(sentence: Parse, clause: int) -> tuple[str, tuple[Clue, ...]]:
             elif word.lower.endswith(("dora", "tora", "sora", "iana", "esa")):  # A trade or a nationality.
                 clues.append(Clue(word.text, 1.0, signed("f", 2.5)))
     return gender, tuple(clues)
+
+
+def follows_its_noun(sentence: Parse, at: int) -> bool:
+    """`una persona muy reservada`"""
+    before = next((word for word in reversed(sentence.words[:at]) if word.pos != "ADV"), None)
+    return bool(before and before.lower in people.EPICENE and before.dep != "nsubj")
+
+
+def may_be_of_a_thing(sentence: Parse, at: int, clue: Clue) -> bool:
+    """In `su tesis, de 2014, fue premiada` the parser may lose the subject, and the ending tells of no woman."""
+    return not clue.person and any(
+        word.pos == "NOUN"
+        and not word.plural
+        and signed(word.gender, clue.female) > 0
+        and word.dep not in ("obj", "appos", "conj", "nmod", "obl", "flat", "compound")
+        and not sentence.children(noun, "case")
+        and not noun_clue(sentence, noun)
+        for noun, word in enumerate(sentence.words[:at])
+    )
 
 
 def _predicates(sentence: Parse, head: int, depth: int = 0) -> Iterator[int]:
@@ -91,6 +127,8 @@ def _predicates(sentence: Parse, head: int, depth: int = 0) -> Iterator[int]:
         for at in children
     )
     has_object = any(sentence[at].pos == "NOUN" for at in sentence.children(head, "obj"))
+    # In `tiene novia` or `busca abogado` the bare noun is someone else.
+    is_linking = lemma in _LINKING or "se" in sentence.child_words(head)
     for at in children:
         child, markers = sentence[at], sentence.child_words(at, "case", "mark")
         if sentence.children(at, *_SUBJECTS) or finite_verb(sentence, at) is not None or has_other_person:
@@ -103,7 +141,7 @@ def _predicates(sentence: Parse, head: int, depth: int = 0) -> Iterator[int]:
                 or (
                     not markers
                     and child.dep in ("obj", "xcomp")
-                    and (agrees or not sentence.children(at, "det"))
+                    and (agrees or (is_linking and not sentence.children(at, "det")))
                 )
             )
             if is_role and not any(

@@ -11,6 +11,22 @@ pytestmark = pytest.mark.download
 ROME = ("Vive en Roma.", "{He|She} lives in Rome.")
 FATHER = ("Elena Ruiz habló de su padre.", "Elena Ruiz spoke of her father.")
 RIGHT = {
+    "subjects that he studied": [
+        ("Nació en Lima.", "He was born in Lima."),
+        ("Estudió materias como química y física.", "He studied subjects such as chemistry and physics."),
+    ],
+    "his teacher": [
+        ("Nació en Lima.", "He was born in Lima."),
+        ("Tuvo como maestra a Rosa Gil.", "He had Rosa Gil as a teacher."),
+    ],
+    "a cleft sentence": [
+        ("Nació en Lima.", "He was born in Lima."),
+        ("Fue la reina quien lo nombró.", "It was the queen who appointed him."),
+    ],
+    "a subject of no known sex": [
+        ("La ministra habló ayer.", "The minister spoke yesterday."),
+        ("Sánchez defendió su plan.", "Sánchez defended his plan."),
+    ],
     "a buyer's money": [
         ("La vendedora devolvió al comprador su dinero.", "The saleswoman returned his money to the buyer.")
     ],

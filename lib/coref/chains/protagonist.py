@@ -38,9 +38,11 @@ def gather(
     for mention, clue in _roles(links, sentences, seem_people):
         told[mention].append(clue)
     someone = [m for m in links if m not in given and (m in seem_people or m in told or m.person > _PLAIN)]
+    kept = _of_unclear_subjects(links, told)
     clues = {
         m: {clue.words: clue for clue in (*told.get(m, ()), *m.clues)}.values()
         for m in _strays(someone, links)
+        if m not in kept
     }
     sexes = {m: sum(clue.female for clue in own) for m, own in clues.items()}
     for mention in (m for m in told if m not in sexes):
@@ -87,6 +89,24 @@ def _strays(someone: Sequence[Mention], links: Resolution) -> list[Mention]:
         if _is_stray(m, links[m])
         and not (m.kind == "pronoun" and _is_subject(m) and dropped.get(m.sentence, m.place) < m.place)
     ]
+
+
+def _of_unclear_subjects(links: Resolution, told: Collection[Mention]) -> set[Mention]:
+    """The `su` of `Sánchez defendió su plan` stays with Sánchez, though nothing shows who that is."""
+    subjects: dict[tuple[int, object], list[int]] = defaultdict(list)
+    for m, link in links.items():
+        if (
+            m.is_nominal
+            and _is_subject(m)
+            and not (m in told or m.plural or abs(link.entity.female) >= _PLAIN)
+        ):
+            subjects[m.sentence, m.clause].append(m.head)
+    return {
+        m
+        for m in links
+        if m.kind == "possessive"
+        and any(m.governor != head < m.head for head in subjects[m.sentence, m.clause])
+    }
 
 
 def _lead(

@@ -1,6 +1,7 @@
 """What Spanish agreement tells about a noun phrase, or about the subject of a clause."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 
 from entaug.lib.coref.mentions.mention import Clue, signed
 from entaug.lib.coref.parsing.first_names import is_listed
@@ -112,11 +113,18 @@ def may_be_of_a_thing(sentence: Parse, at: int, clue: Clue) -> bool:
     )
 
 
+def is_cleft(sentence: Parse, at: int) -> bool:
+    """In `fue la reina quien lo nombró` the queen is no one's predicate."""
+    following = takewhile(lambda word: word.pos not in ("PUNCT", "ADP"), sentence.words[at + 1 : at + 5])
+    return any(word.lower == "quien" for word in following)
+
+
 def _predicates(sentence: Parse, head: int, depth: int = 0) -> Iterator[int]:
     """The words that agree with the subject: `fue elegida`, `tras ser madre`, `debutó como actriz`."""
     word, lemma = sentence[head], sentence[head].lemma.split(" ")[0]
     helpers = {sentence[at].lemma for at in sentence.children(head, "cop", "aux", "aux:pass")}
     agrees = bool(helpers & {"ser", "estar"}) and not sentence.children(head, "case")
+    agrees = agrees and not is_cleft(sentence, head)
     if agrees or (depth and not helpers and word.pos == "ADJ"):
         yield head
     children = sentence.children(head)

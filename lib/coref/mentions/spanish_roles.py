@@ -4,7 +4,12 @@ import re
 from collections.abc import Iterator
 
 from entaug.lib.coref.mentions.mention import Clue, signed
-from entaug.lib.coref.mentions.spanish_agreement import adjective_gender, follows_its_noun, noun_clue
+from entaug.lib.coref.mentions.spanish_agreement import (
+    adjective_gender,
+    follows_its_noun,
+    is_cleft,
+    noun_clue,
+)
 from entaug.lib.coref.parsing.syntax import Parse
 from entaug.lib.languages import people
 from entaug.lib.text.words import word_set
@@ -19,16 +24,24 @@ _AGREEING = 3.0  # In log-odds: less than where the parse bears it out.
 def roles(sentence: Parse) -> Iterator[tuple[int, Clue]]:
     """`fue Profesora`, `como socióloga`, `Nacida en…`, each with the place of the word that leads to it."""
     for at, word in enumerate(sentence.words):
-        if sentence.quoted[at]:
+        if sentence.quoted[at] or _lists_others(sentence, at):
             continue
         is_becoming = word.lower == "en" and at > 0 and sentence[at - 1].lemma.startswith("convertir")
         is_as = word.lower == "como" and at > 0 and sentence[at - 1].lower not in ("así", "tal", "tanto")
-        if word.lower in _BEING or is_becoming or is_as:
+        if (word.lower in _BEING and not is_cleft(sentence, at)) or is_becoming or is_as:
             yield from ((at, clue) for clue in _predicate(sentence, at + 1, has_article=not is_as))
         elif at == 0 and _is_fronted(sentence):
             yield from ((at, clue) for clue in _predicate(sentence, at, has_article=False))
         elif _is_reflexive(sentence, at) or _adds_a_role(sentence, at):
             yield from ((at, clue) for clue in _predicate(sentence, at + 1, has_article=False))
+
+
+def _lists_others(sentence: Parse, at: int) -> bool:
+    """`materias como química` and `tuvo como maestra a Rosa` say nothing of the subject."""
+    if sentence[at].lower != "como" or not at:
+        return False
+    before = sentence[at - 1]
+    return (bool(before.plural) and before.pos == "NOUN") or before.lemma == "tener"
 
 
 def _is_reflexive(sentence: Parse, at: int) -> bool:

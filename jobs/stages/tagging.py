@@ -11,6 +11,7 @@ from entaug.jobs.runtime.tasks import run_each
 from entaug.jobs.runtime.workspace import Workspace
 from entaug.lib.hashing import mix
 from entaug.lib.mining.tagging import TYPED
+from entaug.lib.rows import rows_of
 from entaug.lib.storage.cache import Stage, stage_key
 from entaug.lib.storage.location import Location
 from entaug.udfs import tagging
@@ -48,9 +49,9 @@ def type_mined(work: Workspace, evidence: Stage, how: Tagging) -> pa.Table:
         return [*guesses, *answers, *_ask(work, how, parts, files, doubts)], None
 
     typed = work.cache.stage("tags", key, compute).read(TYPED)
-    keys = zip(typed["source"].to_pylist(), typed["target"].to_pylist(), strict=True)
-    guessed_first = {entry: row for row, entry in enumerate(keys)}  # So the tagger's word stands.
-    return typed.take(pa.array(list(guessed_first.values()), pa.int64()))
+    # The guesses come first, so an entry's last row is the tagger's word if it has one.
+    last = {entry: row for row, entry in enumerate(rows_of(typed, "source", "target"))}
+    return typed.take(pa.array(list(last.values()), pa.int64()))
 
 
 def _ask(
@@ -58,7 +59,8 @@ def _ask(
 ) -> list[Location]:
     if not len(ids):
         return []
-    tasks = np.array_split(np.unique(ids), math.ceil(len(np.unique(ids)) / entries_per_task(how)))
+    distinct = np.unique(ids)
+    tasks = np.array_split(distinct, math.ceil(len(distinct) / entries_per_task(how)))
     ask = partial(tagging.ask, parts, how.langs, how.side, work.shipped(how.tagger), files)
     with work.progress.counting(len(ids), "entries"):
         return run_each(work.spark, ask, tasks)

@@ -3,6 +3,7 @@
 import re
 
 from entaug.lib.forms import ACC, DAT, GEN, INS, LOCATIVE
+from entaug.lib.languages.declension import governing
 from entaug.lib.languages.slavic import Slavic, declensions
 from entaug.lib.text.sound import sound
 from entaug.lib.text.words import word_set
@@ -103,7 +104,7 @@ _POSSESSIVE = re.compile(r"(?:ův|ov(?:[aoyěui]|ou|ých|ými?))$")
 class Czech(Slavic):
     english_name = "Czech"
     table = declensions(_TABLE)
-    governs = {word: cases for cases, words in _GOVERNS.items() for word in words.split()}  # noqa: RUF012
+    governs = governing(_GOVERNS)
     short = {"ve": "v", "ze": "z", "ke": "k"}  # noqa: RUF012
     inside, on = "v", "na"
     spatial = word_set("v na do")

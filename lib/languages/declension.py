@@ -173,3 +173,8 @@ def _shares(weighed: Iterable[tuple[str, float]]) -> dict[str, float]:
     for value, weight in weighed:
         shares[value] += weight
     return shares
+
+
+def governing(prepositions: Mapping[tuple[str, ...], str]) -> dict[str, frozenset[str]]:
+    """Each preposition's cases, from the prepositions of each set of cases."""
+    return {word: frozenset(cases) for cases, words in prepositions.items() for word in words.split()}

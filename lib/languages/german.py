@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from entaug.lib.entries import LOC, PER, TERM, WORK
 from entaug.lib.forms import ACC, DAT, GEN, NO_ARTICLE, NOM
 from entaug.lib.languages import german_nouns
-from entaug.lib.languages.declension import Declining, Paradigm, one_form
+from entaug.lib.languages.declension import Declining, Paradigm, governing, one_form
 from entaug.lib.languages.language import opens_sentence
 from entaug.lib.languages.nouns import Nouns
 from entaug.lib.languages.slots import Edit, Name, Pass, Sightings, Slot, form_key, sightings_in, values_of
@@ -24,17 +24,15 @@ _ARTICLES = {
     )
 }
 _ANY_ARTICLE = word_set("der die das des dem den")
-_GOVERNS = {
-    word: frozenset(cases)
-    for cases, words in (
-        ((DAT,), "aus bei mit seit von zu gegenüber außer nach ab"),
-        ((ACC,), "für gegen ohne um durch"),
-        ((DAT, ACC), "in an auf über unter vor hinter neben zwischen"),
-        ((GEN,), "außerhalb innerhalb seitens zugunsten angesichts"),
-        ((GEN, DAT), "laut wegen trotz dank nahe"),
-    )
-    for word in words.split()
-}
+_GOVERNS = governing(
+    {
+        (DAT,): "aus bei mit seit von zu gegenüber außer nach ab",
+        (ACC,): "für gegen ohne um durch",
+        (DAT, ACC): "in an auf über unter vor hinter neben zwischen",
+        (GEN,): "außerhalb innerhalb seitens zugunsten angesichts",
+        (GEN, DAT): "laut wegen trotz dank nahe",
+    }
+)
 _MERGED = {
     "im": ("in", "dem"),
     "ins": ("in", "das"),

@@ -8,6 +8,7 @@ from typing import Any
 
 from entaug.lib.entries import LOC, PER
 from entaug.lib.forms import ACC, DAT, GEN, INS, LOCATIVE
+from entaug.lib.languages.declension import governing
 from entaug.lib.languages.slavic import NOUN, PERSON, DeclinedWord, Slavic, declensions
 from entaug.lib.text.words import word_set
 
@@ -100,7 +101,7 @@ def _spelt_like(form: str, word: str) -> str:
 class Russian(Slavic):
     english_name = "Russian"
     table = declensions(_TABLE)
-    governs = {word: cases for cases, words in _GOVERNS.items() for word in words.split()}  # noqa: RUF012
+    governs = governing(_GOVERNS)
     short = {"во": "в", "со": "с", "ко": "к", "об": "о", "обо": "о"}  # noqa: RUF012
     inside, on = "в", "на"
     spatial = word_set("в на из с")

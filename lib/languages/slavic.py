@@ -60,7 +60,7 @@ class Slavic(Declining):
     inflects_for_gender = True
     capitalizes_each_word = False
     table: ClassVar[list[Declension]]
-    governs: ClassVar[dict[str, tuple[str, ...]]]  # Each preposition's cases.
+    governs: ClassVar[dict[str, frozenset[str]]]  # Each preposition's cases.
     short: ClassVar[dict[str, str]]  # The plain form of a preposition that has a longer one.
     inside: ClassVar[str]  # The usual word for "in".
     spatial = word_set("")  # Prepositions that depend on that choice.
@@ -197,7 +197,7 @@ class Slavic(Declining):
         before, opens = self._before(text, first), opens_sentence(text, start)
         cases = old.habit.inflection.cases.get(form_key(text[start:end]), frozenset())
         if before in self.governs:
-            cases &= set(self.governs[before])
+            cases &= self.governs[before]
         elif opens and NOM in cases and (len(cases) < len(CASES) or self._agrees_with_verb(text, end, old)):
             cases = frozenset({NOM})
         elif not self._follows_a_locative(text, first):

@@ -128,8 +128,7 @@ def covers_a_part(name: str, translation: str, anchor: Language, other: Language
     whole = alike(name, translation, other)
     least = max(whole + _CLEARLY, SAME if other.spaced else _TRANSCRIBED + 0.1)
     # Where words have no spaces, the sound of a translated noun cannot be told from the name's.
-    nouns = anchor.place_words | anchor.organization_words
-    has_a_noun = not (other.spaced or nouns.isdisjoint(name.lower().split()))
+    has_a_noun = not other.spaced and _has_a_noun(name, anchor)
     if not has_a_noun and any(alike(part, translation, other) >= least for part in _stretches(name)):
         return True
     return any(alike(name, part, other) >= least for part in _stretches(translation))
@@ -137,13 +136,17 @@ def covers_a_part(name: str, translation: str, anchor: Language, other: Language
 
 def has_more(name: str, translation: str, anchor: Language, other: Language) -> bool:
     """Whether a part has the name's whole sound, and the rest is no word like "province": 格陵兰鲨, Greenland."""
-    nouns = anchor.place_words | anchor.organization_words
-    if other.spaced or translation.isascii() or not nouns.isdisjoint(name.lower().split()):
+    if other.spaced or translation.isascii() or _has_a_noun(name, anchor):
         return False
     least, cuts = max(alike(name, translation, other) + 0.05, _TRANSCRIBED), range(2, len(translation))
     parts = [translation[:at] for at in cuts if not other.is_designator(translation[at:])]
     parts += [translation[-at:] for at in cuts if len(translation) - at > 1]
     return any(alike(name, part, other) >= least for part in parts)
+
+
+def _has_a_noun(name: str, language: Language) -> bool:
+    """One that is translated, not transcribed: Ocean, University."""
+    return not (language.place_words | language.organization_words).isdisjoint(name.lower().split())
 
 
 def _stretches(name: str) -> Iterator[str]:

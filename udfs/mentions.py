@@ -2,6 +2,7 @@
 
 import itertools
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -11,11 +12,13 @@ import pyarrow.compute as pc
 
 from entaug.lib.corpus.blocks import Block
 from entaug.lib.languages import language
-from entaug.lib.method.mentions import MentionFinder, NameFinder
-from entaug.lib.method.scan import MAX_LINE_LENGTH, Scanner, is_overlong, with_slips
+from entaug.lib.method.mentions import MentionFinder
+from entaug.lib.method.rescan import Change
+from entaug.lib.method.scan import MAX_LINE_LENGTH, Scanner, Survey, is_overlong, with_slips
 from entaug.lib.rows import rows_of
-from entaug.lib.storage.cache import Cache, stage_key
+from entaug.lib.storage.cache import Cache, Stage, stage_key
 from entaug.lib.storage.location import Location
+from entaug.lib.text.style import packed, unpacked
 
 MENTIONS = "mentions"
 
@@ -33,41 +36,46 @@ class Search:
         return stage_key(self.names.name, self.source_lang, self.target_lang, self.window, block.key)
 
 
+def _entries(search: Search) -> list[tuple[str, str, str]]:
+    return list(rows_of(search.names.read_table(), "source", "target", "forms"))
+
+
 @lru_cache(1)
 def _scanner(search: Search) -> Scanner:
     source, target = language(search.source_lang), language(search.target_lang)
-    finder = MentionFinder(
-        rows_of(search.names.read_table(), "source", "target", "forms"), source, target, by_stem=True
+    return Scanner(
+        MentionFinder(_entries(search), source, target, by_stem=True), source, target, search.window
     )
-    return Scanner(finder, source, target, search.window)
 
 
-@lru_cache(1)
-def _changed_names(search: Search, earlier: Search) -> NameFinder:
-    new, old = (
-        set(rows_of(one.names.read_table(), "source", "target", "forms")) for one in (search, earlier)
-    )
-    source, target = language(search.source_lang), language(search.target_lang)
-    return MentionFinder(new ^ old, source, target, by_stem=True).names
+@lru_cache(2)
+def _change(earlier: Search, search: Search) -> Change:
+    languages = language(search.source_lang), language(search.target_lang)
+    return Change(set(_entries(earlier)), set(_entries(search)), *languages)
 
 
-def scan_block(cache_folder: Location, search: Search, earlier: Search | None, block: Block) -> bool:
-    """Store a block's mentions. Returns whether an earlier scan spared most of the work.
+def scan_block(cache_folder: Location, search: Search, earlier: Sequence[Search], block: Block) -> bool:
+    """Store a block's mentions, and its lines' lengths. Returns whether an earlier scan spared most of the work.
 
-    After a change of dictionary, only the lines that hold a changed name can have other mentions.
+    That is the first of `earlier` that the cache has for this block.
     """
-    cache = Cache(cache_folder)
-    pairs = list(block.pairs())
-    scanner = _scanner(search)
-    survey = scanner.survey(pairs)
-    before = cache.find(MENTIONS, earlier.key(block)) if earlier else None
-    if before and earlier:
-        again = [pairs[at] for at in _changed_names(search, earlier).touched([pair[1] for pair in pairs])]
-        old = before.read()
-        kept = old.filter(~np.isin(old["line"].to_numpy(), [line for line, _, _ in again]))
-        mentions = pa.concat_tables([kept, scanner.scan(again, survey)]).sort_by("line") if again else kept
+    cache, key = Cache(cache_folder), search.key(block)
+    files = [cache.folder / MENTIONS / f"{name}.parquet" for name in (key, stage_key(block.key))]
+    found = ((one, stage) for one in earlier if (stage := cache.find(MENTIONS, one.key(block))))
+    if last := next(found, None):
+        survey = _survey_of(last[1])
+        mentions = last[1].files[0].read_table()
+        if len(lines := _change(last[0], search).lines(mentions, block.source.all)):
+            again = _scanner(search).scan_sides(
+                lines, block.source.take(lines), block.target.take(lines), survey
+            )
+            kept = mentions.filter(~np.isin(mentions["line"].to_numpy(), lines))
+            mentions = pa.concat_tables([kept, again]).sort_by("line")
     else:
-        mentions = scanner.scan(pairs, survey)
+        sides = block.source.all(), block.target.all()
+        survey = _scanner(search).survey(*sides)
+        mentions = _scanner(search).scan_sides(np.arange(block.size), *sides, survey)
+        files[1].write_table(pa.table(survey.lengths, ["source", "target"]))
     mentions, slips = with_slips(mentions, survey)
     faults = mentions["fault"].filter(pc.not_equal(mentions["fault"], "")).to_pylist()
     facts = {
@@ -77,9 +85,17 @@ def scan_block(cache_folder: Location, search: Search, earlier: Search | None, b
         },
         "never_hosts": Counter(faults),
         "slips": slips,
+        "ratio": survey.ratio,
+        "styles": packed(survey.styles),
     }
-    cache.table(MENTIONS, search.key(block), lambda: (mentions, facts))
-    return bool(before)
+    files[0].write_table(mentions)
+    cache.finish(MENTIONS, key, files, facts)
+    return bool(last)
+
+
+def _survey_of(stage: Stage) -> Survey:
+    source, target = (side.to_numpy() for side in stage.files[1].read_table().columns)
+    return Survey((source, target), stage.facts["ratio"], unpacked(stage.facts["styles"]))
 
 
 def count_misread(entries: list[tuple[str, str]], langs: tuple[str, str], block: Block) -> tuple[int, int]:

@@ -23,8 +23,8 @@ class Job:
         self.output = Output(Location.of(self.settings.output))
         self.previous = self.output.current()
         guard = Guard(self.previous, self.settings.max_shrink)
-        last_names = self.previous["names"] if self.previous else ""
-        self.work = Workspace(spark, self.output.folder / "cache", guard, last_names)
+        searches = self.previous.get("searches", []) if self.previous else []
+        self.work = Workspace(spark, self.output.folder / "cache", guard, searches)
 
     def at_work(self) -> AbstractContextManager[None]:
         """While this is held, no other run prunes the output folder."""

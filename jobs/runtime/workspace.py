@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
@@ -22,13 +23,26 @@ def runs_here(spark: SparkSession) -> bool:
     return not is_remote(spark) and str(spark.sparkContext.master).partition("[")[0] == "local"
 
 
+@dataclass
+class Searches:
+    """The files of the names that were searched for, in order. An earlier search spares a like one most of its work."""
+
+    last_run: list[str] = field(default_factory=list)
+    own: list[str] = field(default_factory=list)
+
+    def nearest(self) -> list[str]:
+        """To the next one, the likest first. Mining searches twice: for what it proposes, and for what it keeps."""
+        turn = len(self.own)
+        return list(dict.fromkeys([*self.last_run[turn : turn + 1], *self.own[-1:], *self.last_run[-1:]]))
+
+
 class Workspace:
-    def __init__(self, spark: SparkSession, cache: Location, guard: Guard, last_names: str) -> None:
+    def __init__(self, spark: SparkSession, cache: Location, guard: Guard, last_searches: list[str]) -> None:
         self.spark = spark
         self.cache = Cache(cache)
         self.progress = Progress(spark)
         self.guard = guard
-        self.last_names = last_names  # The file of the latest search's names, which spares the next one work.
+        self.searches = Searches(last_searches)
         # For the manifest.
         self.dropped: dict[str, Counter[str]] = defaultdict(Counter)
         self.lenders: dict[str, str] = {}  # The models that found names to lend hosts, if any were needed.
@@ -37,12 +51,12 @@ class Workspace:
     @contextmanager
     def aside(self) -> Iterator[None]:
         """For stages that are not about the run's dictionary, and so leave no trace in its manifest's counts."""
-        own = self.last_names, self.dropped
-        self.last_names, self.dropped = "", defaultdict(Counter)
+        own = self.searches, self.dropped
+        self.searches, self.dropped = Searches(), defaultdict(Counter)
         try:
             yield
         finally:
-            self.last_names, self.dropped = own
+            self.searches, self.dropped = own
 
     def shipped(self, model: ModelFiles) -> ModelFiles:
         """The model where the executors can read it: in the cache, unless they are on this machine."""

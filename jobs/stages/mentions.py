@@ -42,8 +42,10 @@ def find_mentions(work: Workspace, corpus: Corpus, entries: pa.Table, how: Match
     with work.progress.stage("mentions", f"Searching for {len(entries):,} entries"):
         search = Search(store_names(work, entries).files[0], *how.langs, how.window)
         # Looked up apart, so that this run's version does not keep the last one's names from being pruned.
-        last = work.last_names and Cache(work.cache.folder).find(NAMES, work.last_names.partition(".")[0])
-        earlier = replace(search, names=last.files[0]) if last else None
+        stored = (
+            Cache(work.cache.folder).find(NAMES, name.partition(".")[0]) for name in work.searches.nearest()
+        )
+        earlier = [replace(search, names=names.files[0]) for names in stored if names]
         scan = partial(scan_block, work.cache.folder, search, earlier)
 
         def scan_all(missing: dict[str, Block]) -> None:
@@ -54,7 +56,7 @@ def find_mentions(work: Workspace, corpus: Corpus, entries: pa.Table, how: Match
                 work.computed["pairs_searched_for_changed_names" if partly else "pairs_scanned"] += block.size
 
         stages = work.cache.each(MENTIONS, [(search.key(block), block) for block in corpus.blocks], scan_all)
-    work.last_names = search.names.name
+    work.searches.own.append(search.names.name)
     for kind in ("never_searched", "never_hosts"):
         work.dropped[kind] = sum((Counter(stage.facts[kind]) for stage in stages), Counter())
     _warn_of_slips(work, corpus, stages)

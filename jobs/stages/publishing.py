@@ -52,7 +52,8 @@ def _write(job: Job, corpus: Corpus, synthetic: Synthetic, prints: Fingerprints)
         "path": job.output.version(job.name).relative_to(out),
         "created": f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}",
         "fingerprint": prints.run,
-        "names": job.work.last_names,
+        "names": job.work.searches.own[-1],
+        "searches": job.work.searches.own,
         "settings": {
             **job.settings.with_bearing(*Bearing),
             "master": _without_secrets(job.settings.master),

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from entaug.lib.errors import EntaugError
 from entaug.lib.formats.lines import MAX_LINE_BYTES, line_too_long, only_carriage_returns
@@ -111,7 +112,7 @@ class Lines:
     def all(self) -> list[str]:
         return self.read().decode().split("\n")[:-1]
 
-    def take(self, lines: Sequence[int]) -> list[str]:
+    def take(self, lines: Sequence[int] | NDArray[np.int64]) -> list[str]:
         """Some lines by number, without decoding the others."""
         numbers = np.asarray(lines, np.int64) + self.skip
         taken = np.empty(len(numbers), object)

@@ -15,7 +15,7 @@ from entaug.lib.forms import Form, forms_by_side
 from entaug.lib.languages.language import Language, Span
 from entaug.lib.text.addresses import addresses
 from entaug.lib.text.tokens import tokenizations
-from entaug.lib.text.view import View, folded, plain, readable, unusual
+from entaug.lib.text.view import View, folded, plain, readable, viewed
 
 RawMatch = tuple[int, int, int]  # The number of a spelling, and its span in searchable text.
 Listed = Mapping[str, tuple[str, ...]]
@@ -188,10 +188,7 @@ class NameFinder:
 
     def touched(self, texts: Sequence[str]) -> list[int]:
         """The texts in which any name stands, as a whole word or not."""
-        views = list(texts)
-        for at in unusual(views):
-            views[at] = folded(readable(views[at]))
-        return sorted(self.matches_in_views(views))
+        return sorted(self.matches_in_views(viewed(texts, fold=True)))
 
     def matches_in_views(self, texts: Sequence[str]) -> dict[int, list[RawMatch]]:
         """For each text that holds a name. One search of many texts is faster than one of each."""

@@ -63,22 +63,25 @@ class Scanner:
     target: Language
     window: int
 
-    def survey(self, pairs: Sequence[Pair]) -> Survey:
-        sources, targets = [pair[1] for pair in pairs], [pair[2] for pair in pairs]
+    def survey(self, sources: Sequence[str], targets: Sequence[str]) -> Survey:
         lengths = _lengths(sources, targets)
         styles = style_of(sources, self.source.shows_tokens), style_of(targets, self.target.shows_tokens)
         return Survey(lengths, faults.usual_ratio(lengths, self.source, self.target), styles)
 
-    def scan(self, pairs: Iterable[Pair], survey: Survey | None = None) -> pa.Table:
-        """`survey` is that of the block, where these pairs are only some of it."""
-        pairs = list(pairs)
-        survey = survey or self.survey(pairs)
+    def scan(self, pairs: Iterable[Pair]) -> pa.Table:
+        lines, sources, targets = list(zip(*pairs, strict=True)) or [(), (), ()]
+        return self.scan_sides(np.array(lines, np.int64), sources, targets, self.survey(sources, targets))
+
+    def scan_sides(
+        self, lines: NDArray[np.int64], raw_sources: Sequence[str], raw_targets: Sequence[str], survey: Survey
+    ) -> pa.Table:
+        """`survey` is that of the block, of which these lines may be only some."""
         # One step at a time over all the rows. The matcher's tables and jieba's would otherwise push
         # each other out of the processor's cache.
-        sources = _Viewed([source if len(source) <= MAX_LINE_LENGTH else "" for _, source, _ in pairs])
+        sources = _Viewed([source if len(source) <= MAX_LINE_LENGTH else "" for source in raw_sources])
         matches = self.finder.matches_in_views(sources.texts)
-        named = [at for at in matches if len(pairs[at][2]) <= MAX_LINE_LENGTH]
-        sources, targets = sources.only(named), _Viewed([pairs[at][2] for at in named])
+        named = [at for at in matches if len(raw_targets[at]) <= MAX_LINE_LENGTH]
+        sources, targets = sources.only(named), _Viewed([raw_targets[at] for at in named])
         by_pair = list(map(self.finder.find_in_views, sources.texts, targets.texts, map(matches.get, named)))
         rows = np.repeat(np.arange(len(named)), list(map(len, by_pair)))
         if not len(rows):
@@ -99,7 +102,7 @@ class Scanner:
         )
         contexts = [hash64(self.source.context(text, start, end, self.window)) for text, start, end in here]
         columns = [
-            np.array([pairs[at][0] for at in named])[rows],
+            lines[named][rows],
             np.array(list(map(pair_hash, sources.readable, targets.readable)))[rows] * is_mention,
             list(map(entity_id, names, translations)),
             *sources.raw_spans(rows, starts, ends),

@@ -12,7 +12,7 @@ import xxhash
 
 from entaug.lib.errors import EntaugError
 from entaug.lib.languages.language import Language
-from entaug.lib.text.view import readable, unusual
+from entaug.lib.text.view import viewed
 
 SAMPLE_PAIRS = 24
 NO_PAIR = -1
@@ -112,9 +112,7 @@ def find_candidates(pairs: Iterable[tuple[int, str, str]], language: Language, s
     runs_in, names_in = _finder(language)
     lines, hashes, runs = [], [], []
     pairs = list(pairs)
-    texts = [target if side else source for _, source, target in pairs]
-    for at in unusual(texts):
-        texts[at] = readable(texts[at])
+    texts = viewed([target if side else source for _, source, target in pairs])
     for (line, source, target), text in zip(pairs, texts, strict=True):
         fits = 0 < len(source) <= MAX_SENTENCE_LENGTH and 0 < len(target) <= MAX_SENTENCE_LENGTH
         if fits and (own := runs_in(text)):

@@ -172,6 +172,14 @@ def unusual(texts: Sequence[str]) -> list[int]:
     return found
 
 
+def viewed(texts: Sequence[str], fold: bool = False) -> list[str]:
+    """The text of each one's view, folded on request."""
+    views = list(texts)
+    for at in unusual(views):
+        views[at] = folded(readable(views[at])) if fold else readable(views[at])
+    return views
+
+
 @cache
 def _may_change() -> NDArray[np.bool_]:
     """By code point. The last stands for all the higher ones too."""

@@ -36,9 +36,8 @@ def corpus(size):
 
 
 def scanned(sources, targets):
-    pairs = list(zip(range(len(sources)), sources, targets, strict=True))
-    survey = SCANNER.survey(pairs)
-    return with_slips(SCANNER.scan(pairs, survey), survey)
+    pairs = zip(range(len(sources)), sources, targets, strict=True)
+    return with_slips(SCANNER.scan(pairs), SCANNER.survey(sources, targets))
 
 
 @pytest.mark.parametrize(("start", "end", "by"), [(300, 600, 1), (200, 400, 3), (0, 600, 1)])

@@ -66,6 +66,10 @@ def or_none(parse: Callable[[Any], Any]) -> Callable[[Any], Any]:
     return lambda value: None if str(value).strip().lower() == "none" else parse(value)
 
 
+def or_auto(parse: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    return lambda value: "auto" if str(value).strip().lower() == "auto" else parse(value)
+
+
 def choice(*choices: str) -> Callable[[Any], str]:
     def parse(value: Any) -> str:
         if str(value).strip().lower() not in choices:
@@ -78,6 +82,16 @@ def choice(*choices: str) -> Callable[[Any], str]:
 def choices(*choices: str) -> Callable[[Any], tuple[str, ...]]:
     """Also from one string, with commas or spaces between them."""
     return lambda value: tuple(map(choice(*choices), " ".join(texts(value)).replace(",", " ").split()))
+
+
+def numbers(low: int, high: int) -> Callable[[Any], tuple[int, ...]]:
+    """Whole ones, in a list or in one string with commas or spaces between them."""
+
+    def parse(value: Any) -> tuple[int, ...]:
+        given = " ".join(map(str, value if isinstance(value, list | tuple) else [value]))
+        return tuple(map(number(int, low, high), given.replace(",", " ").split()))
+
+    return parse
 
 
 def codec(value: Any) -> str:
@@ -115,6 +129,8 @@ class Declared:
         config = given.pop("config", "")
         values = {**(read_yaml(text(config), "--config") if config else {}), **given}
         known = {one.name: one for one in fields(cls)}
+        if config == "small" and "preset" not in known | given:
+            values.pop("preset", None)  # It holds the model's size, which only training needs.
         parsed = {}
         for name, value in values.items():
             if name not in known:

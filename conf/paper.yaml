@@ -5,4 +5,5 @@ window: 3
 min_count: 5
 factors: both
 budget: none
+names_per_pair: 1
 caution: 0

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, fields
-from typing import Any
+from typing import Any, Literal
 
 from entaug.conf.declaring import (
     Bearing,
@@ -12,7 +12,9 @@ from entaug.conf.declaring import (
     codec,
     column,
     number,
+    numbers,
     one_line,
+    or_auto,
     or_none,
     setting,
     switch,
@@ -21,6 +23,7 @@ from entaug.conf.declaring import (
     word,
 )
 
+Auto = Literal["auto"]
 NONE, INPUTS = Bearing.NONE, Bearing.INPUTS
 
 
@@ -57,7 +60,13 @@ class Settings(Declared):
         "", text, "F", "entries or names to keep out of this run and all later ones in OUT", NONE
     )
     mine: bool = setting(False, switch, "", "add mined entries to --dictionary or --teach", INPUTS)
-    min_count: int = setting(5, number(int, 1), "N", "the fewest mentions of a mined entry", INPUTS)
+    min_count: int | Auto = setting(
+        "auto",
+        or_auto(number(int, 1)),
+        "N",
+        "the fewest mentions of a mined entry; auto is 5, or 2 for a sure one in a small corpus",
+        INPUTS,
+    )
     tagger: str = setting(
         "auto",
         text,
@@ -94,11 +103,17 @@ class Settings(Declared):
     )
 
     n: int = setting(350, number(int, 0, 1_000_000), "N", "pairs for a name whose factor is 1")
-    budget: float | None = setting(
-        0.1,
-        or_none(number(float, 0)),
+    budget: float | Auto | None = setting(
+        "auto",
+        or_auto(or_none(number(float, 0))),
         "SHARE",
-        "the most synthetic pairs, as a share of the corpus, or none",
+        "the most synthetic pairs, as a share of the corpus, or none; auto is 0.1, or up to 0.2 of a small one",
+    )
+    names_per_pair: int | Auto = setting(
+        "auto",
+        or_auto(number(int, 1, 20)),
+        "N",
+        "the most names swapped in one host; auto is 1, or 6 in a small corpus with --budget auto",
     )
     floor: float = setting(math.log(2), number(float, 0.001), "C", "the least diversity that divides T")
     window: int = setting(3, number(int, 1, 100), "N", "the tokens on each side that make a context")
@@ -109,7 +124,7 @@ class Settings(Declared):
         "both, or an ablation: difficulty, diversity or uniform",
     )
     caution: float = setting(
-        4.0, number(float, 0, 100), "X", "a mined entry's size is multiplied by its certainty to this power"
+        12.0, number(float, 0, 100), "X", "a mined entry's size is multiplied by its certainty to this power"
     )
     short_hosts: float = setting(
         1.0, number(float, 0.01, 1), "SHARE", "draw only from this share of the hosts, the shortest"
@@ -151,7 +166,7 @@ ARMS = ("baseline", "ours", "control", "uniform", "difficulty", "diversity", *RI
 class TrainingSettings(Settings):
     """Those of `entaug train`, `translate` and `experiment`, which can share one file."""
 
-    preset: str = setting("small", text, "NAME|F", "how to train: small, paper or your own file")
+    preset: str = setting("small", text, "NAME|F", "how to train: small, base, paper or your own file")
     steps: int = setting(0, number(int, 1), "N", "how many steps, if not the preset's")
     fairseq_args: str = setting(
         "", text, "TEXT", "further flags for fairseq-train: --fairseq-args='--lr 1e-3'"
@@ -161,6 +176,10 @@ class TrainingSettings(Settings):
     beam: int = setting(4, number(int, 1, 100), "N", "the beam for translating")
 
     arms: tuple[str, ...] = setting(ARMS[:3], choices(*ARMS), "ARM", f"of {', '.join(ARMS)}")
+    seeds: tuple[int, ...] = setting(
+        (), numbers(0, 2**63 - 1), "N", "train with each of these, not just --seed"
+    )
+    repeated: tuple[str, ...] = setting(ARMS[:2], choices(*ARMS), "ARM", "the arms that get all of --seeds")
     test_source: tuple[str, ...] = setting((), texts, "F", "each test set's source, as text or SGM")
     test_target: tuple[str, ...] = setting((), texts, "F", "each test set's reference, in the same order")
     holdout: bool = setting(False, switch, "", "also test on five held-out sentences for each name")

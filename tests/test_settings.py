@@ -18,7 +18,9 @@ def test_flags_override_the_file(tmp_path):
 
 
 def test_the_papers_preset_has_no_budget():
-    assert Settings.read({"config": "paper"}) == Settings(budget=None, caution=0)
+    assert Settings.read({"config": "paper"}) == Settings(
+        budget=None, caution=0, min_count=5, names_per_pair=1
+    )
 
 
 @pytest.mark.parametrize(

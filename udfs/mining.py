@@ -13,6 +13,7 @@ from entaug.lib.entries import entity_id
 from entaug.lib.hashing import hash64
 from entaug.lib.languages import language
 from entaug.lib.mining import candidates
+from entaug.lib.mining.certainty import Counts
 from entaug.lib.mining.miner import SAMPLES, Miner
 from entaug.lib.models.files import ModelFiles
 from entaug.lib.rows import rows_of
@@ -80,7 +81,7 @@ def align_group(
     parts: Parts,
     langs: Languages,
     side: int,
-    min_count: int,
+    counts: Counts,
     model: ModelFiles | None,
     samples: pa.Table,
 ) -> tuple[Location, int, Counter[str]]:
@@ -89,7 +90,7 @@ def align_group(
     With no model, the samples have the user's own links.
     """
     aligner = models.aligner(model, langs, side) if model else None
-    miner = Miner((language(langs[0]), language(langs[1])), side, aligner, min_count)
+    miner = Miner((language(langs[0]), language(langs[1])), side, aligner, counts)
     evidence = miner.mine(samples)
     ids = [entity_id(*entry) for entry in rows_of(evidence, "source", "target")]
     return (

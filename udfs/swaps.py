@@ -15,8 +15,9 @@ from entaug.lib.corpus.exclusions import Exclusions
 from entaug.lib.corpus.spool import conform
 from entaug.lib.languages import language
 from entaug.lib.method.scan import possible_hosts
-from entaug.lib.method.swaps.draws import HOSTS, SYNTHETIC, Draws, distinct
+from entaug.lib.method.swaps.draws import ENTITIES, HOSTS, SYNTHETIC, Draws, distinct
 from entaug.lib.method.swaps.guesses import guessed_usage, nouns_of
+from entaug.lib.method.swaps.packing import OTHERS, SPANS, others_in
 from entaug.lib.method.swaps.pools import Pools, shortest
 from entaug.lib.storage.location import Location
 from entaug.udfs.parts import Parts
@@ -31,25 +32,26 @@ class Swapping:
     short_hosts: float
     extras: pa.Schema
     guests: bool
+    names_per_pair: int
 
     @property
     def host_schema(self) -> pa.Schema:
-        return HOSTS.append(pa.field("extras", pa.struct(list(self.extras)))) if self.extras.names else HOSTS
+        extras = [("extras", pa.struct(list(self.extras)))] if self.extras.names else []
+        return pa.schema([*HOSTS, *extras, *([("others", OTHERS)] if self.names_per_pair > 1 else [])])
 
 
 @dataclass(frozen=True)
 class Swapped:
     file: Location
     written: dict[int, int]  # By the entity's row.
+    carried: Counter[int]
     passed: Counter[str]
     obstacles: dict[int, str]
 
 
 @lru_cache(1)
 def _plan(file: Location, seed: int, guests: bool) -> tuple[pa.Table, Pools]:
-    table = file.read_table(
-        ["entity", "source", "target", "tag", "forms", "usage", "count", "hosts", "planned"]
-    ).combine_chunks()
+    table = file.read_table(ENTITIES).combine_chunks()
     return table, Pools.plan(table, seed, guests)
 
 
@@ -61,9 +63,9 @@ def gather_hosts(
 
 
 def _hosts_in(swapping: Swapping, block: Block, mentions: Location) -> pa.Table:
-    columns = ["line", "pair", "entity", "start", "end", "target_start", "target_end", "fault", "styles"]
+    found = possible_hosts(mentions.read_table(["line", "pair", "entity", *SPANS, "fault", "styles"]))
     pools = _plan(swapping.entities, swapping.seed, swapping.guests)[1]
-    chosen = pools.choose(possible_hosts(mentions.read_table(columns)))
+    chosen = pools.choose(found)
     if not len(chosen):
         return swapping.host_schema.empty_table()
     lines = chosen["line"].to_numpy()
@@ -72,6 +74,8 @@ def _hosts_in(swapping: Swapping, block: Block, mentions: Location) -> pa.Table:
         "source": block.source.take(lines),
         "target": block.target.take(lines),
     }
+    if swapping.names_per_pair > 1:  # About half of the mentions take no other name.
+        added["others"] = others_in(chosen, pools.with_rows(found), 2 * swapping.names_per_pair)
     if swapping.extras.names:
         own = block.extras.read_table().take(lines) if block.extras else pa.table({})
         added["extras"] = (
@@ -92,6 +96,7 @@ def swap_pool(parts: Parts, swapping: Swapping, exclusions: Exclusions, hosts: p
         exclusions,
         swapping.seed,
         swapping.guests,
+        swapping.names_per_pair,
     )
     schema = pa.schema([*SYNTHETIC, *swapping.extras])
     file = parts.new()
@@ -99,7 +104,11 @@ def swap_pool(parts: Parts, swapping: Swapping, exclusions: Exclusions, hosts: p
         for pairs in draws.draw(shortest(distinct(hosts), swapping.short_hosts), rows.tolist()):
             writer.write_table(pairs.cast(schema))
     return Swapped(
-        file, draws.written, Counter({str(reason): n for reason, n in draws.passed.items()}), draws.obstacles
+        file,
+        draws.written,
+        draws.carried,
+        Counter({str(reason): n for reason, n in draws.passed.items()}),
+        draws.obstacles,
     )
 
 

@@ -1,5 +1,7 @@
 """Tasks that type names."""
 
+from functools import partial
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -8,8 +10,11 @@ from numpy.typing import NDArray
 from entaug.lib.entries import entity_id
 from entaug.lib.languages import language
 from entaug.lib.mining.contexts import Entries, Weights
+from entaug.lib.mining.memory import ANSWERS, Remembering
 from entaug.lib.mining.tagging import EVIDENCE, type_entries
 from entaug.lib.models.files import ModelFiles
+from entaug.lib.models.taggers import Tagger
+from entaug.lib.storage.cache import Stage
 from entaug.lib.storage.location import Location
 from entaug.udfs import models
 from entaug.udfs.parts import Parts
@@ -31,13 +36,23 @@ def _evidence_of(files: list[Location], ids: Ids) -> pa.Table:
 
 
 def ask(
-    parts: Parts, langs: Languages, side: int, model: ModelFiles, files: list[Location], ids: Ids
-) -> Location:
-    return _typed(parts, langs, side, model, _evidence_of(files, ids))
+    parts: Parts,
+    langs: Languages,
+    side: int,
+    model: ModelFiles,
+    earlier: Stage,
+    task: tuple[list[Location], Ids],
+) -> tuple[Location, Location, int]:
+    """Returns the files of the typed entries, and of the tagger's answers, and how many of those are new."""
+    tagger = Remembering(partial(models.tagger, model, langs, side), earlier.read(ANSWERS))
+    return (
+        _typed(parts, langs, side, tagger, _evidence_of(*task)),
+        parts.write(tagger.answers()),
+        tagger.asked,
+    )
 
 
-def _typed(parts: Parts, langs: Languages, side: int, model: ModelFiles, evidence: pa.Table) -> Location:
-    tagger = models.tagger(model, langs, side)
+def _typed(parts: Parts, langs: Languages, side: int, tagger: Tagger, evidence: pa.Table) -> Location:
     return parts.write(type_entries(evidence, (language(langs[0]), language(langs[1])), side, tagger))
 
 
@@ -47,12 +62,10 @@ def learn(langs: Languages, side: int, ids: Ids, answers: list[Location], files:
 
 
 def guess(
-    parts: Parts, langs: Languages, side: int, weights: Weights, known: Ids, file: Location
+    parts: Parts, langs: Languages, side: int, weights: Weights, wanted: Ids, file: Location
 ) -> tuple[Location, Ids, NDArray[np.float64]]:
     """The typed entries' file, their ids, and the chance of each one's tag."""
-    evidence = file.read_table()
-    evidence = evidence.filter(~np.isin(evidence["entity"].to_numpy(), known))
-    entries = Entries(evidence, (language(langs[0]), language(langs[1])), side)
+    entries = Entries(_evidence_of([file], wanted), (language(langs[0]), language(langs[1])), side)
     typed, chances = entries.typed(weights)
     return parts.write(typed), np.array([entity_id(*key[:2]) for key in entries.keys], np.int64), chances
 
@@ -70,4 +83,4 @@ def type_mentions(
         [""] * len(samples),
         samples["seen"],
     ]
-    return _typed(parts, langs, side, model, pa.table(columns, schema=EVIDENCE))
+    return _typed(parts, langs, side, models.tagger(model, langs, side), pa.table(columns, schema=EVIDENCE))

@@ -12,6 +12,8 @@ from entaug.lib.errors import EntaugError
 from entaug.lib.formats.lines import Encoding
 from entaug.lib.formats.sheet import read_sheet
 from entaug.lib.formats.teaching import REJECTED, read_rejections
+from entaug.lib.method import small
+from entaug.lib.mining.certainty import Counts
 from entaug.lib.storage.location import Location
 from entaug.lib.storage.versions import MANIFEST, Manifest, Output, entities_used, synthetic_files
 
@@ -40,7 +42,8 @@ def _described(entry: dict[str, Any], manifest: Manifest, files: list[Location],
         "{count:,} mentions; difficulty {difficulty:.3f}, diversity {diversity:.3f}, factor {factor:.3f}".format(
             **entry
         ),
-        "{planned:,} pairs planned, {written:,} written".format(**entry),
+        "{planned:,} pairs planned, {written:,} written".format(**entry)
+        + (f"; other names' pairs carry it {entry['carried']:,} times" if entry["carried"] else ""),
     ]
     if not entry["planned"]:
         lines.append(
@@ -79,11 +82,14 @@ def _pairs(entry: dict[str, Any], files: list[Location], count: int) -> list[dic
 
 def _why_no_entry(name: str, sheet: pa.Table, manifest: Manifest, folder: Location) -> str:
     settings = manifest["settings"]
-    rejected = read_rejections([], Encoding(), (settings["source_lang"], settings["target_lang"]), folder)
+    langs = settings["source_lang"], settings["target_lang"]
+    rejected = read_rejections([], Encoding(), langs, folder)
     if any(name.lower() in map(str.lower, row) for row in rejected.rows):
         return f"{name} is rejected. Delete its row in {folder / REJECTED} to let it in."
     if manifest["counts"]["entities_mined"]:
-        why = f"Mining takes only a name that has a steady translation in {settings['min_count']} pairs or more."
+        least, enough = Counts.of(settings["min_count"], manifest["counts"]["pairs"])
+        why = f"Mining takes only a name that has a steady translation in {enough} pairs or more"
+        why += f", or a sure one in {least}." if least < enough and small.suits(langs) else "."
     else:
         why = "The dictionary lacks it."
     names = [*sheet["source"].to_pylist(), *sheet["target"].to_pylist()]

@@ -7,7 +7,7 @@ from functools import partial
 import pyarrow as pa
 
 from entaug.conf.declaring import SettingsError, flag
-from entaug.conf.settings import Settings
+from entaug.conf.settings import Auto, Settings
 from entaug.jobs.runtime.needs import (
     Drawing,
     Langs,
@@ -34,6 +34,7 @@ from entaug.lib.formats.writers import WRITERS
 from entaug.lib.hashing import fingerprint
 from entaug.lib.languages import language
 from entaug.lib.languages.prompts import prompt_around
+from entaug.lib.method import small
 from entaug.lib.method.sizes import Sizing
 from entaug.lib.mining.candidates import anchor_side
 from entaug.lib.models.aligners import find_aligner
@@ -96,13 +97,27 @@ class Inputs:
         return Matching(self.langs, self.settings.window)
 
     @property
+    def min_count(self) -> int | Auto:
+        return small.SURE_COUNT if self._is_usual(self.settings.min_count) else self.settings.min_count
+
+    @property
+    def _budget(self) -> float | Auto | None:
+        return small.USUAL_BUDGET if self._is_usual(self.settings.budget) else self.settings.budget
+
+    def _is_usual(self, value: object) -> bool:
+        """Whether it is an `auto` that the corpus's size has no say in."""
+        return value == "auto" and not small.suits(self.langs)
+
+    @property
     def sizing(self) -> Sizing:
         s = self.settings
-        return Sizing(s.n, s.floor, s.factors, s.budget, s.teach_pairs, s.caution)
+        return Sizing(s.n, s.floor, s.factors, self._budget, s.teach_pairs, s.caution)
 
     @property
     def drawing(self) -> Drawing:
-        return Drawing(self.langs, self.settings.seed, self.settings.short_hosts, self.exclusions)
+        s = self.settings
+        names = 1 if s.names_per_pair == "auto" and self._budget != "auto" else s.names_per_pair
+        return Drawing(self.langs, s.seed, s.short_hosts, self.exclusions, names)
 
     @property
     def lending(self) -> Lending:
@@ -215,7 +230,9 @@ def _mining(inputs: Inputs) -> Mining:
             f"Hugging Face NER model for {anchor.code}, --tagger builtin, or a --dictionary with tags."
         )
     aligner = None if s.alignments else find_aligner(s.aligner)
-    return Mining(_tagging(inputs), s.min_count, aligner, inputs.files.get("alignments", []), inputs.rejected)
+    return Mining(
+        _tagging(inputs), inputs.min_count, aligner, inputs.files.get("alignments", []), inputs.rejected
+    )
 
 
 def _lenders(inputs: Inputs, warn: Callable[[str], object]) -> Mining | None:
@@ -224,7 +241,7 @@ def _lenders(inputs: Inputs, warn: Callable[[str], object]) -> Mining | None:
     if inputs.mines or not any(side.shows_names for side in sides):
         return None
     tagging = _tagging_or_builtin(inputs, warn)
-    return Mining(tagging, s.min_count, find_aligner(s.aligner), [], Rejections(inputs.rejected.rows))
+    return Mining(tagging, inputs.min_count, find_aligner(s.aligner), [], Rejections(inputs.rejected.rows))
 
 
 def _tagging_or_builtin(inputs: Inputs, warn: Callable[[str], object]) -> Tagging:

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 
 import pyarrow as pa
 
+from entaug.conf.settings import Auto
 from entaug.lib.corpus.exclusions import Exclusions
 from entaug.lib.entries import Entry, Rejections
 from entaug.lib.formats.columns import Columns
 from entaug.lib.formats.lines import Encoding
+from entaug.lib.method.small import auto_names_per_pair
 from entaug.lib.models.files import ModelFiles
 from entaug.lib.storage.location import Location
 
@@ -46,7 +48,7 @@ class Tagging:
 @dataclass(frozen=True)
 class Mining:
     tagging: Tagging
-    min_count: int
+    min_count: int | Auto
     aligner: ModelFiles | None  # None where the user gives the alignments.
     alignments: list[Location]
     rejected: Rejections
@@ -80,6 +82,10 @@ class Drawing:
     seed: int
     short_hosts: float
     exclusions: Exclusions
+    names_per_pair: int | Auto
+
+    def names_in_a_pair(self, pairs: int) -> int:
+        return auto_names_per_pair(pairs) if self.names_per_pair == "auto" else self.names_per_pair
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,9 @@ from entaug.lib.entries import SCHEMA, TERM, Entry, from_table, to_table
 from entaug.lib.errors import EntaugError
 from entaug.lib.formats.glossary import Glossary
 from entaug.lib.hashing import digest
+from entaug.lib.languages import language
 from entaug.lib.method import entities
+from entaug.lib.mining.certainty import Counts
 from entaug.lib.mining.strays import recounted, strays
 from entaug.lib.storage.cache import Stage, stage_key
 from entaug.lib.text.view import plain
@@ -43,15 +45,17 @@ def given_and_mined(
         work.progress.warn(warning)
     work.dropped["candidates"]["rejected"] += len(mined) - len(wanted)
     entries = to_table(glossary.entries + wanted)
+    counts = Counts.of(mining.min_count, corpus.size)
     if len(entries):
-        counts = measure_diversity(work, find_mentions(work, corpus, entries, matching))
-        counted = recounted(entities.with_contexts(entries, counts.read(entities.CONTEXTS)))
-        entries, reasons = counted.select(SCHEMA.names), strays(counted, mining.min_count)
+        contexts = measure_diversity(work, find_mentions(work, corpus, entries, matching))
+        languages = language(matching.langs[0]), language(matching.langs[1])
+        counted = recounted(entities.with_contexts(entries, contexts.read(entities.CONTEXTS)), languages)
+        entries, reasons = counted.select(SCHEMA.names), strays(counted, counts)
         work.dropped["candidates"].update({reason: int(rows.sum()) for reason, rows in reasons.items()})
         entries = entries.filter(~np.any(list(reasons.values()), axis=0))
     if not (len(entries) or may_be_empty):
         raise EntaugError(
-            f"No name was found in {mining.min_count} pairs or more. Mining needs text with its capital "
+            f"No name was found in {counts.least} pairs or more. Mining needs text with its capital "
             "letters, and the languages the right way round. Lower --min-count, or give a --dictionary."
         )
     return entries

@@ -20,7 +20,9 @@ from entaug.lib.formats.glossary import Glossary
 from entaug.lib.hashing import digest
 from entaug.lib.languages import language
 from entaug.lib.method import entities
+from entaug.lib.method.swaps.draws import ENTITIES
 from entaug.lib.method.swaps.guests import find_guests, have_hosts
+from entaug.lib.mining.certainty import Counts
 from entaug.lib.storage.cache import Stage, stage_key
 from entaug.lib.storage.location import Location
 from entaug.udfs.swaps import guess_usage
@@ -28,7 +30,6 @@ from entaug.udfs.swaps import guess_usage
 # Lenders and nouns are learned from about this many pairs, so that their cost does not grow with the corpus.
 _SAMPLE_PAIRS = 100_000
 _PAIRS_PER_LENDER = 5_000  # A rarer name gives too few hosts to be worth its typing.
-_COLUMNS = ["entity", "source", "target", "tag", "forms", "usage", "count", "hosts", "planned"]
 Places = list[tuple[Block, Location]]  # Blocks, each with a file of its mentions.
 
 
@@ -50,7 +51,7 @@ def arrange_hosts(
     if not new.any():
         return [Party(sizes, places, guests=False)]
     sample = _sample_of(corpus)
-    own = _with_guesses(work, sample, table.select(_COLUMNS), new, how.matching.langs)
+    own = _with_guesses(work, sample, table.select(ENTITIES), new, how.matching.langs)
     key = stage_key(sizes.key, corpus.key)
     parties = [Party(_stored(work, key, own, planned * ~guests), places, guests=False)]
     if guests.any():
@@ -84,12 +85,12 @@ def _with_guesses(
         (guessed,) = run_each(work.spark, partial(guess_usage, langs), [(sample.blocks, table.filter(rows))])
     usage = table["usage"].to_numpy().copy()
     usage[rows] = guessed
-    return table.set_column(_COLUMNS.index("usage"), "usage", pa.array(usage, pa.string()))
+    return table.set_column(ENTITIES.index("usage"), "usage", pa.array(usage, pa.string()))
 
 
 def _stored(work: Workspace, key: str, table: pa.Table, planned: NDArray[np.int64]) -> Stage:
     return work.cache.table(
-        "parties", key, lambda: (table.set_column(len(_COLUMNS) - 1, "planned", [planned]), None)
+        "parties", key, lambda: (table.set_column(len(ENTITIES) - 1, "planned", [planned]), None)
     )
 
 
@@ -101,7 +102,8 @@ def _lenders(work: Workspace, sample: Corpus, own: pa.Table, how: Lending) -> tu
     work.progress.note(
         "The dictionary has too few mentions to host its new names, so the corpus's own names will."
     )
-    mining = replace(mining, min_count=max(mining.min_count, sample.size // _PAIRS_PER_LENDER))
+    enough = Counts.of(mining.min_count, sample.size).enough
+    mining = replace(mining, min_count=max(enough, sample.size // _PAIRS_PER_LENDER))
     with work.aside():
         mined = given_and_mined(work, sample, Glossary(), mining, how.matching, may_be_empty=True)
         mined = mined.filter(~np.isin(mined["source"].to_numpy(), own["source"].to_numpy()))
@@ -109,5 +111,5 @@ def _lenders(work: Workspace, sample: Corpus, own: pa.Table, how: Lending) -> tu
             return own.slice(0, 0), []
         mentions = find_mentions(work, sample, mined, how.matching)
         lenders = entities.with_contexts(mined, measure_diversity(work, mentions).read(entities.CONTEXTS))
-    lenders = lenders.append_column("planned", [np.zeros(len(lenders), np.int64)]).select(_COLUMNS)
+    lenders = lenders.append_column("planned", [np.zeros(len(lenders), np.int64)]).select(ENTITIES)
     return lenders, list(zip(sample.blocks, mentions.files, strict=True))

@@ -22,6 +22,7 @@ from entaug.lib.entries import Entry, to_table
 from entaug.lib.errors import EntaugError
 from entaug.lib.formats.lines import Encoding
 from entaug.lib.mining.candidates import SAMPLE_PAIRS
+from entaug.lib.mining.certainty import Counts
 from entaug.lib.mining.miner import PAIRS_PER_ALIGNMENT, SAMPLES
 from entaug.lib.mining.tagging import MAX_VOTES, TYPED
 from entaug.lib.rows import rows_of
@@ -42,7 +43,7 @@ def mine(work: Workspace, corpus: Corpus, how: Mining) -> list[Entry]:
     with work.progress.stage("align", f"Aligning {sample.facts:,} sampled pairs"):
         evidence = _align(work, corpus, sample, how)
     with work.progress.stage("tag", _typing(evidence.facts["entries"], how.tagging)):
-        typed = type_mined(work, evidence, how.tagging)
+        typed = type_mined(work, evidence, how.tagging, Counts.of(how.min_count, corpus.size).enough)
     rows = rows_of(typed, *TYPED.names)
     entries = [Entry(*row)._replace(mined=True, forms=forms) for *row, forms in rows if row[2]]
     work.dropped["candidates"].update(evidence.facts["dropped"], not_a_whole_name=len(typed) - len(entries))
@@ -90,7 +91,7 @@ def sample_candidates(work: Workspace, corpus: Corpus, how: Mining) -> Stage:
 
     stages = work.cache.each(CANDIDATES, list(zip(keys, corpus.blocks, strict=True)), store_all)
     files = [stage.files[0] for stage in stages]
-    least = how.min_count
+    least = Counts.of(how.min_count, corpus.size).least
     return _sample(work, stage_key(keys, least), mining.read_candidates, files, size, least)
 
 
@@ -150,7 +151,8 @@ def _align(work: Workspace, corpus: Corpus, sample: Stage, how: Mining) -> Stage
     langs, side = how.tagging.langs, how.tagging.side
     links = None if how.aligner else _given_links(work, corpus, how.alignments)
     by = [how.aligner.kind, how.aligner.key] if how.aligner else [lines.key for lines in links or ()]
-    key = stage_key(sample.key, langs, how.min_count, by)
+    counts = Counts.of(how.min_count, corpus.size)
+    key = stage_key(sample.key, langs, counts, by)
 
     def compute(folder: Location) -> tuple[list[Location], Any]:
         # Past one aligner's fill, an even number, which keeps two cores busy.
@@ -158,7 +160,7 @@ def _align(work: Workspace, corpus: Corpus, sample: Stage, how: Mining) -> Stage
             2 * _groups(sample.facts, 2 * _PAIRS_PER_GROUP) if sample.facts > 1.5 * PAIRS_PER_ALIGNMENT else 1
         )
         aligner = how.aligner and work.shipped(how.aligner)
-        task = partial(mining.align_group, Parts(folder, key), langs, side, how.min_count, aligner)
+        task = partial(mining.align_group, Parts(folder, key), langs, side, counts, aligner)
         with work.progress.counting(sample.facts, "sampled pairs"):
             results = run_per_group(_with_text(work, corpus, sample, groups, links), "group", groups, task)
         facts = {

@@ -106,6 +106,7 @@ def _counts(job: Job, corpus: Corpus, synthetic: Synthetic, total: int) -> dict[
         "mentions": count.sum(),
         "wanted": wanted.sum(),
         "planned": planned.sum(),
+        "carried": synthetic.entities["carried"].to_numpy().sum(),  # Further names in those pairs.
         "shortfall": (planned - written).sum(),
         "entities_short": np.sum(written < planned),
         "line_breaks_replaced": corpus.line_breaks,
@@ -167,6 +168,11 @@ def summary(manifest: Manifest, output: Output, is_new: bool) -> str:
     lines += [
         f"{counts['total'] - counts['synthetic']:,} original and {counts['synthetic']:,} synthetic pairs, "
         f"for {counts['entities']:,} entities with {counts['mentions']:,} mentions.",
+        *(
+            [f"{counts['carried']:,} further names were swapped in those pairs."]
+            if counts.get("carried")
+            else []
+        ),
         *([ESTIMATE] if manifest["difficulty"]["estimate"] else []),
         f"Output: {folder}",
         f"Report: {folder / REPORT}",

@@ -27,7 +27,7 @@ _BLOCKS_PER_GATHER = 4
 @dataclass(frozen=True)
 class Synthetic:
     parts: list[tuple[Location, int]]  # Each file, with its number of pairs.
-    entities: pa.Table  # With `written` and, where that fell short, the commonest `obstacle`.
+    entities: pa.Table  # With `written`, `carried` and, where that fell short, the commonest `obstacle`.
 
     @property
     def size(self) -> int:
@@ -38,29 +38,47 @@ def swap(work: Workspace, corpus: Corpus, sizes: Stage, parties: list[Party], dr
     table = sizes.read()
     with work.progress.stage("swap", f"Drawing hosts for {table['planned'].to_numpy().sum():,} pairs"):
         stages = [_swap_party(work, corpus, party, drawing) for party in parties]
-    written, obstacles = np.zeros(len(table), np.int64), np.full(len(table), "", object)
+    written, carried, obstacles = _no_outcomes(len(table))
     parts: list[tuple[Location, int]] = []
     for stage in stages:
         outcomes = stage.files[0].read_table().slice(0, len(table))
         written += outcomes["written"].to_numpy()
+        carried += outcomes["carried"].to_numpy()
         obstacles += outcomes["obstacle"].to_numpy()
         work.dropped["hosts"].update(stage.facts["passed"])
         parts += [part for part in zip(stage.files[1:], stage.facts["rows"], strict=True) if part[1]]
-    table = table.append_column("written", [written]).append_column(
-        "obstacle", pa.array(obstacles, pa.string())
+    outcomes = _outcomes(written, carried, obstacles)
+    return Synthetic(
+        parts, pa.table([*table.columns, *outcomes.columns], [*table.column_names, *outcomes.column_names])
     )
-    return Synthetic(parts, table)
+
+
+def _no_outcomes(entities: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    return np.zeros(entities, np.int64), np.zeros(entities, np.int64), np.full(entities, "", object)
+
+
+def _outcomes(written: np.ndarray, carried: np.ndarray, obstacles: np.ndarray) -> pa.Table:
+    return pa.table({"written": written, "carried": carried, "obstacle": pa.array(obstacles, pa.string())})
 
 
 def _swap_party(work: Workspace, corpus: Corpus, party: Party, drawing: Drawing) -> Stage:
     """Its first file says what each entity got. The others hold the pairs."""
     seed, exclusions = drawing.seed, drawing.exclusions
-    key = stage_key(party.entities.key, corpus.key, seed, drawing.short_hosts, _exclusions_key(exclusions))
+    names = 1 if party.guests else drawing.names_in_a_pair(corpus.size)
+    key = stage_key(
+        party.entities.key, corpus.key, seed, drawing.short_hosts, names, _exclusions_key(exclusions)
+    )
 
     def compute(folder: Location) -> tuple[list[Location], Any]:
         table, places = party.entities.read(), party.places
         how = swaps.Swapping(
-            party.entities.files[0], *drawing.langs, seed, drawing.short_hosts, corpus.extras, party.guests
+            party.entities.files[0],
+            *drawing.langs,
+            seed,
+            drawing.short_hosts,
+            corpus.extras,
+            party.guests,
+            names,
         )
         tasks = [places[at : at + _BLOCKS_PER_GATHER] for at in range(0, len(places), _BLOCKS_PER_GATHER)]
         pools = []
@@ -72,17 +90,16 @@ def _swap_party(work: Workspace, corpus: Corpus, party: Party, drawing: Drawing)
                 Pools.plan(table, seed, party.guests).count,
             )
             pools = hosts.run(partial(swaps.swap_pool, Parts(folder, key), how, exclusions))
-        written, obstacles = np.zeros(len(table), np.int64), np.full(len(table), "", object)
+        written, carried, obstacles = _no_outcomes(len(table))
         for pool in pools:
             written[list(pool.written)] = list(pool.written.values())
+            carried[list(pool.carried)] += np.array(list(pool.carried.values()), np.int64)
             obstacles[list(pool.obstacles)] = list(pool.obstacles.values())
         facts = {
             "rows": [sum(pool.written.values()) for pool in pools],
             "passed": sum((pool.passed for pool in pools), Counter[str]()),
         }
-        outcomes = Parts(folder, key).write(
-            pa.table({"written": written, "obstacle": pa.array(obstacles, pa.string())})
-        )
+        outcomes = Parts(folder, key).write(_outcomes(written, carried, obstacles))
         return [outcomes, *(pool.file for pool in pools)], facts
 
     return work.cache.stage("swaps", key, compute)

@@ -26,6 +26,7 @@ OWN_COLUMNS = (
     "host_line",
     "replaced_source",
     "replaced_target",
+    "further_swaps",
     "line",
     "synthetic",
 )

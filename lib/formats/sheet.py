@@ -17,20 +17,20 @@ SCHEMA = pa.schema(
         *((name, pa.int64()) for name in ("planned", "written")),
         ("certainty", pa.float64()),
         ("forms", pa.string()),
+        ("carried", pa.int64()),
     ]
 )
 COLUMNS = SCHEMA.names
-_SINCE_FORMAT_1 = [None, ""]  # The last two columns, for a sheet that lacks them.
+_ROW = "{}\t{}\t{}\t{}\t{:.8f}\t{:.8f}\t{:.8f}\t{}\t{}\t{:.4f}\t{}\t{}\n"
+_SINCE_FORMAT_1 = [None, "", "0"]  # The last columns, for a sheet that lacks them.
 
 
 def sheet_bytes(entities: pa.Table) -> Iterator[bytes]:
     yield ("\t".join(COLUMNS) + "\n").encode()
     for start in range(0, len(entities), 50_000):
         yield "".join(
-            f"{escape(source)}\t{escape(target)}\t{escape(tag)}\t{count}\t"
-            f"{difficulty:.8f}\t{diversity:.8f}\t{factor:.8f}\t{planned}\t{written}\t"
-            f"{sure:.4f}\t{escape(forms)}\n"
-            for source, target, tag, count, difficulty, diversity, factor, planned, written, sure, forms in rows_of(
+            _ROW.format(escape(source), escape(target), escape(tag), *numbers, escape(forms), carried)
+            for source, target, tag, *numbers, forms, carried in rows_of(
                 entities.slice(start, 50_000), *COLUMNS
             )
         ).encode()

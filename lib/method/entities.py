@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from entaug.lib.entries import entity_id
 from entaug.lib.method.diversity import diversity
 from entaug.lib.method.scan import possible_hosts
-from entaug.lib.method.sizes import Sizing, sizes, with_promises
+from entaug.lib.method.sizes import Sizing, sizes, trust_in, with_promises
 from entaug.lib.rows import rows_of, table_of
 
 # A tally says that a thing was seen `n` times with an entity. It is a context where the cues are null, and
@@ -104,9 +104,12 @@ def with_contexts(dictionary: pa.Table, contexts: pa.Table) -> pa.Table:
 def with_sizes(entities: pa.Table, difficulties: Iterable[float], sizing: Sizing, pairs: int) -> pa.Table:
     scores = np.fromiter(difficulties, np.float64, len(entities))
     name, count, diversities = (entities[column].to_numpy() for column in ("name", "count", "diversity"))
+    certainty, mined = entities["certainty"].to_numpy(), entities["mined"].to_numpy()
     promised = entities["taught"].to_numpy() * np.int64(sizing.taught)
     result = with_promises(
-        sizes(name, count, scores, diversities, sizing, pairs, entities["certainty"].to_numpy()),
+        sizes(
+            name, count, scores, diversities, sizing, pairs, trust_in(certainty, count, mined, sizing.caution)
+        ),
         promised,
         sizing.limit(pairs),
     )

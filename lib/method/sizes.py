@@ -3,9 +3,12 @@
 import math
 from dataclasses import dataclass
 from decimal import Decimal
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
+
+from entaug.lib.method.small import SURE_COUNT, auto_budget
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
@@ -16,11 +19,13 @@ class Sizing:
     n: int
     floor: float
     factors: str
-    budget: float | None  # As a share of the corpus.
+    budget: float | Literal["auto"] | None  # As a share of the corpus.
     taught: int = 10  # The fewest pairs of a taught entry.
     caution: float = 0  # The power of an entry's certainty by which its size is multiplied.
 
     def limit(self, pairs: int) -> int | None:
+        if self.budget == "auto":
+            return auto_budget(pairs)
         # In decimals, or 0.29 of 100 pairs would be 28.
         return None if self.budget is None else math.floor(Decimal(str(self.budget)) * pairs)
 
@@ -35,6 +40,11 @@ class Sizes:
 def factor(difficulty: Floats, diversity: Floats, floor: float) -> Floats:
     """Equation 4: r = T / max(C, floor)."""
     return difficulty / np.maximum(diversity, floor)
+
+
+def trust_in(certainty: Floats, count: Integers, mined: NDArray[np.bool_], caution: float) -> Floats:
+    """What multiplies an entry's size. A rare mined name has the largest factor, but is least likely to come again."""
+    return certainty**caution * np.where(mined & (caution > 0), np.minimum(count / SURE_COUNT, 1) ** 2, 1)
 
 
 def apportion(total: int, weights: Floats | Integers) -> Integers:
@@ -54,14 +64,14 @@ def sizes(
     diversity: Floats,
     sizing: Sizing,
     pairs: int,
-    certainty: Floats | float = 1.0,
+    trust: Floats | float = 1.0,
 ) -> Sizes:
     """Size every entry. `name` numbers the source names from 0, in order, and the corpus has `pairs`.
 
     A name with several translations gets one size, from the weighted mean of its factors, and the
     same weights split it. Sized apart, the rarest translation would overtake the usual one.
     """
-    weight, trust = (count + 1).astype(np.float64), certainty**sizing.caution
+    weight = (count + 1).astype(np.float64)
 
     def mean_by_name(values: Floats) -> Floats:
         return np.bincount(name, values * weight) / np.bincount(name, weight)

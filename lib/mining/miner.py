@@ -14,7 +14,7 @@ from entaug.lib.forms import Form, forms_cell
 from entaug.lib.languages.language import Language
 from entaug.lib.method.mentions import NameFinder, inflecting_side, places
 from entaug.lib.mining.candidates import SAMPLE_PAIRS
-from entaug.lib.mining.certainty import Signs, of_translation
+from entaug.lib.mining.certainty import SURE, Counts, Signs, of_translation
 from entaug.lib.mining.pairs import AlignedPair, align, with_given_links
 from entaug.lib.mining.sounds import SAME, alike, covers_a_part, has_more
 from entaug.lib.mining.tagging import EVIDENCE, MAX_VOTES
@@ -66,7 +66,7 @@ class Miner:
     languages: tuple[Language, Language]
     side: int  # The anchor.
     aligner: Aligner | None  # None reads the samples' own links.
-    min_count: int
+    counts: Counts
     dropped: Counter[str] = field(default_factory=Counter)
 
     def mine(self, samples: pa.Table) -> pa.Table:
@@ -117,7 +117,7 @@ class Miner:
             in_lower_case = words[name.lower()] / (words[name] + 1) if name.istitle() else 0
             # A small corpus may be all templates, and has nothing better.
             varied = _without_copies(sample) if len(pairs) > _FEW_PAIRS else sample
-            if len(varied) < min(self.min_count, len(sample) / 2):
+            if len(varied) < min(self.counts.enough, len(sample) / 2):
                 self.dropped["too_few_mentions"] += 1
             elif in_lower_case > _COMMON_WORD:
                 self.dropped["common_word"] += 1
@@ -146,7 +146,7 @@ class Miner:
             yield candidates[at::count], list(pairs)
 
     def _to_align(self, one: _Candidate) -> list[AlignedPair]:
-        return one.sample if len(one.alone) >= min(2, self.min_count) or not self._other.cased else []
+        return one.sample if len(one.alone) >= min(2, self.counts.least) or not self._other.cased else []
 
     def _is_a_loan(self, one: _Candidate, translation: str) -> bool:
         other = self._other
@@ -158,7 +158,7 @@ class Miner:
         )
 
     def _is_kept(self, one: _Candidate, translation: Translation) -> bool:
-        if translation.share * one.seen < _BENEFIT_OF_DOUBT * self.min_count:
+        if translation.share * one.seen < _BENEFIT_OF_DOUBT * self.counts.least:
             self.dropped["too_few_mentions"] += 1
         elif self._is_a_loan(one, translation.text):
             self.dropped["common_word"] += 1
@@ -185,7 +185,7 @@ class Miner:
         # A person's name seldom stands alone, but the full names in other samples may show its spelling.
         full = (pair for pair in dotted if pair not in alone and is_set_off(name, pair, anchor, other))
         parts = list(islice(full, SAMPLE_PAIRS - len(alone)))
-        least = min(2, self.min_count)
+        least = min(2, self.counts.least)
         if len(alone) < max(1, least - len(parts), _LEAST_ALONE * len(sample)):
             self.dropped["not_a_whole_name"] += 1
             return []
@@ -210,6 +210,10 @@ class Miner:
             name.isupper(),
             has_more(name, translation.text, self._anchor, self._other),
         )
+        certainty = of_translation(signs)
+        if certainty < SURE and translation.share * candidate.seen < _BENEFIT_OF_DOUBT * self.counts.enough:
+            self.dropped["rare_and_unsure"] += 1
+            return []
         pairs = ([pair for pair in translation.pairs if pair in alone] or alone)[: 2 * MAX_VOTES]
         base = _base_of(name, translation.text, pairs, self._anchor)
         # What a grammar can make need not be listed, and would be searched for anyway.
@@ -219,7 +223,7 @@ class Miner:
         seen = ([], [Form(form) for form in translation.forms if form not in made])[::step]
         forms = forms_cell(seen, source, target, inflecting_side(self.languages))
         sentences = ((pair.other, pair.anchor) if self.side else (pair.anchor, pair.other) for pair in pairs)
-        return [(source, target, of_translation(signs), *both, forms, candidate.seen) for both in sentences]
+        return [(source, target, certainty, *both, forms, candidate.seen) for both in sentences]
 
 
 def _both_ways(

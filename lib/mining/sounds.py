@@ -88,8 +88,25 @@ def _steady_runs(texts: list[str]) -> Iterator[str]:
 
 
 def _has_a_tail(name: str, run: str, other: Language) -> bool:
-    """Whether it sounds as good without a character at one end, which may be a neighbour's."""
+    """Whether one end may be a neighbour's: it is a function word, or the run sounds as good without it."""
+    if without_neighbours(name, run, other) != run:
+        return True
     return any(alike(name, shorter, other) >= alike(name, run, other) for shorter in (run[1:], run[:-1]))
+
+
+def without_neighbours(name: str, translation: str, other: Language) -> str:
+    """Less a word that always stands beside the name, but adds nothing to its sound: 在 津巴布韦, 京都 议定书."""
+    spans = [] if other.spaced or name.isupper() else other.spans(translation)
+    if len(spans) < 2:
+        return translation
+    first, last = translation[slice(*spans[0])], translation[slice(*spans[-1])]
+    shorter = [translation[spans[1][0] :]] if other.is_function_word(first) else []
+    whole = alike(name, translation, other)
+    if " " not in name and whole < SAME and other.is_common_noun(last) and not other.is_designator(last):
+        shorter.append(translation[: spans[-2][1]])
+    # A segmenter cuts a name that it lacks anywhere, so what is left must be one that it knows.
+    known = (one for one in shorter if len(other.spans(one)) == 1 and len(one) > 1 and other.tag_of_name(one))
+    return next((one for one in known if alike(name, one, other) >= whole - _CLEARLY), translation)
 
 
 def in_full(name: str, translation: str, pairs: Sequence[AlignedPair], other: Language) -> str:

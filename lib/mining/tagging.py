@@ -9,7 +9,7 @@ import pyarrow as pa
 from entaug.lib.entries import LOC, ORG, PER
 from entaug.lib.languages.language import Language
 from entaug.lib.method.mentions import places_of_forms
-from entaug.lib.mining.certainty import as_a_person, is_a_name, with_tag
+from entaug.lib.mining.certainty import as_a_known_place, as_a_person, is_a_name, with_tag
 from entaug.lib.mining.sounds import alike
 from entaug.lib.models.taggers import Snippet, Tagger
 from entaug.lib.rows import rows_of, table_of
@@ -73,10 +73,11 @@ def type_entries(
         if certainty < 1 and _takes_an_article(snippets[source, target, certainty], languages[side]):
             mean[PER] = 0
         tag = max((PER, LOC, ORG), key=mean.__getitem__)
-        if tag == PER and not languages[1 - side].spaced:
-            certainty = as_a_person(
-                certainty, alike(target if side else source, source if side else target, languages[1 - side])
-            )
+        (name, translation), other = (target, source) if side else (source, target), languages[1 - side]
+        if tag == PER and not other.spaced:
+            certainty = as_a_person(certainty, alike(name, translation, other))
+        elif tag == LOC and list(other.tagged_names(translation)) == [(translation, LOC)]:
+            certainty = as_a_known_place(certainty)
         rows.append(
             (
                 source,

@@ -8,13 +8,14 @@ from typing import NamedTuple
 from entaug.lib.languages.language import Language, Span
 from entaug.lib.method.mentions import places
 from entaug.lib.mining.pairs import AlignedPair
-from entaug.lib.mining.sounds import UNLIKE, alike, found_by_sound, in_full, uncrossed
+from entaug.lib.mining.sounds import UNLIKE, alike, found_by_sound, in_full, uncrossed, without_neighbours
 from entaug.lib.text.marks import NAME_DOT, NAME_DOTS
 
 # A translation must win this share of the sample. Below it are stray alignments.
 _LEAST_SHARE = 0.2
 # A longer string is the name if it stands wherever this share of the shorter one's pairs have it.
 _NEARLY_ALWAYS = 0.85
+_MOSTLY = 0.65  # Enough for a transcription's first character, which has other spellings: 埃 and 艾.
 _PAST_THREE_LETTERS = re.compile(r"(?<=\w{3})\w+")
 _SOUNDS_RIGHT, _SOUND_WEIGHT = 0.6, 4
 _MAX_TOKENS = 8
@@ -51,7 +52,11 @@ def translations_of(
                 continue
         supporters, forms = set(written), tuple(sorted(set(written.values()) - {text}))
         share = len(supporters) / len(sample)
-        if len(supporters) < max(_LEAST_SHARE * voters, min(len(sample), least)):
+        # A name has several transcriptions, and their sound vouches for the rarer ones too.
+        sounds_right = (
+            found and not other.spaced and text != name and alike(name, text, other) >= _SOUNDS_RIGHT
+        )
+        if len(supporters) < (2 if sounds_right else max(_LEAST_SHARE * voters, min(len(sample), least))):
             break
         if text == name and not other.cased:
             voters -= len(supporters)  # Left in its own script, it says nothing against a translation.
@@ -59,11 +64,8 @@ def translations_of(
             least = 3  # A second translation must recur more often than a first.
         if not overlaps(text, found) or len(supporters) >= 5:
             pairs = [readings[at].pair for at in sorted(supporters)]
-            found.append(
-                Translation(
-                    in_full(name, uncrossed(name, text, pairs, other), pairs, other), share, pairs, forms
-                )
-            )
+            text = without_neighbours(name, uncrossed(name, text, pairs, other), other)
+            found.append(Translation(in_full(name, text, pairs, other), share, pairs, forms))
         readings = [reading for at, reading in enumerate(readings) if at not in supporters]
     return found if sum(translation.share for translation in found) >= 0.4 else []
 
@@ -81,6 +83,11 @@ def translation_by_sound(
     else:
         written = {at: form for at, form in written.items() if form == text}
     if not text or len(written) < _NEARLY_ALWAYS * found or in_full(name, text, sample, other) != text:
+        return None
+    if (
+        not (other.cased or other.spaced)
+        and _completed(name, text, {pair.other for pair in sample}, other) != text
+    ):
         return None
     forms = tuple(sorted(set(written.values()) - {text}))
     return Translation(text, len(written) / len(sample), [sample[at] for at in written], forms)
@@ -243,9 +250,11 @@ def _completed(name: str, text: str, sentences: set[str], language: Language) ->
             neighbours = [sentence.partition(text)[2][:2] for sentence in sentences]
         else:
             neighbours = [sentence.rpartition(text)[0][:-3:-1] for sentence in sentences]
-        character, is_free = _steady_character(neighbours)
+        before = alike(name, text, language)
+        share = _MOSTLY if before >= _SOUNDS_RIGHT and not at_the_end else _NEARLY_ALWAYS
+        character, is_free = _steady_character(neighbours, share)
         longer = text + character if at_the_end else character + text
-        before, after = alike(name, text, language), alike(name, longer, language)
+        after = alike(name, longer, language)
         # Its sound vouches even for a character that is also a function word: 印 in 印多尔.
         if character and (
             after >= max(before + 0.05, _SOUNDS_RIGHT)
@@ -255,13 +264,13 @@ def _completed(name: str, text: str, sentences: set[str], language: Language) ->
     return text
 
 
-def _steady_character(neighbours: list[str]) -> tuple[str, bool]:
+def _steady_character(neighbours: list[str], share: float) -> tuple[str, bool]:
     """Each neighbour is the character beside the name in one sentence, and then the one beyond that.
 
-    Returns the first if it is nearly always there, and whether the second varies. In a set phrase, both stay.
+    Returns the first if it is in that share of them, and whether the second varies. In a set phrase, both stay.
     """
     character, count = Counter(sorted(two[:1] for two in neighbours)).most_common(1)[0]
-    if count < max(2, _NEARLY_ALWAYS * len(neighbours)) or not character.isalpha() or character.isascii():
+    if count < max(2, share * len(neighbours)) or not character.isalpha() or character.isascii():
         return "", False
     beyond = Counter(two for two in neighbours if two[:1] == character).most_common(1)[0][1]
     return character, count > 2 and beyond < _NEARLY_ALWAYS * count

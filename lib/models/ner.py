@@ -59,9 +59,14 @@ class Ner:
         if not snippets:
             return []
         encoded = self._tokenizer([s.text for s in snippets], return_offsets_mapping=True, truncation=True)
+        # Padding would make an answer's last digits depend on the other snippets, and a refresh has fewer.
+        ids, labels = encoded["input_ids"], dict[int, NDArray[np.float32]]()
+        for length in set(map(len, ids)):
+            rows = [row for row, own in enumerate(ids) if len(own) == length]
+            labels.update(zip(rows, self._probabilities([ids[row] for row in rows]), strict=True))
         return [
-            self._chances(snippets[row], encoded["offset_mapping"][row], encoded.word_ids(row), labels)
-            for row, labels in enumerate(self._probabilities(encoded["input_ids"]))
+            self._chances(snippet, encoded["offset_mapping"][row], encoded.word_ids(row), labels[row])
+            for row, snippet in enumerate(snippets)
         ]
 
     def names(self, sentences: Sequence[str]) -> list[list[Tagged]]:

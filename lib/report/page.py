@@ -9,7 +9,18 @@ import pyarrow as pa
 from entaug.lib.rows import rows_of
 
 MAX_ROWS = 20_000  # A browser searches this many at once. entities.tsv has them all.
-_COLUMNS = ("source", "target", "tag", "certainty", "count", "difficulty", "diversity", "planned", "written")
+_COLUMNS = (
+    "source",
+    "target",
+    "tag",
+    "certainty",
+    "count",
+    "difficulty",
+    "diversity",
+    "planned",
+    "written",
+    "carried",
+)
 
 
 def templates() -> jinja2.Environment:
@@ -33,7 +44,10 @@ def render_report(manifest: dict[str, Any], entities: pa.Table, swaps: list[dict
 
 def _listed(entities: pa.Table) -> list[list[Any]]:
     """Least certain first. A long dictionary is cut to those, and to the entries with the most pairs."""
-    certainty, written = entities["certainty"].to_numpy(), entities["written"].to_numpy()
+    certainty, written = (
+        entities["certainty"].to_numpy(),
+        entities["written"].to_numpy() + entities["carried"].to_numpy(),
+    )
     doubtful = np.argsort(certainty, kind="stable")
     if len(doubtful) > MAX_ROWS:
         listed = np.zeros(len(doubtful), bool)

@@ -1,6 +1,7 @@
 // Users' text reaches the page through textContent alone.
 const entities = JSON.parse(document.getElementById("data").textContent);
-const [SOURCE, TARGET, TAG, , COUNT, DIFFICULTY, DIVERSITY, , WRITTEN] = [0, 1, 2, 3, 4, 5, 6, 7, 8];
+const [SOURCE, TARGET, TAG, , COUNT, DIFFICULTY, DIVERSITY, , WRITTEN, CARRIED] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9];
+const uses = (row) => row[WRITTEN] + row[CARRIED];
 const FRACTIONS = [3, 5, 6], ROWS_SHOWN = 300, POINTS_SHOWN = 4000;
 const COLOURS = ["#4c78a8", "#f58518", "#54a24b", "#b279a2", "#e45756", "#72b7b2", "#9d755d"];
 const tags = [...new Set(entities.map((row) => row[TAG]))].sort();
@@ -19,7 +20,7 @@ function plot(rows) {
   const svg = document.getElementById("plot");
   svg.replaceChildren();
   const widest = Math.max(1, Math.ceil(entities.reduce((most, row) => Math.max(most, row[DIVERSITY]), 0)));
-  const most = entities.reduce((most, row) => Math.max(most, row[WRITTEN]), 1);
+  const most = entities.reduce((most, row) => Math.max(most, uses(row)), 1);
   const x = (value) => 70 + (value / widest) * 900, y = (value) => 390 - value * 350;
   const colour = (tag) => COLOURS[tags.indexOf(tag) % COLOURS.length];
   for (let tick = 0; tick <= 5; tick++) {
@@ -35,9 +36,9 @@ function plot(rows) {
   });
   const step = Math.ceil(rows.length / POINTS_SHOWN);
   for (const row of rows.filter((_, at) => at % step === 0)) {
-    const r = 2 + 5 * Math.sqrt(row[WRITTEN] / most);
+    const r = 2 + 5 * Math.sqrt(uses(row) / most);
     const point = draw(svg, "circle", { cx: x(row[DIVERSITY]), cy: y(row[DIFFICULTY]), r, fill: colour(row[TAG]) });
-    draw(point, "title", {}, `${row[SOURCE]} → ${row[TARGET]}: ${row[COUNT]} mentions, ${row[WRITTEN]} new pairs`);
+    draw(point, "title", {}, `${row[SOURCE]} → ${row[TARGET]}: ${row[COUNT]} mentions, in ${uses(row)} new pairs`);
   }
 }
 

@@ -6,8 +6,13 @@ from pathlib import Path
 import pytest
 
 from entaug import EntaugError
+from entaug.conf.settings import Settings
+from entaug.jobs import augment
+from entaug.jobs.runtime.inputs import check_inputs
+from entaug.jobs.runtime.job import Job
 from entaug.lib.languages import language
 from entaug.lib.models import hmm
+from tests.jobs.conftest import Folder
 
 FRAME = {"source": "", "target": "", "dictionary": ""}
 
@@ -37,7 +42,46 @@ def test_the_default_miner_finds_whole_names_and_their_tags(run, out, answer):
     assert all(tag == answer.get(entry, tag) for entry, tag in found.items())
     assert ("美国", "United States") in found
     assert not {"United", "Chinese", "York", "Monday"} & {target for _, target in found}
-    assert all(int(row["count"]) >= 5 for row in out.entities().values())
+    assert all(int(row["count"]) >= 2 for row in out.entities().values())
+
+
+@pytest.mark.parametrize(("min_count", "expected"), [("auto", True), (5, False)])
+def test_a_name_in_three_pairs_is_mined_if_its_sound_confirms_it(
+    run, spark, out, sample_pairs, min_count, expected
+):
+    rare = [
+        ("他们住在马拉维。", "They live in Malawi."),
+        ("今年马拉维雨水很少。", "There was little rain in Malawi this year."),
+        ("学校建在马拉维南部。", "The school was built in Malawi, in the south."),
+    ]
+    frame = spark.createDataFrame(sample_pairs + rare, "source string, target string")
+    run(frame, tagger="builtin", min_count=min_count, **FRAME)
+    assert (("马拉维", "Malawi") in mined(out)) == expected
+
+
+@pytest.mark.download
+def test_past_the_limit_a_classifier_types_names_and_a_refresh_remembers_the_taggers_answers(
+    spark, sample, sample_pairs, answer, tmp_path
+):
+    def mine(pairs, folder):
+        for side, lines in zip(("source", "target"), zip(*pairs, strict=True), strict=True):
+            (tmp_path / side).write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
+        files = {side: str(tmp_path / side) for side in ("source", "target")}
+        # Under the least that a user may set, since the sample has so few names.
+        settings = Settings(**files, source_lang="zh", target_lang="en", output=str(folder), tagger_limit=24)
+        job = Job(spark, check_inputs(settings))
+        with job.at_work():
+            return augment.run(job).manifest["work"], Folder(folder)
+
+    mine(sample_pairs[:380], tmp_path / "refreshed")
+    (asked_again, refreshed), (asked, fresh) = (
+        mine(sample_pairs, tmp_path / name) for name in ("refreshed", "new")
+    )
+    assert refreshed.content() == fresh.content()
+    assert asked_again.get("snippets_tagged", 0) < asked["snippets_tagged"] / 2
+    found = mined(fresh)
+    assert_mostly_found(found, answer)
+    assert sum(tag == answer.get(entry) for entry, tag in found.items()) > 24
 
 
 @pytest.mark.download

@@ -13,7 +13,7 @@ from entaug.lib.method.sizes import Sizes, with_promises
 from entaug.lib.method.swaps.guesses import guessed_usage, nouns_of
 from entaug.lib.method.swaps.guests import kind_of
 from entaug.lib.method.swaps.hosts import host_of
-from entaug.lib.method.swaps.names import entities_at
+from entaug.lib.method.swaps.names import entity_by_row
 
 CORPUS = {
     "fr": ["La mosquée et le ministère ont une banque, un hôtel et des archives. L'hôtel est ouvert."],
@@ -40,7 +40,7 @@ def swapped(code, host, old, old_tag, source, target, tag, english="We spoke of 
     )
     nouns = [nouns_of(languages[0], [], []), nouns_of(languages[1], CORPUS[code], [target])]
     usage = [json.dumps(votes), *guessed_usage(table.slice(1), languages, nouns)]
-    names = entities_at(table.set_column(3, "usage", [usage]), [0, 1], languages, guests=True)
+    names = list(map(entity_by_row(table.set_column(3, "usage", [usage]), languages, guests=True), (0, 1)))
     place = host_of(languages, (english, host), spans, names[0])
     pair = place if isinstance(place, Pass) else place.swap(names[1])
     return None if isinstance(pair, Pass) else pair[1]

@@ -14,7 +14,7 @@ from entaug.lib.method import entities
 from entaug.lib.method.mentions import MentionFinder
 from entaug.lib.method.scan import Scanner
 from entaug.lib.method.swaps.hosts import host_of
-from entaug.lib.method.swaps.names import entities_at, shown_forms
+from entaug.lib.method.swaps.names import entity_by_row, shown_forms
 
 # Each name with its tag, and the pairs in which the corpus has it.
 CORPORA = {
@@ -84,7 +84,7 @@ def swapped(code, english, host, new, cells=None):
     names = dict(
         zip(
             table["source"].to_pylist(),
-            entities_at(table, list(range(len(table))), languages).values(),
+            map(entity_by_row(table, languages), range(len(table))),
             strict=True,
         )
     )

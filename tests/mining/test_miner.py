@@ -3,6 +3,7 @@ import pytest
 
 from entaug.lib.languages import language
 from entaug.lib.mining.candidates import NO_PAIR, SAMPLE_PAIRS, find_candidates, thinned
+from entaug.lib.mining.certainty import Counts
 from entaug.lib.mining.miner import SAMPLES, Miner
 from entaug.lib.mining.strays import strays
 from entaug.lib.mining.tagging import EVIDENCE, type_entries
@@ -61,7 +62,9 @@ def test_several_real_translations_give_entries_and_a_stray_gives_none():
         for own, name in (("秘鲁", "Peru"), ("智利", "Chile"))
     ]
     rows = [(0, name, at, at, 20, zh, en, "") for at, (name, zh, en) in enumerate(pairs)]
-    evidence = Miner((language("zh"), language("en")), 1, hmm.align, 5).mine(table_of(rows, SAMPLES))
+    evidence = Miner((language("zh"), language("en")), 1, hmm.align, Counts(5, 5)).mine(
+        table_of(rows, SAMPLES)
+    )
     assert set(rows_of(evidence, "source", "target")) == {
         ("格鲁吉亚", "Georgia"),
         ("佐治亚", "Georgia"),
@@ -73,7 +76,7 @@ def test_several_real_translations_give_entries_and_a_stray_gives_none():
 def mined(*pairs):
     """From (candidate, Chinese, English, links), with spaces between the tokens."""
     rows = [(0, name, at, at, 20, *rest) for at, (name, *rest) in enumerate(pairs)]
-    return Miner((language("zh"), language("en")), 1, None, 5).mine(table_of(rows, SAMPLES))
+    return Miner((language("zh"), language("en")), 1, None, Counts(5, 5)).mine(table_of(rows, SAMPLES))
 
 
 def test_full_names_show_the_spelling_of_a_name_that_seldom_stands_alone():
@@ -174,7 +177,8 @@ def test_the_corpus_counts_keep_whole_names():
     ]
     names = ["name", "source", "target", "tag", "count", "occurrences"]
     table = pa.table(list(zip(*rows, strict=True)), names=names).append_column("mined", [[True] * len(rows)])
-    dropped = sum(strays(table, 5).values())
+    table = table.append_column("certainty", [[0.95] * len(rows)])
+    dropped = sum(strays(table, Counts(5, 5)).values())
     assert [row[2] for row, gone in zip(rows, dropped, strict=True) if not gone] == [
         "Xi Jinping",
         "Trump",
@@ -182,3 +186,19 @@ def test_the_corpus_counts_keep_whole_names():
         "US",
         "United States",
     ]
+
+
+@pytest.mark.parametrize(
+    ("source", "counts", "kept"),
+    [("朝鲜", {"North Korea": 40, "Korea": 15}, "North Korea"), ("福克斯", {"Jo Fox": 6, "Fox": 5}, "Fox")],
+)
+def test_a_translated_name_keeps_its_usual_form_and_a_transcribed_one_what_it_sounds_like(
+    source, counts, kept
+):
+    rows = [(0, source, target, "LOC", count, 60, True, 0.95) for target, count in counts.items()]
+    rows += [(at, "秘鲁", "Peru", "LOC", 9, 9, True, 0.95) for at in range(1, 4)]
+    names = ["name", "source", "target", "tag", "count", "occurrences", "mined", "certainty"]
+    variants = strays(pa.table(list(zip(*rows, strict=True)), names=names), Counts(5, 5))[
+        "variant_of_another_entry"
+    ]
+    assert [target for target, gone in zip(counts, variants, strict=False) if not gone] == [kept]

@@ -5,12 +5,12 @@ import pytest
 
 from entaug.jobs.runtime.progress import how_far
 from entaug.lib.languages import language
-from entaug.lib.method.sizes import Sizing, sizes
+from entaug.lib.method.sizes import Sizing, sizes, trust_in
 from entaug.lib.mining.candidates import CapitalizedNames
-from entaug.lib.mining.certainty import Signs, of_translation
+from entaug.lib.mining.certainty import Counts, Signs, calibrated, is_open, of_translation
 from entaug.lib.mining.contexts import Entries
 from entaug.lib.mining.miner import SAMPLES, Miner
-from entaug.lib.mining.sounds import covers_a_part
+from entaug.lib.mining.sounds import covers_a_part, without_neighbours
 from entaug.lib.mining.tagging import EVIDENCE, TYPED
 from entaug.lib.models.rules import RuleTagger
 from entaug.lib.models.taggers import Snippet
@@ -21,7 +21,7 @@ EN, ZH, DE = map(language, ("en", "zh", "de"))
 
 def mined(code, name, pairs, aligner=lambda pairs: [[] for _ in pairs]):
     rows = [(0, name, at, at, 20, *pair, "") for at, pair in enumerate(pairs)]
-    evidence = Miner((EN, language(code)), 0, aligner, 5).mine(table_of(rows, SAMPLES))
+    evidence = Miner((EN, language(code)), 0, aligner, Counts(5, 5)).mine(table_of(rows, SAMPLES))
     return set(evidence["target"].to_pylist())
 
 
@@ -94,10 +94,32 @@ def test_each_sign_adds_certainty():
 @pytest.mark.parametrize(("caution", "expected"), [(4, [30, 6]), (0, [30, 100])])
 def test_a_doubtful_entry_cannot_take_the_most_pairs(caution, expected):
     sizing = Sizing(100, 1, "both", None, caution=caution)
-    found = sizes(
-        np.arange(2), np.array([5, 5]), np.array([0.3, 1]), np.ones(2), sizing, 10, np.array([1, 0.5])
+    count = np.array([5, 5])
+    trust = trust_in(np.array([1, 0.5]), count, np.array([False, True]), caution)
+    assert (
+        sizes(np.arange(2), count, np.array([0.3, 1]), np.ones(2), sizing, 10, trust).planned.tolist()
+        == expected
     )
-    assert found.planned.tolist() == expected
+
+
+def test_a_rare_mined_name_counts_for_less_but_a_given_one_does_not():
+    count, mined = np.array([2, 5, 50, 0]), np.array([True, True, True, False])
+    assert trust_in(np.ones(4), count, mined, 10).tolist() == pytest.approx([0.16, 1, 1, 1])
+    assert trust_in(np.ones(4), count, mined, 0).tolist() == [1, 1, 1, 1]
+
+
+@pytest.mark.parametrize(
+    ("name", "aligned", "expected"),
+    [
+        ("Zambia", "在赞比亚", "赞比亚"),
+        ("Osaka", "大阪会议", "大阪"),
+        ("Cambridge", "剑桥大学", "剑桥大学"),
+        ("Osaka Conference", "大阪会议", "大阪会议"),
+        ("Weaver", "韦弗", "韦弗"),
+    ],
+)
+def test_a_word_that_is_always_beside_a_name_is_no_part_of_it(name, aligned, expected):
+    assert without_neighbours(name, aligned, language("zh")) == expected
 
 
 def test_the_classifier_learns_the_taggers_answers():
@@ -120,3 +142,23 @@ def test_the_classifier_learns_the_taggers_answers():
 def test_progress_gives_the_work_done_and_the_time_left():
     assert how_far(3, 12, (4000, "pairs"), 20) == ", 1,000 of 4,000 pairs done, about 3 min left"
     assert how_far(0, 12, None, 0) == ", 0 of 12 tasks done"
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "expected"),
+    [
+        ("南京大学附属", "Nanjing University", True),
+        ("GDP", "GDP", True),
+        ("东华理工大学", "East China University of Technology", False),
+        ("玛丽亚·洛佩斯", "Maria Lopez", False),
+        ("挪威", "Norway", False),
+    ],
+)
+def test_acronyms_and_phrases_with_an_open_end_stay_in_doubt(source, target, expected):
+    assert (
+        is_open((source, target), (language("zh"), EN))
+        == is_open((target, source), (EN, language("zh")))
+        == expected
+    )
+    sure, doubtful = calibrated(np.array([0.95, 0.95]), np.array([False, True]))
+    assert doubtful < 0.94 < sure

@@ -2,20 +2,23 @@
 
 import random
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 
 import pyarrow as pa
 
 from entaug.lib.corpus.exclusions import Exclusions
-from entaug.lib.languages.language import Language
 from entaug.lib.languages.slots import Pass
 from entaug.lib.method.swaps.guests import NEAREST
 from entaug.lib.method.swaps.hosts import Entity, Host, host_of
-from entaug.lib.method.swaps.names import entities_at
+from entaug.lib.method.swaps.names import Languages, entity_by_row
+from entaug.lib.method.swaps.packing import SPANS, Packer, Pair, Seat
 from entaug.lib.rows import rows_of, table_of
 from entaug.lib.text.style import unpacked
 
+# What a draw needs of the entity table.
+ENTITIES = ["entity", "source", "target", "tag", "forms", "certainty", "usage", "count", "hosts", "planned"]
 HOSTS = pa.schema(
     [
         ("pool", pa.int64()),
@@ -24,20 +27,24 @@ HOSTS = pa.schema(
         ("host_line", pa.int64()),
         ("source", pa.string()),
         ("target", pa.string()),
-        *((name, pa.int32()) for name in ("start", "end", "target_start", "target_end")),
+        *((name, pa.int32()) for name in SPANS),
         ("styles", pa.string()),
     ]
 )
+_SWAP = ("entity_source", "entity_target", "replaced_source", "replaced_target")
 SYNTHETIC = pa.schema(
     [
         *((name, pa.string()) for name in ("source", "target", "entity_source", "entity_target")),
         ("host_line", pa.int64()),
         *((name, pa.string()) for name in ("replaced_source", "replaced_target")),
+        ("further_swaps", pa.list_(pa.struct([(name, pa.string()) for name in _SWAP]))),
     ]
 )
 # A name that fits no host must not walk the whole pool: there may be a million such names.
 _LEAST_TRIES, _TRIES_PER_PAIR = 1000, 100
 _BATCH = 50_000
+_LEAST_CHEAP = 1000  # Fewer hosts would recur so often that a model learns them by heart.
+Turns = Sequence[Sequence[int]]  # Hosts. A later turn serves once the earlier has run out.
 
 
 def shuffled(count: int, seed: int) -> Iterator[int]:
@@ -50,88 +57,130 @@ def shuffled(count: int, seed: int) -> Iterator[int]:
         moved[other] = moved.get(at, at)
 
 
-class _Order:
-    """The order in which a name tries a pool's hosts: at random and, for a guest, the nearest kinds first."""
+class _Hosts:
+    """A pool's hosts. Each is examined when it is first needed."""
 
-    def __init__(self, kinds: list[str], guests: bool) -> None:
-        self._everyone = range(len(kinds))
-        groups = {group for nearest in NEAREST.values() for group in nearest} if guests else ()
-        self._hosts = {group: [at for at, kind in enumerate(kinds) if kind in group] for group in groups}
+    def __init__(
+        self, pool: pa.Table, languages: Languages, exclusions: Exclusions, name_at: Callable[[int], Entity]
+    ) -> None:
+        self._languages, self._exclusions, self._name_at = languages, exclusions, name_at
+        self.pairs, self._spans = list(rows_of(pool, "source", "target")), list(rows_of(pool, *SPANS))
+        self.owners, self.lines = pool["row"].to_pylist(), pool["host_line"].to_pylist()
+        self._styles = pool["styles"].to_pylist()
+        self._others = pool["others"].to_pylist() if "others" in pool.column_names else []
+        self.host, self.seats = cache(self._host), cache(self._seats)
 
-    def of(self, kind: str, seed: int) -> Iterator[int]:
-        turns: list[Sequence[int]] = (
-            [self._hosts[own] for own in NEAREST[kind]] if self._hosts else [self._everyone]
+    def _examine(self, at: int, row: int, spans: Sequence[int]) -> Host | Pass:
+        places = (spans[0], spans[1]), (spans[2], spans[3])
+        return host_of(
+            self._languages, self.pairs[at], places, self._name_at(row), unpacked(self._styles[at])
         )
-        for hosts in turns:
-            yield from map(hosts.__getitem__, shuffled(len(hosts), seed))
+
+    def _host(self, at: int) -> Host | Pass:
+        if self._exclusions.match(*self.pairs[at]):
+            return Pass.EXCLUDED
+        return self._examine(at, self.owners[at], self._spans[at])
+
+    def _seats(self, at: int) -> list[Seat]:
+        others = (tuple(other.values()) for other in self._others[at])
+        examined = ((self._examine(at, row, spans), row) for row, *spans in others)
+        return [Seat(host, row) for host, row in examined if not isinstance(host, Pass)]
+
+    def nearest_first(self) -> dict[str, Turns]:
+        """For each kind of guest, the hosts of the nearest kinds first."""
+        kinds = [self._name_at(owner).source.tag for owner in self.owners]
+        groups = {group for nearest in NEAREST.values() for group in nearest}
+        hosts = {group: [at for at, kind in enumerate(kinds) if kind in group] for group in groups}
+        return {kind: [hosts[group] for group in nearest] for kind, nearest in NEAREST.items()}
+
+    def cheapest_first(self, most: int) -> Turns:
+        """First the half of the usable hosts that has the fewest characters for each name that it can take."""
+        costs = {
+            at: sum(map(len, pair)) / min(1 + len(self.seats(at)), most)
+            for at, pair in enumerate(self.pairs)
+            if not isinstance(self.host(at), Pass)
+        }
+        cheap = sorted(costs, key=costs.__getitem__)[: max(len(costs) // 2, _LEAST_CHEAP)]
+        return [cheap, sorted(set(range(len(self.pairs))).difference(cheap))]
 
 
 @dataclass
 class Draws:
     entities: pa.Table
-    languages: tuple[Language, Language]
+    languages: Languages
     exclusions: Exclusions
     seed: int
     guests: bool = False  # Whether the pool has hosts of every tag, for names that borrow them.
-    written: dict[int, int] = field(default_factory=dict)  # By the entity's row.
+    names_per_pair: int = 1  # With more, the pool must have the column `others`.
+    # By the entity's row: its own pairs, other names' pairs that took it too, and why most hosts did not fit.
+    written: dict[int, int] = field(default_factory=dict)
+    carried: Counter[int] = field(default_factory=Counter)
+    obstacles: dict[int, str] = field(default_factory=dict)
     passed: Counter[str] = field(default_factory=Counter)
-    obstacles: dict[int, str] = field(
-        default_factory=dict
-    )  # For a row that fell short, the commonest reason.
 
     def draw(self, pool: pa.Table, rows: list[int]) -> Iterator[pa.Table]:
         """The synthetic pairs of the entities in these rows. `extras` of a host come along."""
         pool = distinct(pool)
-        texts = list(
-            rows_of(pool, "source", "target", "start", "end", "target_start", "target_end", "styles")
-        )
-        owners, lines = pool["row"].to_pylist(), pool["host_line"].to_pylist()
-        names = entities_at(self.entities, sorted({*rows, *owners}), self.languages, self.guests)
-        order = _Order([names[owner].source.tag for owner in owners], self.guests)
-        hosts: list[Host | Pass | None] = [None] * len(pool)  # Each is examined when first drawn.
+        name_at = entity_by_row(self.entities, self.languages, self.guests)
+        hosts = _Hosts(pool, self.languages, self.exclusions, name_at)
+        packer = Packer(self.entities, name_at, self.names_per_pair) if self.names_per_pair > 1 else None
+        by_kind = hosts.nearest_first() if self.guests else {}
+        usual = hosts.cheapest_first(self.names_per_pair) if packer else [range(len(pool))]
         pending: list[tuple[object, ...]] = []
         used: list[int] = []
 
         wanted = self.entities.select(["entity", "planned"]).take(rows)
         for row, (entity, size) in zip(rows, rows_of(wanted, "entity", "planned"), strict=True):
-            new, made, taken = names[row], set[tuple[str, str]](), set[int]()
-            tries = _LEAST_TRIES + _TRIES_PER_PAIR * size
-            passed: Counter[str] = Counter()
-            for at in order.of(new.source.tag, entity ^ self.seed):
-                if owners[at] == row or lines[at] in taken:
-                    continue
-                old, host = names[owners[at]], hosts[at]
-                if host is None:
-                    host = hosts[at] = self._examine(texts[at], old)
-                pair = host if isinstance(host, Pass) else host.swap(new)
-                if isinstance(pair, Pass):
-                    passed[pair] += 1
-                elif pair in made or self.exclusions.match(*pair):
-                    passed[Pass.DUPLICATE if pair in made else Pass.EXCLUDED] += 1
-                else:
-                    made.add(pair)
-                    taken.add(lines[at])
-                    used.append(at)
-                    pending.append(
-                        (*pair, new.source.text, new.target.text, lines[at], old.source.text, old.target.text)
-                    )
-                tries -= 1
-                if len(made) == size or not tries:
-                    break
-            self.written[row] = len(made)
-            self.passed += passed
-            if passed and len(made) < size:
-                self.obstacles[row] = str(passed.most_common(1)[0][0])
+            new, seed = name_at(row), entity ^ self.seed
+            turns, chance = by_kind.get(new.source.tag, usual), random.Random(seed + 1)
+            order = (turn[at] for turn in turns for at in shuffled(len(turn), seed))
+            for at, pair in self._swaps(hosts, order, row, new, size):
+                further: list[tuple[int, int]] = []
+                if packer:
+                    packed = packer.fill(hosts.pairs[at], pair, row, hosts.seats(at), chance)
+                    pair, further = (pair, []) if self.exclusions.match(*packed[0]) else packed
+                    self.carried.update(other for other, _ in further)
+                swaps = [(*_texts(name_at(other)), *_texts(name_at(old))) for other, old in further]
+                pending.append(
+                    (*pair, *_texts(new), hosts.lines[at], *_texts(name_at(hosts.owners[at])), swaps)
+                )
+                used.append(at)
             if len(pending) >= _BATCH:
                 yield _with_extras(pending, pool, used)
                 pending, used = [], []
         if pending:
             yield _with_extras(pending, pool, used)
 
-    def _examine(self, host: tuple[str, str, int, int, int, int, str], old: Entity) -> Host | Pass:
-        if self.exclusions.match(host[0], host[1]):
-            return Pass.EXCLUDED
-        return host_of(self.languages, host[:2], (host[2:4], host[4:6]), old, unpacked(host[6]))
+    def _swaps(
+        self, hosts: _Hosts, order: Iterable[int], row: int, new: Entity, size: int
+    ) -> list[tuple[int, Pair]]:
+        """The first hosts that take the name, each with its new pair."""
+        made: dict[Pair, int] = {}
+        taken, tries, passed = set[int](), _LEAST_TRIES + _TRIES_PER_PAIR * size, list[str]()
+        for at in order:
+            if hosts.owners[at] == row or hosts.lines[at] in taken:
+                continue
+            host = hosts.host(at)
+            pair = host if isinstance(host, Pass) else host.swap(new)
+            if isinstance(pair, Pass):
+                passed.append(pair)
+            elif pair in made or self.exclusions.match(*pair):
+                passed.append(Pass.DUPLICATE if pair in made else Pass.EXCLUDED)
+            else:
+                made[pair] = at
+                taken.add(hosts.lines[at])
+            tries -= 1
+            if len(made) == size or not tries:
+                break
+        self.written[row] = len(made)
+        self.passed.update(passed)
+        if passed and len(made) < size:
+            self.obstacles[row] = str(Counter(passed).most_common(1)[0][0])
+        return [(at, pair) for pair, at in made.items()]
+
+
+def _texts(entity: Entity) -> Pair:
+    return entity.source.text, entity.target.text
 
 
 def distinct(pool: pa.Table) -> pa.Table:

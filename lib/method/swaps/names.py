@@ -1,7 +1,8 @@
 """Rows of the entity table as the grammar sees them: each name with its kind, its habits and its forms."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 
 import pyarrow as pa
 
@@ -19,14 +20,10 @@ _COLUMNS = ("source", "target", "tag", "usage", "forms")
 Languages = tuple[Language, Language]
 
 
-def entities_at(
-    entities: pa.Table, rows: list[int], languages: Languages, guests: bool = False
-) -> dict[int, Entity]:
-    table = entities.select(_COLUMNS).take(pa.array(rows, pa.int64()))
-    return {
-        row: _entity(languages, guests, *own)
-        for row, own in zip(rows, rows_of(table, *_COLUMNS), strict=True)
-    }
+def entity_by_row(entities: pa.Table, languages: Languages, guests: bool = False) -> Callable[[int], Entity]:
+    """Each is worked out when first asked for."""
+    columns = [entities[name] for name in _COLUMNS]
+    return cache(lambda row: _entity(languages, guests, *(column[row].as_py() for column in columns)))
 
 
 def _entity(

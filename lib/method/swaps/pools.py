@@ -64,9 +64,13 @@ class Pools:
 
     def choose(self, mentions: pa.Table) -> pa.Table:
         """The mentions that join a pool, with that pool and their entity's row."""
-        rows = pc.index_in(mentions["entity"], self.entities)
-        mentions, rows = mentions.filter(rows.is_valid()), rows.drop_null().to_numpy()
+        mentions = self.with_rows(mentions)
+        rows = mentions["row"].to_numpy()
         draw = mix(mentions["pair"].to_numpy() ^ mentions["entity"].to_numpy(), self.seed)
         pool = self.first[rows] + (draw % self.pools[rows].astype(np.uint64)).astype(np.int64)
         chosen = (draw >> np.uint64(11)) / 2.0**53 < self.share[rows]
-        return mentions.append_column("pool", [pool]).append_column("row", [rows]).filter(chosen)
+        return mentions.append_column("pool", [pool]).filter(chosen)
+
+    def with_rows(self, mentions: pa.Table) -> pa.Table:
+        rows = pc.index_in(mentions["entity"], self.entities)
+        return mentions.append_column("row", rows).filter(rows.is_valid())

@@ -1,0 +1,105 @@
+"""Several new names in one pair. Training pays for every token of a host, so its other names are swapped too."""
+
+import random
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+from rapidfuzz.distance import Postfix, Prefix
+
+from entaug.lib.languages.slots import Pass
+from entaug.lib.method.swaps.hosts import Entity, Host
+
+SPANS = ("start", "end", "target_start", "target_end")
+# A host's other mentions. `row` is the entity's, in the entity table.
+OTHERS = pa.list_(pa.struct([(name, pa.int32()) for name in ("row", *SPANS)]))
+_TRIES = 4
+# One wrong entry spoils a pair, and here a pair has several. So doubt counts twice as much as in the sizes.
+_CAUTION = 12
+Pair = tuple[str, str]
+
+
+class Seat(NamedTuple):
+    """Another mention in a host, which a name can take."""
+
+    host: Host
+    row: int
+
+
+class _Change(NamedTuple):
+    start: int
+    end: int
+    text: str
+
+
+def others_in(hosts: pa.Table, mentions: pa.Table, most: int) -> pa.Array:
+    """For each host, up to `most` other mentions of its line. Both tables have a `row`, and are in line order."""
+    lines, own = mentions["line"].to_numpy(), hosts["line"].to_numpy()
+    first = np.searchsorted(lines, own)
+    counts = np.minimum(np.searchsorted(lines, own, "right") - first, most + 1)
+    host = np.repeat(np.arange(len(own)), counts)
+    at = np.arange(len(host)) + np.repeat(first - np.cumsum(counts) + counts, counts)
+    is_other = mentions["start"].to_numpy()[at] != hosts["start"].to_numpy()[host]
+    fields = [mentions[field.name].to_numpy()[at[is_other]].astype(np.int32) for field in OTHERS.value_type]
+    offsets = np.concatenate([[0], np.cumsum(np.bincount(host[is_other], minlength=len(own)))])
+    values = pa.StructArray.from_arrays(fields, fields=list(OTHERS.value_type))
+    return pa.ListArray.from_arrays(offsets.astype(np.int32), values)
+
+
+class Packer:
+    """Fills seats with names of their tag, each as often as its size says."""
+
+    def __init__(self, entities: pa.Table, name_at: Callable[[int], Entity], most: int) -> None:
+        self._name_at, self._most = name_at, most
+        self._tags = entities["tag"].to_pylist()
+        weights = entities["planned"].to_numpy() * entities["certainty"].to_numpy() ** _CAUTION
+        self._rows: dict[str, list[int]] = defaultdict(list)
+        for row in np.flatnonzero(weights).tolist():
+            self._rows[self._tags[row]].append(row)
+        self._ends = {tag: np.cumsum(weights[rows]).tolist() for tag, rows in self._rows.items()}
+
+    def fill(
+        self, real: Pair, swapped: Pair, row: int, seats: Sequence[Seat], draw: random.Random
+    ) -> tuple[Pair, list[tuple[int, int]]]:
+        """`swapped` has the name in `row`. Returns it with further names, and their rows with the old ones'."""
+        changes = [[_change(*sides)] for sides in zip(real, swapped, strict=True)]
+        taken: list[tuple[int, int]] = []
+        for seat in seats:
+            tag = self._tags[seat.row]
+            for _ in range(_TRIES if tag in self._rows and len(taken) + 1 < self._most else 0):
+                ends = self._ends[tag]
+                new = self._rows[tag][min(bisect_right(ends, draw.random() * ends[-1]), len(ends) - 1)]
+                if any(self._overlap(new, other) for other in (row, *(other for other, _ in taken))):
+                    continue
+                if not isinstance(pair := seat.host.swap(self._name_at(new)), Pass):
+                    more = [sorted([*changes[at], _change(real[at], pair[at])]) for at in (0, 1)]
+                    if all(map(_are_apart, more)):
+                        changes = more
+                        taken.append((new, seat.row))
+                    break
+        return (_applied(real[0], changes[0]), _applied(real[1], changes[1])), taken
+
+    def _overlap(self, row: int, other: int) -> bool:
+        sides = zip(self._name_at(row), self._name_at(other), strict=True)
+        return any(one.text in two.text or two.text in one.text for one, two in sides)
+
+
+def _change(before: str, after: str) -> _Change:
+    start = Prefix.similarity(before, after)
+    same = Postfix.similarity(before[start:], after[start:])
+    return _Change(start, len(before) - same, after[start : len(after) - same])
+
+
+def _are_apart(changes: list[_Change]) -> bool:
+    """Each swap was fitted to the real words beside it, so another must leave some of those."""
+    return all(one.end < following.start for one, following in pairwise(changes))
+
+
+def _applied(text: str, changes: list[_Change]) -> str:
+    for start, end, new in reversed(changes):
+        text = text[:start] + new + text[end:]
+    return text

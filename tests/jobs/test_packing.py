@@ -1,0 +1,72 @@
+"""Several names in one host, and what `auto` means in a small corpus."""
+
+from collections import Counter
+
+import pytest
+
+from entaug.conf.settings import Settings, TrainingSettings
+from entaug.lib.method.small import SMALL_CORPUS, auto_budget
+
+FRAME = {"source": "", "target": ""}
+PLACES = {"秘鲁": "Peru", "智利": "Chile", "肯尼亚": "Kenya", "挪威": "Norway", "荷兰": "Netherlands"}
+PEOPLE = {"李伟": "Li Wei", "王芳": "Wang Fang", "张敏": "Zhang Min"}
+
+
+@pytest.fixture
+def trips(spark, tmp_path):
+    said = {zh: f"the {en}" if en == "Netherlands" else en for zh, en in PLACES.items()}
+    pairs = [
+        (
+            f"{who}从{start}飞往{end}，用了{hours}小时。",
+            f"{en} flew from {said[start]} to {said[end]}, in {hours} hours.",
+        )
+        for hours, (who, en) in enumerate(PEOPLE.items(), 7)
+        for start in PLACES
+        for end in PLACES
+        if start != end
+    ]
+    rows = [f"{zh}\t{en}\t{tag}" for tag, own in (("LOC", PLACES), ("PER", PEOPLE)) for zh, en in own.items()]
+    (tmp_path / "names").write_text("\n".join(rows), encoding="utf-8")
+    return pairs, {
+        "pairs": spark.createDataFrame(pairs, "source string, target string"),
+        "dictionary": tmp_path / "names",
+    }
+
+
+def test_a_small_corpus_gets_a_fifth_more_pairs_with_several_names_in_each(run, out, trips):
+    pairs, given = trips
+    result = run(**given, **FRAME, budget="auto")
+    synthetic, carried = out.synthetic(), Counter()
+    assert len(synthetic) == result.synthetic.count() == len(pairs) // 5
+    for row in synthetic:
+        swaps = [row, *row["further_swaps"]]
+        carried.update(swap["entity_target"] for swap in swaps[1:])
+        assert len({swap["entity_source"] for swap in swaps}) == len(swaps)
+        source, target = pairs[row["host_line"] - 1]
+        target = target.replace("the Netherlands", "Netherlands")
+        for swap in swaps:
+            assert (swap["entity_source"] in PEOPLE) == (swap["replaced_source"] in PEOPLE)
+            source = source.replace(swap["replaced_source"], swap["entity_source"])
+            target = target.replace(swap["replaced_target"], swap["entity_target"])
+        assert (row["source"], row["target"]) == (source, target.replace("Netherlands", "the Netherlands"))
+    assert carried.total() > len(synthetic)
+    assert carried == Counter({name: int(row["carried"]) for name, row in out.entities().items()})
+
+
+@pytest.mark.parametrize(
+    ("settings", "most"), [({"budget": 0.5}, 1), ({"budget": 0.5, "names_per_pair": 2}, 2)]
+)
+def test_a_stated_budget_has_one_name_in_a_pair_unless_more_are_asked_for(run, out, trips, settings, most):
+    run(**trips[1], **FRAME, **settings)
+    assert max(1 + len(row["further_swaps"]) for row in out.synthetic()) == most
+
+
+def test_the_automatic_budget_grows_with_the_corpus_and_ends_at_a_tenth():
+    budgets = [auto_budget(pairs) for pairs in range(0, 2 * SMALL_CORPUS + 1, 5000)]
+    assert budgets == sorted(budgets)
+    assert budgets[-1] == 2 * SMALL_CORPUS // 10
+
+
+def test_the_small_config_holds_the_models_size_alone():
+    assert Settings.read({"config": "small"}) == Settings()
+    assert TrainingSettings.read({"config": "small"}) == TrainingSettings(preset="small")

@@ -12,6 +12,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
+from matplotlib.figure import Figure
 from scipy.stats import spearmanr
 from tabulate import tabulate
 
@@ -90,15 +92,56 @@ def summary(folder, source, reference):
     return tabulate(rows, [folder.name, *kinds, "BLEU", "inserted"], floatfmt=".2f")
 
 
-def correlation(out, work):
-    """Of the lexical estimate of T with the baseline's."""
+def scored_names(out, work, *flags):
+    """The listed names with their counts, difficulty and diversity in the training corpus."""
     corpus = ["--source", out / "held-out" / "train.zh", "--target", out / "held-out" / "train.en"]
-    entaug("augment", *corpus, "--dictionary", out / "dictionary.tsv", "--output", work / "lexical", "--n", 0)
-    folders = work / "lexical", out / "ours" / "corpus"
-    scores = [
-        [float(row["difficulty"]) for row in read_table(f / "latest" / "entities.tsv")] for f in folders
-    ]
-    return f"Spearman's correlation of the two difficulties, {len(scores[0])} entries: {spearmanr(*scores)[0]:.3f}"
+    entaug("augment", *corpus, "--dictionary", out / "names.tsv", "--output", work, "--n", 0, *flags)
+    return {(row["source"], row["target"]): row for row in read_table(work / "latest" / "entities.tsv")}
+
+
+def figure(out, work):
+    """Liang et al.'s Figure 1: the baseline's accuracy on each held-out name, against what its scores say."""
+    names = scored_names(out, work / "scored", "--model", out / "baseline" / "model")
+    estimated = scored_names(out, work / "lexical")
+    scored = evaluate(
+        EvaluateSettings(
+            hypothesis=(str(out / "results" / "held-out" / "baseline"),),
+            target_lang="en",
+            holdout=str(out / "held-out"),
+        )
+    )
+    hits = {}
+    for line, entity, hit in outcomes(scored.test, scored.systems[0]):
+        if entity.text == scored.held_out[line].target:
+            hits.setdefault(scored.held_out[line][:2], {}).setdefault(line, []).append(hit)
+    accuracy = np.array([100 * np.mean([all(own) for own in lines.values()]) for lines in hits.values()])
+    columns = {
+        "Mentions in training": (names, "count"),
+        "Difficulty T": (names, "difficulty"),
+        "Diversity C": (names, "diversity"),
+        "Factor T / C": (names, "factor"),
+        "T, estimated with no model": (estimated, "difficulty"),
+    }
+    values = {label: np.array([float(rows[n][key]) for n in hits]) for label, (rows, key) in columns.items()}
+    plot = Figure((9, 2.8), layout="constrained")
+    for axes, (label, own) in zip(plot.subplots(1, 3, sharey=True), values.items(), strict=False):
+        tenths = np.array_split(np.argsort(own, kind="stable"), 10)
+        axes.scatter(own, accuracy, s=10, alpha=0.2, color="#9aa5b5")
+        axes.plot(
+            [np.median(own[t]) for t in tenths], [accuracy[t].mean() for t in tenths], "o-", color="#4c78a8"
+        )
+        axes.set(xlabel=label, xscale="log" if own.max() > 50 else "linear")
+        axes.set_title(f"Spearman's ρ = {spearmanr(own, accuracy)[0]:.2f}", fontsize=10)
+    plot.axes[0].set_ylabel("Accuracy, %")
+    plot.savefig(work / "accuracy.png", dpi=110)
+    rows = [[label, spearmanr(own, accuracy)[0]] for label, own in values.items()]
+    rows.append(
+        [
+            "The two difficulties, with each other",
+            spearmanr(values["Difficulty T"], values["T, estimated with no model"])[0],
+        ]
+    )
+    return tabulate(rows, [f"{len(hits)} names", "Rank correlation with accuracy"], floatfmt=".2f")
 
 
 def main(data, work, *flags):
@@ -116,8 +159,7 @@ def main(data, work, *flags):
     for name, *sides in zip(("validation", "newstest2020"), *tests, strict=True):
         print(summary(out / "results" / name, *sides), end="\n\n")
     print(summary(out / "results" / "held-out", *(out / "held-out" / f"test.{lang}" for lang in LANGS)))
-    if (out / "ours").exists():
-        print(correlation(out, work))
+    print(figure(out, work))
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 import heapq
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -16,9 +17,10 @@ from entaug.lib.training.subwords import Subwords
 
 OWN_PAIRS = pa.schema(
     [
-        *((name, pa.int64()) for name in ("entity", "size", "draw")),
+        *((name, pa.int64()) for name in ("entity", "uses", "draw")),
         ("source", pa.string()),
         ("target", pa.string()),
+        ("subwords", pa.int64()),
     ]
 )
 
@@ -69,7 +71,18 @@ def encode_block(encoder: Encoder, task: tuple[Block, Location | None]) -> None:
         file.write("".join(f"{line}\n" for line in lines).encode())
 
 
-def draw_own_pairs(sizes: dict[int, int], seed: int, task: tuple[Block, Location]) -> pa.Table:
+def _lengths(subwords: Location, pairs: Iterable[tuple[str, str]]) -> list[int]:
+    cut = Subwords(subwords).of_sentence
+    return [len(cut(source)) + len(cut(target)) for source, target in pairs]
+
+
+def count_subwords(subwords: Location, file: Location) -> int:
+    return sum(_lengths(subwords, rows_of(file.read_table(["source", "target"]), "source", "target")))
+
+
+def draw_own_pairs(
+    sizes: dict[int, int], subwords: Location, seed: int, task: tuple[Block, Location]
+) -> pa.Table:
     """Of each entity's pairs in a block, as many as its size, by their hashes."""
     block, mentions = task
     draws: dict[int, dict[int, int]] = defaultdict(dict)
@@ -84,5 +97,6 @@ def draw_own_pairs(sizes: dict[int, int], seed: int, task: tuple[Block, Location
         for draw, line in heapq.nsmallest(sizes[entity], own.items())
     ]
     lines = [row[-1] for row in rows]
-    texts = zip(block.source.take(lines), block.target.take(lines), strict=True)
-    return table_of([(*row[:-1], *pair) for row, pair in zip(rows, texts, strict=True)], OWN_PAIRS)
+    texts = list(zip(block.source.take(lines), block.target.take(lines), strict=True))
+    whole = zip(rows, texts, _lengths(subwords, texts), strict=True)
+    return table_of([(*row[:-1], *pair, length) for row, pair, length in whole], OWN_PAIRS)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from pyspark.sql import SparkSession
 
@@ -23,8 +23,8 @@ from entaug.lib.errors import EntaugError
 from entaug.lib.evaluation import heldout
 from entaug.lib.formats.sheet import counted_bytes
 from entaug.lib.hashing import fingerprint
+from entaug.lib.mining.certainty import Counts
 from entaug.lib.storage.location import Location
-from entaug.lib.storage.versions import entities_used
 from entaug.lib.training.folder import ModelFolder, claim, read_recipe, write_recipe
 
 RECIPE = "experiment.json"
@@ -32,6 +32,7 @@ BEFORE_BASELINE = ("baseline", *RIVALS)  # The others need its difficulty scores
 _OF_THE_RAW_CORPUS = ("input", "table", "order_by", "source_column", "target_column", "alignments")
 _FROM_OURS = ("ours", "control", "template-ours")
 _PLAIN_FILES: dict[str, Any] = {"format": "text", "shards": False, "originals": 1.0, "synthetic_tag": ""}
+_GLOSSARIES = ("dictionary", "teach", "reject", "alignments")
 _FACTORS = ("uniform", "difficulty", "diversity")
 
 
@@ -49,6 +50,33 @@ def _on(settings: TrainingSettings, sides: Sequence[object]) -> TrainingSettings
 
 def _job(spark: SparkSession, settings: TrainingSettings, output: Path, task: str, **changes: Any) -> Job:
     return Job(spark, check_inputs(settings.for_job(output=str(output), **changes), task))
+
+
+class Run(NamedTuple):
+    """One training: an arm, and its seed if that is not the experiment's."""
+
+    arm: str
+    seed: int | None = None
+
+    @property
+    def name(self) -> str:
+        return self.arm if self.seed is None else f"{self.arm}-seed{self.seed}"
+
+    def of(self, arm: str) -> "Run":
+        return Run(arm, self.seed)
+
+
+BASELINE = Run("baseline")
+
+
+def runs_of(settings: TrainingSettings) -> list[Run]:
+    """The baseline has every seed that any arm has, since it scores that arm's difficulty."""
+    further = [seed for seed in dict.fromkeys(settings.seeds) if seed != settings.seed]
+    return [
+        Run(arm, seed)
+        for arm in settings.arms
+        for seed in (None, *(further if arm in ("baseline", *settings.repeated) else ()))
+    ]
 
 
 class Arms:
@@ -73,8 +101,11 @@ class Arms:
             self._training = replace(_on(self._whole, train), exclude=(*tests, *test))
         self._prepared = replace(self._training, **_only(self._dictionary))
 
-    def model(self, arm: str) -> ModelFolder:
-        return ModelFolder(self.folder / arm / "model")
+    def model(self, run: Run) -> ModelFolder:
+        return ModelFolder(self.folder / run.name / "model")
+
+    def _settings(self, run: Run) -> TrainingSettings:
+        return self._prepared if run.seed is None else replace(self._prepared, seed=run.seed)
 
     def prepare(self, spark: SparkSession) -> None:
         """Hold out the entity test set, then collect the dictionary from what remains."""
@@ -84,32 +115,47 @@ class Arms:
             self._hold_out(_job(spark, whole, self.held_out, "prepare", **names))
             names = names or _only(self.held_out / heldout.DICTIONARY)
         if set(whole.arms) != {"baseline"} or not names:
-            self._count(_job(spark, self._training, work, "prepare"), self._dictionary)
+            self._collect(_job(spark, self._training, work, "prepare"))
         self._count(
             _job(spark, self._training, work, "prepare", **names or _only(self._dictionary)), self.names
         )
 
-    def encode(self, spark: SparkSession, arm: str) -> None:
-        log.info("%-11s %s", "arm", arm)
-        method = arm.removesuffix("-ours")
-        settings = self._prepared if arm in BEFORE_BASELINE else _on(self._prepared, self._corpus(spark, arm))
-        if arm != "baseline":
-            settings = replace(settings, subwords=(str(self.model("baseline").subwords),))
+    def encode(self, spark: SparkSession, run: Run) -> None:
+        log.info("%-11s %s", "arm", run.name)
+        method, settings, model = run.arm.removesuffix("-ours"), self._settings(run), self.model(run)
+        if run.arm not in BEFORE_BASELINE:
+            settings = _on(settings, self._corpus(spark, run))
+        if run != BASELINE:
+            settings = replace(settings, subwords=(str(self.model(BASELINE).subwords),))
         settings = replace(settings, method=method if method in RIVALS else "plain")
-        claim(self.model(arm).path, ModelFolder.RECIPE)
-        encode_corpus(spark, check_training(settings, self.model(arm)), settings, self.model(arm))
+        claim(model.path, ModelFolder.RECIPE)
+        encode_corpus(spark, check_training(settings, model), settings, model)
+
+    def _remember(self, name: str, key: str) -> None:
+        write_recipe(self.folder / RECIPE, read_recipe(self.folder / RECIPE) | {name: key})
+
+    def _collect(self, job: Job) -> None:
+        """Once an arm has trained on the dictionary, only other inputs replace it, and no new release's miner."""
+        s, given = job.settings, [list(job.inputs.digests.get(name, {}).values()) for name in _GLOSSARIES]
+        key = fingerprint(given, s.mine, s.min_count, s.tagger, s.tagger_limit, s.aligner)
+        models = (ModelFolder(path) for path in self.folder.glob("*/model"))
+        is_used = any(one.has_trained and not one.path.parent.name.startswith("baseline") for one in models)
+        is_same = read_recipe(self.folder / RECIPE).get("dictionary", key) == key
+        if not (is_used and is_same and self._dictionary.exists()):
+            self._count(job, self._dictionary)
+        self._remember("dictionary", key)
 
     def _hold_out(self, job: Job) -> None:
         """As in the paper, the test sentences of a name come on top of those that it needs to be mined."""
         settings = job.settings
         dictionary = list(job.inputs.digests.get("dictionary", {}).values())
-        key = fingerprint(
-            read_corpus(job.work, job.inputs.reading).key, dictionary, settings.seed, settings.min_count
-        )
+        corpus = read_corpus(job.work, job.inputs.reading)
+        spare = Counts.of(settings.min_count, corpus.size).enough
+        key = fingerprint(corpus.key, dictionary, settings.seed, spare)
         stored = read_recipe(self.folder / RECIPE).get("held_out")
         if not (stored and (self.held_out / heldout.NAMES).exists()):
-            log.info("%s", holdout.run(job, spare=settings.min_count))
-            write_recipe(self.folder / RECIPE, {"held_out": key})
+            log.info("%s", holdout.run(job, spare))
+            self._remember("held_out", key)
         elif stored != key:
             raise EntaugError(
                 f"{self.held_out} was drawn with another corpus, dictionary, --seed or --min-count. "
@@ -122,21 +168,23 @@ class Arms:
         found = collect_dictionary(job.work, read_corpus(job.work, job.inputs.reading), job.inputs)
         Location.of(file).write(counted_bytes(found.counted_entries()))
 
-    def _corpus(self, spark: SparkSession, arm: str) -> list[Location]:
-        version = self._augment(spark, arm if arm in _FACTORS else "ours")
-        if arm == "control":
-            sheet = entities_used(version)
-            return repeat_own_pairs(
-                _job(spark, self._prepared, self.folder / arm / "corpus", "prepare"), sheet
-            )
-        return [version / f"train.{lang}" for lang in self._langs]
+    def _corpus(self, spark: SparkSession, run: Run) -> list[Location]:
+        version = self._augment(spark, run if run.arm in _FACTORS else run.of("ours"))
+        if run.arm != "control":
+            return [version / f"train.{lang}" for lang in self._langs]
+        job = _job(spark, self._settings(run), self.folder / run.name / "corpus", "prepare")
+        files = [job.output.folder / f"train.{lang}" for lang in self._langs]
+        if not (self.model(run).has_trained and all(file.exists() for file in files)):
+            repeat_own_pairs(job, version, self.model(BASELINE).subwords, files)
+        return files
 
-    def _augment(self, spark: SparkSession, arm: str) -> Location:
-        baseline = {"model": str(self.model("baseline").checkpoint), "subwords": (), "model_data": ""}
+    def _augment(self, spark: SparkSession, run: Run) -> Location:
+        baseline = {"model": str(self.model(run.of("baseline")).checkpoint), "subwords": (), "model_data": ""}
         changes: dict[str, Any] = {} if self._prepared.model else baseline
-        changes |= {"factors": arm} if arm in _FACTORS else {}
-        job = _job(spark, self._prepared, self.folder / arm / "corpus", "augment", **changes)
-        trained = [one for one in (_FROM_OURS if arm == "ours" else [arm]) if self.model(one).has_trained]
+        changes |= {"factors": run.arm} if run.arm in _FACTORS else {}
+        job = _job(spark, self._settings(run), self.folder / run.name / "corpus", "augment", **changes)
+        users = map(run.of, _FROM_OURS if run.arm == "ours" else [run.arm])
+        trained = [one.name for one in users if self.model(one).has_trained]
         if not (job.previous and trained):
             with job.at_work():
                 return job.output.folder / augment.run(job).manifest["path"]
@@ -145,6 +193,8 @@ class Arms:
         shaping = job.settings.with_bearing(Bearing.SYNTHETIC).items()
         # A setting that is newer than the corpus was at its default.
         before = Settings().with_bearing(Bearing.SYNTHETIC) | job.previous["settings"]
+        if "names_per_pair" not in job.previous["settings"] and job.settings.budget == "auto":
+            before["budget"] = "auto" if before["budget"] == 0.1 else before["budget"]  # Once the default.
         changed = [flag(name) for name, value in shaping if before[name] != value]
         digests = job.previous["inputs"]["dictionary"], job.inputs.digests["dictionary"]
         changed += ["--dictionary"] if set(digests[0].values()) != set(digests[1].values()) else []

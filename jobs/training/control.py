@@ -2,6 +2,7 @@
 
 from functools import partial
 
+import numpy as np
 from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
@@ -14,39 +15,50 @@ from entaug.lib.entries import entity_id
 from entaug.lib.formats import text
 from entaug.lib.formats.output import Layout, Pairs
 from entaug.lib.formats.sheet import read_sheet
+from entaug.lib.method.sizes import apportion
 from entaug.lib.rows import rows_of
 from entaug.lib.storage.cache import stage_key
 from entaug.lib.storage.location import Location
-from entaug.udfs.training import OWN_PAIRS, draw_own_pairs
+from entaug.lib.storage.versions import entities_used
+from entaug.udfs.training import OWN_PAIRS, count_subwords, draw_own_pairs
 from entaug.udfs.writing import Formatted, write_file
 
 
-def repeat_own_pairs(job: Job, sheet: Location) -> list[Location]:
-    """As many as the entities.tsv in `sheet` says were written. Returns the two sides' files."""
-    corpus = read_corpus(job.work, job.inputs.reading)
+def repeat_own_pairs(job: Job, version: Location, subwords: Location, files: list[Location]) -> None:
+    """Write the two sides. The repeats have as many subwords as that version's synthetic pairs, shared out alike."""
+    spark, corpus = job.work.spark, read_corpus(job.work, job.inputs.reading)
     mentions = collect_dictionary(job.work, corpus, job.inputs).mentions
-    rows = rows_of(read_sheet(sheet), "source", "target", "written")
-    sizes = {entity_id(source, target): size for source, target, size in rows if size}
+    sheet, synthetic = entities_used(version), sorted((version / "synthetic").files(), key=str)
+    rows = rows_of(read_sheet(sheet), "source", "target", "written", "carried")
+    uses = {
+        entity_id(source, target): own + carried for source, target, own, carried in rows if own + carried
+    }
 
     def repeated() -> DataFrame:
-        draw = partial(draw_own_pairs, sizes, job.settings.seed)
+        draw = partial(draw_own_pairs, uses, subwords, job.settings.seed)
         blocks = list(zip(corpus.blocks, mentions.files, strict=True))
-        own = frame_of(job.work.spark, draw, blocks, OWN_PAIRS).dropDuplicates(["entity", "draw"])
+        own = frame_of(spark, draw, blocks, OWN_PAIRS).dropDuplicates(["entity", "draw"])
         by_entity = Window.partitionBy("entity")
-        ranked = own.withColumn("rank", F.row_number().over(by_entity.orderBy("draw")))
-        ranked = ranked.withColumn("pairs", F.count("*").over(by_entity)).where("rank <= size")
+        own = own.withColumn("rank", F.row_number().over(by_entity.orderBy("draw"))).where("rank <= uses")
+        own = own.withColumn("pairs", F.count("*").over(by_entity))
+        lengths = {row[0]: row[1] for row in sorted(own.groupBy("entity").agg(F.mean("subwords")).collect())}
+        sizes = _matched(uses, lengths, sum(run_each(spark, partial(count_subwords, subwords), synthetic)))
+        own = own.join(spark.createDataFrame(list(sizes.items()), "entity long, size long"), "entity")
         # The pairs take turns until the size is reached.
-        turns = ranked.withColumn("turn", F.explode(F.sequence("rank", "size", "pairs")))
+        turns = own.where("rank <= size").withColumn("turn", F.explode(F.sequence("rank", "size", "pairs")))
         return turns.orderBy("entity", "turn").select("source", "target")
 
-    with job.work.progress.stage("control", f"Repeating the names' own pairs {sum(sizes.values()):,} times"):
-        stage = job.work.save("control", stage_key(corpus.key, sheet.digest(), job.settings.seed), repeated)
-        parts: list[Pairs] = [*map(Originals, corpus.blocks), *map(PairsFile, stage.files)]
-        sides = text.files(Layout(job.inputs.langs))
-        tasks = [
-            (job.output.folder / f"train.{lang}", Formatted(write, parts)) for lang, write in sides.items()
-        ]
-        run_each(job.work.spark, write_file, tasks)
-    if missing := sum(sizes.values()) - stage.facts:
-        job.work.progress.warn(f"The control is {missing:,} pairs short: some names have none of their own.")
-    return [file for file, _ in tasks]
+    with job.work.progress.stage("control", "Repeating the names' own pairs"):
+        key = stage_key(corpus.key, sheet.digest(), subwords.digest(), job.settings.seed)
+        repeats = job.work.save("control", key, repeated).files
+        parts: list[Pairs] = [*map(Originals, corpus.blocks), *map(PairsFile, repeats)]
+        writers = text.files(Layout(job.inputs.langs)).values()
+        tasks = [(file, Formatted(write, parts)) for file, write in zip(files, writers, strict=True)]
+        run_each(spark, write_file, tasks)
+
+
+def _matched(uses: dict[int, int], lengths: dict[int, float], subwords: int) -> dict[int, int]:
+    """Pairs for each entity that has some, in proportion to its uses. `lengths` has their mean subwords."""
+    shares = np.array([uses[entity] for entity in lengths], np.int64)
+    scale = subwords / max(float(shares @ np.array(list(lengths.values()))), 1)
+    return dict(zip(lengths, apportion(round(scale * shares.sum()), shares).tolist(), strict=True))

@@ -1,4 +1,4 @@
-"""From a raw corpus to the paper's table: every arm on the same subwords, steps and seed."""
+"""From a raw corpus to the paper's table: every arm on the same subwords and steps."""
 
 import json
 from concurrent.futures import ThreadPoolExecutor
@@ -13,10 +13,11 @@ from entaug.jobs.evaluation.evaluate import evaluate
 from entaug.jobs.runtime.inputs import check_inputs
 from entaug.jobs.runtime.progress import log
 from entaug.jobs.runtime.session import session
-from entaug.jobs.training.arms import BEFORE_BASELINE, RECIPE, Arms
+from entaug.jobs.training.arms import BASELINE, BEFORE_BASELINE, RECIPE, Arms, Run, runs_of
 from entaug.jobs.training.train import check_training
 from entaug.jobs.training.translate import write_lines
 from entaug.lib.errors import EntaugError
+from entaug.lib.evaluation.comparison import compare, comparison_text, p_values
 from entaug.lib.evaluation.page import render_evaluation
 from entaug.lib.evaluation.results import as_text
 from entaug.lib.evaluation.testset import in_tokens_of
@@ -30,6 +31,7 @@ from entaug.lib.training.folder import alone_in, claim, local_folder
 from entaug.lib.training.translator import Decoding
 
 _HELD_OUT = "held-out"
+_Seconds = dict[str, dict[str, float | None]]  # Of decoding, by run and test set.
 
 
 @dataclass(frozen=True)
@@ -51,28 +53,32 @@ class _Test:
 def run(settings: TrainingSettings) -> str:
     settings.require("output")
     settings = replace(settings, arms=tuple(dict.fromkeys(("baseline", *settings.arms))))
+    if settings.seeds and settings.seed not in settings.seeds:
+        settings = replace(settings, seed=settings.seeds[0])
     folder = local_folder(settings.output, "--output")
     arms, tests = Arms(settings, folder), _read_tests(settings)
     _check(settings, arms)
     claim(folder, RECIPE)
     with alone_in(folder):
-        first = [arm for arm in settings.arms if settings.model or arm in BEFORE_BASELINE]
-        for wave in filter(None, (first, [arm for arm in settings.arms if arm not in first])):
+        runs, seconds = runs_of(settings), _Seconds()
+        first = [one for one in runs if settings.model or one.arm in BEFORE_BASELINE]
+        for wave in filter(None, (first, [one for one in runs if one not in first])):
             at_once = min(settings.parallel, len(wave))
             fairseq = Environment.find(settings.fairseq, at_once)
             with session(settings.master) as spark:  # Closed while the models train.
                 if wave is first:
                     arms.prepare(spark)
-                for arm in wave:
-                    arms.encode(spark, arm)
+                for one in wave:
+                    arms.encode(spark, one)
             if settings.holdout:
                 source, reference = (
                     arms.held_out / f"test.{lang}" for lang in (settings.source_lang, settings.target_lang)
                 )
                 tests[_HELD_OUT] = _Test.read(source, reference, settings)
             with ThreadPoolExecutor(at_once) as pool:
-                list(pool.map(partial(_train_and_translate, settings, arms, tests, fairseq), wave))
-        tables = _evaluate_all(settings, arms, tests)
+                times = pool.map(partial(_train_and_translate, settings, arms, tests, fairseq), wave)
+                seconds |= {one.name: own for one, own in zip(wave, times, strict=True)}
+        tables = _evaluate_all(settings, arms, tests, seconds)
     return "\n\n".join(
         [*tables, f"The translations, with a report on each test set, are in {folder / 'results'}."]
     )
@@ -101,7 +107,7 @@ def _check(settings: TrainingSettings, arms: Arms) -> None:
         raise SettingsError(
             "--alignments would no longer match the corpus once --holdout has taken pairs out."
         )
-    check_training(settings, arms.model("baseline"))
+    check_training(settings, arms.model(BASELINE))
     work = str(arms.folder / "work")
     check_inputs(settings.for_job(output=work))
     if settings.names:
@@ -113,21 +119,26 @@ def _output(arms: Arms, test: str, arm: str) -> Location:
 
 
 def _train_and_translate(
-    settings: TrainingSettings, arms: Arms, tests: dict[str, _Test], fairseq: Environment, arm: str
-) -> None:
-    model = arms.model(arm)
-    trainer.train(model, fairseq, arm)
+    settings: TrainingSettings, arms: Arms, tests: dict[str, _Test], fairseq: Environment, run: Run
+) -> dict[str, float | None]:
+    model, seconds = arms.model(run), {}
+    trainer.train(model, fairseq, run.name)
     for name, test in tests.items():
-        lines = Decoding(model, test.sentences, settings.beam, model.work).run(fairseq, arm)
-        write_lines(_output(arms, name, arm), in_tokens_of(test.reference, lines, settings.target_lang))
+        decoding = Decoding(model, test.sentences, settings.beam, model.work)
+        lines = in_tokens_of(test.reference, decoding.run(fairseq, run.name), settings.target_lang)
+        write_lines(_output(arms, name, run.name), lines)
+        seconds[name] = decoding.seconds
+    return seconds
 
 
-def _evaluate_all(settings: TrainingSettings, arms: Arms, tests: dict[str, _Test]) -> list[str]:
+def _evaluate_all(
+    settings: TrainingSettings, arms: Arms, tests: dict[str, _Test], seconds: _Seconds
+) -> list[str]:
     """One test set that cannot be scored does not cost the others their tables."""
     tables, faults = [], []
     for name, test in tests.items():
         try:
-            tables.append(_evaluate(settings, arms, name, test))
+            tables.append(_evaluate(settings, arms, name, test, seconds))
         except EntaugError as error:
             tables.append(f"{name}\n\nNot scored. {error}")
             faults.append(f"{name}: {error}")
@@ -139,7 +150,7 @@ def _evaluate_all(settings: TrainingSettings, arms: Arms, tests: dict[str, _Test
     return tables
 
 
-def _evaluate(settings: TrainingSettings, arms: Arms, name: str, test: _Test) -> str:
+def _evaluate(settings: TrainingSettings, arms: Arms, name: str, test: _Test, seconds: _Seconds) -> str:
     """A test set with its own tags is scored by those."""
     log.info("%-11s %s", "evaluate", name)
     given = EvaluateSettings(
@@ -150,14 +161,17 @@ def _evaluate(settings: TrainingSettings, arms: Arms, name: str, test: _Test) ->
         dictionary="" if any(test.reference.terms) else str(arms.names),
         seed=settings.seed,
     )
-    outputs = {arm: list(read_lines(_output(arms, name, arm), Encoding())) for arm in settings.arms}
+    runs = runs_of(settings)
+    outputs = {one.name: list(read_lines(_output(arms, name, one.name), Encoding())) for one in runs}
     evaluation = evaluate(given, outputs)
-    result = evaluation.as_json()
-    text = f"{name}\n\n{as_text(result)}"
+    by_arm = {arm: [one.name for one in runs if one.arm == arm] for arm in settings.arms}
+    table = compare(evaluation, by_arm, {run: own[name] for run, own in seconds.items()}, settings.seed)
+    result = evaluation.as_json() | {"arms": table}
+    text = f"{name}\n\n{as_text(result)}\n\n{comparison_text(table)}"
     if {"ours", "control"} <= set(settings.arms):
-        _, ours = evaluate(given, {arm: outputs[arm] for arm in ("control", "ours")}).systems
-        result["ours_against_control"] = ours.p_values
-        text += f"\n\nEntity accuracy, ours against the control: p={ours.p_values['accuracy']:.3f}"
+        systems = {system.name: system for system in evaluation.systems}
+        result["ours_against_control"] = against = p_values(systems["ours"], systems["control"])
+        text += f"\n\nEntity accuracy, ours against the control: p={against['accuracy']:.3f}"
     for warning in evaluation.warnings:
         log.warning(warning)
     _output(arms, name, "scores.json").write(json.dumps(result, ensure_ascii=False).encode())

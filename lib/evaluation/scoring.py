@@ -70,6 +70,7 @@ class System:
     scores: dict[str, float] = field(default_factory=dict)
     intervals: dict[str, tuple[float, float]] = field(default_factory=dict)
     p_values: dict[str, float] = field(default_factory=dict)  # Against the first system.
+    resampled: dict[str, Array] = field(default_factory=dict)  # Its scores in samples that all systems share.
 
 
 class Grader:
@@ -95,17 +96,14 @@ class Grader:
         statistics = self._statistics(systems)
         keys = [(at, name) for at in range(len(systems)) for name in METRICS if name in statistics[at]]
         resampled = bootstrap.resampled_sums([statistics[at][name] for at, name in keys], seed)
-        first: dict[str, Array] = {}
         for (at, name), sums in zip(keys, resampled, strict=True):
             system, score = systems[at], METRICS[name].score
             system.scores[name] = score(statistics[at][name].sum(axis=0).tolist())
-            scores = np.array([score(row) for row in sums.tolist()], np.float64)
+            scores = system.resampled[name] = np.array([score(row) for row in sums.tolist()], np.float64)
             system.intervals[name] = bootstrap.interval(scores)
             if at:
                 difference = system.scores[name] - systems[0].scores[name]
-                system.p_values[name] = bootstrap.p_value(difference, scores - first[name])
-            else:
-                first[name] = scores
+                system.p_values[name] = bootstrap.p_value(difference, scores - systems[0].resampled[name])
         return systems
 
     def _statistics(self, systems: Sequence[System]) -> list[dict[str, Array]]:

@@ -12,6 +12,7 @@ import logging
 import os
 import sys
 import threading
+import time
 from typing import Any
 
 _CHUNK, _BATCH_TOKENS = 1000, 2000
@@ -60,6 +61,7 @@ def _translate(folder: str, requests: str, results: str, beam: str) -> None:
 
     with open(requests, encoding="utf-8") as asked, open(results, "w", encoding="utf-8") as answered:
         while chunk := [json.loads(line) for line in itertools.islice(asked, _CHUNK)]:
+            started = time.perf_counter()
             waiting = sorted(range(len(chunk)), key=lambda row: -len(chunk[row][0]))
             done: dict[int, list[str]] = {}
             while waiting:
@@ -67,7 +69,7 @@ def _translate(folder: str, requests: str, results: str, beam: str) -> None:
                 rows, waiting = waiting[:size], waiting[size:]
                 done.update({rows[at]: output for at, output in enumerate(decode([chunk[r] for r in rows]))})
             print(json.dumps([done[row] for row in range(len(chunk))]), file=answered, flush=True)
-            print(f"translated {len(chunk)}", flush=True)
+            print(f"translated {len(chunk)} in {time.perf_counter() - started}", flush=True)
 
 
 def main(command: str, *arguments: str) -> None:

@@ -54,7 +54,8 @@ class Decoding:
         done, total = len(self._outputs()), len(self._requests)
         if done < total:
             log.info("%-11s Translating %d sentences", label, total - done)
-            for chunk in self._decode(fairseq, self._requests[done:]):
+            for chunk, seconds in self._decode(fairseq, self._requests[done:]):
+                Location.of(self.file_from(done).with_suffix(".seconds")).write(seconds.encode())
                 Location.of(self.file_from(done)).write(chunk)
                 if (done := done + len(json.loads(chunk))) < total:
                     log.info("%-11s   %d of %d", label, done, total)
@@ -67,11 +68,17 @@ class Decoding:
         """For what follows that many outputs. Each chunk has its own, since Databricks' volumes allow no appending."""
         return self._stem.with_suffix(f".{done}.jsonl" if done else ".jsonl")
 
+    @property
+    def seconds(self) -> float | None:
+        """That the search took, less loading the model. None if a part of it was not timed."""
+        files = [file.with_suffix(".seconds") for file in self._stem.parent.glob(f"{self._stem.name}.*jsonl")]
+        return sum(float(file.read_text()) for file in files) if all(map(Path.exists, files)) else None
+
     def clear(self) -> None:
         for file in self._stem.parent.glob(f"{self._stem.name}.*"):
             file.unlink()
 
-    def _decode(self, fairseq: Environment, requests: Sequence[object]) -> Iterator[bytes]:
+    def _decode(self, fairseq: Environment, requests: Sequence[object]) -> Iterator[tuple[bytes, str]]:
         with tempfile.TemporaryDirectory() as folder:
             asked, answered = Path(folder, "requests"), Path(folder, "results")
             asked.write_text("".join(f"{json.dumps(request)}\n" for request in requests))
@@ -79,7 +86,7 @@ class Decoding:
             with answered.open("rb") as results:
                 for line in fairseq.run("translate", self._model.path, asked, answered, self._beam):
                     if line.startswith("translated "):
-                        yield results.readline()
+                        yield results.readline(), line.split()[-1]
 
     def _outputs(self) -> list[Tokens]:
         """Up to the first gap. A line that was cut short does not count."""

@@ -2,10 +2,10 @@
 
 import csv
 import json
-from collections import Counter
 
 import pytest
 
+from benchmarks import full_size
 from entaug.conf.settings import ARMS, TrainingSettings
 from entaug.jobs.cli import main
 from entaug.jobs.training import experiment
@@ -13,6 +13,7 @@ from entaug.jobs.training.arms import Arms
 from entaug.lib.errors import EntaugError
 from entaug.lib.models.fairseq.files import find_checkpoint
 from entaug.lib.training.folder import ModelFolder
+from entaug.lib.training.subwords import Subwords
 from tests.conftest import ROOT
 from tests.stores.volume import as_a_volume
 
@@ -46,16 +47,26 @@ def flags(tiny, tmp_path_factory):
 @pytest.fixture(scope="module")
 def folder(flags, spark):
     with as_a_volume(ROOT / flags[-1].partition("=")[2]) as folder:
-        main([*flags, "--arms", *ARMS])
+        main([*flags, "--arms", *ARMS, "--seeds=1,2"])
     return folder
 
 
 def test_every_arm_is_in_the_table(folder):
     scores = json.loads((folder / "results" / "held-out" / "scores.json").read_text(encoding="utf-8"))
-    assert tuple(system["name"] for system in scores["systems"]) == ARMS
+    assert tuple(scores["arms"]) == ARMS
+    assert {system["name"] for system in scores["systems"]} == {*ARMS, "baseline-seed2", "ours-seed2"}
+    assert all(cells["seconds"]["mean"] > 0 for cells in scores["arms"].values())
     assert scores["segments"] == len(pairs(folder / "held-out", "test"))
     assert 0 < scores["ours_against_control"]["accuracy"] <= 1
     assert (folder / "results" / "held-out" / "report.html").exists()
+
+
+def test_a_second_seed_has_its_own_baseline_and_its_own_pairs(folder):
+    manifest = json.loads((current(folder, "ours-seed2") / "manifest.json").read_bytes())
+    assert manifest["difficulty"]["model"] == str(folder / "baseline-seed2" / "model" / "checkpoint.pt")
+    first, second = (ModelFolder(folder / name / "model") for name in ("ours", "ours-seed2"))
+    assert (second.recipe["seed"], second.subwords.digest()) == (2, first.subwords.digest())
+    assert second.recipe["corpus"] != first.recipe["corpus"]
 
 
 def test_the_arms_share_subwords_steps_and_seed_but_not_their_data(folder):
@@ -84,15 +95,24 @@ def test_ours_is_scored_by_the_baseline_and_has_no_test_sentence(folder):
     assert set(pairs(latest)).isdisjoint(pairs(folder / "held-out", "test"))
 
 
-def test_the_control_repeats_each_names_own_pairs_to_the_same_sizes(folder):
+def test_the_control_repeats_each_names_own_pairs_to_as_many_subwords(folder):
     real, control = pairs(folder / "held-out"), pairs(folder / "control" / "corpus")
-    added = Counter(control[len(real) :])
-    seen = [row for row in entities(folder, "ours") if int(row["count"])]
+    added, cut = (
+        control[len(real) :],
+        Subwords(ModelFolder(folder / "baseline" / "model").subwords).of_sentence,
+    )
     assert control[: len(real)] == real
     assert set(added) <= set(real)
-    assert added.total() == sum(int(row["written"]) for row in seen) > 0
-    for row in seen:
-        assert sum(n for pair, n in added.items() if row["target"] in pair[1]) >= int(row["written"])
+    repeated, synthetic = (
+        sum(len(cut(side)) for pair in own for side in pair)
+        for own in (added, pairs(current(folder, "ours"))[len(real) :])
+    )
+    assert repeated == pytest.approx(synthetic, rel=0.03)
+    for row in entities(folder, "ours"):
+        assert (
+            not int(row["count"])
+            or sum(row["target"] in pair[1] for pair in added) >= int(row["written"]) // 2
+        )
 
 
 def test_a_rerun_trains_nothing_and_takes_a_terminology_test_set(folder, flags, tmp_path, capsys):
@@ -128,9 +148,9 @@ def test_an_experiment_that_scores_nothing_fails(folder, tmp_path):
     arms = Arms(settings, folder)
     experiment._output(arms, "plain", "baseline").write(b"Thanks\n")
     with pytest.raises(EntaugError, match=r"No test set could be scored\. plain: "):
-        experiment._evaluate_all(settings, arms, {"plain": test})
+        experiment._evaluate_all(settings, arms, {"plain": test}, {})
     held_out = experiment._Test.read(folder / "held-out/test.zh", folder / "held-out/test.en", settings)
-    tables = experiment._evaluate_all(settings, arms, {"plain": test, "held-out": held_out})
+    tables = experiment._evaluate_all(settings, arms, {"plain": test, "held-out": held_out}, {})
     assert ["Not scored" in table for table in tables] == [True, False]
 
 
@@ -143,3 +163,11 @@ def test_an_experiment_needs_a_test_set(tiny, tmp_path, capsys):
     with pytest.raises(SystemExit):
         main(["experiment", *tiny, f"--output={tmp_path}"])
     assert "nothing to test on" in capsys.readouterr().err
+
+
+def test_the_full_size_benchmark_runs_at_a_tiny_size(tiny, spark, tmp_path):
+    (tmp_path / "ja-en").mkdir()
+    (tmp_path / "ja-en" / "lexicon.csv").write_text("\n".join(lines(DICTIONARY)).replace("\t", ","), "utf-8")
+    full_size.main(tmp_path, tmp_path, *tiny, "--tagger=builtin", "--beam=1")
+    scores = json.loads((tmp_path / "experiment" / "results" / "held-out" / "scores.json").read_bytes())
+    assert list(scores["arms"]) == ["baseline", "ours"]

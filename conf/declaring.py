@@ -6,6 +6,7 @@ import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
 from enum import Enum, auto
+from functools import partial
 from importlib import resources
 from pathlib import Path
 from typing import Any, Self
@@ -62,12 +63,17 @@ def number(kind: type, low: float, high: float = math.inf) -> Callable[[Any], An
     return parse
 
 
-def or_none(parse: Callable[[Any], Any]) -> Callable[[Any], Any]:
-    return lambda value: None if str(value).strip().lower() == "none" else parse(value)
+def _or_word(word: str, meaning: Any, parse: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    def parse_either(value: Any) -> Any:
+        try:
+            return meaning if str(value).strip().lower() == word else parse(value)
+        except ValueError as error:
+            raise ValueError(f"{error}, or {word}") from None
+
+    return parse_either
 
 
-def or_auto(parse: Callable[[Any], Any]) -> Callable[[Any], Any]:
-    return lambda value: "auto" if str(value).strip().lower() == "auto" else parse(value)
+or_none, or_auto = partial(_or_word, "none", None), partial(_or_word, "auto", "auto")
 
 
 def choice(*choices: str) -> Callable[[Any], str]:

@@ -177,7 +177,7 @@ class TrainingSettings(Settings):
 
     arms: tuple[str, ...] = setting(ARMS[:3], choices(*ARMS), "ARM", f"of {', '.join(ARMS)}")
     seeds: tuple[int, ...] = setting(
-        (), numbers(0, 2**63 - 1), "N", "train with each of these, not just --seed"
+        (), numbers(0, 2**63 - 1), "N", "further seeds to train with, beside --seed"
     )
     repeated: tuple[str, ...] = setting(ARMS[:2], choices(*ARMS), "ARM", "the arms that get all of --seeds")
     test_source: tuple[str, ...] = setting((), texts, "F", "each test set's source, as text or SGM")

@@ -33,6 +33,7 @@ class Swapping:
     extras: pa.Schema
     guests: bool
     names_per_pair: int
+    caution: float
 
     @property
     def host_schema(self) -> pa.Schema:
@@ -97,6 +98,7 @@ def swap_pool(parts: Parts, swapping: Swapping, exclusions: Exclusions, hosts: p
         swapping.seed,
         swapping.guests,
         swapping.names_per_pair,
+        swapping.caution,
     )
     schema = pa.schema([*SYNTHETIC, *swapping.extras])
     file = parts.new()

@@ -45,17 +45,23 @@ def _described(entry: dict[str, Any], manifest: Manifest, files: list[Location],
         "{planned:,} pairs planned, {written:,} written".format(**entry)
         + (f"; other names' pairs carry it {entry['carried']:,} times" if entry["carried"] else ""),
     ]
+    if is_doubted := (entry["certainty"] or 1) < 1:
+        lines.insert(
+            2, f"Mined with certainty {entry['certainty']:.2f}; doubt, and few mentions, lower its size"
+        )
     if not entry["planned"]:
+        what = "Its factor and certainty are" if is_doubted else "Its factor is"
         lines.append(
-            "Its factor is too small for a share of the budget. --teach gives a name pairs whatever its scores."
+            f"{what} too small for a share of the budget. --teach gives a name pairs whatever its scores."
         )
     elif entry["written"] < entry["planned"]:
         lines.append(_why_short(entry, manifest))
     for pair in _pairs(entry, files, min(shown, entry["written"])):
-        lines += [
-            "",
-            "  {source}\n  {target}\n  (line {host_line:,}, in place of {replaced_source})".format(**pair),
-        ]
+        also = "".join(
+            "; {entity_source} for {replaced_source}".format(**one) for one in pair.get("further_swaps", ())
+        )
+        place = f"line {pair['host_line']:,}, in place of {pair['replaced_source']}{also}"
+        lines += ["", f"  {pair['source']}\n  {pair['target']}\n  ({place})"]
     return "\n".join(lines)
 
 

@@ -117,7 +117,7 @@ class Inputs:
     def drawing(self) -> Drawing:
         s = self.settings
         names = 1 if s.names_per_pair == "auto" and self._budget != "auto" else s.names_per_pair
-        return Drawing(self.langs, s.seed, s.short_hosts, self.exclusions, names)
+        return Drawing(self.langs, s.seed, s.short_hosts, self.exclusions, names, s.caution)
 
     @property
     def lending(self) -> Lending:

@@ -83,6 +83,7 @@ class Drawing:
     short_hosts: float
     exclusions: Exclusions
     names_per_pair: int | Auto
+    caution: float
 
     def names_in_a_pair(self, pairs: int) -> int:
         return auto_names_per_pair(pairs) if self.names_per_pair == "auto" else self.names_per_pair

@@ -54,6 +54,9 @@ class Guard:
     last: Manifest | None
     limit: float | None
 
+    def outgrew(self, size: int, pairs: int) -> bool:
+        return bool(self.last and self.last["counts"]["pairs"] <= size < pairs)
+
     def check(self, what: str, count: str, now: int) -> None:
         if not self.last or self.limit is None:
             return

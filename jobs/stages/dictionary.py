@@ -20,6 +20,7 @@ from entaug.lib.formats.glossary import Glossary
 from entaug.lib.hashing import digest
 from entaug.lib.languages import language
 from entaug.lib.method import entities
+from entaug.lib.method.small import SMALL_CORPUS
 from entaug.lib.mining.certainty import Counts
 from entaug.lib.mining.strays import recounted, strays
 from entaug.lib.storage.cache import Stage, stage_key
@@ -73,7 +74,8 @@ def with_tags(
         )
     tags = pc.if_else(pc.equal(entries["tag"], ""), TERM, entries["tag"])
     table = entries.set_column(entries.column_names.index("tag"), "tag", tags)
-    work.guard.check("dictionary", "entities", len(table))
+    if not (entries["mined"].to_numpy().any() and work.guard.outgrew(SMALL_CORPUS, corpus.size)):
+        work.guard.check("dictionary", "entities", len(table))  # Else its rare names go, once.
 
     content = [table[column].to_numpy().tobytes() for column in ("entity", "certainty", "mined", "taught")]
     content += ["\n".join(table[column].to_pylist()).encode() for column in ("tag", "forms")]

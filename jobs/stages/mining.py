@@ -40,10 +40,13 @@ _BLOCKS_PER_MERGE = 12  # Merged in one task first, which spares the shuffle mos
 def mine(work: Workspace, corpus: Corpus, how: Mining) -> list[Entry]:
     with work.progress.stage("candidates", "Looking for names"):
         sample = sample_candidates(work, corpus, how)
+    counts = Counts.of(how.min_count, corpus.size)
+    if counts.least < counts.enough:
+        work.progress.note(f"The corpus is small, so a name that is sure needs only {counts.least} mentions.")
     with work.progress.stage("align", f"Aligning {sample.facts:,} sampled pairs"):
         evidence = _align(work, corpus, sample, how)
     with work.progress.stage("tag", _typing(evidence.facts["entries"], how.tagging)):
-        typed = type_mined(work, evidence, how.tagging, Counts.of(how.min_count, corpus.size).enough)
+        typed = type_mined(work, evidence, how.tagging, counts.enough)
     rows = rows_of(typed, *TYPED.names)
     entries = [Entry(*row)._replace(mined=True, forms=forms) for *row, forms in rows if row[2]]
     work.dropped["candidates"].update(evidence.facts["dropped"], not_a_whole_name=len(typed) - len(entries))

@@ -79,6 +79,7 @@ def _swap_party(work: Workspace, corpus: Corpus, party: Party, drawing: Drawing)
             corpus.extras,
             party.guests,
             names,
+            drawing.caution,
         )
         tasks = [places[at : at + _BLOCKS_PER_GATHER] for at in range(0, len(places), _BLOCKS_PER_GATHER)]
         pools = []

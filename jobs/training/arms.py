@@ -19,12 +19,15 @@ from entaug.jobs.stages.reading import read_corpus
 from entaug.jobs.training.control import repeat_own_pairs
 from entaug.jobs.training.encoding import encode_corpus
 from entaug.jobs.training.train import check_training
+from entaug.lib.entries import Entry, to_table
 from entaug.lib.errors import EntaugError
 from entaug.lib.evaluation import heldout
 from entaug.lib.formats.sheet import counted_bytes
 from entaug.lib.hashing import fingerprint
 from entaug.lib.mining.certainty import Counts
+from entaug.lib.rows import rows_of
 from entaug.lib.storage.location import Location
+from entaug.lib.storage.versions import Output
 from entaug.lib.training.folder import ModelFolder, claim, read_recipe, write_recipe
 
 RECIPE = "experiment.json"
@@ -50,6 +53,16 @@ def _on(settings: TrainingSettings, sides: Sequence[object]) -> TrainingSettings
 
 def _job(spark: SparkSession, settings: TrainingSettings, output: Path, task: str, **changes: Any) -> Job:
     return Job(spark, check_inputs(settings.for_job(output=str(output), **changes), task))
+
+
+def _as_trained(settings: TrainingSettings, folder: Path) -> TrainingSettings:
+    """An experiment from before there was `auto` goes on as it began, so that all its arms compare."""
+    if settings.budget == "auto" and ModelFolder(folder / "ours" / "model").has_trained:
+        stored = (Output(Location.of(folder / "ours" / "corpus")).current() or {}).get("settings")
+        if stored and "names_per_pair" not in stored:
+            share = settings.short_hosts if settings.changed("short_hosts") else stored["short_hosts"]
+            return replace(settings, budget=stored["budget"], short_hosts=share)
+    return settings
 
 
 class Run(NamedTuple):
@@ -87,6 +100,8 @@ class Arms:
         self.held_out = folder / "held-out"
         self.names = folder / "names.tsv"  # Those that the test sets are scored by.
         self._dictionary = folder / "dictionary.tsv"
+        self._mined = Location.of(folder / "mined.parquet")  # The certainty of its mined entries.
+        settings = _as_trained(settings, folder)
         self._langs = settings.source_lang, settings.target_lang
 
         # Three views of the data, each narrower: the user's corpus, what is left of it once the entity test
@@ -135,15 +150,32 @@ class Arms:
         write_recipe(self.folder / RECIPE, read_recipe(self.folder / RECIPE) | {name: key})
 
     def _collect(self, job: Job) -> None:
-        """Once an arm has trained on the dictionary, only other inputs replace it, and no new release's miner."""
+        """Once an arm has trained on the dictionary, it stays, whatever a later release would mine."""
         s, given = job.settings, [list(job.inputs.digests.get(name, {}).values()) for name in _GLOSSARIES]
         key = fingerprint(given, s.mine, s.min_count, s.tagger, s.tagger_limit, s.aligner)
-        models = (ModelFolder(path) for path in self.folder.glob("*/model"))
-        is_used = any(one.has_trained and not one.path.parent.name.startswith("baseline") for one in models)
-        is_same = read_recipe(self.folder / RECIPE).get("dictionary", key) == key
-        if not (is_used and is_same and self._dictionary.exists()):
-            self._count(job, self._dictionary)
-        self._remember("dictionary", key)
+        folders = sorted(path for path in self.folder.glob("*/model") if ModelFolder(path).has_trained)
+        trained = [path.parent.name for path in folders if not path.parent.name.startswith("baseline")]
+        if not (trained and self._dictionary.exists()):
+            mined = [entry for entry in self._count(job, self._dictionary) if entry.mined]
+            self._mined.write_table(to_table(mined).select(["source", "target", "certainty"]))
+            self._remember("dictionary", key)
+        elif read_recipe(self.folder / RECIPE).get("dictionary", key) != key:
+            raise EntaugError(
+                f"{self.folder / trained[0]} was trained with another --dictionary, or other settings for mining. "
+                f"Choose another --output, or delete {' and '.join(trained)} there."
+            )
+
+    def _as_mined(self, job: Job) -> None:
+        """The arms are given the dictionary as a file, but must trust its mined entries no more than a run would."""
+        if self._mined.exists():
+            known = {
+                row[:2]: row[2] for row in rows_of(self._mined.read_table(), "source", "target", "certainty")
+            }
+            entries = job.inputs.glossary.entries
+            entries[:] = [
+                one._replace(mined=True, certainty=known[one[:2]]) if one[:2] in known else one
+                for one in entries
+            ]
 
     def _hold_out(self, job: Job) -> None:
         """As in the paper, the test sentences of a name come on top of those that it needs to be mined."""
@@ -163,10 +195,12 @@ class Arms:
             )
 
     @staticmethod
-    def _count(job: Job, file: Path) -> None:
+    def _count(job: Job, file: Path) -> list[Entry]:
         try_models(job)
         found = collect_dictionary(job.work, read_corpus(job.work, job.inputs.reading), job.inputs)
-        Location.of(file).write(counted_bytes(found.counted_entries()))
+        counted = found.counted_entries()
+        Location.of(file).write(counted_bytes(counted))
+        return [entry for entry, _ in counted]
 
     def _corpus(self, spark: SparkSession, run: Run) -> list[Location]:
         version = self._augment(spark, run if run.arm in _FACTORS else run.of("ours"))
@@ -186,6 +220,7 @@ class Arms:
         users = map(run.of, _FROM_OURS if run.arm == "ours" else [run.arm])
         trained = [one.name for one in users if self.model(one).has_trained]
         if not (job.previous and trained):
+            self._as_mined(job)
             with job.at_work():
                 return job.output.folder / augment.run(job).manifest["path"]
 
@@ -193,8 +228,6 @@ class Arms:
         shaping = job.settings.with_bearing(Bearing.SYNTHETIC).items()
         # A setting that is newer than the corpus was at its default.
         before = Settings().with_bearing(Bearing.SYNTHETIC) | job.previous["settings"]
-        if "names_per_pair" not in job.previous["settings"] and job.settings.budget == "auto":
-            before["budget"] = "auto" if before["budget"] == 0.1 else before["budget"]  # Once the default.
         changed = [flag(name) for name, value in shaping if before[name] != value]
         digests = job.previous["inputs"]["dictionary"], job.inputs.digests["dictionary"]
         changed += ["--dictionary"] if set(digests[0].values()) != set(digests[1].values()) else []

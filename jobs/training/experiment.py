@@ -53,8 +53,6 @@ class _Test:
 def run(settings: TrainingSettings) -> str:
     settings.require("output")
     settings = replace(settings, arms=tuple(dict.fromkeys(("baseline", *settings.arms))))
-    if settings.seeds and settings.seed not in settings.seeds:
-        settings = replace(settings, seed=settings.seeds[0])
     folder = local_folder(settings.output, "--output")
     arms, tests = Arms(settings, folder), _read_tests(settings)
     _check(settings, arms)

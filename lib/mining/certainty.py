@@ -66,7 +66,7 @@ def calibrated(score: NDArray[np.float64], is_open: NDArray[np.bool_]) -> NDArra
 
 
 def is_open(names: tuple[str, str], languages: tuple[Language, Language]) -> bool:
-    """Whether its form leaves a doubt that no count removes.
+    """Whether its form leaves a doubt that a few mentions do not remove.
 
     An acronym may be a term. A translated phrase with no spaces, unless it ends as names do, may have a wrong edge.
     """

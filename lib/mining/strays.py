@@ -19,6 +19,7 @@ _LEAST_SHARE_OF_ENTRY = 0.1
 _LEAST_SHARE_OF_NAME = 0.3
 _LEAST_CERTAINTY_IF_RARE = 0.94
 _SOUNDS_RIGHT = 0.7
+_BEYOND_DOUBT = 30  # The mentions from which an entry's form no longer counts against it.
 
 
 def strays(entities: pa.Table, counts: Counts) -> dict[str, Rows]:
@@ -91,7 +92,7 @@ def recounted(entities: pa.Table, languages: tuple[Language, Language]) -> pa.Ta
         entities[column].to_numpy() for column in ("name", "count", "occurrences", "mined", "certainty")
     )
     explained = (np.bincount(name, count)[name] + 1) / (occurrences + 1)
-    names = zip(mined, rows_of(entities, "source", "target"), strict=True)
+    names = zip(mined & (count < _BEYOND_DOUBT), rows_of(entities, "source", "target"), strict=True)
     doubts = np.array([is_mined and is_open(own, languages) for is_mined, own in names], bool)
     certainty = np.where(mined, calibrated(with_counts(certainty, explained), doubts), certainty)
     return entities.set_column(entities.column_names.index("certainty"), "certainty", [certainty])

@@ -9,7 +9,7 @@ from benchmarks import full_size
 from entaug.conf.settings import ARMS, TrainingSettings
 from entaug.jobs.cli import main
 from entaug.jobs.training import experiment
-from entaug.jobs.training.arms import Arms
+from entaug.jobs.training.arms import Arms, _as_trained
 from entaug.lib.errors import EntaugError
 from entaug.lib.models.fairseq.files import find_checkpoint
 from entaug.lib.training.folder import ModelFolder
@@ -171,3 +171,24 @@ def test_the_full_size_benchmark_runs_at_a_tiny_size(tiny, spark, tmp_path):
     full_size.main(tmp_path, tmp_path, *tiny, "--tagger=builtin", "--beam=1")
     scores = json.loads((tmp_path / "experiment" / "results" / "held-out" / "scores.json").read_bytes())
     assert list(scores["arms"]) == ["baseline", "ours"]
+    # Its dictionary is mined, and the arms must doubt it as a run of their own would.
+    assert all(float(row["certainty"]) < 1 for row in entities(tmp_path / "experiment", "ours"))
+    before = (tmp_path / "experiment" / "dictionary.tsv").read_bytes()
+    with pytest.raises(SystemExit):
+        full_size.main(tmp_path, tmp_path, *tiny, "--tagger=builtin", "--min-count=5")
+    assert (tmp_path / "experiment" / "dictionary.tsv").read_bytes() == before
+
+
+def test_an_experiment_from_before_auto_keeps_its_budget(tmp_path):
+    (tmp_path / "ours" / "model").mkdir(parents=True)
+    (tmp_path / "ours" / "model" / "checkpoint.pt").touch()
+    (tmp_path / "ours" / "corpus").mkdir()
+    stored = {
+        "format_version": 1,
+        "version": "a",
+        "path": "a",
+        "settings": {"budget": 0.5, "short_hosts": 0.1},
+    }
+    (tmp_path / "ours" / "corpus" / "manifest.json").write_text(json.dumps(stored))
+    assert _as_trained(TrainingSettings(), tmp_path) == TrainingSettings(budget=0.5, short_hosts=0.1)
+    assert _as_trained(TrainingSettings(budget=0.2), tmp_path).budget == 0.2

@@ -112,6 +112,7 @@ class Draws:
     seed: int
     guests: bool = False  # Whether the pool has hosts of every tag, for names that borrow them.
     names_per_pair: int = 1  # With more, the pool must have the column `others`.
+    caution: float = 0
     # By the entity's row: its own pairs, other names' pairs that took it too, and why most hosts did not fit.
     written: dict[int, int] = field(default_factory=dict)
     carried: Counter[int] = field(default_factory=Counter)
@@ -123,7 +124,11 @@ class Draws:
         pool = distinct(pool)
         name_at = entity_by_row(self.entities, self.languages, self.guests)
         hosts = _Hosts(pool, self.languages, self.exclusions, name_at)
-        packer = Packer(self.entities, name_at, self.names_per_pair) if self.names_per_pair > 1 else None
+        packer = (
+            Packer(self.entities, name_at, self.names_per_pair, self.caution)
+            if self.names_per_pair > 1
+            else None
+        )
         by_kind = hosts.nearest_first() if self.guests else {}
         usual = hosts.cheapest_first(self.names_per_pair) if packer else [range(len(pool))]
         pending: list[tuple[object, ...]] = []

@@ -14,7 +14,7 @@ from entaug.lib.text.view import is_clean
 
 _NEVER_PEOPLE = {LOC, ORG, TERM}
 _is_clean = lru_cache(1 << 12)(is_clean)  # It is asked for each host that a name tries.
-_OPENS_BRACKET = re.compile(r" ?[(（]")
+_OPENS_BRACKET = re.compile(r" ?(?:[”»] ?)?[(（]")
 
 
 class Entity(NamedTuple):

@@ -18,8 +18,6 @@ SPANS = ("start", "end", "target_start", "target_end")
 # A host's other mentions. `row` is the entity's, in the entity table.
 OTHERS = pa.list_(pa.struct([(name, pa.int32()) for name in ("row", *SPANS)]))
 _TRIES = 4
-# One wrong entry spoils a pair, and here a pair has several. So doubt counts twice as much as in the sizes.
-_CAUTION = 12
 Pair = tuple[str, str]
 
 
@@ -53,10 +51,13 @@ def others_in(hosts: pa.Table, mentions: pa.Table, most: int) -> pa.Array:
 class Packer:
     """Fills seats with names of their tag, each as often as its size says."""
 
-    def __init__(self, entities: pa.Table, name_at: Callable[[int], Entity], most: int) -> None:
+    def __init__(
+        self, entities: pa.Table, name_at: Callable[[int], Entity], most: int, caution: float
+    ) -> None:
         self._name_at, self._most = name_at, most
         self._tags = entities["tag"].to_pylist()
-        weights = entities["planned"].to_numpy() * entities["certainty"].to_numpy() ** _CAUTION
+        # One wrong entry spoils a pair, and here a pair has several. So doubt counts once more than in the sizes.
+        weights = entities["planned"].to_numpy() * entities["certainty"].to_numpy() ** caution
         self._rows: dict[str, list[int]] = defaultdict(list)
         for row in np.flatnonzero(weights).tolist():
             self._rows[self._tags[row]].append(row)

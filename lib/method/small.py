@@ -11,7 +11,7 @@ from entaug.lib.languages import language
 SMALL_CORPUS = 200_000  # Pairs.
 # For any other. The count is of the mentions that confirm a mined entry by themselves, as in the paper.
 USUAL_BUDGET, SURE_COUNT = 0.1, 5
-_SMALL_BUDGET, _RARE_COUNT, _NAMES_PER_PAIR = 0.2, 2, 6
+_SMALL_BUDGET, _RARE_COUNT, _NAMES_PER_PAIR = 0.3, 2, 6
 
 
 def suits(langs: Iterable[str]) -> bool:
@@ -25,7 +25,7 @@ def auto_min_count(pairs: int) -> int:
 
 def auto_budget(pairs: int) -> int:
     """In pairs. It never shrinks as the corpus grows."""
-    return int(max(USUAL_BUDGET * pairs, min(_SMALL_BUDGET * pairs, USUAL_BUDGET * SMALL_CORPUS)))
+    return int(max(USUAL_BUDGET * pairs, min(_SMALL_BUDGET * pairs, _SMALL_BUDGET * SMALL_CORPUS / 2)))
 
 
 def auto_names_per_pair(pairs: int) -> int:

@@ -185,6 +185,7 @@ def test_an_experiment_from_before_auto_keeps_its_budget(tmp_path):
     (tmp_path / "ours" / "corpus").mkdir()
     stored = {
         "format_version": 1,
+        "entaug": "0",
         "version": "a",
         "path": "a",
         "settings": {"budget": 0.5, "short_hosts": 0.1},

@@ -3,6 +3,7 @@
 import logging
 import os
 import tempfile
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fnmatch import fnmatch
 
@@ -58,15 +59,21 @@ def find_model(name: str, setting: str, alternative: str) -> ModelFiles:
         if not folder.is_local or name.startswith(("/", ".", "~")) or name.count("/") > 1:
             raise EntaugError(f"{setting} {name}: no such folder.")
         folder = _download(name, setting, alternative)
-    present = [file.name for file in folder.listing()]
-    weights = next(filter(None, (_matching(present, kind) for kind in _WEIGHTS)), None)
-    if not weights or "config.json" not in present:
+    files = tuple(_needed([file.name for file in folder.listing()]))
+    if "config.json" not in files or not _has_weights(files):
         raise EntaugError(f"Cannot load {setting} {name}: it lacks config.json or the weights. {alternative}")
-    files = tuple(_matching(present, _SMALL) + weights)
     return ModelFiles(name, folder, files, fingerprint([(file, (folder / file).digest()) for file in files]))
 
 
-def _matching(names: list[str], patterns: list[str]) -> list[str]:
+def _has_weights(names: Sequence[str]) -> bool:
+    return any(_matching(names, kind) for kind in _WEIGHTS)
+
+
+def _needed(names: list[str]) -> list[str]:
+    return _matching(names, _SMALL) + next(filter(None, (_matching(names, kind) for kind in _WEIGHTS)), [])
+
+
+def _matching(names: Sequence[str], patterns: list[str]) -> list[str]:
     return [name for name in names if any(fnmatch(name, pattern) for pattern in patterns)]
 
 
@@ -78,14 +85,15 @@ def _download(name: str, setting: str, alternative: str) -> Location:
     disable_progress_bars()  # They would fill a scheduled job's log, cached or not.
     huggingface_hub.logging.set_verbosity_error()
     try:
-        for weights in _WEIGHTS:
-            folder = huggingface_hub.snapshot_download(
-                name, allow_patterns=_SMALL + weights, ignore_patterns=["*/*"]
-            )
-            if _matching(os.listdir(folder), weights):
-                break
+        # File by file, since snapshot_download lists a repository in a way that not every mirror serves.
+        offered = [file.rfilename for file in huggingface_hub.model_info(name).siblings or ()]
+        wanted = dict.fromkeys(["config.json", *_needed([file for file in offered if "/" not in file])])
+        config, *_ = [huggingface_hub.hf_hub_download(name, file) for file in wanted]
     except Exception as error:  # The hub's errors, its HTTP client's and the file system's share no class.
-        raise EntaugError(
-            f"Cannot download {name} for {setting} ({first_line(error).rstrip('.')}). {alternative}"
-        ) from error
-    return Location.of(folder)
+        cached = huggingface_hub.try_to_load_from_cache(name, "config.json")
+        if not (isinstance(cached, str) and _has_weights(os.listdir(os.path.dirname(cached)))):
+            raise EntaugError(
+                f"Cannot download {name} for {setting} ({first_line(error).rstrip('.')}). {alternative}"
+            ) from error
+        config = cached
+    return Location.of(os.path.dirname(config))

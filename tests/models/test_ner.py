@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+import huggingface_hub
 import pytest
 import torch
 
@@ -39,3 +40,13 @@ def test_whole_names_are_typed_and_fragments_are_not(scheme, tmp_path):
     chances = dict(zip(spans, ner.chances(snippets), strict=True))
     assert all(chances[name][tag] > 0.9 for name, tag in NAMES.items()), chances
     assert all(sum(chances[fragment].values()) < 0.1 for fragment in FRAGMENTS), chances
+
+
+@pytest.mark.download
+def test_a_model_that_was_downloaded_is_found_offline(monkeypatch):
+    online = find_model("dslim/bert-base-NER", "", "")
+    assert {"config.json", "model.safetensors", "vocab.txt"} <= set(online.files)
+    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", True)
+    with pytest.raises(ConnectionError):
+        huggingface_hub.model_info("dslim/bert-base-NER")
+    assert find_model("dslim/bert-base-NER", "", "") == online

@@ -29,10 +29,12 @@ def choose_precision(precision: str, device: torch.device) -> torch.dtype:
 
 
 def _has_native_bf16() -> bool:
-    """Without these instructions bf16 is emulated, and several times slower than fp32.
+    """Without these instructions bf16 is emulated, and several times slower than fp32."""
+    return cpu_has("avx512_bf16") or cpu_has("amx_bf16")
 
-    Linux is asked, since torch 2.6 tells only through private functions.
-    """
+
+def cpu_has(instructions: str) -> bool:
+    """Linux is asked, since torch 2.6 tells only through private functions."""
     with suppress(OSError):
-        return not {"avx512_bf16", "amx_bf16"}.isdisjoint(Path("/proc/cpuinfo").read_text().split())
+        return instructions in Path("/proc/cpuinfo").read_text().split()
     return False

@@ -1,6 +1,6 @@
 """What runs in fairseq's own environment, which has no entaug and may have Python 3.8.
 
-Usage: python driver.py gpus | preprocess FLAGS | train FLAGS | translate MODEL REQUESTS RESULTS BEAM
+Usage: python driver.py gpus | preprocess FLAGS | train FLAGS | train-bf16 FLAGS | translate MODEL REQUESTS RESULTS BEAM
 """
 
 from __future__ import annotations
@@ -16,6 +16,7 @@ import time
 from typing import Any
 
 _CHUNK, _BATCH_TOKENS = 1000, 2000
+_ROWS = 32
 
 
 class _NewLog(logging.FileHandler):
@@ -29,6 +30,30 @@ def _end_with_parent() -> None:
     """Standard input closes when entaug dies. An orphan would train on, beside the run that resumes."""
     os.read(0, 1)
     os._exit(1)
+
+
+def _mix_precision() -> None:
+    """Products in bf16, with weights and loss in fp32. fairseq's own --amp is for GPUs alone."""
+    import torch
+    from fairseq.tasks import FairseqTask
+
+    step, mixed = FairseqTask.train_step, torch.autocast("cpu", torch.bfloat16)
+    FairseqTask.train_step = lambda task, *, criterion, **rest: step(task, criterion=mixed(criterion), **rest)
+    functional: Any = torch.nn.functional
+    plain_linear, plain_attention = functional.linear, functional.scaled_dot_product_attention
+
+    def linear(inputs: Any, weight: Any, bias: Any = None) -> Any:
+        """oneDNN compiles a kernel for each shape, and no two batches would have the same."""
+        rows = inputs.reshape(-1, inputs.size(-1))
+        outputs = plain_linear(functional.pad(rows, (0, 0, 0, -len(rows) % _ROWS)), weight, bias)
+        return outputs[: len(rows)].view(*inputs.shape[:-1], -1)
+
+    @torch.autocast("cpu", enabled=False)
+    def attention(*arguments: Any) -> Any:
+        """Its gradient in bf16 would take a third of a step."""
+        return plain_attention(*(one.float() if torch.is_tensor(one) else one for one in arguments))
+
+    functional.linear, functional.scaled_dot_product_attention = linear, attention
 
 
 def _translate(folder: str, requests: str, results: str, beam: str) -> None:
@@ -80,6 +105,9 @@ def main(command: str, *arguments: str) -> None:
     elif command == "translate":
         _translate(*arguments)
     else:
+        if command == "train-bf16":
+            command = "train"
+            _mix_precision()
         sys.argv = [f"fairseq-{command}", *arguments]
         program = importlib.import_module(f"fairseq_cli.{command}")
         if command == "preprocess":

@@ -17,10 +17,15 @@ import platformdirs
 from filelock import FileLock
 
 from entaug.lib.errors import EntaugError, first_line
+from entaug.lib.models.devices import cpu_has
 
 log = logging.getLogger(__name__)
 _PACKAGES = ["python 3.10.*", "fairseq 0.12.3.*"]
-_TORCH = {"cpu": ["pytorch 2.10.* cpu_generic*", "libblas * *openblas"], "cuda": ["pytorch 2.10.* cuda*"]}
+_TORCH = {
+    "cpu": ["pytorch 2.10.* cpu_generic*", "libblas * *openblas"],
+    "amx": ["pytorch 2.10.* cpu_mkl*"],  # For Intel's CPUs with matrix units.
+    "cuda": ["pytorch 2.10.* cuda*"],
+}
 _VARIABLES = {
     "PYTHONNOUSERSITE": "1",
     "PYTHONUNBUFFERED": "1",
@@ -30,6 +35,9 @@ _VARIABLES = {
     # glibc would return each large tensor's pages and fault them in again, a third of a small model's time.
     "MALLOC_MMAP_THRESHOLD_": str(2**30),
     "MALLOC_TRIM_THRESHOLD_": str(2**30),
+    # oneDNN keeps only 1,024 kernels otherwise, fewer than a training in bf16 needs.
+    "ONEDNN_PRIMITIVE_CACHE_CAPACITY": "8192",
+    "LRU_CACHE_CAPACITY": "8192",
 }
 _NOT_PASSED = ("PYTHONPATH", "PYTHONHOME", "PYTHONDONTWRITEBYTECODE")  # They are meant for entaug's Python.
 _ERROR = re.compile(r"(?:Error|Exception|error)\b.*: .")
@@ -40,6 +48,7 @@ class Environment:
     python: str
     threads: int
     gpus: int = 0
+    bf16: bool = False  # Whether a CPU trains in mixed precision. The user's torch may be too old for that.
 
     @staticmethod
     def find(given: str = "", sharers: int = 1) -> "Environment":
@@ -50,7 +59,7 @@ class Environment:
         counts = [int(line.split()[1]) for line in found.run("gpus") if line.startswith("gpus ")]
         if not counts:
             raise EntaugError(f"--fairseq {given} is no Python.")
-        return replace(found, gpus=counts[0])
+        return replace(found, gpus=counts[0], bf16=not (given or counts[0]) and cpu_has("amx_bf16"))
 
     def run(self, command: str, *arguments: object, transcript: Path | None = None) -> Iterator[str]:
         """The lines that a command of driver.py prints. Leaving them unread ends it."""
@@ -99,7 +108,8 @@ def _own_python() -> str:
     import rattler
 
     machine = rattler.VirtualPackage.detect()
-    device = "cuda" if any(one.into_generic().name.normalized == "__cuda" for one in machine) else "cpu"
+    has_driver = any(one.into_generic().name.normalized == "__cuda" for one in machine)
+    device = "cuda" if has_driver else "amx" if cpu_has("amx_bf16") else "cpu"
     folder = platformdirs.user_cache_path("entaug", ensure_exists=True) / f"fairseq-{device}"
 
     async def create() -> None:

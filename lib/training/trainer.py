@@ -34,7 +34,8 @@ def train(folder: ModelFolder, fairseq: Environment, label: str = "train") -> No
     where = where.removesuffix("s") if (fairseq.gpus or fairseq.threads) == 1 else where
     log.info("%-11s Training on %s, from step %d to %d", label, where, last, recipe["steps"])
     if last < recipe["steps"]:
-        lines = fairseq.run("train", *_flags(folder, fairseq.gpus), transcript=folder.log)
+        command = "train-bf16" if fairseq.bf16 else "train"
+        lines = fairseq.run(command, *_flags(folder, fairseq.gpus), transcript=folder.log)
         _show_progress(lines, label, recipe["steps"])
     log.info("%-11s Averaging the last checkpoints", label)
     average(list(_checkpoints(folder).values())[-AVERAGED:], folder.checkpoint)

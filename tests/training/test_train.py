@@ -1,5 +1,6 @@
 import json
 import shutil
+from dataclasses import replace
 
 import pytest
 import torch
@@ -83,6 +84,18 @@ def test_training_resumes_after_a_kill_in_the_middle_of_a_save(model, fairseq, t
         torch.allclose(a, b, atol=1e-5)
         for a, b in zip(*(weights(m.checkpoint).values() for m in (model, killed)), strict=True)
     )
+
+
+def test_training_in_the_other_precision_goes_on_to_nearly_the_same_model(model, fairseq, tmp_path):
+    other = ModelFolder(shutil.copytree(model.path, tmp_path / "other"))
+    for file in (other.checkpoint, *other.checkpoints.glob("*_47.pt"), *other.checkpoints.glob("*_last.pt")):
+        file.unlink()
+    trainer.train(other, replace(fairseq, bf16=not fairseq.bf16))
+    key, saved = "decoder.layers.0.fc1.weight", trainer._checkpoints(model)
+    start, usual, found = (
+        weights(file)[key] for file in (saved[44], saved[47], trainer._checkpoints(other)[47])
+    )
+    assert 0 < (found - usual).norm() < 0.1 * (usual - start).norm()
 
 
 def test_translating_resumes_after_a_kill(model, fairseq, tmp_path):

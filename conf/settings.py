@@ -159,7 +159,17 @@ class Settings(Declared):
 
 
 RIVALS = ("placeholder", "termmind", "template")
-ARMS = ("baseline", "ours", "control", "uniform", "difficulty", "diversity", *RIVALS, "template-ours")
+ARMS = (
+    "baseline",
+    "ours",
+    "control",
+    "uniform",
+    "difficulty",
+    "diversity",
+    "lexical",
+    *RIVALS,
+    "template-ours",
+)
 
 
 @dataclass(frozen=True, kw_only=True)

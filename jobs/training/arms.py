@@ -36,7 +36,10 @@ _OF_THE_RAW_CORPUS = ("input", "table", "order_by", "source_column", "target_col
 _FROM_OURS = ("ours", "control", "template-ours")
 _PLAIN_FILES: dict[str, Any] = {"format": "text", "shards": False, "originals": 1.0, "synthetic_tag": ""}
 _GLOSSARIES = ("dictionary", "teach", "reject", "alignments")
-_FACTORS = ("uniform", "difficulty", "diversity")
+_ABLATIONS: dict[str, dict[str, Any]] = {
+    **{factors: {"factors": factors} for factors in ("uniform", "difficulty", "diversity")},
+    "lexical": {"model": "", "subwords": (), "model_data": ""},
+}
 
 
 def _only(dictionary: object, encoding: str = "utf-8") -> dict[str, Any]:
@@ -203,7 +206,7 @@ class Arms:
         return [entry for entry, _ in counted]
 
     def _corpus(self, spark: SparkSession, run: Run) -> list[Location]:
-        version = self._augment(spark, run if run.arm in _FACTORS else run.of("ours"))
+        version = self._augment(spark, run if run.arm in _ABLATIONS else run.of("ours"))
         if run.arm != "control":
             return [version / f"train.{lang}" for lang in self._langs]
         job = _job(spark, self._settings(run), self.folder / run.name / "corpus", "prepare")
@@ -215,7 +218,7 @@ class Arms:
     def _augment(self, spark: SparkSession, run: Run) -> Location:
         baseline = {"model": str(self.model(run.of("baseline")).checkpoint), "subwords": (), "model_data": ""}
         changes: dict[str, Any] = {} if self._prepared.model else baseline
-        changes |= {"factors": run.arm} if run.arm in _FACTORS else {}
+        changes |= _ABLATIONS.get(run.arm, {})
         job = _job(spark, self._settings(run), self.folder / run.name / "corpus", "augment", **changes)
         users = map(run.of, _FROM_OURS if run.arm == "ours" else [run.arm])
         trained = [one.name for one in users if self.model(one).has_trained]
@@ -232,7 +235,7 @@ class Arms:
         digests = job.previous["inputs"]["dictionary"], job.inputs.digests["dictionary"]
         changed += ["--dictionary"] if set(digests[0].values()) != set(digests[1].values()) else []
         model, earlier = job.inputs.scorer.files, job.previous["inputs"]["models"]
-        if model.key not in earlier.values():
+        if model.files and model.key not in earlier.values():
             changed.append("--model" if self._prepared.model else "baseline")
         if changed:
             raise EntaugError(

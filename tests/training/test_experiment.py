@@ -95,6 +95,12 @@ def test_ours_is_scored_by_the_baseline_and_has_no_test_sentence(folder):
     assert set(pairs(latest)).isdisjoint(pairs(folder / "held-out", "test"))
 
 
+def test_the_lexical_arm_is_scored_by_no_model(folder):
+    manifest = json.loads((current(folder, "lexical") / "manifest.json").read_bytes())
+    assert manifest["settings"]["model"] == ""
+    assert len({row["difficulty"] for row in entities(folder, "lexical")}) > 1
+
+
 def test_the_control_repeats_each_names_own_pairs_to_as_many_subwords(folder):
     real, control = pairs(folder / "held-out"), pairs(folder / "control" / "corpus")
     added, cut = (
@@ -125,7 +131,7 @@ def test_a_rerun_trains_nothing_and_takes_a_terminology_test_set(folder, flags, 
         (tmp_path / f"terms.{lang}.sgm").write_text(sgm, encoding="utf-8")
     before = {file: file.stat().st_mtime_ns for file in folder.rglob("*.pt")}
     test = [f"--test-source={tmp_path / 'terms.zh.sgm'}", f"--test-target={tmp_path / 'terms.en.sgm'}"]
-    main([*flags, "--arms=ours", *test])
+    main([*flags, "--arms=ours,lexical", *test])
     assert {file: file.stat().st_mtime_ns for file in folder.rglob("*.pt")} == before
     assert "entities:tags" in capsys.readouterr().out
     assert len(lines(folder / "results" / "terms" / "ours")) == 1

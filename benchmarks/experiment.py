@@ -19,13 +19,13 @@ from tabulate import tabulate
 
 from entaug.conf.evaluation import EvaluateSettings
 from entaug.jobs.evaluation.evaluate import evaluate
+from entaug.lib.evaluation.comparison import RARE
 from entaug.lib.evaluation.groups import outcomes
 from entaug.lib.languages import language
 from entaug.lib.method.mentions import MentionFinder
 
 LANGS = ("zh", "en")
 VALIDATION_SENTENCES, LEAST_LEFT = 2, 5
-RARE = 20  # Mentions in training.
 
 
 def read_table(file):
@@ -148,10 +148,10 @@ def news_test(data, out):
     sides = [data / "zh-en" / f"newstest2020.{lang}" for lang in LANGS]
     folder = out / "results" / "newstest2020"
     folder.mkdir(exist_ok=True)
-    for model in (*out.glob("baseline*/model"), *out.glob("ours*/model")):
-        output = folder / model.parent.name
-        if not output.exists() or output.stat().st_mtime < (model / "checkpoint.pt").stat().st_mtime:
-            entaug("translate", "--model", model, "--source", sides[0], "--output", output)
+    for model in (*out.glob("baseline*/model/checkpoint.pt"), *out.glob("ours*/model/checkpoint.pt")):
+        output = folder / model.parents[1].name
+        if not output.exists() or output.stat().st_mtime < model.stat().st_mtime:
+            entaug("translate", "--model", model.parent, "--source", sides[0], "--output", output)
     return summary(folder, *sides)
 
 

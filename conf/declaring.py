@@ -135,8 +135,8 @@ class Declared:
         config = given.pop("config", "")
         values = {**(read_yaml(text(config), "--config") if config else {}), **given}
         known = {one.name: one for one in fields(cls)}
-        if config == "small" and "preset" not in known | given:
-            values.pop("preset", None)  # It holds the model's size, which only training needs.
+        if "preset" not in known | given:
+            values.pop("preset", None)  # A file may hold the model's size, which only training needs.
         parsed = {}
         for name, value in values.items():
             if name not in known:

@@ -22,12 +22,12 @@ from entaug.jobs.training.train import check_training
 from entaug.lib.entries import Entry, to_table
 from entaug.lib.errors import EntaugError
 from entaug.lib.evaluation import heldout
-from entaug.lib.formats.sheet import counted_bytes
+from entaug.lib.formats.sheet import counted_bytes, names_in_sheet
 from entaug.lib.hashing import fingerprint
 from entaug.lib.mining.certainty import Counts
 from entaug.lib.rows import rows_of
 from entaug.lib.storage.location import Location
-from entaug.lib.storage.versions import Output
+from entaug.lib.storage.versions import Output, entities_used
 from entaug.lib.training.folder import ModelFolder, claim, read_recipe, write_recipe
 
 RECIPE = "experiment.json"
@@ -36,6 +36,7 @@ _OF_THE_RAW_CORPUS = ("input", "table", "order_by", "source_column", "target_col
 _FROM_OURS = ("ours", "control", "template-ours")
 _PLAIN_FILES: dict[str, Any] = {"format": "text", "shards": False, "originals": 1.0, "synthetic_tag": ""}
 _GLOSSARIES = ("dictionary", "teach", "reject", "alignments")
+_BEFORE_AUTO = {"names_per_pair": 1, "caution": 0.0}  # For a manifest that lacks them.
 _ABLATIONS: dict[str, dict[str, Any]] = {
     **{factors: {"factors": factors} for factors in ("uniform", "difficulty", "diversity")},
     "lexical": {"model": "", "subwords": (), "model_data": ""},
@@ -60,11 +61,12 @@ def _job(spark: SparkSession, settings: TrainingSettings, output: Path, task: st
 
 def _as_trained(settings: TrainingSettings, folder: Path) -> TrainingSettings:
     """An experiment from before there was `auto` goes on as it began, so that all its arms compare."""
-    if settings.budget == "auto" and ModelFolder(folder / "ours" / "model").has_trained:
-        stored = (Output(Location.of(folder / "ours" / "corpus")).current() or {}).get("settings")
-        if stored and "names_per_pair" not in stored:
-            share = settings.short_hosts if settings.changed("short_hosts") else stored["short_hosts"]
-            return replace(settings, budget=stored["budget"], short_hosts=share)
+    for arm in ("ours", *_ABLATIONS):
+        if ModelFolder(folder / arm / "model").has_trained:
+            stored = (Output(Location.of(folder / arm / "corpus")).current() or {}).get("settings")
+            if stored and "names_per_pair" not in stored:
+                unstated = [n for n in ("budget", "short_hosts", *_BEFORE_AUTO) if not settings.changed(n)]
+                return replace(settings, **{name: (_BEFORE_AUTO | stored)[name] for name in unstated})
     return settings
 
 
@@ -122,6 +124,12 @@ class Arms:
     def model(self, run: Run) -> ModelFolder:
         return ModelFolder(self.folder / run.name / "model")
 
+    def trained(self) -> list[str]:
+        """The names of all runs in the folder that have a checkpoint."""
+        return sorted(
+            path.parent.name for path in self.folder.glob("*/model") if ModelFolder(path).has_trained
+        )
+
     def _settings(self, run: Run) -> TrainingSettings:
         return self._prepared if run.seed is None else replace(self._prepared, seed=run.seed)
 
@@ -152,17 +160,28 @@ class Arms:
     def _remember(self, name: str, key: str) -> None:
         write_recipe(self.folder / RECIPE, read_recipe(self.folder / RECIPE) | {name: key})
 
+    def _recall(self, name: str) -> str | None:
+        """None too in a folder from before that was kept."""
+        return read_recipe(self.folder / RECIPE).get(name)
+
     def _collect(self, job: Job) -> None:
         """Once an arm has trained on the dictionary, it stays, whatever a later release would mine."""
         s, given = job.settings, [list(job.inputs.digests.get(name, {}).values()) for name in _GLOSSARIES]
         key = fingerprint(given, s.mine, s.min_count, s.tagger, s.tagger_limit, s.aligner)
-        folders = sorted(path for path in self.folder.glob("*/model") if ModelFolder(path).has_trained)
-        trained = [path.parent.name for path in folders if not path.parent.name.startswith("baseline")]
+        trained = [name for name in self.trained() if not name.startswith("baseline")]
         if not (trained and self._dictionary.exists()):
             mined = [entry for entry in self._count(job, self._dictionary) if entry.mined]
             self._mined.write_table(to_table(mined).select(["source", "target", "certainty"]))
             self._remember("dictionary", key)
-        elif read_recipe(self.folder / RECIPE).get("dictionary", key) != key:
+        elif not (stored := self._recall("dictionary")):
+            entries = {entry[:2] for entry in job.inputs.glossary.entries}
+            if s.mine or entries != names_in_sheet(self._dictionary.read_bytes()):
+                log.warning(
+                    "%s was trained on %s. All arms go on with that, whatever --dictionary and mining would give.",
+                    trained[0],
+                    self._dictionary,
+                )
+        elif stored != key:
             raise EntaugError(
                 f"{self.folder / trained[0]} was trained with another --dictionary, or other settings for mining. "
                 f"Choose another --output, or delete {' and '.join(trained)} there."
@@ -187,7 +206,7 @@ class Arms:
         corpus = read_corpus(job.work, job.inputs.reading)
         spare = Counts.of(settings.min_count, corpus.size).enough
         key = fingerprint(corpus.key, dictionary, settings.seed, spare)
-        stored = read_recipe(self.folder / RECIPE).get("held_out")
+        stored = self._recall("held_out")
         if not (stored and (self.held_out / heldout.NAMES).exists()):
             log.info("%s", holdout.run(job, spare))
             self._remember("held_out", key)
@@ -207,12 +226,28 @@ class Arms:
 
     def _corpus(self, spark: SparkSession, run: Run) -> list[Location]:
         version = self._augment(spark, run if run.arm in _ABLATIONS else run.of("ours"))
-        if run.arm != "control":
-            return [version / f"train.{lang}" for lang in self._langs]
+        if run.arm == "control":
+            return self._control(spark, run, version)
+        return [version / f"train.{lang}" for lang in self._langs]
+
+    def _control(self, spark: SparkSession, run: Run, ours: Location) -> list[Location]:
         job = _job(spark, self._settings(run), self.folder / run.name / "corpus", "prepare")
         files = [job.output.folder / f"train.{lang}" for lang in self._langs]
+        key, matched = entities_used(ours).digest(), self._recall(run.name)
         if not (self.model(run).has_trained and all(file.exists() for file in files)):
-            repeat_own_pairs(job, version, self.model(BASELINE).subwords, files)
+            repeat_own_pairs(job, ours, self.model(BASELINE).subwords, files)
+            self._remember(run.name, key)
+        elif not matched:
+            log.warning(
+                "An earlier release matched %s in pairs, not subwords, to `ours` as it was then. "
+                "Delete %s to match it anew.",
+                run.name,
+                self.folder / run.name,
+            )
+        elif matched != key:
+            raise EntaugError(
+                f"{self.folder / run.name} was matched to another corpus of {run.of('ours').name}. Delete it too."
+            )
         return files
 
     def _augment(self, spark: SparkSession, run: Run) -> Location:
@@ -229,8 +264,8 @@ class Arms:
 
         # The corpus that a model was trained on stays as it is.
         shaping = job.settings.with_bearing(Bearing.SYNTHETIC).items()
-        # A setting that is newer than the corpus was at its default.
-        before = Settings().with_bearing(Bearing.SYNTHETIC) | job.previous["settings"]
+        # Any other setting that is newer than the corpus was at its default.
+        before = Settings().with_bearing(Bearing.SYNTHETIC) | _BEFORE_AUTO | job.previous["settings"]
         changed = [flag(name) for name, value in shaping if before[name] != value]
         digests = job.previous["inputs"]["dictionary"], job.inputs.digests["dictionary"]
         changed += ["--dictionary"] if set(digests[0].values()) != set(digests[1].values()) else []

@@ -61,7 +61,8 @@ def run(settings: TrainingSettings) -> str:
         runs, seconds = runs_of(settings), _Seconds()
         first = [one for one in runs if settings.model or one.arm in BEFORE_BASELINE]
         for wave in filter(None, (first, [one for one in runs if one not in first])):
-            at_once = min(settings.parallel, len(wave))
+            untrained = [one for one in wave if not arms.model(one).checkpoint.exists()]
+            at_once = min(settings.parallel, len(untrained or wave))
             fairseq = Environment.find(settings.fairseq, at_once)
             with session(settings.master) as spark:  # Closed while the models train.
                 if wave is first:
@@ -77,6 +78,8 @@ def run(settings: TrainingSettings) -> str:
                 times = pool.map(partial(_train_and_translate, settings, arms, tests, fairseq), wave)
                 seconds |= {one.name: own for one, own in zip(wave, times, strict=True)}
         tables = _evaluate_all(settings, arms, tests, seconds)
+    if others := sorted(set(arms.trained()) - set(seconds)):
+        tables.append(f"Also trained, but left out by --arms or --seeds: {', '.join(others)}.")
     return "\n\n".join(
         [*tables, f"The translations, with a report on each test set, are in {folder / 'results'}."]
     )
@@ -105,6 +108,8 @@ def _check(settings: TrainingSettings, arms: Arms) -> None:
         raise SettingsError(
             "--alignments would no longer match the corpus once --holdout has taken pairs out."
         )
+    if settings.changed("repeated") and (absent := set(settings.repeated) - set(settings.arms)):
+        raise SettingsError(f"--repeated has {', '.join(sorted(absent))}, which --arms lacks.")
     check_training(settings, arms.model(BASELINE))
     work = str(arms.folder / "work")
     check_inputs(settings.for_job(output=work))
@@ -169,7 +174,7 @@ def _evaluate(settings: TrainingSettings, arms: Arms, name: str, test: _Test, se
     if {"ours", "control"} <= set(settings.arms):
         systems = {system.name: system for system in evaluation.systems}
         result["ours_against_control"] = against = p_values(systems["ours"], systems["control"])
-        text += f"\n\nEntity accuracy, ours against the control: p={against['accuracy']:.3f}"
+        text += f"\n\nEntity accuracy, ours against the control, with seed {settings.seed}: p={against['accuracy']:.3f}"
     for warning in evaluation.warnings:
         log.warning(warning)
     _output(arms, name, "scores.json").write(json.dumps(result, ensure_ascii=False).encode())

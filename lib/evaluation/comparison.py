@@ -13,6 +13,7 @@ from entaug.lib.evaluation.results import Evaluation, shown, text_table
 from entaug.lib.evaluation.scoring import System
 
 RARE = 20  # Mentions in training.
+_INTERVALS = " In brackets: the 95% interval of the arm less ours, by a paired bootstrap over sentences."
 # With their headers and decimals.
 _COLUMNS = {
     "accuracy": ("Entity accuracy", 1),
@@ -81,7 +82,7 @@ def comparison_text(table: Mapping[str, Mapping[str, Any]]) -> str:
     return (
         text_table(rows, ["Arm", "Seeds", *(_COLUMNS[name][0] for name in columns)])
         + f"\n\nMeans over the seeds, ± their standard deviation. Rare names have fewer than {RARE} mentions in "
-        "training. In brackets: the 95% interval of the difference from ours, by a paired bootstrap over sentences."
+        "training." + (_INTERVALS if "ours" in table else "")
     )
 
 

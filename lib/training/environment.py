@@ -53,13 +53,13 @@ class Environment:
     @staticmethod
     def find(given: str = "", sharers: int = 1) -> "Environment":
         """The user's, or else entaug's own. `sharers` is how many runs use the cores at once."""
-        python = _given_python(given) if given else _own_python()
+        python, device = (_given_python(given), "") if given else _own_python()
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
         found = Environment(python, max(1, cores // sharers))
         counts = [int(line.split()[1]) for line in found.run("gpus") if line.startswith("gpus ")]
         if not counts:
             raise EntaugError(f"--fairseq {given} is no Python.")
-        return replace(found, gpus=counts[0], bf16=not (given or counts[0]) and cpu_has("amx_bf16"))
+        return replace(found, gpus=counts[0], bf16=device == "amx")
 
     def run(self, command: str, *arguments: object, transcript: Path | None = None) -> Iterator[str]:
         """The lines that a command of driver.py prints. Leaving them unread ends it."""
@@ -104,13 +104,17 @@ def _given_python(given: str) -> str:
     return os.path.abspath(python)
 
 
-def _own_python() -> str:
+def _own_python() -> tuple[str, str]:
+    """And the device that its torch is built for."""
     import rattler
 
     machine = rattler.VirtualPackage.detect()
     has_driver = any(one.into_generic().name.normalized == "__cuda" for one in machine)
-    device = "cuda" if has_driver else "amx" if cpu_has("amx_bf16") else "cpu"
-    folder = platformdirs.user_cache_path("entaug", ensure_exists=True) / f"fairseq-{device}"
+    cache = platformdirs.user_cache_path("entaug", ensure_exists=True)
+    # A machine that has the plain one keeps it: it may be offline, or amid an experiment in fp32.
+    amx = cpu_has("amx_bf16") and not (cache / "fairseq-cpu" / ".complete").exists()
+    device = "cuda" if has_driver else "amx" if amx else "cpu"
+    folder = cache / f"fairseq-{device}"
 
     async def create() -> None:
         packages = await rattler.solve(["conda-forge"], _PACKAGES + _TORCH[device], virtual_packages=machine)
@@ -126,4 +130,4 @@ def _own_python() -> str:
                     f"Cannot install fairseq from conda-forge ({first_line(error)}). Name your own with --fairseq."
                 ) from error
             (folder / ".complete").touch()
-    return str(folder / "bin" / "python")
+    return str(folder / "bin" / "python"), device

@@ -32,6 +32,7 @@ def train(folder: ModelFolder, fairseq: Environment, label: str = "train") -> No
     recipe, last = folder.recipe, _restart_point(folder)
     where = f"{fairseq.gpus} GPUs" if fairseq.gpus else f"{fairseq.threads} CPU threads"
     where = where.removesuffix("s") if (fairseq.gpus or fairseq.threads) == 1 else where
+    where += " in bf16" if fairseq.bf16 else ""
     log.info("%-11s Training on %s, from step %d to %d", label, where, last, recipe["steps"])
     if last < recipe["steps"]:
         command = "train-bf16" if fairseq.bf16 else "train"

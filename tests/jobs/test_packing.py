@@ -6,6 +6,7 @@ import pytest
 
 from entaug.conf.settings import Settings, TrainingSettings
 from entaug.lib.method.small import SMALL_CORPUS, auto_budget
+from tests.conftest import ROOT
 
 FRAME = {"source": "", "target": ""}
 PLACES = {"秘鲁": "Peru", "智利": "Chile", "肯尼亚": "Kenya", "挪威": "Norway", "荷兰": "Netherlands"}
@@ -69,4 +70,5 @@ def test_the_automatic_budget_grows_with_the_corpus_and_ends_at_a_tenth():
 
 def test_the_small_config_holds_the_models_size_alone():
     assert Settings.read({"config": "small"}) == Settings()
+    assert Settings.read({"config": str(ROOT / "conf" / "small.yaml")}) == Settings()
     assert TrainingSettings.read({"config": "small"}) == TrainingSettings(preset="small")

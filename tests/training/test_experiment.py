@@ -2,6 +2,7 @@
 
 import csv
 import json
+from contextlib import contextmanager
 
 import pytest
 
@@ -133,7 +134,9 @@ def test_a_rerun_trains_nothing_and_takes_a_terminology_test_set(folder, flags, 
     test = [f"--test-source={tmp_path / 'terms.zh.sgm'}", f"--test-target={tmp_path / 'terms.en.sgm'}"]
     main([*flags, "--arms=ours,lexical", *test])
     assert {file: file.stat().st_mtime_ns for file in folder.rglob("*.pt")} == before
-    assert "entities:tags" in capsys.readouterr().out
+    printed = capsys.readouterr().out
+    assert "entities:tags" in printed
+    assert "left out by --arms or --seeds: control, difficulty," in printed
     assert len(lines(folder / "results" / "terms" / "ours")) == 1
 
 
@@ -144,6 +147,48 @@ def test_a_trained_arms_corpus_is_not_replaced(folder, flags, capsys, setting, v
         main([*flags, "--arms=control", setting, value.format(folder)])
     assert f"ours was trained with another {setting}" in capsys.readouterr().err
     assert (folder / "ours" / "corpus" / "manifest.json").read_bytes() == before
+
+
+@contextmanager
+def edited(file, change):
+    before = file.read_bytes()
+    stored = json.loads(before)
+    change(stored)
+    file.write_text(json.dumps(stored))
+    try:
+        yield
+    finally:
+        file.write_bytes(before)
+
+
+def test_a_control_of_another_corpus_is_refused(folder, flags, capsys):
+    with edited(folder / "experiment.json", lambda kept: kept.update(control="0")), pytest.raises(SystemExit):
+        main([*flags, "--arms=control"])
+    assert "control was matched to another corpus of ours" in capsys.readouterr().err
+
+
+def test_a_first_releases_experiment_goes_on_with_its_settings_stated(folder, flags, capsys):
+    def older_manifest(manifest):
+        del manifest["settings"]["caution"], manifest["settings"]["names_per_pair"]
+
+    def older_recipe(kept):
+        del kept["dictionary"], kept["control"]
+
+    with (
+        edited(folder / "ours" / "corpus" / "manifest.json", older_manifest),
+        edited(folder / "experiment.json", older_recipe),
+    ):
+        main([*flags, "--arms=ours,control", "--caution=0", "--min-count=5"])
+    printed = capsys.readouterr()
+    assert "ours against the control" in printed.out
+    assert "An earlier release matched control in pairs" in printed.err
+    assert "go on with that" not in printed.err
+
+
+def test_a_repeated_arm_must_be_among_the_arms(flags, capsys):
+    with pytest.raises(SystemExit):
+        main([*flags, "--repeated=uniform"])
+    assert "--repeated has uniform, which --arms lacks" in capsys.readouterr().err
 
 
 def test_an_experiment_that_scores_nothing_fails(folder, tmp_path):
@@ -197,5 +242,7 @@ def test_an_experiment_from_before_auto_keeps_its_budget(tmp_path):
         "settings": {"budget": 0.5, "short_hosts": 0.1},
     }
     (tmp_path / "ours" / "corpus" / "manifest.json").write_text(json.dumps(stored))
-    assert _as_trained(TrainingSettings(), tmp_path) == TrainingSettings(budget=0.5, short_hosts=0.1)
+    then = TrainingSettings(budget=0.5, short_hosts=0.1, names_per_pair=1, caution=0)
+    for stated in (TrainingSettings(), TrainingSettings(budget=0.5, short_hosts=0.1), then):
+        assert _as_trained(stated, tmp_path) == then
     assert _as_trained(TrainingSettings(budget=0.2), tmp_path).budget == 0.2

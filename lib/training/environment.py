@@ -39,6 +39,8 @@ _VARIABLES = {
     "ONEDNN_PRIMITIVE_CACHE_CAPACITY": "8192",
     "LRU_CACHE_CAPACITY": "8192",
 }
+# Huge pages save about a tenth of the time in a virtual machine.
+_HUGE_PAGES = {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1"}
 _NOT_PASSED = ("PYTHONPATH", "PYTHONHOME", "PYTHONDONTWRITEBYTECODE")  # They are meant for entaug's Python.
 _ERROR = re.compile(r"(?:Error|Exception|error)\b.*: .")
 
@@ -68,7 +70,7 @@ class Environment:
             _continued(transcript) as kept,
             subprocess.Popen(
                 [self.python, Path(__file__).with_name("driver.py"), command, *map(str, arguments)],
-                env={"OMP_NUM_THREADS": str(self.threads), **variables, **_VARIABLES},
+                env={"OMP_NUM_THREADS": str(self.threads), **_HUGE_PAGES, **variables, **_VARIABLES},
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,

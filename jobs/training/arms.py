@@ -28,6 +28,7 @@ from entaug.lib.mining.certainty import Counts
 from entaug.lib.rows import rows_of
 from entaug.lib.storage.location import Location
 from entaug.lib.storage.versions import Output, entities_used
+from entaug.lib.text.view import plain
 from entaug.lib.training.folder import ModelFolder, claim, read_recipe, write_recipe
 
 RECIPE = "experiment.json"
@@ -68,6 +69,17 @@ def _as_trained(settings: TrainingSettings, folder: Path) -> TrainingSettings:
                 unstated = [n for n in ("budget", "short_hosts", *_BEFORE_AUTO) if not settings.changed(n)]
                 return replace(settings, **{name: (_BEFORE_AUTO | stored)[name] for name in unstated})
     return settings
+
+
+def _as_mined(entries: list[Entry], mined: Location) -> list[Entry]:
+    """The arms are given the dictionary as a file, but must trust its mined entries no more than a run would."""
+    rows = rows_of(mined.read_table(), "source", "target", "certainty")
+    known = {(plain(source), plain(target)): certainty for source, target, certainty in rows}
+    found = (known.get((plain(one.source), plain(one.target))) for one in entries)
+    return [
+        one if certainty is None else one._replace(mined=True, certainty=certainty)
+        for one, certainty in zip(entries, found, strict=True)
+    ]
 
 
 class Run(NamedTuple):
@@ -187,18 +199,6 @@ class Arms:
                 f"Choose another --output, or delete {' and '.join(trained)} there."
             )
 
-    def _as_mined(self, job: Job) -> None:
-        """The arms are given the dictionary as a file, but must trust its mined entries no more than a run would."""
-        if self._mined.exists():
-            known = {
-                row[:2]: row[2] for row in rows_of(self._mined.read_table(), "source", "target", "certainty")
-            }
-            entries = job.inputs.glossary.entries
-            entries[:] = [
-                one._replace(mined=True, certainty=known[one[:2]]) if one[:2] in known else one
-                for one in entries
-            ]
-
     def _hold_out(self, job: Job) -> None:
         """As in the paper, the test sentences of a name come on top of those that it needs to be mined."""
         settings = job.settings
@@ -258,7 +258,9 @@ class Arms:
         users = map(run.of, _FROM_OURS if run.arm == "ours" else [run.arm])
         trained = [one.name for one in users if self.model(one).has_trained]
         if not (job.previous and trained):
-            self._as_mined(job)
+            if self._mined.exists():
+                entries = job.inputs.glossary.entries
+                entries[:] = _as_mined(entries, self._mined)
             with job.at_work():
                 return job.output.folder / augment.run(job).manifest["path"]
 

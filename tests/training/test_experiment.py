@@ -10,9 +10,11 @@ from benchmarks import full_size
 from entaug.conf.settings import ARMS, TrainingSettings
 from entaug.jobs.cli import main
 from entaug.jobs.training import experiment
-from entaug.jobs.training.arms import Arms, _as_trained
+from entaug.jobs.training.arms import Arms, _as_mined, _as_trained
+from entaug.lib.entries import Entry, to_table
 from entaug.lib.errors import EntaugError
 from entaug.lib.models.fairseq.files import find_checkpoint
+from entaug.lib.storage.location import Location
 from entaug.lib.training.folder import ModelFolder
 from entaug.lib.training.subwords import Subwords
 from tests.conftest import ROOT
@@ -228,6 +230,13 @@ def test_the_full_size_benchmark_runs_at_a_tiny_size(tiny, spark, tmp_path):
     with pytest.raises(SystemExit):
         full_size.main(tmp_path, tmp_path, *tiny, "--tagger=builtin", "--min-count=5")
     assert (tmp_path / "experiment" / "dictionary.tsv").read_bytes() == before
+
+
+def test_a_mined_entry_keeps_its_certainty_when_reading_respells_it(tmp_path):
+    mined, given = Location.of(tmp_path / "mined.parquet"), Entry("荷兰", "Netherlands", "LOC")
+    mined.write_table(to_table([Entry("D’Arcy", "D'Arcy", "PER", certainty=0.5)]))
+    respelt, other = _as_mined([Entry("D'Arcy", "D'Arcy", "PER"), given], mined)
+    assert (respelt.mined, respelt.certainty, other) == (True, 0.5, given)
 
 
 def test_an_experiment_from_before_auto_keeps_its_budget(tmp_path):

@@ -13,6 +13,7 @@ from entaug.lib.storage.location import Location
 
 log = logging.getLogger(__name__)
 _SMALL = ["*.json", "*.txt", "*.model", "*.spm", "*.jinja"]
+_LOGS = ["*_results.json", "trainer_state.json"]  # Of its training. Some mirrors list them, but lack them.
 _WEIGHTS = [["model*.safetensors"], ["pytorch_model*.bin"]]  # The first kind that there is.
 USAGE = "entaug.json"  # In a tuned model's folder: its languages, prefix and prompt.
 _NOWHERE = Location("", "/")
@@ -87,7 +88,8 @@ def _download(name: str, setting: str, alternative: str) -> Location:
     try:
         # File by file, since snapshot_download lists a repository in a way that not every mirror serves.
         offered = [file.rfilename for file in huggingface_hub.model_info(name).siblings or ()]
-        wanted = dict.fromkeys(["config.json", *_needed([file for file in offered if "/" not in file])])
+        offered = [file for file in offered if not _matching([file], ["*/*", *_LOGS])]
+        wanted = dict.fromkeys(["config.json", *_needed(offered)])
         config, *_ = [huggingface_hub.hf_hub_download(name, file) for file in wanted]
     except Exception as error:  # The hub's errors, its HTTP client's and the file system's share no class.
         cached = huggingface_hub.try_to_load_from_cache(name, "config.json")

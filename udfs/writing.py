@@ -1,5 +1,6 @@
 """Tasks that write the training files, and read them back as rows."""
 
+import errno
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -10,6 +11,7 @@ import pyarrow.parquet as pq
 
 from entaug.lib.corpus.parts import Originals, PairsFile
 from entaug.lib.corpus.spool import conform
+from entaug.lib.errors import EntaugError
 from entaug.lib.formats.output import SCHEMA, Pairs, Write
 from entaug.lib.storage.location import Location
 
@@ -63,6 +65,16 @@ def write_file(task: tuple[Location, Formatted | Location]) -> Written:
         written.altered.update(content.write(stream, [_Counted(part, written) for part in content.parts]))
         written.size = stream.tell()
     return written
+
+
+def write_if_room(task: tuple[Location, Formatted | Location]) -> Written | EntaugError:
+    """A full disk is a result. Were it raised, the other tasks would write on after the driver has cleaned up."""
+    try:
+        return write_file(task)
+    except EntaugError as error:
+        if getattr(error.__cause__, "errno", None) in (errno.ENOSPC, errno.EDQUOT):
+            return error
+        raise
 
 
 def read_pairs(extras: pa.Schema, part: Originals | tuple[int, PairsFile]) -> pa.Table:

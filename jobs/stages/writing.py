@@ -22,7 +22,7 @@ from entaug.lib.method.swaps.names import shown_forms
 from entaug.lib.storage.cache import stage_key
 from entaug.lib.storage.location import Location
 from entaug.lib.storage.versions import ENTITIES, ENTITIES_USED, REPORT
-from entaug.udfs.writing import Formatted, Written, write_file
+from entaug.udfs.writing import Formatted, Written, write_if_room
 
 
 def write_version(
@@ -68,10 +68,12 @@ def write_version(
     for part, (file, pairs) in zip(parts, synthetic.parts, strict=False):
         tasks.append((part, file))
         expected[part] = pairs
-    results = run_each(job.work.spark, write_file, tasks)
-    for (file, _), written in zip(tasks, results, strict=True):
+    altered = job.work.dropped["characters"] = Counter[str]()
+    for (file, _), written in zip(tasks, run_each(job.work.spark, write_if_room, tasks), strict=True):
+        if isinstance(written, EntaugError):
+            raise written
         _check(job, file, written, expected[file])
-    job.work.dropped["characters"] = sum((written.altered for written in results), Counter())
+        altered += written.altered
     if not synthetic.parts:
         parts[0].write_table(pa.schema([*SYNTHETIC, *corpus.extras]).empty_table())
     linked = [link for link, shard in links.items() if _link(shard, link)]  # `sed -i` replaces just the link.

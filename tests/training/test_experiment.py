@@ -138,7 +138,7 @@ def test_a_rerun_trains_nothing_and_takes_a_terminology_test_set(folder, flags, 
     assert {file: file.stat().st_mtime_ns for file in folder.rglob("*.pt")} == before
     printed = capsys.readouterr().out
     assert "entities:tags" in printed
-    assert "left out by --arms or --seeds: control, difficulty," in printed
+    assert "left out by --arms or --seeds: baseline-seed2, control, difficulty," in printed
     assert len(lines(folder / "results" / "terms" / "ours")) == 1
 
 

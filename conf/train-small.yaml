@@ -1,4 +1,4 @@
-# A model that shows the effect on 70,000 pairs in half an hour on one core: `--preset small`.
+# A model that shows the effect on 70,000 pairs in under an hour on one core: `--preset small`.
 # It sees each pair only about four times, so it needs no dropout.
 vocabulary: 10000  # Subwords, for both languages together.
 steps: 7000

@@ -25,6 +25,7 @@ from entaug.conf.declaring import (
 
 Auto = Literal["auto"]
 NONE, INPUTS = Bearing.NONE, Bearing.INPUTS
+FACTORS = ("uniform", "difficulty", "diversity", "both")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -118,10 +119,10 @@ class Settings(Declared):
     floor: float = setting(math.log(2), number(float, 0.001), "C", "the least diversity that divides T")
     window: int = setting(3, number(int, 1, 100), "N", "the tokens on each side that make a context")
     factors: str = setting(
-        "both",
-        choice("both", "difficulty", "diversity", "uniform"),
+        "auto",
+        choice("auto", *FACTORS),
         "F",
-        "both, or an ablation: difficulty, diversity or uniform",
+        "uniform, difficulty, diversity or both; auto is both, or difficulty for a small corpus's mined names",
     )
     caution: float = setting(
         12.0, number(float, 0, 100), "X", "a mined entry's size is multiplied by its certainty to this power"
@@ -159,17 +160,7 @@ class Settings(Declared):
 
 
 RIVALS = ("placeholder", "termmind", "template")
-ARMS = (
-    "baseline",
-    "ours",
-    "control",
-    "uniform",
-    "difficulty",
-    "diversity",
-    "lexical",
-    *RIVALS,
-    "template-ours",
-)
+ARMS = ("baseline", "ours", "control", *FACTORS, "lexical", *RIVALS, "template-ours")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -19,7 +19,7 @@ def test_flags_override_the_file(tmp_path):
 
 def test_the_papers_preset_has_no_budget():
     assert Settings.read({"config": "paper"}) == Settings(
-        budget=None, caution=0, min_count=5, names_per_pair=1
+        budget=None, caution=0, min_count=5, names_per_pair=1, factors="both"
     )
 
 
@@ -30,7 +30,7 @@ def test_the_papers_preset_has_no_budget():
         ({"budget": "10%"}, "--budget must be a number of 0 or more"),
         ({"budget": "nan"}, "--budget must be"),
         ({"window": 0}, "--window must be a whole number from 1 to 100"),
-        ({"factors": "all"}, "one of both, difficulty"),
+        ({"factors": "all"}, "one of auto, uniform, difficulty"),
         ({"encoding": "ansi-x"}, "an encoding that Python knows"),
         ({"config": "missing.yaml"}, "Cannot read --config missing.yaml"),
     ],

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from pyspark.sql import SparkSession
 
 from entaug.conf.declaring import Bearing, flag
-from entaug.conf.settings import RIVALS, Settings, TrainingSettings
+from entaug.conf.settings import FACTORS, RIVALS, Settings, TrainingSettings
 from entaug.jobs import augment, holdout
 from entaug.jobs.runtime.inputs import check_inputs
 from entaug.jobs.runtime.job import Job
@@ -37,9 +37,9 @@ _OF_THE_RAW_CORPUS = ("input", "table", "order_by", "source_column", "target_col
 _FROM_OURS = ("ours", "control", "template-ours")
 _PLAIN_FILES: dict[str, Any] = {"format": "text", "shards": False, "originals": 1.0, "synthetic_tag": ""}
 _GLOSSARIES = ("dictionary", "teach", "reject", "alignments")
-_BEFORE_AUTO = {"names_per_pair": 1, "caution": 0.0}  # For a manifest that lacks them.
+_BEFORE_AUTO = {"names_per_pair": 1, "caution": 0.0, "factors": "both"}  # For a manifest that lacks them.
 _ABLATIONS: dict[str, dict[str, Any]] = {
-    **{factors: {"factors": factors} for factors in ("uniform", "difficulty", "diversity")},
+    **{factors: {"factors": factors} for factors in FACTORS},
     "lexical": {"model": "", "subwords": (), "model_data": ""},
 }
 
@@ -67,7 +67,8 @@ def _as_trained(settings: TrainingSettings, folder: Path) -> TrainingSettings:
             stored = (Output(Location.of(folder / arm / "corpus")).current() or {}).get("settings")
             if stored and "names_per_pair" not in stored:
                 unstated = [n for n in ("budget", "short_hosts", *_BEFORE_AUTO) if not settings.changed(n)]
-                return replace(settings, **{name: (_BEFORE_AUTO | stored)[name] for name in unstated})
+                then = _BEFORE_AUTO | stored | ({"factors": "both"} if arm in FACTORS else {})
+                return replace(settings, **{name: then[name] for name in unstated})
     return settings
 
 
@@ -186,8 +187,11 @@ class Arms:
             self._mined.write_table(to_table(mined).select(["source", "target", "certainty"]))
             self._remember("dictionary", key)
         elif not (stored := self._recall("dictionary")):
-            entries = {entry[:2] for entry in job.inputs.glossary.entries}
-            if s.mine or entries != names_in_sheet(self._dictionary.read_bytes()):
+            now, then = (
+                {(plain(name[0]), plain(name[1])) for name in names}
+                for names in (job.inputs.glossary.entries, names_in_sheet(self._dictionary.read_bytes()))
+            )
+            if s.mine or now != then:
                 log.warning(
                     "%s was trained on %s. All arms go on with that, whatever --dictionary and mining would give.",
                     trained[0],

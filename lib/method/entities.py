@@ -105,6 +105,7 @@ def with_sizes(entities: pa.Table, difficulties: Iterable[float], sizing: Sizing
     scores = np.fromiter(difficulties, np.float64, len(entities))
     name, count, diversities = (entities[column].to_numpy() for column in ("name", "count", "diversity"))
     certainty, mined = entities["certainty"].to_numpy(), entities["mined"].to_numpy()
+    sizing = sizing.settled(pairs, mined)
     promised = entities["taught"].to_numpy() * np.int64(sizing.taught)
     result = with_promises(
         sizes(

@@ -1,14 +1,14 @@
 """How many pairs each entity gets: the factor r (equation 4), its ablations, and the budget."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from entaug.lib.method.small import SURE_COUNT, auto_budget
+from entaug.lib.method.small import SURE_COUNT, auto_budget, auto_factors
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
@@ -22,6 +22,13 @@ class Sizing:
     budget: float | Literal["auto"] | None  # As a share of the corpus.
     taught: int = 10  # The fewest pairs of a taught entry.
     caution: float = 0  # The power of an entry's certainty by which its size is multiplied.
+
+    def settled(self, pairs: int, mined: NDArray[np.bool_]) -> "Sizing":
+        """With the factors that `auto` stands for. A stated budget keeps the paper's."""
+        if self.factors != "auto":
+            return self
+        share = mined.sum() / max(len(mined), 1)
+        return replace(self, factors=auto_factors(pairs, share) if self.budget == "auto" else "both")
 
     def limit(self, pairs: int) -> int | None:
         if self.budget == "auto":

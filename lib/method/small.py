@@ -28,5 +28,12 @@ def auto_budget(pairs: int) -> int:
     return int(max(USUAL_BUDGET * pairs, min(_SMALL_BUDGET * pairs, _SMALL_BUDGET * SMALL_CORPUS / 2)))
 
 
+def auto_factors(pairs: int, share_mined: float) -> str:
+    """In a small corpus, diversity is little more than the logarithm of the count. Dividing by it gives most to the
+    rarest names, which is right for names that a user has listed, but those that were mined seldom come again.
+    """
+    return "difficulty" if pairs <= SMALL_CORPUS and share_mined > 1 / 2 else "both"
+
+
 def auto_names_per_pair(pairs: int) -> int:
     return _NAMES_PER_PAIR if pairs <= SMALL_CORPUS else 1

@@ -3,12 +3,15 @@
 import math
 
 import numpy as np
+import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from entaug.conf.settings import Settings
 from entaug.lib.method.difficulty import difficulty, lexical_log_probabilities
 from entaug.lib.method.diversity import context_probability, diversity
+from entaug.lib.method.entities import with_sizes
 from entaug.lib.method.sizes import Sizing, factor, sizes
 
 LN2 = math.log(2)
@@ -65,6 +68,27 @@ def test_a_rare_translation_does_not_overtake_the_usual_one():
 )
 def test_ablations_spend_the_same_total(factors, expected):
     assert sized([(0, 5, 0.4, 2.0), (1, 5, 0.6, 1.0)], 100, factors).planned.tolist() == expected
+
+
+@pytest.mark.parametrize(
+    ("budget", "pairs", "mined", "expected"),
+    [
+        ("auto", 1000, [True, True], [32, 48]),
+        ("auto", 1000, [True, False], [20, 60]),
+        ("auto", 1_000_000, [True, True], [20, 60]),
+        (0.3, 1000, [True, True], [20, 60]),
+    ],
+)
+def test_by_default_only_a_small_corpus_sizes_mined_names_by_difficulty_alone(budget, pairs, mined, expected):
+    entries = pa.table(
+        {"name": [0, 1], "count": [5, 5], "diversity": [2.0, 1.0], "certainty": [1.0, 1.0]}
+        | {"mined": mined, "taught": [False, False]}
+    )
+    planned = [
+        with_sizes(entries, [0.4, 0.6], Sizing(100, LN2, factors, budget), pairs)["planned"].to_pylist()
+        for factors in (Settings().factors, "both")
+    ]
+    assert planned == [expected, [20, 60]]
 
 
 @given(

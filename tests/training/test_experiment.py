@@ -7,7 +7,7 @@ from contextlib import contextmanager
 import pytest
 
 from benchmarks import full_size
-from entaug.conf.settings import ARMS, TrainingSettings
+from entaug.conf.settings import ARMS, FACTORS, TrainingSettings
 from entaug.jobs.cli import main
 from entaug.jobs.training import experiment
 from entaug.jobs.training.arms import Arms, _as_mined, _as_trained
@@ -78,11 +78,9 @@ def test_the_arms_share_subwords_steps_and_seed_but_not_their_data(folder):
         len({(model.subwords.digest(), model.recipe["steps"], model.recipe["seed"]) for model in models}) == 1
     )
     # So short a training finds every name equally hard, and the ablations may then equal their twins.
-    others = [
-        model for arm, model in zip(ARMS, models, strict=True) if arm not in ("difficulty", "diversity")
-    ]
+    others = [model for arm, model in zip(ARMS, models, strict=True) if arm not in FACTORS[1:]]
     assert len({(model.recipe["corpus"], model.recipe["method"]) for model in others}) == len(others)
-    for arm in ("uniform", "difficulty", "diversity"):
+    for arm in FACTORS:
         assert (
             json.loads((folder / arm / "corpus" / "manifest.json").read_bytes())["settings"]["factors"] == arm
         )
@@ -138,7 +136,7 @@ def test_a_rerun_trains_nothing_and_takes_a_terminology_test_set(folder, flags, 
     assert {file: file.stat().st_mtime_ns for file in folder.rglob("*.pt")} == before
     printed = capsys.readouterr().out
     assert "entities:tags" in printed
-    assert "left out by --arms or --seeds: baseline-seed2, control, difficulty," in printed
+    assert "left out by --arms or --seeds: baseline-seed2, both, control, difficulty," in printed
     assert len(lines(folder / "results" / "terms" / "ours")) == 1
 
 
@@ -239,19 +237,20 @@ def test_a_mined_entry_keeps_its_certainty_when_reading_respells_it(tmp_path):
     assert (respelt.mined, respelt.certainty, other) == (True, 0.5, given)
 
 
-def test_an_experiment_from_before_auto_keeps_its_budget(tmp_path):
-    (tmp_path / "ours" / "model").mkdir(parents=True)
-    (tmp_path / "ours" / "model" / "checkpoint.pt").touch()
-    (tmp_path / "ours" / "corpus").mkdir()
+@pytest.mark.parametrize(("arm", "factors"), [("ours", "both"), ("uniform", "uniform")])
+def test_an_experiment_from_before_auto_keeps_its_budget_and_factors(tmp_path, arm, factors):
+    (tmp_path / arm / "model").mkdir(parents=True)
+    (tmp_path / arm / "model" / "checkpoint.pt").touch()
+    (tmp_path / arm / "corpus").mkdir()
     stored = {
         "format_version": 1,
         "entaug": "0",
         "version": "a",
         "path": "a",
-        "settings": {"budget": 0.5, "short_hosts": 0.1},
+        "settings": {"budget": 0.5, "short_hosts": 0.1, "factors": factors},
     }
-    (tmp_path / "ours" / "corpus" / "manifest.json").write_text(json.dumps(stored))
-    then = TrainingSettings(budget=0.5, short_hosts=0.1, names_per_pair=1, caution=0)
+    (tmp_path / arm / "corpus" / "manifest.json").write_text(json.dumps(stored))
+    then = TrainingSettings(budget=0.5, short_hosts=0.1, names_per_pair=1, caution=0, factors="both")
     for stated in (TrainingSettings(), TrainingSettings(budget=0.5, short_hosts=0.1), then):
         assert _as_trained(stated, tmp_path) == then
     assert _as_trained(TrainingSettings(budget=0.2), tmp_path).budget == 0.2

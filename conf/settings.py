@@ -108,7 +108,7 @@ class Settings(Declared):
         "auto",
         or_auto(or_none(number(float, 0))),
         "SHARE",
-        "the most synthetic pairs, as a share of the corpus, or none; auto is 0.1, or up to 0.3 of a small one",
+        "the most synthetic pairs, as a share of the corpus, or none; auto is 0.1, or up to 0.4 of a small one",
     )
     names_per_pair: int | Auto = setting(
         "auto",

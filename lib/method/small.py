@@ -11,7 +11,7 @@ from entaug.lib.languages import language
 SMALL_CORPUS = 200_000  # Pairs.
 # For any other. The count is of the mentions that confirm a mined entry by themselves, as in the paper.
 USUAL_BUDGET, SURE_COUNT = 0.1, 5
-_SMALL_BUDGET, _RARE_COUNT, _NAMES_PER_PAIR = 0.3, 2, 6
+_SMALL_BUDGET, _RARE_COUNT, _NAMES_PER_PAIR = 0.4, 2, 6
 
 
 def suits(langs: Iterable[str]) -> bool:

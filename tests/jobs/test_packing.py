@@ -34,11 +34,11 @@ def trips(spark, tmp_path):
     }
 
 
-def test_a_small_corpus_gets_three_tenths_more_pairs_with_several_names_in_each(run, out, trips):
+def test_a_small_corpus_gets_four_tenths_more_pairs_with_several_names_in_each(run, out, trips):
     pairs, given = trips
     result = run(**given, **FRAME, budget="auto")
     synthetic, carried = out.synthetic(), Counter()
-    assert len(synthetic) == result.synthetic.count() == len(pairs) * 3 // 10
+    assert len(synthetic) == result.synthetic.count() == len(pairs) * 4 // 10
     for row in synthetic:
         swaps = [row, *row["further_swaps"]]
         carried.update(swap["entity_target"] for swap in swaps[1:])

@@ -3,7 +3,7 @@
 Usage: python benchmarks/experiment.py DATA WORK [FLAGS OF `entaug experiment`]
 
 Two sentences for each listed name go into a validation set first. Choose settings on that, and leave
-the held-out set for the end. The baseline and ours also translate newstest2020, whose names nobody chose.
+the held-out set for the end. The third test set is newstest2020, whose names nobody chose.
 """
 
 import csv
@@ -144,34 +144,25 @@ def figure(out, work):
     return tabulate(rows, [f"{len(hits)} names", "Rank correlation with accuracy"], floatfmt=".2f")
 
 
-def news_test(data, out):
-    sides = [data / "zh-en" / f"newstest2020.{lang}" for lang in LANGS]
-    folder = out / "results" / "newstest2020"
-    folder.mkdir(exist_ok=True)
-    for model in (*out.glob("baseline*/model/checkpoint.pt"), *out.glob("ours*/model/checkpoint.pt")):
-        output = folder / model.parents[1].name
-        if not output.exists() or output.stat().st_mtime < model.stat().st_mtime:
-            entaug("translate", "--model", model.parent, "--source", sides[0], "--output", output)
-    return summary(folder, *sides)
-
-
 def main(data, work, *flags):
     data, work = Path(data), Path(work)
     names, out = data / "names" / "news.zh-en.tsv", work / "experiment"
     work.mkdir(parents=True, exist_ok=True)
     split(data / "zh-en", names, work)
-    validation = [work / f"validation.{lang}" for lang in LANGS]
+    tests = {
+        "validation": [work / f"validation.{lang}" for lang in LANGS],
+        "newstest2020": [data / "zh-en" / f"newstest2020.{lang}" for lang in LANGS],
+    }
+    sources, references = zip(*tests.values(), strict=True)
     entaug(
         "experiment",
         *("--source", work / "corpus.zh", "--target", work / "corpus.en", "--output", out),
-        *("--test-source", validation[0], "--test-target", validation[1], "--holdout", "--names", names),
-        *("--exclude", data / "zh-en" / "newstest2020.zh", "--exclude", data / "zh-en" / "newstest2020.en"),
+        *("--test-source", *sources, "--test-target", *references, "--holdout", "--names", names),
         *flags,
     )
-    held_out = [out / "held-out" / f"test.{lang}" for lang in LANGS]
-    print(summary(out / "results" / "validation", *validation), end="\n\n")
-    print(summary(out / "results" / "held-out", *held_out), end="\n\n")
-    print(news_test(data, out), end="\n\n")
+    tests["held-out"] = [out / "held-out" / f"test.{lang}" for lang in LANGS]
+    for name, sides in tests.items():
+        print(summary(out / "results" / name, *sides), end="\n\n")
     print(figure(out, work))
 
 

@@ -122,7 +122,8 @@ class Settings(Declared):
         "auto",
         choice("auto", *FACTORS),
         "F",
-        "uniform, difficulty, diversity or both; auto is both, or difficulty for a small corpus's mined names",
+        "uniform, difficulty, diversity or both; auto is both, or difficulty in a small corpus "
+        "with --budget auto and a mostly mined dictionary",
     )
     caution: float = setting(
         12.0, number(float, 0, 100), "X", "a mined entry's size is multiplied by its certainty to this power"

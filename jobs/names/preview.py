@@ -13,6 +13,7 @@ from entaug.lib.formats.lines import Encoding
 from entaug.lib.formats.sheet import read_sheet
 from entaug.lib.formats.teaching import REJECTED, read_rejections
 from entaug.lib.method import small
+from entaug.lib.method.sizes import IN_WORDS
 from entaug.lib.mining.certainty import Counts
 from entaug.lib.storage.location import Location
 from entaug.lib.storage.versions import MANIFEST, Manifest, Output, entities_used, synthetic_files
@@ -37,11 +38,13 @@ def command(settings: PreviewSettings) -> str:
 
 
 def _described(entry: dict[str, Any], manifest: Manifest, files: list[Location], shown: int) -> str:
+    factors = manifest.get("factors") or manifest["settings"]["factors"]  # The first release had no `auto`.
     lines = [
         "{source} → {target} ({tag})".format(**entry),
         "{count:,} mentions; difficulty {difficulty:.3f}, diversity {diversity:.3f}, factor {factor:.3f}".format(
             **entry
-        ),
+        )
+        + ("" if factors == "both" else f" (by {IN_WORDS[factors]}, scaled to the total of T / C)"),
         "{planned:,} pairs planned, {written:,} written".format(**entry)
         + (f"; other names' pairs carry it {entry['carried']:,} times" if entry["carried"] else ""),
     ]

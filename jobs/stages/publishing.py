@@ -17,6 +17,7 @@ from entaug.jobs.stages.swaps import Synthetic, count_overlap
 from entaug.jobs.stages.writing import write_version
 from entaug.lib.corpus.blocks import Corpus
 from entaug.lib.formats.teaching import remember
+from entaug.lib.method.sizes import IN_WORDS
 from entaug.lib.report.page import render_report
 from entaug.lib.report.samples import sample_swaps
 from entaug.lib.storage.pruning import discard_if_unfinished, prune
@@ -43,6 +44,8 @@ def _write(job: Job, corpus: Corpus, synthetic: Synthetic, prints: Fingerprints)
     with job.work.progress.stage("write", "Writing the corpus and the report"):
         train, files = write_version(job, corpus, synthetic, pieces)
     shortfalls = _shortfalls(synthetic.entities)
+    factors = job.inputs.sizing.settled(corpus.size, synthetic.entities["mined"].to_numpy()).factors
+    job.work.progress.note(f"The names were sized by {IN_WORDS[factors]}.")
     _warn(job.work, counts, shortfalls)
     out, scorer = job.output.folder, job.inputs.scorer
     manifest = {
@@ -61,6 +64,7 @@ def _write(job: Job, corpus: Corpus, synthetic: Synthetic, prints: Fingerprints)
         "inputs": prints.inputs,
         "difficulty": {"model": scorer.files.name, "estimate": scorer.reads_counts}
         | ({"note": ESTIMATE} if scorer.reads_counts else {}),
+        "factors": factors,  # What `auto` stood for.
         "counts": counts,
         "dropped": {
             what: dict(sorted((+reasons).items())) for what, reasons in job.work.dropped.items() if +reasons

@@ -12,6 +12,12 @@ from entaug.lib.method.small import SURE_COUNT, auto_budget, auto_factors
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
+IN_WORDS = {
+    "both": "difficulty over diversity",
+    "difficulty": "difficulty alone",
+    "diversity": "diversity alone",
+    "uniform": "neither difficulty nor diversity",
+}
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ import jinja2
 import numpy as np
 import pyarrow as pa
 
+from entaug.lib.method.sizes import IN_WORDS
 from entaug.lib.rows import rows_of
 
 MAX_ROWS = 20_000  # A browser searches this many at once. entities.tsv has them all.
@@ -39,7 +40,9 @@ def templates() -> jinja2.Environment:
 
 def render_report(manifest: dict[str, Any], entities: pa.Table, swaps: list[dict[str, Any]]) -> str:
     page = templates().get_template("report.html")
-    return page.render(run=manifest, entities=_listed(entities), swaps=swaps)
+    return page.render(
+        run=manifest, rule=IN_WORDS[manifest["factors"]], entities=_listed(entities), swaps=swaps
+    )
 
 
 def _listed(entities: pa.Table) -> list[list[Any]]:

@@ -59,6 +59,17 @@ def test_a_name_in_three_pairs_is_mined_if_its_sound_confirms_it(
     assert (("马拉维", "Malawi") in mined(out)) == expected
 
 
+@pytest.mark.parametrize(
+    ("budget", "factors", "rule"), [("auto", "difficulty", "difficulty alone"), (1, "both", "over diversity")]
+)
+def test_a_run_says_by_what_it_sized_its_mined_names(run, out, entaug, budget, factors, rule):
+    assert run(dictionary="", tagger="builtin", budget=budget).manifest["factors"] == factors
+    assert rule in (out.latest / "report.html").read_text(encoding="utf-8")
+    ratios = [float(row["factor"]) / float(row["difficulty"]) for row in out.entities().values()]
+    is_explained = rule in entaug("preview", "--output", out.path, "--name", "Geneva")
+    assert is_explained == (max(ratios) < 1.01 * min(ratios)) == (factors == "difficulty")
+
+
 @pytest.mark.download
 def test_past_the_limit_a_classifier_types_names_and_a_refresh_remembers_the_taggers_answers(
     spark, sample, sample_pairs, answer, tmp_path

@@ -9,7 +9,7 @@ from enum import Enum, auto
 from functools import partial
 from importlib import resources
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import yaml
 
@@ -128,6 +128,10 @@ def setting(
 class Declared:
     """Settings that are declared with `setting`."""
 
+    shares_a_file_with: ClassVar["type[Declared] | None"] = (
+        None  # Whose settings a --config file may hold too.
+    )
+
     @classmethod
     def read(cls, given: Mapping[str, Any]) -> Self:
         """Check and convert settings, which may all be strings. They override those in `config`."""
@@ -135,6 +139,9 @@ class Declared:
         config = given.pop("config", "")
         values = {**(read_yaml(text(config), "--config") if config else {}), **given}
         known = {one.name: one for one in fields(cls)}
+        for one in fields(cls.shares_a_file_with) if cls.shares_a_file_with else ():
+            if one.name not in known | given:
+                values.pop(one.name, None)
         if "preset" not in known | given:
             values.pop("preset", None)  # A file may hold the model's size, which only training needs.
         parsed = {}

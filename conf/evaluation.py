@@ -21,7 +21,7 @@ class EvaluateSettings(Printing, Seeded):
         (), texts, "F", "each system's output, as text or SGM; the first is the baseline"
     )
     reference: tuple[str, ...] = setting(
-        (), texts, "F", "one or more references; the first gives the entities"
+        (), texts, "F", "one or more, of which the first gives the entities; else --source is checked"
     )
     source: str = setting("", text, "F", "the source, so that only a name that it has counts")
     target_lang: str = setting("", text, "CODE", "the language of the outputs, such as en")
@@ -36,6 +36,12 @@ class EvaluateSettings(Printing, Seeded):
     bleurt: str = setting("", text, "MODEL", "add BLEURT, such as lucadiliello/BLEURT-20")
     report: str = setting("", text, "F.html", "also write a page with the missed names and their sentences")
     missed: str = setting("", text, "F.tsv", "also write the names that the last system missed, for --teach")
+    fail_under: float = setting(
+        0.0,
+        number(float, 0, 100),
+        "PERCENT",
+        "exit with 1 if fewer of the last system's names, or lines, are right",
+    )
 
 
 @dataclass(frozen=True, kw_only=True)

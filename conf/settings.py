@@ -166,7 +166,7 @@ ARMS = ("baseline", "ours", "control", *FACTORS, "lexical", *RIVALS, "template-o
 
 @dataclass(frozen=True, kw_only=True)
 class TrainingSettings(Settings):
-    """Those of `entaug train`, `translate` and `experiment`, which can share one file."""
+    """Those of `entaug train` and `experiment`."""
 
     preset: str = setting("small", text, "NAME|F", "how to train: small, base, paper or your own file")
     steps: int = setting(0, number(int, 1), "N", "how many steps, if not the preset's")

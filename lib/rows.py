@@ -17,7 +17,7 @@ def rows_of(table: pa.Table, *columns: str) -> Iterator[tuple[Any, ...]]:
     return zip(*(table[column].to_pylist() for column in columns), strict=True)
 
 
-def batches(rows: Iterable[Any]) -> Iterator[list[Any]]:
+def batches(rows: Iterable[Any], size: int = BATCH_ROWS) -> Iterator[list[Any]]:
     rows = iter(rows)
-    while batch := list(itertools.islice(rows, BATCH_ROWS)):
+    while batch := list(itertools.islice(rows, size)):
         yield batch

@@ -18,7 +18,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
             if command.needs_spark:
                 need_spark()
             show_progress()
-            print(pkgutil.resolve_name(f"entaug.jobs.{command.function}")(settings))
+            if said := pkgutil.resolve_name(f"entaug.jobs.{command.function}")(settings):
+                print(said)
     except EntaugError as error:
         print(f"entaug: {error}", file=sys.stderr)
         raise SystemExit(1) from None

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 
-from entaug.conf import coref, evaluation, names
+from entaug.conf import coref, evaluation, names, translation
 from entaug.conf.declaring import Declared
 from entaug.conf.settings import FinetuneSettings, Settings, TrainingSettings
 
@@ -96,16 +96,9 @@ COMMANDS = {
         },
     ),
     "translate": Command(
-        "translate with a Hugging Face model, or one from `train`",
-        TrainingSettings,
-        "training.translate:translate",
-        flags="model source output beam source_lang target_lang model_prefix prompt precision fairseq",
-        own_help={
-            "model": ("NAME|DIR", "a Hugging Face model, or the --output of `finetune` or `train`"),
-            "source": ("F", "a sentence a line, or SGM"),
-            "precision": ("P", "fp32, bf16 or fp16; auto is fp32"),
-            "output": ("F", "the file for the translations"),
-        },
+        "translate with your model and a glossary",
+        translation.TranslateSettings,
+        "translating.command:command",
     ),
     "experiment": Command(
         "train with and without augmentation, and compare the results",

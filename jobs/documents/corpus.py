@@ -1,6 +1,5 @@
 """Repairing a corpus of machine-translated documents on Spark, one document a row."""
 
-import re
 from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
@@ -62,8 +61,8 @@ def repair_corpus(settings: RepairSettings, method: Method) -> str:
             models = models._replace(aligner=models.aligner.copied_to(folder / "models" / models.aligner.key))
         # Documents are small and costly, so a file's own partitions would be far too few.
         spread = documents.repartition(min(_MAX_TASKS, size // _DOCUMENTS_PER_TASK + 1))
-        _repaired(spread, columns, models, method).write.parquet(_address(result, output))
-        written = spark.read.parquet(_address(result, output))
+        _repaired(spread, columns, models, method).write.parquet(result.for_spark(output))
+        written = spark.read.parquet(result.for_spark(output))
         edits, faulty, example = written.agg(
             F.sum(F.size("edits")), F.count("problem"), F.min("problem")
         ).collect()[0]
@@ -126,7 +125,7 @@ def _columns(documents: "DataFrame", method: Method) -> tuple[str, str]:
 
 
 def _read(spark: "SparkSession", files: Sequence[Location], given: str) -> "DataFrame":
-    kinds, paths = {extension(file) for file in files}, [_address(file, given) for file in files]
+    kinds, paths = {extension(file) for file in files}, [file.for_spark(given) for file in files]
     if kinds != {"parquet"} and not kinds <= {"json", "jsonl", "ndjson"}:
         raise EntaugError(
             f"--input must be all .parquet or all .jsonl, and it has .{', .'.join(sorted(kinds))}."
@@ -146,10 +145,3 @@ def _read(spark: "SparkSession", files: Sequence[Location], given: str) -> "Data
     if documents.isEmpty():
         raise EntaugError(f"{files[0]} has no document.")
     return documents
-
-
-def _address(location: Location, given: str) -> str:
-    """With the scheme that the user gave: Arrow's s3 is Hadoop's s3a."""
-    if location.is_local:
-        return re.sub(r"^/dbfs/", "dbfs:/", location.path)
-    return given.partition("://")[0] + "://" + str(location).partition("://")[2]

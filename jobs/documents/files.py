@@ -19,7 +19,10 @@ from entaug.lib.coref.scoring.evaluation import as_text, evaluate
 from entaug.lib.errors import EntaugError
 from entaug.lib.formats.readers import read_segments
 from entaug.lib.formats.segments import SOURCE, Segments, Wanted
-from entaug.lib.models.files import find_model
+from entaug.lib.formats.sources import LINES_AT_ONCE
+from entaug.lib.models.decoders import ChosenDecoder
+from entaug.lib.models.scoring import Scoring
+from entaug.lib.rows import batches
 from entaug.lib.storage.location import Location
 
 log = logging.getLogger("entaug")
@@ -71,13 +74,13 @@ def repair_files(s: RepairSettings, method: Method) -> str:
 
 
 def _translate(model: str, prefix: str, beam: int, source: Segments) -> list[list[Hypothesis]]:
-    from entaug.lib.coref.repair.translating import translate
+    from entaug.lib.translating.lines import LineTranslator  # It imports torch.
 
-    files = find_model(model, "--model", "--hypothesis and --nbest need no model.")
-    sentences = list(dict.fromkeys(text for text in source.texts if text.strip()))
-    log.info("Translating %s sentences", f"{len(sentences):,}")
-    lists = dict(zip(sentences, translate(files.on_this_machine(), prefix, sentences, beam), strict=True))
-    return [lists.get(text, [Hypothesis("")]) for text in source.texts]
+    chosen = ChosenDecoder.find(Scoring(model, ("es", "en"), prefix))
+    translator = LineTranslator(chosen.load(), chosen.langs, beam)
+    log.info("Translating %s sentences", f"{len(source.texts):,}")
+    lists = (own for batch in batches(source.texts, LINES_AT_ONCE) for own in translator.n_best(batch))
+    return [[Hypothesis(text.strip(), score) for text, score in own] for own in lists]
 
 
 def evaluate_files(s: DocumentScoreSettings) -> str:

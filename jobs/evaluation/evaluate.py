@@ -1,22 +1,23 @@
 """Scoring systems' outputs on a test set. No Spark, and no torch unless a model is needed."""
 
 import json
-import posixpath
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 from entaug.conf.evaluation import EvaluateSettings
+from entaug.jobs.evaluation.checks import check_outputs
 from entaug.jobs.evaluation.questions import evaluate_questions
+from entaug.jobs.evaluation.systems import read_systems, write_missed
 from entaug.jobs.runtime.progress import log
 from entaug.lib.entries import Entry
 from entaug.lib.errors import EntaugError
-from entaug.lib.evaluation import groups, heldout, testset
+from entaug.lib.evaluation import groups, heldout, m_eta, testset, unreferenced
 from entaug.lib.evaluation.lexical_names import SECOND_OPINION
 from entaug.lib.evaluation.lexicon import Lexicon
 from entaug.lib.evaluation.metrics.learned import load_bleurt, load_comet
 from entaug.lib.evaluation.metrics.lemmas import lemmatizer
-from entaug.lib.evaluation.metrics.matching import Pretokenized, Sentence
+from entaug.lib.evaluation.metrics.matching import Pretokenized, Sentence, respaced
 from entaug.lib.evaluation.mismatch import storage_warning
 from entaug.lib.evaluation.page import render_evaluation
 from entaug.lib.evaluation.results import Evaluation, as_text
@@ -27,52 +28,76 @@ from entaug.lib.formats.columns import Columns
 from entaug.lib.formats.language_names import UNKNOWN
 from entaug.lib.formats.lines import Encoding
 from entaug.lib.formats.readers import read_glossary, read_line_terms, read_segments
-from entaug.lib.formats.segments import OUTPUT, REFERENCE, SOURCE, Segments, Wanted
-from entaug.lib.formats.teaching import glossary_bytes
+from entaug.lib.formats.segments import REFERENCE, SOURCE, Segments, Wanted
+from entaug.lib.formats.sources import read_source
 from entaug.lib.formats.xc_translate import holds_questions
+from entaug.lib.glossary.checking import lost_sentences
 from entaug.lib.languages import language
 from entaug.lib.storage.location import Location
 
 
 def command(settings: EvaluateSettings) -> str:
-    settings.require("hypothesis", "target_lang")
-    if settings.report and not settings.report.lower().endswith((".html", ".htm")):
-        raise EntaugError(f"--report {settings.report} must end in .html.")
-    if settings.reference and holds_questions(Location.of(settings.reference[0])):
-        return evaluate_questions(settings)
-    if settings.missed:
-        _check_missed(settings)
-    evaluation = evaluate(settings)
+    result, text = score(settings)
+    said = json.dumps(result) if settings.json else text
+    if failure := below_the_limit(result, settings.fail_under):
+        print(said)
+        raise EntaugError(failure)
+    return said
+
+
+def score(s: EvaluateSettings) -> tuple[dict[str, Any], str]:
+    """The result, and the same as tables. It also writes the files that were asked for."""
+    s.require("hypothesis", "target_lang")
+    if s.report and not s.report.lower().endswith((".html", ".htm")):
+        raise EntaugError(f"--report {s.report} must end in .html.")
+    if s.reference and holds_questions(Location.of(s.reference[0])):
+        return (result := evaluate_questions(s)), m_eta.as_text(result)
+    read = map(Location.of, filter(None, (*s.hypothesis, *s.reference, s.source, s.dictionary)))
+    if s.missed and any(map(Location.of(s.missed).is_same_file, read)):
+        raise EntaugError(f"--missed {s.missed} is an input, and would be overwritten.")
+    if not (s.reference or s.holdout):
+        return (result := check_outputs(s)), unreferenced.as_text(result)
+    evaluation = evaluate(s)
     result = evaluation.as_json()
     for warning in evaluation.warnings:
         log.warning(warning)
-    if settings.report:
-        Location.of(settings.report).write(render_evaluation(evaluation, result).encode())
-    if settings.missed:
-        _write_missed(evaluation, Location.of(settings.missed))
-    return json.dumps(result) if settings.json else as_text(result)
+    if s.report:
+        Location.of(s.report).write(render_evaluation(evaluation, result).encode())
+    if s.missed:
+        write_missed(_to_teach(evaluation), Location.of(s.missed))
+    return result, as_text(result)
 
 
-def _check_missed(s: EvaluateSettings) -> None:
-    read = (*s.hypothesis, *s.reference, s.source, s.dictionary)
-    if Location.of(s.missed) in map(Location.of, filter(None, read)):
-        raise EntaugError(f"--missed {s.missed} is an input, and would be overwritten.")
+def below_the_limit(result: dict[str, Any], limit: float) -> str:
+    """Why the last system fails, if it does."""
+    last = result["systems"][-1]
+    for key, label in (
+        ("accuracy", "entity accuracy"),
+        ("m_eta", "M-ETA"),
+        ("intact", "share of lines that lost nothing"),
+    ):
+        if last.get(key) is not None and last[key] < limit:
+            return f"{last['name']}: its {label} is {last[key]:.2f}, below --fail-under {limit:g}."
+    return ""
 
 
-def _write_missed(evaluation: Evaluation, file: Location) -> None:
-    """The most often missed first. A name that the references do not agree on is no miss to teach."""
-    outcomes = list(groups.outcomes(evaluation.test, evaluation.systems[-1]))
-    if not any(entity.source for _, entity, _ in outcomes):
+def _to_teach(evaluation: Evaluation) -> list[Entry]:
+    """No name that the references do not agree on, nor one that was lost with its whole sentence."""
+    test, system = evaluation.test, evaluation.systems[-1]
+    if not any(entity.source for own in test.entities for entity in own):
         raise EntaugError(
             "--missed needs each name's source. Give a --dictionary and --source, or tagged SGM."
         )
-    missed = Counter(
-        Entry(one.source, one.base or one.text, one.tag)
-        for line, one, hit in outcomes
-        if one.source and not hit and all(one.text in other[line] for other in evaluation.test.further)
-    )
-    file.write(glossary_bytes(entry for entry, _ in missed.most_common()))
-    log.info(f"{len(missed):,} missed names are in {file}.")
+    misses = []
+    for line, one, hit in groups.outcomes(test, system):
+        if one.source and not hit and all(one.text in other[line] for other in test.further):
+            reference, output = (
+                respaced(own[line], test.language) for own in (test.references, system.outputs)
+            )
+            lost = lost_sentences(reference, output, (test.language.code,) * 2)
+            if not any(start <= one.start < end for start, end in lost):
+                misses.append(Entry(one.source, one.base or one.text, one.tag))
+    return misses
 
 
 def evaluate(settings: EvaluateSettings, outputs: Mapping[str, list[str]] | None = None) -> Evaluation:
@@ -92,6 +117,8 @@ def evaluate(settings: EvaluateSettings, outputs: Mapping[str, list[str]] | None
         else None
     )
     held_out = heldout.read_names(Location.of(s.holdout), len(references.texts)) if s.holdout else []
+    if not (s.dictionary or s.tagger) and s.source and _lists_terms(Location.of(s.source), langs):
+        s = replace(s, dictionary=s.source)
     if any(references.terms) and not (s.dictionary or s.tagger):
         target = testset.tagged_language(references, target)
     test, training = TestSet(target, references.texts, [], "", sources), Training()
@@ -117,6 +144,10 @@ def evaluate(settings: EvaluateSettings, outputs: Mapping[str, list[str]] | None
     return evaluation
 
 
+def _lists_terms(source: Location, langs: tuple[str, str]) -> bool:
+    return any(line.terms for batch in read_source(source, langs) for line in batch)
+
+
 def _with_holdout(s: EvaluateSettings) -> EvaluateSettings:
     """The split's own files, for those that are not named."""
     folder = Location.of(s.holdout)
@@ -127,30 +158,6 @@ def _with_holdout(s: EvaluateSettings) -> EvaluateSettings:
             s, source=s.source or str(source), reference=s.reference or (str(reference),), source_lang=lang
         )
     return replace(s, dictionary=s.dictionary or str(folder / heldout.DICTIONARY))
-
-
-def read_systems(
-    paths: Sequence[str], reference: Segments, langs: tuple[str, str] = (UNKNOWN, UNKNOWN)
-) -> dict[str, list[str]]:
-    """Each output under the shortest end of its path that tells it from the others."""
-    files = [Location.of(path) for path in paths]
-    shared = posixpath.commonpath([file.parent.path or "/" for file in files])
-    by_name = len({file.name for file in files}) == len(set(files))
-    outputs: dict[str, list[str]] = {}
-    for number, file in enumerate(files, 1):
-        name = file.name if by_name else posixpath.relpath(file.path, shared)
-        name, first = (
-            f"{name} ({number})" if name in outputs else name,
-            read_segments(file, Wanted(OUTPUT, langs)),
-        )
-        if len(first.systems) < 2:
-            outputs[name] = first.in_order_of(reference)
-            continue
-        for system in first.systems:
-            outputs[f"{name}: {system}"] = read_segments(file, Wanted(OUTPUT, langs, system)).in_order_of(
-                reference
-            )
-    return outputs
 
 
 def _with_dictionary(

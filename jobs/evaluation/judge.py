@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from entaug.conf.evaluation import CountSettings, ExportSettings
-from entaug.jobs.evaluation.evaluate import read_systems
+from entaug.jobs.evaluation.systems import read_systems
 from entaug.lib.coref.scoring import rating
 from entaug.lib.errors import EntaugError
 from entaug.lib.evaluation import judging

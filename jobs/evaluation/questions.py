@@ -1,18 +1,18 @@
 """`entaug evaluate` on a test set that marks one entity in each sentence, as XC-Translate does."""
 
-import json
+from typing import Any
 
 from entaug.conf.declaring import flag
 from entaug.conf.evaluation import EvaluateSettings
 from entaug.jobs.runtime.progress import log
 from entaug.lib.errors import EntaugError
-from entaug.lib.evaluation.m_eta import as_text, score_questions
+from entaug.lib.evaluation.m_eta import score_questions
 from entaug.lib.formats.xc_translate import read_predictions, read_questions
 from entaug.lib.languages import language
 from entaug.lib.storage.location import Location
 
 
-def evaluate_questions(s: EvaluateSettings) -> str:
+def evaluate_questions(s: EvaluateSettings) -> dict[str, Any]:
     if stray := s.changed("dictionary", "holdout", "tagger", "lemmas", "comet", "bleurt", "report", "missed"):
         raise EntaugError(
             f"{s.reference[0]} marks its own entities, and is scored by M-ETA. Leave out {flag(stray[0])}."
@@ -29,4 +29,4 @@ def evaluate_questions(s: EvaluateSettings) -> str:
             log.warning(
                 f"{system['name']} has no output for {system['missing']:,} references. They count as wrong."
             )
-    return json.dumps(result) if s.json else as_text(result)
+    return result

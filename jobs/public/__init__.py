@@ -1,5 +1,6 @@
 """entaug's public names. Everything in its subpackages is internal, and may change in any release."""
 
+import pkgutil
 from typing import TYPE_CHECKING, Any
 
 from entaug.lib.errors import EntaugError
@@ -7,23 +8,36 @@ from entaug.lib.errors import EntaugError
 if TYPE_CHECKING:
     from entaug._api import Augmented, augment
     from entaug.jobs.documents.corpus import repair_documents
+    from entaug.jobs.evaluation.function import evaluate
+    from entaug.jobs.translating.corpus import translate
+    from entaug.jobs.translating.translator import Translator
     from entaug.lib.evaluation.metrics.entity_aware import EntityBLEU, EntityCHRF
 
-__all__ = ["Augmented", "EntaugError", "EntityBLEU", "EntityCHRF", "augment", "repair_documents"]
+__all__ = [
+    "Augmented",
+    "EntaugError",
+    "EntityBLEU",
+    "EntityCHRF",
+    "Translator",
+    "augment",
+    "evaluate",
+    "repair_documents",
+    "translate",
+]
+_MODULES = {
+    "Augmented": "_api",
+    "EntityBLEU": "lib.evaluation.metrics.entity_aware",
+    "EntityCHRF": "lib.evaluation.metrics.entity_aware",
+    "Translator": "jobs.translating.translator",
+    "augment": "_api",
+    "evaluate": "jobs.evaluation.function",
+    "repair_documents": "jobs.documents.corpus",
+    "translate": "jobs.translating.corpus",
+}
 
 
 def __getattr__(name: str) -> Any:
     # On first use, so that importing entaug needs no pyspark.
-    if name in ("Augmented", "augment"):
-        from entaug import _api
-
-        return getattr(_api, name)
-    if name in ("EntityBLEU", "EntityCHRF"):
-        from entaug.lib.evaluation.metrics import entity_aware
-
-        return getattr(entity_aware, name)
-    if name == "repair_documents":
-        from entaug.jobs.documents.corpus import repair_documents
-
-        return repair_documents
-    raise AttributeError(f"module 'entaug' has no attribute {name!r}")
+    if name not in _MODULES:
+        raise AttributeError(f"module 'entaug' has no attribute {name!r}")
+    return pkgutil.resolve_name(f"entaug.{_MODULES[name]}:{name}")

@@ -15,7 +15,6 @@ from entaug.jobs.runtime.progress import log
 from entaug.jobs.runtime.session import session
 from entaug.jobs.training.arms import BASELINE, BEFORE_BASELINE, RECIPE, Arms, Run, runs_of
 from entaug.jobs.training.train import check_training
-from entaug.jobs.training.translate import write_lines
 from entaug.lib.errors import EntaugError
 from entaug.lib.evaluation.comparison import compare, comparison_text, p_values
 from entaug.lib.evaluation.page import render_evaluation
@@ -129,7 +128,7 @@ def _train_and_translate(
     for name, test in tests.items():
         decoding = Decoding(model, test.sentences, settings.beam, model.work)
         lines = in_tokens_of(test.reference, decoding.run(fairseq, run.name), settings.target_lang)
-        write_lines(_output(arms, name, run.name), lines)
+        _output(arms, name, run.name).write("".join(f"{line}\n" for line in lines).encode())
         seconds[name] = decoding.seconds
     return seconds
 

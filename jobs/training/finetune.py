@@ -3,6 +3,7 @@
 import json
 import shutil
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import astuple
 from pathlib import Path
 from typing import Any
@@ -16,16 +17,18 @@ from entaug.jobs.runtime.job import Job
 from entaug.jobs.runtime.progress import log
 from entaug.jobs.runtime.session import session
 from entaug.jobs.training.gathering import gather, job_settings
-from entaug.jobs.training.translate import translate_with, usage_of
 from entaug.lib.errors import EntaugError
 from entaug.lib.evaluation.results import text_table
+from entaug.lib.formats.sources import SourceLine
 from entaug.lib.hashing import fingerprint
 from entaug.lib.languages import language
+from entaug.lib.meter import Meter
 from entaug.lib.models.files import USAGE, find_model
-from entaug.lib.models.huggingface import Translator, open_model, translate
+from entaug.lib.models.huggingface import Network, NetworkDecoder, on_device, open_model
 from entaug.lib.models.scoring import Scoring
-from entaug.lib.models.usage import as_json
+from entaug.lib.models.usage import as_json, with_prefix
 from entaug.lib.report.page import templates
+from entaug.lib.rows import batches
 from entaug.lib.storage.location import Location
 from entaug.lib.training.folder import alone_in, claim, local_folder, read_recipe, write_recipe
 from entaug.lib.training.tuning import teaching
@@ -33,10 +36,11 @@ from entaug.lib.training.tuning.adapter import Schedule
 from entaug.lib.training.tuning.comparison import compare, sources_to_test, unfit
 from entaug.lib.training.tuning.material import Material
 from entaug.lib.training.tuning.vocabulary import unwritable
+from entaug.lib.translating.lines import LineTranslator
 
 RECIPE = "finetune.json"
 _IN_RECIPE = ("teach_pairs", "real_pairs", "test_pairs", "learning_rate", "rank", "precision", "seed")
-_NAMES_LISTED, _PAIRS_TRIED = 20, 16
+_NAMES_LISTED, _PAIRS_TRIED, _LINES_AT_ONCE = 20, 16, 500
 
 
 def command(settings: FinetuneSettings) -> str:
@@ -45,7 +49,8 @@ def command(settings: FinetuneSettings) -> str:
     inputs = check_inputs(job_settings(settings, str(folder / "pairs")))
     files = find_model(settings.model, "--model", "finetune takes a Hugging Face model.")
     base = files.on_this_machine()
-    how = usage_of(settings, base)
+    langs = settings.source_lang, settings.target_lang
+    how = with_prefix(base, Scoring(settings.model, langs, settings.model_prefix, prompt=settings.prompt))
     model = open_model(base, how)  # Now, so that a bad one fails before the long work.
     claim(folder, RECIPE)
     with alone_in(folder):
@@ -63,7 +68,7 @@ def command(settings: FinetuneSettings) -> str:
         write_recipe(folder / RECIPE, recipe)
         if not (folder / "model").exists():
             (folder / "report.json").unlink(missing_ok=True)
-            _warn_if_it_cannot_translate(model, material)
+            _warn_if_it_cannot_translate(model, how, material)
             schedule, source = (
                 Schedule(settings.learning_rate, settings.rank, settings.seed),
                 language(how.langs[0]),
@@ -91,10 +96,20 @@ def _refuse_another(folder: Path, recipe: dict[str, Any]) -> None:
         raise EntaugError(f"{folder} was trained with another {what}. Choose another --output.")
 
 
-def _warn_if_it_cannot_translate(model: Translator, material: Material) -> None:
+def _translate(model: Network, how: Scoring, sources: Sequence[str], label: str) -> list[str]:
+    """As `entaug translate --beam 1` does."""
+    translator, found = LineTranslator(NetworkDecoder(model), how.langs, 1), list[str]()
+    meter = Meter(label, f"Translating {len(sources):,} sentences", len(sources))
+    for batch in batches(map(SourceLine, sources), _LINES_AT_ONCE):
+        found += [one.text for one in translator.translate(batch)]
+        meter.add(len(batch))
+    return found
+
+
+def _warn_if_it_cannot_translate(model: Network, how: Scoring, material: Material) -> None:
     """Before the long work. The report says it again, from all the test pairs."""
     sources, references = zip(*material.real[:_PAIRS_TRIED] or material.test_real, strict=True)
-    chrf = CHRF().corpus_score(translate(model, sources), [references]).score
+    chrf = CHRF().corpus_score(_translate(model, how, sources, "check"), [references]).score
     for warning in unfit(chrf):
         log.warning(warning)
 
@@ -104,9 +119,11 @@ def _measure(
 ) -> dict[str, Any]:
     """The new model is read from its folder, so that what is measured is what will be shipped."""
     outputs, sources = {}, sources_to_test(material)
-    outputs["before"] = translate_with(open_model(base, how), sources, 1, settings.precision, "before")
+    outputs["before"] = _translate(
+        on_device(open_model(base, how), settings.precision), how, sources, "before"
+    )
     model = open_model(str(tuned), how)
-    outputs["after"] = translate_with(model, sources, 1, settings.precision, "after")
+    outputs["after"] = _translate(on_device(model, settings.precision), how, sources, "after")
     new, pairs = (
         json.loads((tuned / USAGE).read_bytes())["new_tokens"],
         Counter(swap.name for swap in material.swaps),

@@ -2,45 +2,59 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import partial
 
 from entaug.lib.entries import TERM, Entry
 from entaug.lib.evaluation.metrics.matching import ReferenceEntity, Sentence, respaced
+from entaug.lib.glossary.matching import Found, TermMatcher, Use
 from entaug.lib.hashing import fingerprint
 from entaug.lib.languages.language import Language
-from entaug.lib.method.mentions import MentionFinder, NameFinder, Searched, spellings
+from entaug.lib.method.mentions import NameFinder, Searched, spellings
 
 
 class Lexicon:
-    def __init__(self, entries: Iterable[Entry], source: Language, target: Language) -> None:
+    def __init__(
+        self, entries: Iterable[Entry], source: Language, target: Language, is_given: bool = False
+    ) -> None:
         self.source_language = source
         self._tags: dict[tuple[str, str], str] = {}
         self._targets: dict[str, list[str]] = defaultdict(list)
         self._sources: dict[str, list[str]] = defaultdict(list)
-        cells = []
+        cells, kept = [], []
         for entry in sorted(entries):
             name, translation = respaced(entry.source, source), respaced(entry.target, target)
             if name and translation and (name, translation) not in self._tags:
                 self._tags[name, translation] = entry.tag or TERM
                 cells.append((name, translation, entry.forms))
+                kept.append(Entry(name, translation, entry.tag, forms=entry.forms))
                 self._targets[name].append(translation)
                 self._sources[translation].append(name)
-        self._mentions = MentionFinder(cells, source, target)
+        self._matcher = TermMatcher(kept, source, target, is_given)
+        self._listed: tuple[dict[str, tuple[str, ...]], ...] = defaultdict(tuple), defaultdict(tuple)
+        for entry in filter(lambda entry: entry.forms, kept):
+            for side, listed in enumerate(self._listed):
+                listed[entry[:2][side]] += tuple(self._matcher.listed(entry, side))
         self._target = target
         self.fingerprint = fingerprint(sorted(row if row[2] else row[:2] for row in cells))
         self.translations = list(self._sources)
-        self.names = NameFinder(self.translations, target, self._mentions.listed[1])
+        self.names = NameFinder(self.translations, target, self._listed[1])
 
     def entities(self, source: str | None, reference: Sentence) -> list[ReferenceEntity]:
         """The pair's mentions or, with no source, every translation that stands in the reference."""
         if source is None:
             alone = (self._unsourced(one, reference) for one in self.names.find(reference.text))
             return sorted(alone, key=lambda entity: entity.start)
-        found = self._mentions.find(respaced(source, self.source_language), reference.text)
         # A name that the source has twice and the reference once is one entity.
-        by_place = {(one.target_start, one.target_end): one for one in found if one.target}
-        return [
-            self._entity(one.source, reference, one.target, *span) for span, one in sorted(by_place.items())
-        ]
+        uses = self._matcher.uses(respaced(source, self.source_language))
+        found = zip(uses, self._matcher.translations(uses, reference.text), strict=True)
+        entities = (self._sourced(use, place, reference) for use, place in found if place)
+        return sorted(entities, key=lambda entity: entity.start)
+
+    def _sourced(self, use: Use, place: Found, reference: Sentence) -> ReferenceEntity:
+        entity = self._entity(place.entry.source, reference, place.entry.target, place.start, place.end)
+        written = reference.text[place.start : place.end]
+        forms = tuple(form for form in (entity.text, *entity.forms) if form != written)
+        return entity._replace(text=written, forms=forms, places=partial(self._matcher.places, use))
 
     def _unsourced(self, found: tuple[str, int, int], sentence: Sentence) -> ReferenceEntity:
         names = self._sources[found[0]]
@@ -52,7 +66,7 @@ class Lexicon:
         )
 
     def _forms(self, translation: str) -> tuple[str, ...]:
-        listed = self._mentions.listed[1].get(translation, ())
+        listed = self._listed[1].get(translation, ())
         return translation, *listed, *self._target.forms(translation)
 
     def _entity(
@@ -87,7 +101,7 @@ class Lexicon:
         }
         if any(map(reference.places, forms)) or source.places(translation.casefold()):
             return True
-        language, listed = self.source_language, self._mentions.listed[0]
+        language, listed = self.source_language, self._listed[0]
         written = (form for name in names for form in (name, *listed.get(name, ()), *language.forms(name)))
         spelled = (own for form in written for own in spellings(form.casefold(), language))
         return any(own in source.searchable for own in spelled)

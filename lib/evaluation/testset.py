@@ -116,9 +116,16 @@ def of_each_line(
 ) -> list[list[ReferenceEntity]]:
     """A term holds only for the line that lists it, and there however the source has inflected it."""
     found = []
-    for reference, rows in zip(test.references, terms, strict=True):
-        own = Lexicon((Entry(row.source, row.target, row.tag) for row in rows), source, test.language)
-        found.append(own.entities(None, Sentence(reference, test.language)))
+    for line, rows in enumerate(terms):
+        own = Lexicon(
+            (Entry(row.source, row.target, row.tag) for row in rows), source, test.language, is_given=True
+        )
+        reference = Sentence(test.references[line], test.language)
+        matched = own.entities(text, reference) if (text := test.source(line)) else []
+        others = (
+            one for one in own.entities(None, reference) if not overlaps(one[1:3], [e[1:3] for e in matched])
+        )
+        found.append(sorted([*matched, *others], key=lambda entity: entity.start))
     return found
 
 

@@ -43,7 +43,7 @@ _KINDS = [
 _PAGE, _CODE = re.compile(rb"\s*<!doctype html", re.IGNORECASE), re.compile(rb"[<>{};]")
 
 
-def refuse_binary(file: Location, head: bytes) -> None:
+def refuse_binary(file: Location | str, head: bytes) -> None:
     for start, what, advice in _KINDS:
         if re.match(start, head[: 1 << 14], re.DOTALL):
             raise EntaugError(f"{file} is {what}. {advice}")

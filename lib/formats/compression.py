@@ -1,6 +1,7 @@
 """Compressed files, as pieces of their content. Damage anywhere in one is an error."""
 
 import bz2
+import gzip
 import lzma
 import zipfile
 import zlib
@@ -66,3 +67,16 @@ DECOMPRESSORS: dict[str, Callable[[Any], Iterator[bytes]]] = {
     "zst": _zstd,
     "zstd": _zstd,
 }
+
+
+def compressor(name: str) -> Callable[[bytes], bytes]:
+    """By a file's ending. Each piece becomes a stream, and readers take streams in a row for one file."""
+    zstd = partial(pa.compress, codec="zstd", asbytes=True)
+    known: dict[str, Callable[[bytes], bytes]] = {
+        "gz": partial(gzip.compress, mtime=0),
+        "bz2": bz2.compress,
+        "xz": lzma.compress,
+        "zst": zstd,
+        "zstd": zstd,
+    }
+    return known.get(name.lower().rpartition(".")[2], bytes)

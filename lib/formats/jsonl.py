@@ -3,7 +3,7 @@
 import itertools
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import pyarrow as pa
@@ -90,8 +90,12 @@ def _json_column(values: list[Any]) -> pa.Array:
 
 
 def _values(file: Location, encoding: Encoding) -> Iterator[tuple[int, Any]]:
+    return _parsed(file, enumerate(read_lines(file, encoding), 1))
+
+
+def _parsed(file: Location | str, lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, Any]]:
     """With its line's number. A blank line is None."""
-    for number, line in enumerate(read_lines(file, encoding), 1):
+    for number, line in lines:
         try:
             yield number, json.loads(line, strict=False) if line.strip() else None
         except (ValueError, RecursionError):
@@ -103,22 +107,36 @@ def read_sentences(file: Location, encoding: Encoding) -> Iterator[str]:
 
 
 def read_segments(file: Location, encoding: Encoding, wanted: Wanted) -> Segments:
-    texts = []
-    for number, record in _values(file, encoding):
+    records = (one for one in _values(file, encoding) if one[1] is not None)
+    return Segments(file, [_required(file, number, record, wanted) for number, record in records])
+
+
+def sentences_with_terms(
+    file: str, lines: Iterable[tuple[int, str]], wanted: Wanted
+) -> Iterator[tuple[str, list[GlossaryRow]]]:
+    for number, record in _parsed(file, lines):
         if record is None:
             continue
-        if not isinstance(record, dict) or (text := _sentence(record, wanted)) is None:
-            keys = (
-                f" Put each sentence under one of {', '.join(_KEYS[wanted.role])}, or give"
-                if wanted.role
-                else " Give"
-            )
-            raise EntaugError(
-                f"{file} is JSON lines, and line {number} does not say which is the "
-                f"{wanted.role or 'sentence'}.{keys} plain text."
-            )
-        texts.append(text)
-    return Segments(file, texts)
+        text, columns = _required(file, number, record, wanted), Columns.usual(*wanted.langs)
+        held = next((value for key, value in record.items() if key.lower() in _TERM_KEYS), None) or []
+        if isinstance(held, dict):  # Its keys are terms, even those that could be headings.
+            held = [{"source": source, "target": target} for source, target in held.items()]
+        own = held if isinstance(held, list) else [held]
+        yield text, [row for one in own for row in _terms(file, number, one, columns, "", has_fields=False)]
+
+
+def _required(file: Location | str, number: int, record: Any, wanted: Wanted) -> str:
+    if not isinstance(record, dict) or (text := _sentence(record, wanted)) is None:
+        keys = (
+            f" Put each sentence under one of {', '.join(_KEYS[wanted.role])}, or give"
+            if wanted.role
+            else " Give"
+        )
+        raise EntaugError(
+            f"{file} is JSON lines, and line {number} does not say which is the "
+            f"{wanted.role or 'sentence'}.{keys} plain text."
+        )
+    return text
 
 
 def _sentence(record: dict[str, Any], wanted: Wanted) -> str | None:
@@ -195,7 +213,7 @@ def _is_keyed_by_language(record: dict[str, Any], langs: tuple[str, str]) -> boo
 
 
 def _terms(
-    file: Location, line: int, record: Any, columns: Columns, tag: str, has_fields: bool
+    file: Location | str, line: int, record: Any, columns: Columns, tag: str, has_fields: bool
 ) -> Iterator[GlossaryRow]:
     """A record names its two sides, or maps each source term to its translations."""
     if not isinstance(record, dict):

@@ -1,8 +1,9 @@
 """Lines of a text file, compressed or not. Only LF ends a line."""
 
 import codecs
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 
 import pyarrow as pa
 
@@ -29,7 +30,7 @@ class Encoding:
     def _advice(self) -> str:
         return f"Name the file's encoding with {self.setting}." if self.setting else "Save it as UTF-8."
 
-    def check_start(self, file: Location, head: bytes) -> None:
+    def check_start(self, file: Location | str, head: bytes) -> None:
         """Refuses what is no text at all, or is text in wider characters than this encoding's."""
         refuse_binary(file, head)
         if self.is_utf8 and (
@@ -37,7 +38,7 @@ class Encoding:
         ):
             raise EntaugError(f"{file} is not UTF-8 text: it is UTF-16, or no text at all. {self._advice}")
 
-    def error(self, file: Location, line: int) -> EntaugError:
+    def error(self, file: Location | str, line: int) -> EntaugError:
         return EntaugError(f"{file}, line {line}: these bytes are not {self.name}. {self._advice}")
 
 
@@ -51,22 +52,27 @@ def extension(file: Location) -> str:
     return (name.rpartition(".")[0] if is_compressed(file) else name).rpartition(".")[2]
 
 
-def line_too_long(file: Location, line: int | None = None) -> EntaugError:
+def line_too_long(file: Location | str, line: int | None = None) -> EntaugError:
     return EntaugError(
         f"{file}{f', line {line}' if line else ''}: a line is longer than the limit of "
         f"{MAX_LINE_BYTES >> 20} MB. Is this text with one sentence a line, ended by LF?"
     )
 
 
-def only_carriage_returns(file: Location) -> EntaugError:
+def only_carriage_returns(file: Location | str) -> EntaugError:
     return EntaugError(f"{file} ends its lines with CR alone. Save it with LF or CRLF line ends.")
 
 
 def read_lines(file: Location, encoding: Encoding) -> Iterator[str]:
     """Each line without its ending, and the first without a BOM. A CR inside a line is still there."""
+    return chain.from_iterable(decoded_lines(read_bytes(file), file, encoding))
+
+
+def decoded_lines(content: Iterable[bytes], file: Location | str, encoding: Encoding) -> Iterator[list[str]]:
+    """The lines that each piece completes. The last piece is empty."""
     decoder = codecs.getincrementaldecoder(encoding.name)()
     count, rest = 0, ""
-    for at, data in enumerate(read_bytes(file)):
+    for at, data in enumerate(content):
         if not at:
             encoding.check_start(file, data)
         try:
@@ -80,11 +86,11 @@ def read_lines(file: Location, encoding: Encoding) -> Iterator[str]:
         count += len(lines)
         if len(rest) > MAX_LINE_BYTES:
             raise line_too_long(file, count + 1)
-        yield from (line.rstrip("\r") for line in lines)
+        yield [line.rstrip("\r") for line in lines]
     if not count and rest.count("\r") > 1:
         raise only_carriage_returns(file)
     if rest:
-        yield rest.rstrip("\r")
+        yield [rest.rstrip("\r")]
 
 
 def read_bytes(file: Location) -> Iterator[bytes]:

@@ -44,6 +44,13 @@ def read_segments(file: Location, encoding: Encoding, wanted: Wanted) -> Segment
     return Segments(file, lines)
 
 
+def are_sentences(lines: list[str]) -> bool:
+    """Surely no rows or strings, by a file's first lines."""
+    return not any("\t" in line for line in lines) and not all(
+        _STRING.fullmatch(line.strip()) for line in lines
+    )
+
+
 def _unquoted(line: str) -> str:
     return " ".join(json.loads(line.strip(), strict=False).encode(errors="replace").decode().splitlines())
 

@@ -140,7 +140,7 @@ def _unzipped(file: Location) -> Location:
     return _unzipped(inside[0]) if len(inside) == 1 else file
 
 
-def _format_of(file: Location, encoding: Encoding) -> tuple[Location, Format]:
+def format_of(file: Location, encoding: Encoding) -> tuple[Location, Format]:
     """By its ending, else by its start."""
     file = _unzipped(file)
     named = next((own for own in READERS.values() if extension(file) in own.endings), None)
@@ -160,7 +160,7 @@ def _unfit(file: Location, found: Format, use: str, advice: str) -> EntaugError:
 
 
 def read_table(file: Location, encoding: Encoding, columns: Columns) -> Iterator[pa.Table]:
-    file, found = _format_of(file, encoding)
+    file, found = format_of(file, encoding)
     if not found.pairs:
         raise _unfit(
             file, found, "both sides of a corpus", "Give each side's file, as --source and --target."
@@ -191,7 +191,7 @@ def read_side(file: Location, encoding: Encoding) -> Iterable[str] | None:
 
 
 def read_terms(file: Location, encoding: Encoding, columns: Columns) -> Iterator[GlossaryRow]:
-    file, found = _format_of(file, encoding)
+    file, found = format_of(file, encoding)
     if found.terms:
         return found.terms(file, encoding, columns)
     return glossary_table.terms_in_tables(str(file), read_table(file, encoding, columns), columns)
@@ -210,20 +210,20 @@ def read_glossary(
 
 def read_line_terms(file: Location, encoding: Encoding, columns: Columns) -> list[list[GlossaryRow]] | None:
     """The terms of each sentence of a test set. None for a glossary, whose entries hold for every sentence."""
-    file, found = _format_of(file, encoding)
+    file, found = format_of(file, encoding)
     lines = list(jsonl.read_terms_by_line(file, encoding, columns)) if found is READERS["jsonl"] else []
     return [terms for _, terms in lines] if any(is_list for is_list, _ in lines) else None
 
 
 def is_delimited(file: Location, encoding: Encoding) -> bool:
-    return _format_of(file, encoding)[1].terms is glossary_table.read_terms
+    return format_of(file, encoding)[1].terms is glossary_table.read_terms
 
 
 def read_segments(file: Location, wanted: Wanted = _ANY_TEXT) -> Segments:
     if not file.info().is_file:
         raise EntaugError(f"{file} is a folder. Name one file." if file.exists() else f"No such file: {file}")
     encoding = Encoding(setting="")
-    file, own = _format_of(file, encoding)
+    file, own = format_of(file, encoding)
     found = (
         own.segments(file, encoding, wanted) if own.segments else _side_of_pairs(file, own, encoding, wanted)
     )
@@ -231,13 +231,23 @@ def read_segments(file: Location, wanted: Wanted = _ANY_TEXT) -> Segments:
         raise EntaugError(f"{file} is empty.")
     if fault := subword_fault(found.texts[:: len(found.texts) // 200 + 1]):
         raise EntaugError(f"{file} {fault}")
-    for number, text in enumerate(found.texts, 1):
+    check_length(str(file), found.texts)
+    return found
+
+
+def check_length(name: str, texts: Iterable[str], first: int = 1) -> None:
+    for number, text in enumerate(texts, first):
         if len(text) > MAX_CHARACTERS:
             raise EntaugError(
-                f"{file}, segment {number} is past the limit of {MAX_CHARACTERS:,} characters. "
+                f"{name}, segment {number} is past the limit of {MAX_CHARACTERS:,} characters. "
                 "Give one sentence a line."
             )
-    return found
+
+
+def is_plain_text(file: Location, encoding: Encoding) -> bool:
+    """Whether its start shows that its segments are simply its lines."""
+    lines = first_lines(read_head(file), encoding)
+    return format_of(file, encoding) == (file, _TEXT) and plain.are_sentences(lines)
 
 
 def _side_of_pairs(file: Location, found: Format, encoding: Encoding, wanted: Wanted) -> Segments:
@@ -249,7 +259,7 @@ def _side_of_pairs(file: Location, found: Format, encoding: Encoding, wanted: Wa
 
 def read_sentences(file: Location, encoding: Encoding, columns: Columns) -> Iterator[str]:
     """Every sentence of a test set or a corpus, in any column: its layout need not be that of the corpus."""
-    file, found = _format_of(file, encoding)
+    file, found = format_of(file, encoding)
     if found.sentences:
         return found.sentences(file, encoding)
     return (text for member in archive.members(file) for text in read_sentences(member, encoding, columns))

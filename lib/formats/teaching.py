@@ -59,10 +59,10 @@ def remember(rejected: Rejections, langs: tuple[str, str], output: Location) -> 
     """Adds to the file as it is now: another run, or the user, may have changed it meanwhile."""
     if rejected.added:
         rows = read_rejections([], Encoding(), langs, output).rows | rejected.added
-        (output / REJECTED).write(glossary_bytes((Entry(*row) for row in sorted(rows)), 2))
+        (output / REJECTED).write(glossary_bytes((Entry(*row) for row in sorted(rows)), ("source", "target")))
 
 
-def glossary_bytes(entries: Iterable[Entry], columns: int = 3) -> bytes:
+def glossary_bytes(entries: Iterable[Entry], columns: Sequence[str] = ("source", "target", "tag")) -> bytes:
     """As --dictionary, --teach and --reject take it."""
-    rows = [Entry._fields[:columns], *(map(escape, entry[:3][:columns]) for entry in entries)]
+    rows = [columns, *([escape(getattr(entry, name)) for name in columns] for entry in entries)]
     return "".join("\t".join(row) + "\n" for row in rows).encode()

@@ -38,6 +38,11 @@ _HEADS_WITH_NO_ARTICLE = word_set(
     "province city county state island lake bay street university college school inc airlines news group bank"
 )
 _ENDS_PHRASE = _PREPOSITIONS | _CONJUNCTIONS | _VERBS | _ADVERBS
+_NOUN_PHRASE_STARTS = word_set(
+    "the a an this that these those my your his her its our their some any every each all i you he she it we they "
+    "me him us them there anyone someone everyone"
+)
+_QUESTION = re.compile(r"[^.!?]*\?")
 _LAST_WORD = re.compile(r"\b[^\W\d_]+$")
 _AFTER = re.compile(rf"( ?{APOSTROPHE}s\b| ?{APOSTROPHE}(?= \w))| (\w+)")
 # The spelling of these does not tell whether they start with a vowel: a Ukraine, an Uber, an Ohio, a One.
@@ -110,6 +115,22 @@ class English(Language):
         ):
             return before.lower() in ("the", "a", "an") or name.endswith("s")
         return not (before.lower() in (*self.locatives, "to", "from") and _ends_phrase(after))
+
+    def reads_as_a_word(self, text: str, start: int, end: int) -> bool:
+        """A verb is followed by its object or, in a question, by its subject: "Mark the box", "Will Ann come?"."""
+        word, after = text[start:end].lower(), _neighbours(text, start, end)[2]
+        if word in _VERBS:
+            return after in _NOUN_PHRASE_STARTS or bool(after and _QUESTION.match(text, end))
+        return after in _NOUN_PHRASE_STARTS or (word in self.function_words and bool(after))
+
+    def is_article(self, word: str) -> bool:
+        return word.lower() == "the"
+
+    def other_leads(self, before: str, name: str, article: str = "") -> list[str]:
+        found = re.search(r"\b(?:([Aa])n?|[Tt]he) $", before)
+        rest = before[: found.start()] if found else before
+        articles = ("a ", "an ") if found and found[1] else ("", "the ")
+        return [before, *(rest + article for article in articles)]
 
     def role(self, text: str, start: int, end: int) -> str:
         before, possessive, after = _neighbours(text, start, end)

@@ -26,6 +26,9 @@ class French(Romance):
         "derrière envers malgré parmi via dont"
     )
     other_determiners = word_set("un une ce cet cette ces son sa ses leur leurs")
+    determiners: ClassVar = tuple(
+        map(word_set, ("un une", "ce cet cette", "son sa", "mon ma", "quel quelle"))
+    )
     relatives = word_set("qui que qu dont lequel laquelle")
     function_words = (articles | prepositions | other_determiners | relatives) | word_set(
         "et ou mais si comme quand lorsque car où au aux du des d l il elle ils elles on nous je ne n se s y "
@@ -99,6 +102,10 @@ class French(Romance):
         if name.tag == LOC and article == "l'" and name.text.endswith("e") and " " not in name.text:
             return "la"
         return name.text
+
+    def articles_before(self, name: str) -> list[str]:
+        elides = _elides(Name(name, LOC, Habit()))
+        return ["les", *(("le", "la") if not elides else ()), *(("l'",) if elides is not False else ())]
 
     def is_verb(self, word: str) -> bool:
         return bool(_VERB.search(word))

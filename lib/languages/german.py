@@ -63,6 +63,20 @@ _ENDINGS_OF_GENDER = {
 }
 _FEMININE_LAND = re.compile("^[^ ]+[^aehp]ei$")  # Die Türkei, die Mongolei.
 _GUESSED = {"der": "m", "die": "f", "das": "n"}
+_PHRASE_START = re.compile(
+    rf"(?<![\w-])(?P<word>(?i:{'|'.join([*_GOVERNS, *_MERGED])}) )?"
+    r"(?P<determiner>(?i:d(?:e[mnrs]|ie|as)|(?:[dkms]?ein|ihr|unser|dies|je[dn]|welch)(?:e[mnrs]?)?) )?"
+    r"(?P<adjectives>(?(determiner)(?:[a-zäöüß]{3,}e[mnrs]? ){0,2}|(?(word)(?:[a-zäöüß]{3,}e[mnrs]? )?)))$|$"
+)
+# A determiner or its ending, with that of an adjective after it.
+_AFTER_DER, _AFTER_DIESER, _AFTER_EIN = (
+    [pair.partition("/")[::2] for pair in pairs.split()]
+    for pairs in (
+        "der/e der/en die/e die/en das/e dem/en den/en des/en",
+        "er/e er/en e/e e/en es/e es/en em/en en/en",
+        "/er /es e/e e/en en/en em/en er/en es/en",
+    )
+)
 
 
 class German(Declining):
@@ -164,6 +178,43 @@ class German(Declining):
             chance * (own[case] == article if article else 0.04)
             for case, chance in zip(_CASES, chances, strict=True)
         ]
+
+    def is_article(self, word: str) -> bool:
+        return word.lower() in _ANY_ARTICLE or word.lower() in _MERGED
+
+    def other_leads(self, before: str, name: str, article: str = "") -> list[str]:
+        found = _PHRASE_START.search(before)
+        assert found
+        word, determiner, adjectives = (found[group] or "" for group in ("word", "determiner", "adjectives"))
+        word, determiner = _MERGED.get(word.lower().strip(), (word.strip(), determiner.lower().strip()))
+        stem = (
+            re.sub("(?<=...)e[mnrs]?$", "", determiner) if determiner not in ("unser", "euer") else determiner
+        )
+        if determiner and determiner not in _ANY_ARTICLE:
+            is_weak = stem in ("dies", "jen", "jed", "welch")
+            options = [(stem + own, ending) for own, ending in (_AFTER_DIESER if is_weak else _AFTER_EIN)]
+        else:
+            bare = [("", ending) for ending in ("e", "er", "es", "en", "em")]
+            options = [
+                *(_AFTER_DER if determiner or not adjectives else ()),
+                *(bare if not (determiner and adjectives) else ()),
+            ]
+        leads = [before]
+        if article and (not determiner or determiner in _ANY_ARTICLE):
+            fitting = {
+                one for own in _ARTICLES.values() if own[NOM] == article.lower() for one in own.values()
+            }
+            leads, options = [], [option for option in _AFTER_DER if option[0] in (fitting or _ANY_ARTICLE)]
+        if (cases := _GOVERNS.get(word.lower())) and (not determiner or determiner in _ANY_ARTICLE):
+            governed = {"", *(own[case] for own in _ARTICLES.values() for case in cases)}
+            options = [option for option in options if option[0] in governed]
+        for new, ending in options:
+            parts = word.lower(), new
+            lead = next((one for one, own in _MERGED.items() if own == parts), " ".join(filter(None, parts)))
+            leads.append(
+                before[: found.start()] + f"{lead} ".lstrip() + re.sub("e[mnrs]? ", f"{ending} ", adjectives)
+            )
+        return leads or [before]
 
     def slot(self, text: str, start: int, end: int, old: Name) -> Slot | Pass:
         """Its kind is the preposition, or what else stands before the name's phrase."""

@@ -201,12 +201,27 @@ class Language:
     def is_function_word(self, word: str) -> bool:
         return word.lower() in self.function_words
 
+    def is_article(self, word: str) -> bool:
+        """A definite one, perhaps in one word with a preposition."""
+        return word.lower() in self.articles
+
     def looks_like_name(self, word: str) -> bool:
         return word[0].isupper()
 
     def is_no_name(self, text: str, start: int, end: int) -> bool:
         """Whether a capitalized word is a date or an adjective, for typing with no model."""
         return False
+
+    def reads_as_a_word(self, text: str, start: int, end: int) -> bool:
+        """Whether a sentence's first word is a common one there, though a name is spelt like it."""
+        return self.is_function_word(text[start:end])
+
+    def other_leads(self, before: str, name: str, article: str = "") -> list[str]:
+        """The text before a name, with each article and ending that might agree with it instead.
+
+        `article` is the name's own, where that is known.
+        """
+        return [before]
 
     def is_common_noun(self, text: str) -> bool:
         """Whether a lexicon says so, for languages that have no capitals to tell."""

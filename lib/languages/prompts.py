@@ -1,6 +1,7 @@
 """What a language model is told, in chat files and when entaug runs one."""
 
 import re
+from collections.abc import Sequence
 
 import langcodes
 
@@ -21,3 +22,8 @@ def prompt_around(prompt: str, langs: tuple[str, str]) -> tuple[str, str]:
             f"--prompt has {unknown[0]}. Its fields are {{source}}, {{source_lang}} and {{target_lang}}."
         )
     return (before, after) if found else (f"{before}\n", "")
+
+
+def terms_to_use(terms: Sequence[tuple[str, str]]) -> str:
+    """What goes before the prompt of a sentence that holds entries of a glossary."""
+    return "".join(f'Translate "{source}" as "{target}".\n' for source, target in terms)

@@ -8,7 +8,7 @@ from typing import ClassVar, NamedTuple
 from entaug.lib.entries import LOC, PER, TERM, WORK
 from entaug.lib.languages.language import APOSTROPHE, Language, opens_sentence
 from entaug.lib.languages.nouns import Nouns
-from entaug.lib.languages.slots import MIXED, Edit, Name, Pass, Slot
+from entaug.lib.languages.slots import MIXED, Edit, Habit, Name, Pass, Slot
 from entaug.lib.text.words import word_set
 
 _AFTER = re.compile(r" ?,? ?(\w+)")
@@ -30,6 +30,7 @@ class Romance(Language):
     article_like: ClassVar[Mapping[str, str]] = {}  # The article that goes with each determiner.
     prepositions = word_set("")
     other_determiners = word_set("")
+    determiners: ClassVar[tuple[frozenset[str], ...]] = ()  # Each in its genders.
     relatives = word_set("")
     merged: ClassVar[Mapping[str, tuple[str, str]]] = {}
     variants: ClassVar[Mapping[str, str]] = {}  # Forms that a word takes before certain sounds.
@@ -52,6 +53,32 @@ class Romance(Language):
         if word in self.merged and not article:
             return Lead(found.start(), *self.merged[word])
         return Lead(found.start(), self.variants.get(word, word), article)
+
+    def is_article(self, word: str) -> bool:
+        return word.lower() in self.articles or word.lower() in self.merged
+
+    def other_leads(self, before: str, name: str, article: str = "") -> list[str]:
+        lead, leads = self.lead(before, len(before)), [before]
+        if kin := next((own for own in self.determiners if lead.word in own and not lead.article), None):
+            return [before, *(f"{before[: lead.start]}{one} " for one in sorted(kin))]
+        is_governed = lead.word in self.prepositions or lead.word in self.variants.values()
+        kept = (
+            before[: lead.start]
+            if is_governed or not lead.word
+            else before[: lead.start] + before[lead.start :].split(" ")[0] + " "
+        )
+        if kept.endswith(("' ", "’ ")):
+            return leads
+        own, leads = Name(name, TERM, Habit()), [] if article else leads
+        for one in [article.lower()] if article else ("none", *self.articles_before(name)):
+            if isinstance(words := self.join(lead.word if is_governed else "", one, own), str):
+                leads.append(kept + words.replace("' ", "'"))
+        if name.lower().startswith(tuple(f"{article} " for article in self.articles)) and is_governed:
+            leads.append(f"{kept}{lead.word} ")
+        return leads
+
+    def articles_before(self, name: str) -> list[str]:
+        return sorted(self.articles)
 
     def cues(self, text: str, start: int, end: int) -> str:
         lead = self.lead(text, start)

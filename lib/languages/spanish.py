@@ -17,6 +17,7 @@ class Spanish(Romance):
         "a de en con sin por para sobre contra entre desde hasta hacia según ante tras bajo"
     )
     other_determiners = word_set("un una unos unas este esta ese esa su sus")
+    determiners: ClassVar = tuple(map(word_set, ("un una", "unos unas", "este esta", "ese esa")))
     relatives = word_set("que quien cual")
     function_words = (articles | prepositions | other_determiners | relatives) | word_set(
         "y e o u ni pero si como cuando donde aunque porque mientras al del se no lo le es ha fue durante así"

@@ -1,7 +1,6 @@
 """A causal language model as a translation model: the source is in a prompt, and the target is the answer."""
 
 import inspect
-import itertools
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,7 +8,7 @@ import torch
 import transformers
 
 from entaug.lib.errors import EntaugError
-from entaug.lib.languages.prompts import prompt_around
+from entaug.lib.languages.prompts import prompt_around, terms_to_use
 from entaug.lib.models.batches import pad
 from entaug.lib.models.pretrained import load_pretrained
 from entaug.lib.models.tokens import Ids
@@ -29,6 +28,7 @@ class Causal:
         self._around = (prefix, "") if prefix else prompt_around(prompt, langs)
         self._accepted = inspect.signature(self.network.forward).parameters
         self._end = self._end_of_answer()
+        self.ends = {self._end, self.tokenizer.eos_token_id} - {None}
 
     def _end_of_answer(self) -> int:
         """The token with which the chat template ends a turn. With no template, an answer is one line."""
@@ -41,20 +41,19 @@ class Causal:
     def _ids(self, texts: Sequence[str]) -> list[list[int]]:
         return self.tokenizer(list(texts), add_special_tokens=False)["input_ids"]
 
-    def encode(self, sources: Sequence[str], targets: Sequence[str]) -> tuple[Ids, Ids]:
-        prompts = [source.join(self._around) for source in sources]
-        if self.tokenizer.chat_template:
-            chats = [[{"role": "user", "content": prompt}] for prompt in prompts]
-            asked = self._ids(
-                self.tokenizer.apply_chat_template(chats, tokenize=False, add_generation_prompt=True)
-            )
-        else:
-            asked = self.tokenizer([f"{prompt}\n" for prompt in prompts])["input_ids"]
-        return asked, [[*ids, self._end] for ids in self._ids(targets)]
+    def prompts(self, sources: Sequence[str], terms: Sequence[Sequence[tuple[str, str]]]) -> Ids:
+        prompts = [
+            terms_to_use(own) + source.join(self._around) for source, own in zip(sources, terms, strict=True)
+        ]
+        if not self.tokenizer.chat_template:
+            return self.tokenizer([f"{prompt}\n" for prompt in prompts])["input_ids"]
+        chats = [[{"role": "user", "content": prompt}] for prompt in prompts]
+        return self._ids(
+            self.tokenizer.apply_chat_template(chats, tokenize=False, add_generation_prompt=True)
+        )
 
-    def decode(self, targets: Ids) -> list[str]:
-        answers = [list(itertools.takewhile(self._end.__ne__, ids)) for ids in targets]
-        return self.tokenizer.batch_decode(answers, skip_special_tokens=True)
+    def encode(self, sources: Sequence[str], targets: Sequence[str]) -> tuple[Ids, Ids]:
+        return self.prompts(sources, [()] * len(sources)), [[*ids, self._end] for ids in self._ids(targets)]
 
     def inputs(self, sources: Ids, labels: torch.Tensor) -> dict[str, Any]:
         """The network's arguments. The last of its scores are those of `labels`, which is padded with -100."""
@@ -69,21 +68,19 @@ class Causal:
     def logits(self, sources: Ids, labels: torch.Tensor) -> torch.Tensor:
         return self.network(**self.inputs(sources, labels)).logits[:, -labels.shape[1] :]
 
-    def generate(self, sources: Ids, **options: Any) -> Any:
-        """As transformers returns it, but `sequences` are the answers alone."""
+    def generate(self, sources: Ids, most: int, **options: Any) -> torch.Tensor:
+        """The new tokens alone."""
         ids = _padded_on_the_left(sources, self.network.device)
         output = self.network.generate(
             input_ids=ids.clamp(min=0),
             attention_mask=(ids >= 0).long(),
-            max_new_tokens=2 * ids.shape[1] + 10,
+            max_new_tokens=most,
             do_sample=False,
-            eos_token_id=sorted({self._end, self.tokenizer.eos_token_id} - {None}),
+            eos_token_id=sorted(self.ends),
             pad_token_id=self._end,
-            return_dict_in_generate=True,
             **options,
         )
-        output.sequences = output.sequences[:, ids.shape[1] :]
-        return output
+        return output[:, ids.shape[1] :]
 
 
 def _padded_on_the_left(rows: Ids, device: torch.device) -> torch.Tensor:

@@ -1,27 +1,26 @@
 """A Hugging Face model of either kind, opened to score, to translate or to be trained."""
 
-import logging
+import itertools
 from collections.abc import Sequence
+from typing import Any
 
 import torch
 
-from entaug.lib.meter import Meter
-from entaug.lib.models.batches import TOKENS_PER_BATCH, run_in_batches
+from entaug.lib.models.batches import pad
 from entaug.lib.models.causal import Causal
-from entaug.lib.models.devices import choose_device
+from entaug.lib.models.decoding import Decoder, Request, Scored, Tokens
+from entaug.lib.models.devices import choose_device, choose_precision
 from entaug.lib.models.files import ModelFiles
-from entaug.lib.models.network import NetworkScorer
+from entaug.lib.models.network import IGNORED, NetworkScorer
 from entaug.lib.models.scoring import Scorer, Scoring
 from entaug.lib.models.seq2seq import Seq2Seq
+from entaug.lib.models.tokens import text_of
 from entaug.lib.models.usage import as_remembered, read_json
 
-log = logging.getLogger("entaug")
-Translator = Seq2Seq | Causal
-# Each step reads all the weights for one token of each sentence, so a CPU needs more sentences than in scoring.
-_TOKENS_PER_BATCH = TOKENS_PER_BATCH | {"cpu": 6144}
+Network = Seq2Seq | Causal
 
 
-def open_model(folder: str, how: Scoring) -> Translator:
+def open_model(folder: str, how: Scoring) -> Network:
     config, how = read_json(folder, "config.json"), as_remembered(folder, how)
     classes = "".join(config.get("architectures") or ())
     if not config.get("is_encoder_decoder") and classes.endswith(("CausalLM", "LMHeadModel")):
@@ -33,32 +32,59 @@ def load(files: ModelFiles, scoring: Scoring, gpu: int | None) -> Scorer:
     return NetworkScorer(open_model(files.on_this_machine(), scoring), choose_device(gpu), scoring.precision)
 
 
-def translate(
-    model: Translator, sentences: Sequence[str], beam: int = 1, meter: Meter | None = None
-) -> list[str]:
-    """One line for each sentence."""
-    distinct = list(dict.fromkeys(filter(str.strip, sentences)))
-    sources = model.encode(distinct, [""])[0] if distinct else []
+def load_decoder(files: ModelFiles, how: Scoring, gpu: int | None) -> Decoder:
+    return NetworkDecoder(on_device(open_model(files.on_this_machine(), how), how.precision, gpu))
+
+
+def on_device(model: Network, precision: str, gpu: int | None = None) -> Network:
+    """To translate. `auto` is full precision: half of it changes some translations."""
+    device = choose_device(gpu)
+    model.network.to(device, choose_precision("fp32" if precision == "auto" else precision, device))
+    return model
+
+
+class NetworkDecoder(Decoder):
+    def __init__(self, model: Network) -> None:
+        self._model, self.device = model, model.network.device.type
+        self.reads_terms = isinstance(model, Causal)
+        limit = getattr(model.network.config, "max_position_embeddings", self.positions)
+        self.positions = min(limit, model.tokenizer.model_max_length)
+
+    def source_tokens(self, requests: Sequence[Request]) -> Sequence[Tokens]:
+        sources = [request.source for request in requests]
+        if isinstance(self._model, Causal):
+            return self._model.prompts(sources, [request.terms for request in requests])
+        return self._model.encode(sources, [""])[0]
+
+    def target_tokens(self, texts: Sequence[str]) -> Sequence[Tokens]:
+        return self._model.encode([""], texts)[1]
+
+    def text_of(self, tokens: Tokens) -> str:
+        answer = itertools.takewhile(lambda token: token not in self._model.ends, tokens)
+        return text_of(self._model.tokenizer, [token for token in answer if token not in self._model.forced])
+
+    def is_unknown(self, source_token: Any) -> bool:
+        return bool(source_token == self._model.tokenizer.unk_token_id)
 
     @torch.inference_mode()
-    def run(rows: list[int]) -> list[str]:
-        output = model.generate([sources[row] for row in rows], num_beams=beam)
-        if meter:
-            meter.add(len(rows))
-        return model.decode(output.sequences.tolist())
+    def search(self, sources: Sequence[Tokens], beam: int, most: int) -> list[list[tuple[Tokens, bool]]]:
+        rows = self._model.generate(sources, most, num_beams=beam, num_return_sequences=beam).tolist()
+        # Some models have an end forced on them at the limit, so an end in the last place does not count.
+        found = [(row, len(row) < most or not self._model.ends.isdisjoint(row[:-1])) for row in rows]
+        return [found[at : at + beam] for at in range(0, len(found), beam)]
 
-    if cut := [
-        text
-        for text, ids in zip(distinct, sources, strict=True)
-        if len(ids) >= model.tokenizer.model_max_length
-    ]:
-        lines = ", ".join(str(sentences.index(text) + 1) for text in cut[:10])
-        log.warning(
-            "Only the first %d tokens are translated in %d lines: %s.",
-            model.tokenizer.model_max_length,
-            len(cut),
-            lines,
-        )
-    tokens = _TOKENS_PER_BATCH[model.network.device.type] // beam
-    texts = dict(zip(distinct, run_in_batches([(len(ids),) for ids in sources], run, tokens), strict=True))
-    return [" ".join(texts.get(sentence, "").strip().splitlines()) for sentence in sentences]
+    @torch.inference_mode()
+    def force(self, sources: Sequence[Tokens], targets: Sequence[Tokens]) -> list[Scored]:
+        labels = pad(targets, IGNORED, self._model.network.device)
+        logits = self._model.logits(sources, labels).flatten(0, 1).float()
+        losses = torch.nn.functional.cross_entropy(logits, labels.flatten(), reduction="none")
+        return [
+            Scored(
+                target,
+                [
+                    0.0 if token in self._model.forced else log
+                    for token, log in zip(target, logs, strict=False)
+                ],
+            )
+            for target, logs in zip(targets, (-losses).view(labels.shape).tolist(), strict=True)
+        ]

@@ -30,7 +30,7 @@ def _find_transformers(scoring: Scoring) -> ModelFiles:
 SCORERS = {
     "lexical": ScorerKind(_find_lexical, "entaug.lib.models.lexical:load", reads_counts=True),
     "fairseq": ScorerKind(_find_fairseq, "entaug.lib.models.fairseq.model:load"),
-    "ctranslate2": ScorerKind(find_converted, "entaug.lib.models.converted.scorer:load"),
+    "ctranslate2": ScorerKind(find_converted, "entaug.lib.models.converted.model:load"),
     "transformers": ScorerKind(_find_transformers, "entaug.lib.models.huggingface:load"),
 }
 

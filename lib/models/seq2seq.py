@@ -18,15 +18,11 @@ class Seq2Seq:
         )
         self._tokens = Tokenizing(self.tokenizer, (source_lang, target_lang), prefix)
         self.forced = self._tokens.forced
+        self.ends = {self.tokenizer.eos_token_id}
         self.output_layer = self.network.get_output_embeddings()
 
     def encode(self, sources: Sequence[str], targets: Sequence[str]) -> tuple[Ids, Ids]:
         return self._tokens.encode(sources, targets)
-
-    def decode(self, targets: Ids) -> list[str]:
-        # Not every tokenizer counts its language tags among the special tokens.
-        bare = [[token for token in ids if token not in self.forced] for ids in targets]
-        return self.tokenizer.batch_decode(bare, skip_special_tokens=True)
 
     def inputs(self, sources: Ids, labels: torch.Tensor) -> dict[str, Any]:
         """The network's arguments, for the scores of each next token. `labels` is padded with -100."""
@@ -38,8 +34,8 @@ class Seq2Seq:
     def logits(self, sources: Ids, labels: torch.Tensor) -> torch.Tensor:
         return self.network(**self.inputs(sources, labels)).logits
 
-    def generate(self, sources: Ids, **options: Any) -> Any:
-        """As transformers returns it, with `sequences` and perhaps their scores."""
+    def generate(self, sources: Ids, most: int, **options: Any) -> torch.Tensor:
+        """The new tokens alone."""
         inputs = self._encoder_inputs(sources, self.network.device)
         # A multilingual model is told the target language by its first token, unless it starts from that one.
         if self._tokens.is_multilingual and self.forced:
@@ -47,11 +43,7 @@ class Seq2Seq:
             options["decoder_start_token_id" if start in self.forced else "forced_bos_token_id"] = min(
                 self.forced
             )
-        limit = getattr(self.network.config, "max_position_embeddings", 512) - 2
-        most = min(limit, 2 * inputs["input_ids"].shape[1] + 10)
-        return self.network.generate(
-            **inputs, max_new_tokens=most, do_sample=False, return_dict_in_generate=True, **options
-        )
+        return self.network.generate(**inputs, max_new_tokens=most, do_sample=False, **options)[:, 1:]
 
     def _encoder_inputs(self, sources: Ids, device: torch.device) -> dict[str, Any]:
         ids = pad(sources, -1, device)

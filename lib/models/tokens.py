@@ -8,6 +8,7 @@ import langcodes
 from langcodes.data_dicts import MACROLANGUAGES
 
 from entaug.lib.errors import EntaugError
+from entaug.lib.models.decoding import UNKNOWN
 
 Ids = Sequence[Sequence[int]]
 _TAG = re.compile(r"[a-z]{2,3}(?:_[A-Za-z]{2,4})?")
@@ -29,6 +30,16 @@ class Tokenizing:
             self.tokenizer([self._prefix + source for source in sources], **options)["input_ids"],
             self.tokenizer(text_target=list(targets), **options)["input_ids"],
         )
+
+
+def text_of(tokenizer: Any, ids: Sequence[int]) -> str:
+    """Without special tokens, but for the unknown one, which leaves a mark."""
+    if tokenizer.unk_token_id not in ids:
+        return str(tokenizer.decode(ids, skip_special_tokens=True))
+    hidden = set(tokenizer.all_special_ids) - {tokenizer.unk_token_id}
+    return str(tokenizer.decode([one for one in ids if one not in hidden])).replace(
+        tokenizer.unk_token, UNKNOWN
+    )
 
 
 def language_tag(known: Sequence[str], code: str) -> str:

@@ -1,9 +1,13 @@
 """How a Hugging Face model is to be called, where the user has not said it all."""
 
 import json
+import re
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
+
+import langcodes
 
 from entaug.lib.errors import EntaugError
 from entaug.lib.models.files import USAGE
@@ -37,26 +41,67 @@ def as_remembered(folder: str, how: Scoring) -> Scoring:
     return replace(how, langs=(source, target), prefix=prefix, prompt=prompt)
 
 
-def with_prefix(folder: str, how: Scoring) -> Scoring:
+def with_prefix(folder: str, given: Scoring) -> Scoring:
     """Without its prefix, a model that has several targets translates into any of them."""
-    how = as_remembered(folder, how)
-    if how.prefix:
-        return how
+    how = as_remembered(folder, given)
     tasks = read_json(folder, "config.json").get("task_specific_params") or {}
     prefixes = {
-        task: own["prefix"]
+        (task.split("_")[1], task.split("_")[3]): own["prefix"]
         for task, own in tasks.items()
-        if task.startswith("translation") and "prefix" in own
+        if re.fullmatch("translation_[a-z]+_to_[a-z]+", task) and "prefix" in own
     }
-    if known := prefixes.get("translation_{}_to_{}".format(*how.langs)):
+    how = replace(how, langs=_languages(folder, how, prefixes))
+    if how.prefix:
+        return how
+    if known := next(
+        (prefix for langs, prefix in prefixes.items() if all(map(_is_same, langs, how.langs))), ""
+    ):
         return replace(how, prefix=known)
-    tags = (
-        f"{token} "
-        for token in read_json(folder, "vocab.json")
-        if token.startswith(">>") and token.endswith("<<")
-    )
+    tags = (f"{token} " for token in _vocabulary(folder) if token.startswith(">>") and token.endswith("<<"))
     if example := next(iter([*prefixes.values(), *tags]), None):
         raise EntaugError(
             f"{how.model} must be told its target language. Give a --model-prefix such as '{example}'."
         )
     return how
+
+
+def _languages(folder: str, how: Scoring, prefixes: dict[tuple[str, str], str]) -> tuple[str, str]:
+    """Refuses languages that the model would ignore, and supplies those that are not given."""
+    remembered, tokenizer = read_json(folder, USAGE), read_json(folder, "tokenizer_config.json")
+    # A language model and a multilingual one are told the languages, unless a fixed text takes their place.
+    prompt = how.prefix or how.prompt
+    is_told = (
+        "{target_lang}" in prompt
+        if prompt
+        else "src_lang" in tokenizer or not read_json(folder, "config.json").get("is_encoder_decoder")
+    )
+    fixed = [langs for langs, prefix in prefixes.items() if prefix.strip() == how.prefix.strip()]
+    if remembered and not is_told and prompt == (remembered["model_prefix"] or remembered["prompt"]):
+        fixed.append((remembered["source_lang"], remembered["target_lang"]))
+    # OPUS-MT names a group of languages, such as roa, by more than two letters.
+    codes = (str(tokenizer.get(f"{side}_lang") or "") for side in ("source", "target"))
+    source, target = (code if len(code) == 2 else "" for code in codes)
+    fixed.append((source, target))
+    refuse_other_languages(
+        f"{how.model} with the prefix '{how.prefix}'" if how.prefix else how.model, fixed[0], how.langs
+    )
+    return how.langs[0] or fixed[0][0], how.langs[1] or fixed[0][1]
+
+
+def refuse_other_languages(model: str, fixed: tuple[str, str], langs: tuple[str, str]) -> None:
+    for side, way, own, given in zip(("source", "target"), ("from", "into"), fixed, langs, strict=True):
+        if own and given and not _is_same(own, given):
+            name = langcodes.Language.get(own).display_name()
+            raise EntaugError(f"{model} translates {way} {name}, but --{side}-lang is {given}.")
+
+
+def _is_same(code: str, other: str) -> bool:
+    return (
+        bool(other)
+        and len({langcodes.Language.get(one).prefer_macrolanguage().language for one in (code, other)}) == 1
+    )
+
+
+def _vocabulary(folder: str) -> Iterable[str]:
+    converted = Path(folder, "shared_vocabulary.json")
+    return json.loads(converted.read_bytes()) if converted.exists() else read_json(folder, "vocab.json")

@@ -78,6 +78,19 @@ class Location:
         """With every link followed."""
         return Location("", os.path.realpath(self.path)) if self.is_local else self
 
+    def is_same_file(self, other: "Location") -> bool:
+        """By any link, too."""
+        with suppress(OSError):
+            if self.is_local and other.is_local:
+                return os.path.samefile(self.path, other.path)
+        return self == other
+
+    def for_spark(self, given: str) -> str:
+        """With the scheme of the address that the user gave: Arrow's s3 is Hadoop's s3a."""
+        if self.is_local:
+            return re.sub(r"^/dbfs/", "dbfs:/", self.path)
+        return given.partition("://")[0] + "://" + str(self).partition("://")[2]
+
     @property
     def _store(self) -> Store:
         return store_at(self.root)

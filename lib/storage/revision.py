@@ -14,9 +14,12 @@ NO_BEARING = (
     "jobs/names",
     "jobs/public",
     "jobs/training",
+    "jobs/translating",
     "lib/coref",
     "lib/evaluation",
+    "lib/glossary",
     "lib/training",
+    "lib/translating",
 )
 _SOURCES = (".py", ".txt", ".tsv", ".json", ".html", ".css", ".js")
 

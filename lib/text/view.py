@@ -24,11 +24,11 @@ Span = tuple[int, int]
 ENTITY = re.compile(r"&(?:amp;)*(#\d{1,7}|#[xX][\da-fA-F]{1,6}|[A-Za-z]\w{1,30});")
 # The spaces are a tokenizer's. One attribute needs a value, so that <New York Times> stays text.
 _VALUED, _BARE = r"""\s+[\w:-]+ ?= ?(?:"[^"<]*"|'[^'<]*'|[^\s"'<>]+)""", r"\s+[a-z-]++"
-_TAG = (
+TAG = (
     r"<(?: ?/)? ?(?:[a-z][\w:-]{0,20}|[ABIPU]|BR|EM|DIV|FONT|SPAN|STRONG|[A-Z]\w{0,20}(?= \w+=))"
     rf"(?:(?:{_BARE}){{0,3}}{_VALUED}(?:{_VALUED}|{_BARE})*+)?\s*/? ?>"
 )
-_MARKUP = re.compile(f"(?:{_TAG})+")
+_MARKUP = re.compile(f"(?:{TAG})+")
 _BREAK = re.compile(r"<[ /]*(?:br|p|li|t[dhr]|div|h\d)\b", re.IGNORECASE)
 # Soft hyphens, zero-width characters and marks of direction.
 _INVISIBLE = re.compile("[\u00ad\u061c\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]+")

@@ -26,8 +26,7 @@ class Decoding:
     """Of some sentences. What is decoded is kept in `scratch`, from where a rerun goes on."""
 
     def __init__(self, model: ModelFolder, sentences: Sequence[str], beam: int, scratch: Path) -> None:
-        if not ((model.path / model.RECIPE).exists() and model.checkpoint.exists()):
-            raise EntaugError(f"{model.path} holds no finished model. Name the --output of `entaug train`.")
+        check_finished(model)
         # Before fairseq sees it, since fairseq's loader would run whatever a checkpoint holds.
         options = read_checkpoint(str(model.checkpoint), str(model.checkpoint)).options
         self._model, self._beam = model, beam
@@ -97,6 +96,11 @@ class Decoding:
                 break
             outputs += [output for chunk in chunks for output in json.loads(chunk)]
         return outputs
+
+
+def check_finished(model: ModelFolder) -> None:
+    if not ((model.path / model.RECIPE).exists() and model.checkpoint.exists()):
+        raise EntaugError(f"{model.path} holds no finished model. Name the --output of `entaug train`.")
 
 
 def _look_up(model: ModelFolder, sentences: list[str]) -> list[list[Constraint]]:

@@ -9,9 +9,7 @@ from entaug.lib.coref.chains.neural import from_stanza
 from entaug.lib.coref.parsing import spacy_parser
 from entaug.lib.coref.repair.document import Method
 from entaug.lib.coref.repair.rows import repair_row
-from entaug.lib.coref.repair.translating import translate
 from entaug.lib.errors import EntaugError
-from tests.models.tiny import save_tiny_model
 
 pytestmark = pytest.mark.download
 
@@ -87,14 +85,6 @@ def test_a_model_makes_lists_that_can_be_read_again(entaug, write, tmp_path):
     first, second = ((tmp_path / name / "repaired.en").read_text() for name in "ab")
     assert first == second
     assert ["Ana Torres" in first, "Rom" in first, first.count("\n")] == [True, True, 3]
-
-
-@pytest.mark.parametrize("family", ["marian", "m2m100", "mbart"])
-def test_other_families_give_lists_with_the_best_first(tmp_path, family):
-    folder = save_tiny_model(family, tmp_path)
-    (own,) = translate(folder, "", ["China"], 3)
-    assert len(own) == 3
-    assert own == sorted(own, key=lambda one: -one.score)
 
 
 @pytest.mark.parametrize(

@@ -5,12 +5,13 @@ import json
 import pytest
 import torch
 
+from entaug import Translator
 from entaug.jobs.cli import main
 from entaug.lib.errors import EntaugError
 from entaug.lib.languages import language
 from entaug.lib.meter import Meter
 from entaug.lib.models.files import find_model
-from entaug.lib.models.huggingface import open_model, translate
+from entaug.lib.models.huggingface import open_model
 from entaug.lib.models.scoring import Scoring
 from entaug.lib.models.usage import with_prefix
 from entaug.lib.storage.location import Location
@@ -75,7 +76,7 @@ def test_each_family_learns_a_name_and_is_saved_as_a_plain_model(family, tmp_pat
         tmp_path / "steps",
     )
     teaching.save(model, tmp_path / "tuned", {})
-    assert translate(opened(tmp_path / "tuned"), [NAME[0], " "]) == [NAME[1], ""]
+    assert Translator(tmp_path / "tuned").translate([NAME[0], ""]) == [NAME[1], ""]
 
 
 def test_training_goes_on_after_a_kill_to_the_same_model(tmp_path, monkeypatch):

@@ -2,16 +2,12 @@
 
 from collections.abc import Callable
 
+import simplemma
+
 from entaug.lib.errors import EntaugError
 
 
 def lemmatizer(code: str) -> Callable[[str], str]:
-    try:
-        import simplemma
-    except ImportError:
-        raise EntaugError(
-            "--lemmas needs simplemma. Install entaug with its extra: entaug[lemmas]."
-        ) from None
     engine = simplemma.Lemmatizer()
     try:
         engine.lemmatize("word", code)

@@ -27,6 +27,7 @@ class ReferenceEntity(NamedTuple):
     source: str = ""
     forms: tuple[str, ...] = ()  # Other translations and forms that are right too.
     base: str = ""  # The dictionary's form of `text`, if it is from a dictionary.
+    places: Callable[[str], list[Span]] | None = None  # Where a sentence has it, by the glossary's matcher.
 
 
 class Match(NamedTuple):
@@ -99,6 +100,7 @@ class Matcher:
         rounds: list[Callable[[ReferenceEntity], _Offers]] = [
             lambda entity: search.offers(entity, (entity.text,), _as_written),
             lambda entity: search.offers(entity, entity.forms, _as_written),
+            search.offers_by_glossary,
         ]
         if self._lemma:
             rounds.append(lambda entity: search.offers(entity, (entity.text, *entity.forms), self._inflected))
@@ -164,6 +166,12 @@ class _Search:
             found = sorted(
                 span for form in forms for span in find(form, whole or form != entity.text, self._output)
             )
+            self._offers[key] = _Offers(found, list(found))
+        return self._offers[key]
+
+    def offers_by_glossary(self, entity: ReferenceEntity) -> _Offers:
+        if (key := (entity.source, entity.text)) not in self._offers:
+            found = sorted(set(entity.places(self._output.text))) if entity.places else []
             self._offers[key] = _Offers(found, list(found))
         return self._offers[key]
 

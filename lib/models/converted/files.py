@@ -14,6 +14,7 @@ TOKENIZER, SUBWORDS = "tokenizer-", "subwords-"
 _SENTENCEPIECE = (
     ("source.spm", "target.spm"),
     ("spm.model",),
+    ("spiece.model",),
     ("sentencepiece.model",),
     ("sentencepiece.bpe.model",),
 )
@@ -39,8 +40,10 @@ def find_converted(scoring: Scoring) -> ModelFiles | None:
 
 def _tokenizer(scoring: Scoring, folder: Location) -> dict[str, Location]:
     present = {file.name: file for file in folder.listing()}
-    if not scoring.subwords and present.keys() & {"tokenizer.json", "tokenizer_config.json"}:
-        is_converted = WEIGHTS in present
+    is_converted = WEIGHTS in present
+    # OPUS-MT's Hugging Face tokenizer needs the config.json that conversion replaces, and only wraps these.
+    is_marian = is_converted and "source.spm" in present
+    if not (scoring.subwords or is_marian) and present.keys() & {"tokenizer.json", "tokenizer_config.json"}:
         small = (name for name in present if name.endswith((".json", ".model", ".spm", ".txt")))
         return {
             TOKENIZER + name: present[name] for name in small if not (is_converted and name == "config.json")

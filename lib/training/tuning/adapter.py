@@ -16,7 +16,7 @@ from transformers.pytorch_utils import Conv1D
 
 from entaug.lib.meter import Meter
 from entaug.lib.models.batches import pad
-from entaug.lib.models.huggingface import Translator
+from entaug.lib.models.huggingface import Network
 from entaug.lib.models.network import IGNORED
 from entaug.lib.training.tuning.lessons import Lesson, loss
 
@@ -36,7 +36,7 @@ class Schedule:
 
 
 def train(
-    model: Translator, lessons: Sequence[Lesson], how: Schedule, dtype: torch.dtype, checkpoints: Path
+    model: Network, lessons: Sequence[Lesson], how: Schedule, dtype: torch.dtype, checkpoints: Path
 ) -> None:
     """One pass, which goes on from the last checkpoint in that folder. The model is changed in place."""
     torch.manual_seed(how.seed)
@@ -69,7 +69,7 @@ def train(
     trainer.accelerator.unwrap_model(adapted, keep_fp32_wrapper=False).merge_and_unload().eval()
 
 
-def _adapter_for(model: Translator, rank: int) -> Any:
+def _adapter_for(model: Network, rank: int) -> Any:
     """Each layer's adapter is scaled to its weights, which are ten times larger in some models than in others."""
     output = model.network.get_output_embeddings()
     layers = {
@@ -100,7 +100,7 @@ def _steps(lessons: Sequence[Lesson], seed: int) -> list[list[Lesson]]:
     return steps
 
 
-def _collated(model: Translator, steps: list[list[Lesson]]) -> dict[str, Any]:
+def _collated(model: Network, steps: list[list[Lesson]]) -> dict[str, Any]:
     """Several GPUs take a step's worth each."""
     sources, targets, tokens, chances, weights = zip(
         *(lesson for step in steps for lesson in step), strict=True

@@ -7,7 +7,7 @@ import torch
 
 from entaug.lib.meter import Meter
 from entaug.lib.models.batches import TOKENS_PER_BATCH, pad, run_in_batches
-from entaug.lib.models.huggingface import Translator
+from entaug.lib.models.huggingface import Network
 from entaug.lib.models.network import IGNORED
 from entaug.lib.training.tuning.material import Text
 
@@ -24,7 +24,7 @@ class Lesson(NamedTuple):
     weight: float = 1.0
 
 
-def as_given(model: Translator, pairs: Sequence[Text]) -> list[Lesson]:
+def as_given(model: Network, pairs: Sequence[Text]) -> list[Lesson]:
     """Plain training: every token of the target is to be certain."""
     lessons = []
     for source, target in _encoded(model, pairs):
@@ -34,7 +34,7 @@ def as_given(model: Translator, pairs: Sequence[Text]) -> list[Lesson]:
     return lessons
 
 
-def as_before(model: Translator, pairs: Sequence[Text], new_tokens: list[int], meter: Meter) -> list[Lesson]:
+def as_before(model: Network, pairs: Sequence[Text], new_tokens: list[int], meter: Meter) -> list[Lesson]:
     """The model's own distribution after each prefix of the target. Learning these changes nothing."""
     encoded = _encoded(model, pairs)
 
@@ -85,5 +85,5 @@ def loss(logits: torch.Tensor, tokens: torch.Tensor, chances: torch.Tensor) -> t
     return (chances.xlogy(chances) - chances * logs).sum(-1) + rest.xlogy(rest) - rest * own_rest.log()
 
 
-def _encoded(model: Translator, pairs: Sequence[Text]) -> list[tuple[Sequence[int], Sequence[int]]]:
+def _encoded(model: Network, pairs: Sequence[Text]) -> list[tuple[Sequence[int], Sequence[int]]]:
     return list(zip(*model.encode(*zip(*pairs, strict=True)), strict=True)) if pairs else []

@@ -9,8 +9,9 @@ import transformers
 
 from entaug.lib.languages.language import Language
 from entaug.lib.meter import Meter
+from entaug.lib.models.decoding import UNKNOWN, Request
 from entaug.lib.models.devices import choose_device, choose_precision
-from entaug.lib.models.huggingface import Translator, translate
+from entaug.lib.models.huggingface import Network, NetworkDecoder
 from entaug.lib.training.tuning import adapter
 from entaug.lib.training.tuning.lessons import Lesson, as_before, as_given, swapped
 from entaug.lib.training.tuning.material import FEWEST_NAMES, Material, Text, decoys
@@ -21,7 +22,7 @@ BARE, _DECOYS = 0.5, 0.25
 
 
 def teach(
-    model: Translator,
+    model: Network,
     material: Material,
     source: Language,
     how: adapter.Schedule,
@@ -54,9 +55,7 @@ def teach(
     return new.characters
 
 
-def _lessons(
-    model: Translator, material: Material, source: Language, new: NewTokens, seed: int
-) -> list[Lesson]:
+def _lessons(model: Network, material: Material, source: Language, new: NewTokens, seed: int) -> list[Lesson]:
     def spelled(pair: Text, name: Text) -> Text:
         return pair[0].replace(name[0], new.as_read(name[0])), pair[1].replace(
             name[1], new.with_stand_ins(name[1])
@@ -65,7 +64,11 @@ def _lessons(
     repeats = math.ceil(FEWEST_NAMES / len(material.names))
     sentences = decoys(material, source, round(_DECOYS * len(material.swaps) * repeats), seed)
     meter = Meter("decoys", "Translating sentences with names that only look taught", len(sentences))
-    kept = [*material.real, *zip(sentences, translate(model, sentences, meter=meter), strict=True)]
+    drafts = NetworkDecoder(model).translate(list(map(Request, sentences)), 1, meter)
+    kept = [
+        *material.real,
+        *zip(sentences, (own[0].text.replace(UNKNOWN, "") for own in drafts), strict=True),
+    ]
     hosts = list(dict.fromkeys(swap.host for swap in material.swaps))
     meter = Meter("memory", "Noting what the model predicts today", len(hosts) + len(kept))
     before = as_before(model, hosts + kept, new.ids, meter)
@@ -77,7 +80,7 @@ def _lessons(
     return taught * repeats + before[len(hosts) :]
 
 
-def save(model: Translator, folder: Path, notes: dict[str, bytes]) -> None:
+def save(model: Network, folder: Path, notes: dict[str, bytes]) -> None:
     """The folder appears whole or not at all. `notes` are further files for it."""
     partial = folder.with_name(f".{folder.name}.partial")
     shutil.rmtree(partial, ignore_errors=True)

@@ -8,7 +8,7 @@ from typing import Any
 import tokenizers
 import torch
 
-from entaug.lib.models.huggingface import Translator
+from entaug.lib.models.huggingface import Network, NetworkDecoder
 
 _PRIVATE = 0xF0000  # Unicode's plane for private use, which no tokenizer alters.
 _UNLIKELY = -20.0  # A Unigram piece's log-probability.
@@ -17,12 +17,13 @@ _LIKENESS = (
 )
 
 
-def written(model: Translator, text: str) -> str:
+def written(model: Network, text: str) -> str:
     """What is left of a text once the model has written it."""
-    return model.decode(model.encode([""], [text])[1])[0].strip()
+    decoder = NetworkDecoder(model)
+    return decoder.text_of(decoder.target_tokens([text])[0]).strip()
 
 
-def unwritable(model: Translator, names: Iterable[str]) -> list[str]:
+def unwritable(model: Network, names: Iterable[str]) -> list[str]:
     return [name for name in names if written(model, name).split() != name.split()]
 
 
@@ -33,7 +34,7 @@ class NewTokens:
     training the token has a stand-in for its text, and it gets the character itself when the model is saved.
     """
 
-    def __init__(self, model: Translator, names: Iterable[str], seed: int) -> None:
+    def __init__(self, model: Network, names: Iterable[str], seed: int) -> None:
         self._backend: Any = getattr(model.tokenizer, "backend_tokenizer", None)
         self._unigram = json.loads(self._backend.to_str())["model"] if self._backend else {}
         can_grow = self._unigram.get("type") == "Unigram" and len(self._unigram["vocab"]) == len(
@@ -70,7 +71,7 @@ class NewTokens:
 
 
 @torch.no_grad()
-def _add_vectors(model: Translator, characters: dict[int, str], seed: int) -> None:
+def _add_vectors(model: Network, characters: dict[int, str], seed: int) -> None:
     network, generator = model.network, torch.Generator().manual_seed(seed)
     if network.get_input_embeddings().num_embeddings <= max(characters):
         network.resize_token_embeddings(max(characters) + 1, mean_resizing=False)

@@ -1,0 +1,54 @@
+"""The settings of `entaug translate`."""
+
+from dataclasses import dataclass
+
+from entaug.conf.declaring import Declared, choice, codec, number, setting, switch, text, texts
+from entaug.conf.settings import TrainingSettings
+
+STREAM = "-"  # In place of a file: standard input or output.
+
+
+@dataclass(frozen=True, kw_only=True)
+class TranslatorSettings(Declared):
+    """Those that Python takes too."""
+
+    model: str = setting(
+        "",
+        text,
+        "NAME|DIR",
+        "a Hugging Face model, a CTranslate2 folder, or the --output of `finetune` or `train`",
+    )
+    source_lang: str = setting("", text, "CODE", "the source language, such as en, unless the model says it")
+    target_lang: str = setting("", text, "CODE", "the target language, likewise")
+    dictionary: str = setting("", text, "F", "the glossary: a table of source, target and optionally tag")
+    dictionary_encoding: str = setting("utf-8", codec, "NAME", "the glossary's encoding")
+    model_prefix: str = setting("", text, "TEXT", "text that the model needs before each source")
+    prompt: str = setting(
+        "", text, "TEXT", "for a language model, with {source}, {source_lang} and {target_lang}"
+    )
+    beam: int = setting(4, number(int, 1, 100), "N", "the width of the search")
+    precision: str = setting(
+        "auto",
+        choice("auto", "fp32", "bf16", "fp16"),
+        "P",
+        "fp32, bf16 or fp16; auto is fp32, or a CTranslate2 model's own",
+    )
+    model_data: str = setting(
+        "", text, "DIR", "a CTranslate2 model's Hugging Face tokenizer, if not in its folder"
+    )
+    subwords: tuple[str, ...] = setting(
+        (), texts, "F", "or its SentencePiece model; two files for source and target"
+    )
+    fairseq: str = setting(
+        "", text, "DIR", "for a model from `train`: your fairseq environment; else one is created"
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class TranslateSettings(TranslatorSettings):
+    shares_a_file_with = TrainingSettings
+
+    source: str = setting(STREAM, text, "F", "text, SGM, or JSON lines with `terms`; - is standard input")
+    output: str = setting(STREAM, text, "F", "a line for each, perhaps .gz; - is standard output")
+    spark: bool = setting(False, switch, "", "translate on Spark's executors")
+    master: str = setting("", text, "URL", "with --spark: a master, or sc://HOST for Connect; else local[*]")

@@ -1,0 +1,42 @@
+"""`entaug evaluate` with no reference: what the source and a glossary can tell about new text."""
+
+from typing import Any
+
+from entaug.conf.declaring import flag
+from entaug.conf.evaluation import EvaluateSettings
+from entaug.jobs.evaluation.systems import read_systems, write_missed
+from entaug.lib.errors import EntaugError
+from entaug.lib.evaluation import testset
+from entaug.lib.evaluation.unreferenced import check
+from entaug.lib.formats.given import given_entries
+from entaug.lib.formats.language_names import UNKNOWN
+from entaug.lib.formats.lines import Encoding
+from entaug.lib.formats.readers import read_segments
+from entaug.lib.formats.segments import SOURCE, Segments, Wanted
+from entaug.lib.formats.sources import read_source
+from entaug.lib.formats.xc_translate import holds_questions
+from entaug.lib.glossary.matching import matcher_of
+from entaug.lib.storage.location import Location
+
+
+def check_outputs(s: EvaluateSettings) -> dict[str, Any]:
+    if not s.source:
+        raise EntaugError("Missing: --reference or, to check new text, --source.")
+    if stray := s.changed("tagger", "lemmas", "ignore_case", "comet", "bleurt", "report"):
+        raise EntaugError(f"{flag(stray[0])} needs a --reference.")
+    file, named = Location.of(s.source), (s.source_lang or UNKNOWN, s.target_lang)
+    lines = [line for batch in read_source(file, named) for line in batch]
+    texts = [line.text for line in lines]
+    order = Segments(file, texts) if holds_questions(file) else read_segments(file, Wanted(SOURCE, named))
+    langs = s.source_lang or testset.script_language(texts), s.target_lang
+    # A file that lists each line's terms is no glossary for the other lines.
+    has_own = any(line.terms for line in lines) and Location.of(s.dictionary) == file
+    entries = given_entries(
+        "" if has_own else s.dictionary, langs, Encoding(s.dictionary_encoding, "--dictionary-encoding")
+    )
+    result, to_teach = check(
+        lines, read_systems(s.hypothesis, order, named), matcher_of(entries, langs), langs
+    )
+    if s.missed:
+        write_missed(to_teach, Location.of(s.missed))
+    return result

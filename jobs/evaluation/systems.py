@@ -1,0 +1,44 @@
+"""The systems' files: their outputs on the way in, and the names that they missed on the way out."""
+
+import posixpath
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from entaug.jobs.runtime.progress import log
+from entaug.lib.entries import Entry
+from entaug.lib.formats.language_names import UNKNOWN
+from entaug.lib.formats.readers import read_segments
+from entaug.lib.formats.segments import OUTPUT, Segments, Wanted
+from entaug.lib.formats.teaching import glossary_bytes
+from entaug.lib.storage.location import Location
+
+
+def read_systems(
+    paths: Sequence[str], reference: Segments, langs: tuple[str, str] = (UNKNOWN, UNKNOWN)
+) -> dict[str, list[str]]:
+    """Each output under the shortest end of its path that tells it from the others."""
+    files = [Location.of(path) for path in paths]
+    shared = posixpath.commonpath([file.parent.path or "/" for file in files])
+    by_name = len({file.name for file in files}) == len(set(files))
+    outputs: dict[str, list[str]] = {}
+    for number, file in enumerate(files, 1):
+        name = file.name if by_name else posixpath.relpath(file.path, shared)
+        name, first = (
+            f"{name} ({number})" if name in outputs else name,
+            read_segments(file, Wanted(OUTPUT, langs)),
+        )
+        if len(first.systems) < 2:
+            outputs[name] = first.in_order_of(reference)
+            continue
+        for system in first.systems:
+            outputs[f"{name}: {system}"] = read_segments(file, Wanted(OUTPUT, langs, system)).in_order_of(
+                reference
+            )
+    return outputs
+
+
+def write_missed(misses: Iterable[Entry], file: Location) -> None:
+    """The most often missed first."""
+    missed = Counter(misses)
+    file.write(glossary_bytes(entry for entry, _ in missed.most_common()))
+    log.info(f"{len(missed):,} missed names are in {file}.")

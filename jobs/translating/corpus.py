@@ -1,0 +1,128 @@
+"""Translating on Spark: a DataFrame's column, or the command's file."""
+
+import json
+import uuid
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+from pyspark.sql import DataFrame, SparkSession
+from pyspark.sql import functions as F
+
+from entaug.conf.translation import TranslateSettings, TranslatorSettings
+from entaug.jobs.runtime.failures import plain_errors
+from entaug.jobs.runtime.session import session
+from entaug.jobs.runtime.workspace import runs_here
+from entaug.jobs.translating.translator import find_translator, read_entries
+from entaug.lib.entries import Entry
+from entaug.lib.errors import EntaugError
+from entaug.lib.formats.sources import LINES_AT_ONCE, SourceLine
+from entaug.lib.hashing import fingerprint
+from entaug.lib.models.decoders import ChosenDecoder
+from entaug.lib.rows import batches
+from entaug.lib.storage.location import Location
+from entaug.lib.training.folder import ModelFolder
+from entaug.lib.translating.lines import TranslatedLine
+from entaug.udfs.translating import RESULT, ShippedGlossary, translate_batches
+
+_ADDED = ("translation", "entries", "changed", "faults")
+_MAX_TASKS = 20_000
+
+
+def translate(
+    spark: SparkSession, frame: Any, model: Any, dictionary: Any = None, column: str = "", **settings: Any
+) -> DataFrame:
+    """Adds `translation`, `entries`, `changed` and `faults` to a Spark or pandas DataFrame.
+
+    The text is in `column`, or else in the one that is called source or has the source language's code.
+    A column `terms` may map each row's own terms to their translations. The rest is as for `Translator`.
+    """
+    with plain_errors():
+        s = TranslatorSettings.read({"model": model, **settings})
+        chosen = find_translator(s)
+        entries = read_entries(s.dictionary if dictionary is None else dictionary, s, chosen.langs)
+        frame = spark.createDataFrame(frame) if isinstance(frame, pd.DataFrame) else frame
+        types = dict(frame.dtypes)
+        column = column or next(
+            (name for name in types if name.lower() in ("source", chosen.langs[0])), "source"
+        )
+        if types.get(column) != "string":
+            raise EntaugError(
+                f"The frame has no column of strings `{column}`. Name one of {', '.join(types)} as `column`."
+            )
+        if taken := [name for name in types if name.lower() in _ADDED]:
+            raise EntaugError(f"The frame already has a column `{taken[0]}`. Rename it.")
+        return _translated(frame, column, _served(chosen), entries, s.beam)
+
+
+def _served(model: ChosenDecoder | ModelFolder) -> ChosenDecoder:
+    if isinstance(model, ModelFolder):
+        raise EntaugError(
+            "A model from `entaug train` runs in fairseq's environment, which executors lack. "
+            "Convert it for CTranslate2."
+        )
+    return model
+
+
+def _translated(
+    frame: DataFrame, column: str, model: ChosenDecoder, entries: list[Entry], beam: int
+) -> DataFrame:
+    glossary, kind = ShippedGlossary(fingerprint(entries), entries), dict(frame.dtypes).get("terms")
+    terms = (
+        F.lit(None).cast("string") if not kind else F.col("terms") if kind == "string" else F.to_json("terms")
+    )
+
+    @F.pandas_udf(RESULT)  # type: ignore[call-overload]
+    def translated(columns: Iterator[tuple[pd.Series, pd.Series]]) -> Iterator[pd.DataFrame]:
+        return translate_batches(model, glossary, beam, columns)
+
+    # Marked so, it runs once for a row, however many of its fields are then read.
+    result = translated.asNondeterministic()(F.col(f"`{column}`"), terms)
+    return frame.withColumn("_entaug", result).select("*", "_entaug.*").drop("_entaug")
+
+
+def on_spark(
+    source: Iterable[list[SourceLine]],
+    found: ChosenDecoder | ModelFolder,
+    entries: list[Entry],
+    s: TranslateSettings,
+    output: Location | None,
+) -> Iterator[list[tuple[str, TranslatedLine]]]:
+    """The lines pass through a folder beside the output, which the executors must reach."""
+    if not output:
+        raise EntaugError("With --spark, --output must be a file, in a folder that the executors reach.")
+    model, folder, size = _served(found), output.parent / f"entaug-translating-{uuid.uuid4().hex}", 0
+    try:
+        for number, batch in enumerate(source):
+            (folder / "source" / f"{number}.parquet").write_table(_table(batch, size))
+            size += len(batch)
+        if not size:
+            return
+        with session(s.master) as spark:
+            if not runs_here(spark):
+                model = replace(model, files=model.files.copied_to(folder / "model"))
+            lines, result = ((folder / name).for_spark(s.output) for name in ("source", "result"))
+            # Lines are small and costly, so the files' own partitions would be far too few.
+            tasks = min(_MAX_TASKS, -(-size // LINES_AT_ONCE))
+            spread = spark.read.parquet(lines).repartitionByRange(tasks, "line").sortWithinPartitions("line")
+            _translated(spread, "source", model, entries, s.beam).write.parquet(result)
+            rows = spark.read.parquet(result).orderBy("line").toLocalIterator()
+            yield from batches(map(_translation, rows), LINES_AT_ONCE)
+    finally:
+        folder.delete()
+
+
+def _table(batch: list[SourceLine], first: int) -> pa.Table:
+    terms = [
+        json.dumps([{"source": one.source, "target": one.target} for one in line.terms]) for line in batch
+    ]
+    return pa.table(
+        {"line": range(first, first + len(batch)), "source": [line.text for line in batch], "terms": terms}
+    )
+
+
+def _translation(row: Any) -> tuple[str, TranslatedLine]:
+    entries, faults = (tuple(map(tuple, own)) for own in (row.entries, row.faults))
+    return row.source, TranslatedLine(row.translation, entries, row.changed, faults)

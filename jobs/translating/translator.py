@@ -1,0 +1,100 @@
+"""`entaug.Translator`: a model that is loaded once, with a glossary that can be replaced."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from entaug.conf.translation import TranslatorSettings
+from entaug.jobs.runtime.failures import plain_errors
+from entaug.lib.entries import Entry
+from entaug.lib.errors import EntaugError
+from entaug.lib.formats.given import given_entries
+from entaug.lib.formats.lines import Encoding
+from entaug.lib.formats.readers import check_length
+from entaug.lib.formats.sources import LINES_AT_ONCE, SourceLine
+from entaug.lib.glossary.matching import matcher_of
+from entaug.lib.models.decoders import ChosenDecoder
+from entaug.lib.models.fairseq.files import CHECKPOINT
+from entaug.lib.models.scoring import Scoring
+from entaug.lib.models.usage import refuse_other_languages
+from entaug.lib.rows import batches
+from entaug.lib.storage.location import Location
+from entaug.lib.training.decoder import FairseqDecoder
+from entaug.lib.training.folder import ModelFolder, local_folder
+from entaug.lib.training.translator import check_finished
+from entaug.lib.translating.lines import LineTranslator, TranslatedLine
+
+
+class Translator:
+    """`settings` are the flags of `entaug translate`, with underscores. Raises EntaugError for what you can mend.
+
+    `dictionary` is a file, a mapping, a list of rows, or a DataFrame.
+    """
+
+    def __init__(self, model: "str | os.PathLike[str]", dictionary: Any = None, **settings: Any) -> None:
+        with plain_errors():
+            self._settings = TranslatorSettings.read({"model": model, **settings})
+            self._model = find_translator(self._settings)
+            self.dictionary = self._settings.dictionary if dictionary is None else dictionary
+            self._lines = load_translator(self._model, self._settings)
+
+    @property
+    def dictionary(self) -> list[tuple[str, str]]:
+        """Assign another, or None, and the model stays loaded."""
+        return [entry[:2] for entry in self._entries]
+
+    @dictionary.setter
+    def dictionary(self, given: Any) -> None:
+        with plain_errors():
+            entries = read_entries(given, self._settings, self._model.langs)
+        self._entries, self._glossary = entries, matcher_of(entries, self._model.langs)
+
+    def translate(
+        self, lines: Iterable[str], terms: Sequence[Mapping[str, Any] | None] | None = None
+    ) -> list[str]:
+        """`terms` has a mapping for each line, which holds for that line alone."""
+        return [one.text for one in self.details(lines, terms)]
+
+    __call__ = translate
+
+    def details(
+        self, lines: Iterable[str], terms: Sequence[Mapping[str, Any] | None] | None = None
+    ) -> list[TranslatedLine]:
+        """Each with its `text`, the `terms` that it has, and its `faults`."""
+        texts = [] if isinstance(lines, str) else list(lines)
+        if isinstance(lines, str) or not all(isinstance(text, str) for text in texts):
+            raise EntaugError("Give a list of strings, such as [text] for one.")
+        if terms is not None and (isinstance(terms, Mapping) or len(terms) != len(texts)):
+            raise EntaugError("`terms` must be a list, with a mapping or None for each line.")
+        check_length("The list", texts)
+        own = (tuple(given_entries(one, self._model.langs)) for one in terms or [None] * len(texts))
+        some = batches(map(SourceLine, texts, own), LINES_AT_ONCE)
+        return [one for batch in some for one in self._lines.translate(batch, self._glossary)]
+
+
+def find_translator(s: TranslatorSettings) -> ChosenDecoder | ModelFolder:
+    s.require("model")
+    given, langs = Location.of(s.model), (s.source_lang, s.target_lang)
+    if given.name != CHECKPOINT and not (given / ModelFolder.RECIPE).exists():
+        return ChosenDecoder.find(
+            Scoring(s.model, langs, s.model_prefix, s.precision, s.model_data, s.subwords, s.prompt)
+        )
+    folder = ModelFolder(local_folder(str(given.parent if given.name == CHECKPOINT else given), "--model"))
+    check_finished(folder)
+    refuse_other_languages(s.model, folder.langs, langs)
+    return folder
+
+
+def load_translator(model: ChosenDecoder | ModelFolder, s: TranslatorSettings) -> LineTranslator:
+    decoder = model.load() if isinstance(model, ChosenDecoder) else FairseqDecoder(model, s.fairseq)
+    return LineTranslator(decoder, model.langs, s.beam)
+
+
+def read_entries(given: Any, s: TranslatorSettings, langs: tuple[str, str]) -> list[Entry]:
+    if given is None or (isinstance(given, str) and not given):
+        return []
+    if not all(langs):
+        raise EntaugError(
+            "A glossary is matched by the rules of its languages. Give --source-lang and --target-lang."
+        )
+    return given_entries(given, langs, Encoding(s.dictionary_encoding, "--dictionary-encoding"))

@@ -1,0 +1,1 @@
+"""A glossary at work on sentences: finding its entries, and fitting their translations in."""

@@ -1,0 +1,72 @@
+"""A CTranslate2 model, which scores and translates by that library's own means."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import ctranslate2
+import pyarrow as pa
+
+from entaug.lib.errors import EntaugError, first_line
+from entaug.lib.method.difficulty import difficulty
+from entaug.lib.models.converted.pieces import pieces_for
+from entaug.lib.models.decoding import Decoder, Request, Scored, Tokens
+from entaug.lib.models.files import ModelFiles
+from entaug.lib.models.scoring import Scorer, Scoring
+
+_TYPES = {"auto": "default", "fp32": "float32", "bf16": "bfloat16", "fp16": "float16"}
+_TOKENS_PER_BATCH = 2048
+
+
+class ConvertedDecoder(Decoder):
+    def __init__(self, files: ModelFiles, how: Scoring, gpu: int | None) -> None:
+        local = files.local()
+        self.device = "cuda" if gpu is not None or ctranslate2.get_cuda_device_count() else "cpu"
+        try:
+            self._translator = ctranslate2.Translator(
+                local.folder.path, self.device, device_index=gpu or 0, compute_type=_TYPES[how.precision]
+            )
+        except (RuntimeError, ValueError) as error:
+            raise EntaugError(
+                f"Cannot load {files.name} as a CTranslate2 translator: {first_line(error)}"
+            ) from error
+        self._pieces = pieces_for(local.locations, how)
+
+    def source_tokens(self, requests: Sequence[Request]) -> Sequence[Tokens]:
+        return self._pieces.sources([request.source for request in requests])
+
+    def target_tokens(self, texts: Sequence[str]) -> Sequence[Tokens]:
+        return self._pieces.targets(texts)
+
+    def text_of(self, tokens: Tokens) -> str:
+        return self._pieces.text_of(tokens)
+
+    def is_unknown(self, source_token: Any) -> bool:
+        return bool(source_token == self._pieces.unknown)
+
+    def search(self, sources: Sequence[Tokens], beam: int, most: int) -> list[list[tuple[Tokens, bool]]]:
+        results = self._translator.translate_batch(
+            sources,
+            [list(self._pieces.forced)] * len(sources) if self._pieces.forced else None,
+            beam_size=beam,
+            num_hypotheses=beam,
+            max_decoding_length=most,
+        )
+        return [[(pieces, len(pieces) < most) for pieces in result.hypotheses] for result in results]
+
+    def force(self, sources: Sequence[Tokens], targets: Sequence[Tokens]) -> list[Scored]:
+        results = self._translator.score_batch(
+            sources, targets, max_batch_size=_TOKENS_PER_BATCH, batch_type="tokens"
+        )
+        tags = len(self._pieces.forced)
+        return [
+            Scored(target[tags:], one.log_probs[tags:]) for target, one in zip(targets, results, strict=True)
+        ]
+
+    def difficulties(self, names: pa.Table) -> list[float]:
+        sources, targets = names["source"].to_pylist(), names["target"].to_pylist()
+        scored = self.force(self._pieces.sources(sources), self._pieces.targets(targets))
+        return [difficulty(one.logs) for one in scored]
+
+
+def load(files: ModelFiles, scoring: Scoring, gpu: int | None) -> Scorer:
+    return ConvertedDecoder(files, scoring, gpu).difficulties

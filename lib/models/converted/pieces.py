@@ -1,0 +1,92 @@
+"""What cuts text into the tokens of a CTranslate2 model, and joins them again."""
+
+import json
+import tempfile
+from collections.abc import Sequence
+
+from entaug.lib.errors import EntaugError
+from entaug.lib.models.converted.files import SUBWORDS, TOKENIZER
+from entaug.lib.models.decoding import UNKNOWN
+from entaug.lib.models.fairseq.vocabulary import load_sentencepiece
+from entaug.lib.models.scoring import Scoring
+from entaug.lib.models.tokens import Tokenizing, text_of
+from entaug.lib.storage.location import Location
+
+Pieces = list[list[str]]
+_LANGUAGE_TAGS = {"eng_Latn", "__en__", "en_XX"}  # Of NLLB, M2M100 and mBART.
+
+
+class HuggingFacePieces:
+    def __init__(self, files: dict[str, Location], scoring: Scoring) -> None:
+        import transformers
+
+        with tempfile.TemporaryDirectory() as folder:
+            for name, file in files.items():
+                if name.startswith(TOKENIZER):
+                    file.copy_to(Location.of(folder) / name.removeprefix(TOKENIZER))
+            self._tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
+        self._tokens = Tokenizing(self._tokenizer, scoring.langs, scoring.prefix)
+        self.forced = set(self._tokenizer.convert_ids_to_tokens(list(self._tokens.forced)))
+        self.unknown = self._tokenizer.unk_token
+
+    def sources(self, texts: Sequence[str]) -> Pieces:
+        return list(map(self._tokenizer.convert_ids_to_tokens, self._tokens.encode(texts, [""])[0]))
+
+    def targets(self, texts: Sequence[str]) -> Pieces:
+        """The language's tag goes first, and CTranslate2 adds the end of the sentence itself."""
+        given = {*self._tokens.forced, self._tokenizer.eos_token_id}
+        bare = ([token for token in ids if token not in given] for ids in self._tokens.encode([""], texts)[1])
+        return [[*self.forced, *self._tokenizer.convert_ids_to_tokens(ids)] for ids in bare]
+
+    def text_of(self, pieces: Sequence[str]) -> str:
+        bare = [piece for piece in pieces if piece not in self.forced]
+        return text_of(self._tokenizer, self._tokenizer.convert_tokens_to_ids(bare))
+
+
+class SentencePieces:
+    def __init__(self, files: dict[str, Location], scoring: Scoring) -> None:
+        self._source, self._target = (
+            load_sentencepiece(files[SUBWORDS + side]) for side in ("source", "target")
+        )
+        config = json.loads(files["config.json"].read()) if "config.json" in files else {}
+        self.unknown = config.get("unk_token", "<unk>")
+        self._known = [_vocabulary(files, side) for side in ("source", "target")]
+        if self._known[0] & _LANGUAGE_TAGS and not scoring.prefix:
+            raise EntaugError(
+                f"--model {scoring.model} has tags for its languages, which only its Hugging Face tokenizer "
+                "can place. Name the folder of that tokenizer with --model-data."
+            )
+        self._prefix = scoring.prefix.split() if self._are_tokens(scoring.prefix) else []  # Such as >>fra<<.
+        self._lead = "" if self._prefix else scoring.prefix
+        # A model from transformers expects its tokenizer to end the source. One from OpenNMT starts from <s>.
+        ends = not config.get("add_source_eos") and config.get("decoder_start_token", "<s>") != "<s>"
+        self._end = [config["eos_token"]] if ends else []
+        self.forced: set[str] = set()
+
+    def _are_tokens(self, prefix: str) -> bool:
+        return self._known[0].issuperset(prefix.split())
+
+    def sources(self, texts: Sequence[str]) -> Pieces:
+        cut = self._source.encode([self._lead + text for text in texts], out_type=str)
+        return [[*self._prefix, *self._as_known(own, 0), *self._end] for own in cut]
+
+    def targets(self, texts: Sequence[str]) -> Pieces:
+        return [self._as_known(own, 1) for own in self._target.encode(list(texts), out_type=str)]
+
+    def _as_known(self, pieces: list[str], side: int) -> list[str]:
+        return [piece if piece in self._known[side] else self.unknown for piece in pieces]
+
+    def text_of(self, pieces: Sequence[str]) -> str:
+        # A shared vocabulary also has pieces that the target's SentencePiece model leaves as they are.
+        text = self._target.decode([UNKNOWN if piece == self.unknown else piece for piece in pieces])
+        return str(text).replace("▁", " ")
+
+
+def _vocabulary(files: dict[str, Location], side: str) -> set[str]:
+    name = next(name for name in files if name.startswith((f"{side}_vocabulary", "shared_vocabulary")))
+    content = files[name].read().decode()
+    return set(json.loads(content) if name.endswith(".json") else content.split("\n"))
+
+
+def pieces_for(files: dict[str, Location], scoring: Scoring) -> HuggingFacePieces | SentencePieces:
+    return (SentencePieces if f"{SUBWORDS}source" in files else HuggingFacePieces)(files, scoring)

@@ -1,0 +1,44 @@
+"""Finding the model that is to translate, once, and loading it wherever it runs."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from entaug.lib.languages import language
+from entaug.lib.models.converted.files import find_converted
+from entaug.lib.models.files import ModelFiles, find_model
+from entaug.lib.models.kinds import Kind, find_in
+from entaug.lib.models.scoring import Scoring
+from entaug.lib.models.usage import with_prefix
+
+if TYPE_CHECKING:
+    from entaug.lib.models.decoding import Decoder
+
+
+def _find_transformers(how: Scoring) -> ModelFiles:
+    return find_model(how.model, "--model", "Name a Hugging Face model, or a CTranslate2 folder.")
+
+
+DECODERS = {
+    "ctranslate2": Kind(find_converted, "entaug.lib.models.converted.model:ConvertedDecoder"),
+    "transformers": Kind(_find_transformers, "entaug.lib.models.huggingface:load_decoder"),
+}
+
+
+@dataclass(frozen=True)
+class ChosenDecoder:
+    files: ModelFiles
+    how: Scoring  # With the languages and the prefix that the model's files supply.
+
+    @staticmethod
+    def find(how: Scoring) -> "ChosenDecoder":
+        for code in filter(None, how.langs):
+            language(code)  # It refuses what is no code.
+        files = find_in(DECODERS, how)
+        return ChosenDecoder(files, with_prefix(files.on_this_machine(), how))
+
+    @property
+    def langs(self) -> tuple[str, str]:
+        return self.how.langs
+
+    def load(self, gpu: int | None = None) -> "Decoder":
+        return DECODERS[self.files.kind].load(self.files, self.how, gpu)

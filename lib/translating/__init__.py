@@ -1,0 +1,1 @@
+"""Translating lines with a served model, so that nothing is lost and a glossary holds."""

@@ -1,0 +1,153 @@
+"""Stand-ins: what a model is shown in place of text that must come through as it is."""
+
+import itertools
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from entaug.lib.models.decoding import UNKNOWN
+from entaug.lib.text.placeholders import MARKUP, placeholders
+from entaug.lib.text.view import ENTITY, Span, unescaped
+from entaug.lib.translating.letters import Letters
+
+STYLES = 2  # Of stand-ins. Where the model drops those of one style, it gets the next.
+_QUOTE = re.compile('« ?| ?»|["“”„]')
+_CASED = r"[0-9A-Za-zÀ-ɏ\u0300-\u052f\u1e00-\u1fff]"  # Scripts in which spaces part the words.
+_WORD_OR_SIGN = re.compile(rf"{_CASED}+|\S")
+_REST_OF_WORD = re.compile(f"{_CASED}*")
+
+
+class StandIn(NamedTuple):
+    start: int
+    end: int
+    shown: str  # Empty for a code.
+    final: str  # What takes its place in the translation. Empty if the model's own words may stay.
+
+
+class Masked:
+    """`swaps` are the caller's own. Placeholders and what the model cannot read get theirs here."""
+
+    def __init__(self, source: str, letters: Letters, style: int = 0, swaps: Sequence[StandIn] = ()) -> None:
+        self._source, self._letters = source, letters
+        own = [
+            one
+            for one in protected(source, letters, style)
+            if not any(_overlap(one, other) for other in swaps)
+        ]
+        self._quoted = _tags_as_quotes(source, own) if not style else []
+        codes = _codes(source, style)
+        self._swaps = [
+            one._replace(shown='"' if one in self._quoted else one.shown or next(codes))
+            for one in sorted([*own, *swaps])
+        ]
+        self.finals = {one.final for one in self._swaps}
+        self._spaced: dict[str, tuple[bool, bool]] = {}  # The sides on which a code was given a space.
+        self.text, done = "", 0
+        for start, end, shown, final in self._swaps:
+            self.text += source[done:start]
+            sides = self.text[-1:].isalnum(), source[end : end + 1].isalnum()
+            if final and shown != '"' and shown[0].isalnum() and any(sides):
+                self._spaced[shown] = sides
+                shown = " " * sides[0] + shown + " " * sides[1]
+            self.text, done = self.text + shown, end
+        self.text += source[done:]
+        self._escapes = {
+            unescaped(one): one[0] for one in ENTITY.finditer(source) if unescaped(one) in "&'\""
+        }
+
+    def restored(self, draft: str) -> str | None:
+        """None if a stand-in is missing, or is there twice."""
+        draft = self._letters.mended(draft, self.text)
+        if UNKNOWN in draft and UNKNOWN not in self._source:
+            return None
+        edits: list[tuple[Span, str]] = []
+        for shown in dict.fromkeys(one.shown for one in self._swaps if one.final):
+            finals = [one.final for one in self._swaps if one.shown == shown and one.final]
+            places = [one.span() for one in self._pattern(shown).finditer(draft)]
+            if len(places) != len(finals):
+                return None
+            edits += zip(places, finals, strict=True)
+        tags = [one.final for one in self._swaps if MARKUP.fullmatch(one.final)]
+        if [final for _, final in sorted(edits) if final in tags] != tags:
+            return None
+        text, done = "", 0
+        for (start, end), final in sorted(edits):
+            text, done = text + self._escaped(draft[done:start]) + final, end
+        return text + self._escaped(draft[done:])
+
+    def _pattern(self, shown: str) -> re.Pattern[str]:
+        if shown == '"':
+            return _QUOTE
+        before, after = (" ?" * side for side in self._spaced.get(shown, (False, False)))
+        return re.compile(rf"{before}(?<!{_CASED}){re.escape(shown)}(?!\d|(?<=\D){_CASED}{{2}}){after}")
+
+    def _escaped(self, text: str) -> str:
+        return text.translate(str.maketrans(self._escapes)) if self._escapes else text
+
+
+def protected(text: str, letters: Letters, style: int) -> list[StandIn]:
+    """In order. In the first style, a word keeps a spelling that the model can read, and so its meaning."""
+    found = dict.fromkeys(placeholders(text), "")
+    bare = text
+    for start, end in found:
+        bare = bare[:start] + " " * (end - start) + bare[end:]
+    swaps = [StandIn(start, end, "", text[start:end]) for start, end in found]
+    for one in ENTITY.finditer(bare):
+        is_plain = unescaped(one) in "&'\"" or unescaped(one).isalpha()
+        swaps.append(
+            StandIn(*one.span(), letters.readable(unescaped(one)), "")
+            if is_plain
+            else StandIn(*one.span(), "", one[0])
+        )
+        bare = bare[: one.start()] + " " * len(one[0]) + bare[one.end() :]
+    for one in _WORD_OR_SIGN.finditer(bare) if any(map(letters.lacks, set(bare))) else ():
+        if not any(map(letters.lacks, one[0])):
+            continue
+        readable, is_latin = letters.readable(one[0]), "LATIN" in unicodedata.name(one[0][0], "")
+        if unicodedata.category(one[0][0]) in ("Pi", "Pf", "Pd", "Cf") or (
+            is_latin and one[0].islower() and not style
+        ):
+            swaps.append(StandIn(*one.span(), readable or " ", ""))
+        else:
+            swaps.append(StandIn(*one.span(), readable if is_latin and not style else "", one[0]))
+    return _joined(sorted(swaps), text)
+
+
+def _joined(swaps: list[StandIn], text: str) -> list[StandIn]:
+    """Neighbours share a code, which also takes in the rest of their word: ~5, {n}th."""
+    joined: list[StandIn] = []
+    for one in swaps:
+        if not one.shown and not MARKUP.fullmatch(one.final) and (rest := _REST_OF_WORD.match(text, one.end)):
+            one = one._replace(end=rest.end(), final=text[one.start : rest.end()])
+        last = joined[-1] if joined else None
+        if last and (
+            one.start < last.end
+            or (
+                one.start == last.end
+                and not (one.shown or last.shown)
+                and MARKUP.fullmatch(one.final) is MARKUP.fullmatch(last.final) is None
+            )
+        ):
+            end = max(one.end, last.end)
+            joined[-1] = StandIn(last.start, end, "", text[last.start : end])
+        else:
+            joined.append(one)
+    return joined
+
+
+def _tags_as_quotes(text: str, swaps: Sequence[StandIn]) -> list[StandIn]:
+    """A model carries quotes along with their words, where a code would break up the phrase."""
+    tags = [one for one in swaps if MARKUP.fullmatch(one.final)]
+    pairs = {(first.final, second.final) for first, second in zip(tags[::2], tags[1::2], strict=False)}
+    is_one_kind = len(pairs) == 1 and len(tags) % 2 == 0 and tags[1].final[:2] in ("</", "[/", "**")
+    return tags if is_one_kind and not _QUOTE.search(MARKUP.sub("", text)) and "&quot;" not in text else []
+
+
+def _codes(text: str, style: int) -> Iterator[str]:
+    codes = (str(58 + 13 * number) if style else f"X{number}" for number in itertools.count(1))
+    return (code for code in codes if code not in text)
+
+
+def _overlap(one: StandIn, other: StandIn) -> bool:
+    return one.start < other.end and other.start < one.end

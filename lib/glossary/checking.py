@@ -13,7 +13,7 @@ from entaug.lib.text.sentences import sentences
 from entaug.lib.text.view import Span
 
 MISSED, PLACEHOLDER, DROPPED, RUNAWAY = "missed name", "broken placeholder", "dropped text", "runaway"
-UNTRANSLATED = "left untranslated"
+UNTRANSLATED, LETTER = "left untranslated", "unknown letter"
 _TOKEN = re.compile(r"\w+|[^\w\s]")
 _WORD = re.compile(r"\w+")
 _COPIED_WORDS = 5
@@ -37,7 +37,7 @@ def is_cut_short(source: str, output: str) -> bool:
 
 
 def runs_away(source: str, output: str) -> bool:
-    return share_kept(source, output) > 2.5 or _repeats(output) > max(3, _repeats(source) + 1)
+    return share_kept(source, output) > 2.5 or _repeats(output) > max(3, _repeats(source))
 
 
 def _repeats(text: str) -> int:
@@ -85,10 +85,10 @@ def _likeliest_kept(sources: list[str], outputs: list[str], usual_share: float) 
     best: list[tuple[float, tuple[int, ...]]] = [(0, ())] * (
         len(sources) + 1
     )  # Among the first so many sources.
+    sizes = list(map(size, sources))
     for output in outputs:
         length, grown = size(output) / usual_share, [(-math.inf, tuple[int, ...]())]
-        for at, source in enumerate(sources):
-            own = size(source)
+        for at, (source, own) in enumerate(zip(sources, sizes, strict=True)):
             likeness = min(own, length) / max(own, length) + ratio(source, output) / 50
             grown.append(max(grown[-1], (best[at][0] + likeness, (*best[at][1], at)), key=lambda one: one[0]))
         best = grown
@@ -98,6 +98,8 @@ def _likeliest_kept(sources: list[str], outputs: list[str], usual_share: float) 
 def faults(source: str, output: str, langs: tuple[str, str], usual_share: float = 1) -> list[tuple[str, str]]:
     """Each with its kind, and the text that it is about."""
     found = [(PLACEHOLDER, one) for one in broken(source, output)]
+    if "\ufffd" in output and "\ufffd" not in source:
+        found += [(LETTER, word) for word in output.split() if "\ufffd" in word]
     if lost := lost_sentences(source, output, langs, usual_share):
         found.append((DROPPED, " ".join(source[start:end] for start, end in lost)))
     return [*found, (RUNAWAY, "")] if runs_away(source, output) else found

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from itertools import product
+from os.path import commonprefix
 
 from anyascii import anyascii
 from rapidfuzz.fuzz import ratio
@@ -36,23 +37,22 @@ def forms(use: Use, entry: Entry, matcher: TermMatcher) -> list[str]:
 
 def placed(
     text: str, span: Span, names: Iterable[str], language: Language, with_leads: bool, article: str = ""
-) -> dict[str, tuple[str, str]]:
-    """Each sentence that a name gives in that place, with what stands before the name, and the name."""
-    before, after, rules = text[: span[0]], text[span[1] :], morphology(language)
-    found: dict[str, tuple[str, str]] = {}
+) -> dict[str, str]:
+    """Each sentence that one of the names gives in that place, with that name."""
+    before, after = text[: span[0]], text[span[1] :]
+    found: dict[str, str] = {}
     for name in names:
         leads = language.other_leads(before, name, article) if with_leads else [before]
         for lead in [one for one in leads if not has_two_articles(one, name, language)] or leads:
-            whole = lead + name + after
-            at = next((n for n, (one, other) in enumerate(zip(whole, text, strict=False)) if one != other), 0)
+            whole, at = lead + name + after, len(commonprefix([lead, before]))
+            # The first word gets a capital, unless it is the likes of iPhone.
             if (
-                whole[at].islower()
-                and (text[at : at + 1].isupper() or at == len(lead))
-                and opens_sentence(whole, at)
-                and (at < len(lead) or name.split()[0].islower())
+                opens_sentence(whole, at)
+                and not text[at : at + 1].islower()
+                and whole[at:].split()[0].islower()
             ):
-                whole = whole[:at] + rules.capitalized(whole[at:])
-            found.setdefault(whole, (lead, name))
+                whole = whole[:at] + morphology(language).capitalized(whole[at:])
+            found.setdefault(whole, name)
     return found
 
 

@@ -305,7 +305,7 @@ class TermMatcher:
             yield from (
                 span
                 for span in spans
-                if text.has_case_of(span, name) or (use.is_word and rules.has_compounds)
+                if text.has_case_of(span, name) or (use.is_word and self.target.capitalizes_nouns)
             )
         if name.isalpha() and not name.isupper():
             for word in text.words:

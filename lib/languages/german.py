@@ -82,7 +82,7 @@ _AFTER_DER, _AFTER_DIESER, _AFTER_EIN = (
 class German(Declining):
     english_name = "German"
     cases = _CASES
-    has_noun_genders = True
+    has_noun_genders = capitalizes_nouns = True
     function_words = frozenset({*_GOVERNS, *_MERGED, *_ANY_ARTICLE, *_CONJUNCTIONS, *_OTHER_FUNCTION_WORDS})
     titles = word_set("herr herrn frau dr präsident präsidentin premierminister kanzlerin bundeskanzlerin")
     feminine = word_set("frau präsidentin kanzlerin bundeskanzlerin ministerin sprecherin")

@@ -54,6 +54,7 @@ class Language:
     locatives = word_set("")
     speech_verbs = word_set("")
     capitalizes_each_word = True  # Of a name. If not, its last word may be in lower case.
+    capitalizes_nouns = False
     lends_its_nouns = False  # Whether translators spell out its common nouns, with a capital: Ikebana.
     knows_grammar = True
     inflects = False  # Whether a name may have several forms.

@@ -5,17 +5,20 @@ from typing import NamedTuple
 
 from entaug.lib.entries import Entry
 from entaug.lib.formats.sources import SourceLine
-from entaug.lib.glossary.checking import MISSED
+from entaug.lib.glossary.checking import MISSED, UNTRANSLATED, faults
 from entaug.lib.glossary.matching import TermMatcher, Use, uses_in_line
 from entaug.lib.languages import language
 from entaug.lib.languages.morphology import morphology
 from entaug.lib.models.decoding import Decoder, Request
-from entaug.lib.text.sentences import sentences
+from entaug.lib.text.sentences import halves, sentences
 from entaug.lib.text.view import Span
 from entaug.lib.translating.letters import Letters
 from entaug.lib.translating.lossless import Lossless, Piece, joined
+from entaug.lib.translating.placing import Placer
 from entaug.lib.translating.steps import Work, carry_out, together
 from entaug.lib.translating.terms import Terms
+
+_MOST_CUTS = 4
 
 
 class TranslatedLine(NamedTuple):
@@ -73,25 +76,23 @@ class LineTranslator:
         pieces: list[Piece],
         glossary: TermMatcher | None,
     ) -> Work[TranslatedLine]:
-        texts, faults = (
-            [piece.text for piece in pieces],
-            tuple(fault for piece in pieces for fault in piece.faults),
-        )
-        plain = self._joined(line, spans, texts)
+        texts = [piece.text for piece in pieces]
+        text = plain = self._joined(line, spans, texts)
         matcher, uses = uses_in_line(line, terms, glossary, self._source, self._target)
-        if not (matcher and uses):
-            return TranslatedLine(plain, faults=faults)
-        text = plain
-        if not all(matcher.translations(uses, plain)):
+        if matcher and not all(matcher.translations(uses, plain)):
             spans, texts = self._around(uses, line, spans, texts)
             works = (
-                self._sentence(line, span, own, uses, matcher) for span, own in zip(spans, texts, strict=True)
+                self._part(line, span, own, uses, matcher) for span, own in zip(spans, texts, strict=True)
             )
             text = self._joined(line, spans, (yield from together(works)))
-        found = list(zip(uses, matcher.translations(uses, text), strict=True))
-        missed = ((MISSED, use.wanted) for use, place in found if not place)
+        found = list(zip(uses, matcher.translations(uses, text) if matcher else (), strict=True))
         used = tuple((place.entry.source, place.entry.target) for _, place in found if place)
-        return TranslatedLine(text, used, text != plain, (*faults, *missed))
+        listed = (
+            *((UNTRANSLATED, one) for piece in pieces for one in piece.copied if one in text),
+            *faults(line, text, (self._source.code, self._target.code)),
+            *((MISSED, use.wanted) for use, place in found if not place),
+        )
+        return TranslatedLine(text, used, text != plain, listed)
 
     def _around(
         self, uses: Sequence[Use], line: str, spans: list[Span], texts: list[str]
@@ -111,10 +112,18 @@ class LineTranslator:
                 )
         return spans, texts
 
-    def _sentence(
-        self, line: str, span: Span, plain: str, uses: Sequence[Use], matcher: TermMatcher
+    def _part(
+        self,
+        line: str,
+        span: Span,
+        plain: str | None,
+        uses: Sequence[Use],
+        matcher: TermMatcher,
+        cuts: int = 0,
     ) -> Work[str]:
-        start, end = span
+        """A sentence with its terms or, where it will not take them all at once, its halves with theirs."""
+        (start, end), source = span, line[slice(*span)]
+        plain = (yield from self._lossless.translate(source)).text if plain is None else plain
         own = [
             use._replace(start=use.start - start, end=use.end - start)
             for use in uses
@@ -122,5 +131,15 @@ class LineTranslator:
         ]
         if all(matcher.translations(own, plain)):
             return plain
-        source = line[start:end]
-        return (yield from Terms(source, plain, own, matcher, self._decoder, self._letters).translate())
+        terms = Terms(plain, own, Placer(source, matcher, self._decoder, self._letters))
+        text = yield from terms.translate()
+        if not terms.missed(text) or cuts == _MOST_CUTS:
+            return text
+        core = self._lossless.core(source)
+        parts = (
+            [core] if core != (0, len(source)) else halves(source, anywhere=not self._decoder.takes(source))
+        )
+        if not (parts and all(any(a <= use.start and use.end <= b for a, b in parts) for use in own)):
+            return text
+        texts = yield from together(self._part(source, one, None, own, matcher, cuts + 1) for one in parts)
+        return terms.fewest_missed([text, self._joined(source, parts, texts)])[0]

@@ -1,19 +1,21 @@
 """Translating one sentence so that none of it is lost. What fails is tried again, in smaller parts."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from entaug.lib.glossary.checking import UNTRANSLATED, copied, is_cut_short, runs_away, share_kept
-from entaug.lib.models.decoding import Decoded, Decoder, Request
+from entaug.lib.glossary.checking import copied, is_cut_short, runs_away, share_kept
+from entaug.lib.models.decoding import UNKNOWN, Decoded, Decoder, Request
 from entaug.lib.text.placeholders import MARKUP, blanked
 from entaug.lib.text.sentences import halves
-from entaug.lib.text.view import Span
+from entaug.lib.text.view import ENTITY, Span
 from entaug.lib.translating.letters import Letters
 from entaug.lib.translating.masking import STYLES, Masked, protected
 from entaug.lib.translating.steps import Work, together
 
 _MOST_CUTS = 4  # Of a sentence whose translation keeps failing.
 _SUSPECT_SHARE = 0.85  # Of its source's size. In a shorter translation, each half is looked for.
+_INNER_STOP = re.compile(r"[a-z]{2}[.!?] ")  # The splitter took it for an abbreviation's: "Call me. Bye!"
 _LEAST_GAIN = 0.1  # In nats for each letter: how much likelier a half makes a translation that holds it.
 
 
@@ -21,7 +23,7 @@ class Piece(NamedTuple):
     """A translation, of a sentence or a part of one."""
 
     options: list[str]  # The best first.
-    faults: tuple[tuple[str, str], ...] = ()
+    copied: tuple[str, ...] = ()  # The parts that the model could not translate.
 
     @property
     def text(self) -> str:
@@ -40,7 +42,7 @@ class Lossless:
         for one in outer:
             bare = bare[: one.start] + " " * len(one.final) + bare[one.end :]
         words = [at for at, one in enumerate(bare) if one.isalnum()]
-        if not any(one.isalpha() and not self._letters.lacks(one) for one in blanked(text)):
+        if not any(one.isalpha() and not self._letters.lacks(one) for one in ENTITY.sub("", blanked(text))):
             return 0, 0
         if any(words[0] < one.start < words[-1] and MARKUP.fullmatch(one.final) for one in outer):
             outer = [one for one in outer if not MARKUP.fullmatch(one.final)]  # Its partner may be inside.
@@ -52,16 +54,13 @@ class Lossless:
     def translate(self, text: str, cuts: int = 0) -> Work[Piece]:
         start, end = self.core(text)
         if start == end:
-            return Piece([text])
+            return Piece([text], (text,) * any(map(str.isalpha, ENTITY.sub("", blanked(text)))))
         if (start, end) != (0, len(text)):
             return (yield from self._in_parts(text, [(start, end)], cuts))
-        masked = Masked(text, self._letters)
-        if not self._decoder.takes(masked.text):
+        styles = [Masked(text, self._letters, style) for style in range(STYLES)]
+        if not self._decoder.takes(styles[0].text):
             return (yield from self._in_parts(text, halves(text), cuts))
-        for style in range(STYLES):
-            if style and (other := Masked(text, self._letters, style)).text == masked.text:
-                break
-            masked = other if style else masked
+        for masked in {one.text: one for one in styles}.values():
             (drafts,) = yield [Request(masked.text)]
             if sound := (yield from sound_drafts(masked, drafts)):
                 if cuts < _MOST_CUTS and (yield from self._lacks_a_half(masked.text, sound[0][0])):
@@ -74,8 +73,9 @@ class Lossless:
 
     def _lacks_a_half(self, source: str, draft: str) -> Work[bool]:
         """A half was not translated if the draft is about as likely without it."""
-        is_suspect = self._decoder.can_score and share_kept(source, draft) < _SUSPECT_SHARE
-        if not is_suspect or not (parts := halves(source, anywhere=False)):
+        has_fewer_stops = len(_INNER_STOP.findall(draft)) < len(_INNER_STOP.findall(source))
+        is_suspect = has_fewer_stops or share_kept(source, draft) < _SUSPECT_SHARE
+        if not (is_suspect and self._decoder.can_score and (parts := halves(source, anywhere=False))):
             return False
         texts = [source[start:end] for start, end in parts]
         whole, *alone = yield [Request(one, target=draft) for one in (source, *texts)]
@@ -90,11 +90,11 @@ class Lossless:
 
     def _in_parts(self, text: str, spans: Sequence[Span], cuts: int) -> Work[Piece]:
         if not spans:
-            return Piece([text], ((UNTRANSLATED, text),))
+            return Piece([text], (text,))
         pieces = yield from together(self.translate(text[start:end], cuts) for start, end in spans)
-        faults = tuple(fault for piece in pieces for fault in piece.faults)
+        left = tuple(one for piece in pieces for one in piece.copied)
         choices = [[one] for one in pieces[0].options] if len(pieces) == 1 else [[one.text for one in pieces]]
-        return Piece([joined(text, spans, texts, self._is_spaced) for texts in choices], faults)
+        return Piece([joined(text, spans, texts, self._is_spaced) for texts in choices], left)
 
 
 def sound_drafts(masked: Masked, drafts: Sequence[Decoded]) -> Work[list[tuple[str, str]]]:
@@ -107,7 +107,8 @@ def sound_drafts(masked: Masked, drafts: Sequence[Decoded]) -> Work[list[tuple[s
             texts.insert(
                 0, texts[0].replace(run, again.text if run[-1] == "." else again.text.rstrip("."), 1)
             )
-    return [(one, restored) for one in texts if (restored := masked.restored(one)) is not None]
+    sound = [(one, restored) for one in texts if (restored := masked.restored(one)) is not None]
+    return sorted(sound, key=lambda one: one[1].count(UNKNOWN))
 
 
 def _is_sized(source: str, draft: Decoded) -> bool:

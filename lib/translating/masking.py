@@ -6,7 +6,6 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from entaug.lib.models.decoding import UNKNOWN
 from entaug.lib.text.placeholders import MARKUP, placeholders
 from entaug.lib.text.view import ENTITY, Span, unescaped
 from entaug.lib.translating.letters import Letters
@@ -14,6 +13,7 @@ from entaug.lib.translating.letters import Letters
 STYLES = 2  # Of stand-ins. Where the model drops those of one style, it gets the next.
 _QUOTE = re.compile('« ?| ?»|["“”„]')
 _CASED = r"[0-9A-Za-zÀ-ɏ\u0300-\u052f\u1e00-\u1fff]"  # Scripts in which spaces part the words.
+_LETTER = re.compile(_CASED)
 _WORD_OR_SIGN = re.compile(rf"{_CASED}+|\S")
 _REST_OF_WORD = re.compile(f"{_CASED}*")
 
@@ -29,7 +29,7 @@ class Masked:
     """`swaps` are the caller's own. Placeholders and what the model cannot read get theirs here."""
 
     def __init__(self, source: str, letters: Letters, style: int = 0, swaps: Sequence[StandIn] = ()) -> None:
-        self._source, self._letters = source, letters
+        self._letters = letters
         own = [
             one
             for one in protected(source, letters, style)
@@ -46,7 +46,7 @@ class Masked:
         self.text, done = "", 0
         for start, end, shown, final in self._swaps:
             self.text += source[done:start]
-            sides = self.text[-1:].isalnum(), source[end : end + 1].isalnum()
+            sides = bool(_LETTER.match(self.text[-1:])), bool(_LETTER.match(source, end))
             if final and shown != '"' and shown[0].isalnum() and any(sides):
                 self._spaced[shown] = sides
                 shown = " " * sides[0] + shown + " " * sides[1]
@@ -59,8 +59,6 @@ class Masked:
     def restored(self, draft: str) -> str | None:
         """None if a stand-in is missing, or is there twice."""
         draft = self._letters.mended(draft, self.text)
-        if UNKNOWN in draft and UNKNOWN not in self._source:
-            return None
         edits: list[tuple[Span, str]] = []
         for shown in dict.fromkeys(one.shown for one in self._swaps if one.final):
             finals = [one.final for one in self._swaps if one.shown == shown and one.final]
@@ -118,22 +116,21 @@ def _joined(swaps: list[StandIn], text: str) -> list[StandIn]:
     """Neighbours share a code, which also takes in the rest of their word: ~5, {n}th."""
     joined: list[StandIn] = []
     for one in swaps:
-        if not one.shown and not MARKUP.fullmatch(one.final) and (rest := _REST_OF_WORD.match(text, one.end)):
+        if _is_sticky(one) and (rest := _REST_OF_WORD.match(text, one.end)):
             one = one._replace(end=rest.end(), final=text[one.start : rest.end()])
         last = joined[-1] if joined else None
-        if last and (
-            one.start < last.end
-            or (
-                one.start == last.end
-                and not (one.shown or last.shown)
-                and MARKUP.fullmatch(one.final) is MARKUP.fullmatch(last.final) is None
-            )
-        ):
+        if last and one.start < last.end + (_is_sticky(one) and _is_sticky(last)):
             end = max(one.end, last.end)
             joined[-1] = StandIn(last.start, end, "", text[last.start : end])
         else:
             joined.append(one)
     return joined
+
+
+def _is_sticky(one: StandIn) -> bool:
+    return not (
+        one.shown or MARKUP.fullmatch(one.final) or ENTITY.fullmatch(one.final) or one.final[0] == "\\"
+    )
 
 
 def _tags_as_quotes(text: str, swaps: Sequence[StandIn]) -> list[StandIn]:

@@ -1,0 +1,85 @@
+"""What the model's scores tell about one sentence: where a term belongs, and which form and article fit there."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from os.path import commonprefix
+
+from entaug.lib.entries import Entry
+from entaug.lib.glossary import fitting
+from entaug.lib.glossary.matching import TermMatcher, Use
+from entaug.lib.models.decoding import Decoder, Request
+from entaug.lib.text.placeholders import blanked
+from entaug.lib.text.view import Span
+from entaug.lib.translating.letters import Letters
+from entaug.lib.translating.steps import Work
+
+_BEST_FORMS = 3  # Those that are tried with each article.
+_LEAST_GAIN = 2.0  # In nats: how much likelier a source word makes its own translation.
+_LEAD = 2.0  # In nats: by how much another form must beat the one that the model wrote.
+_WORDS_AFTER = 4  # That are scored, past the last one in which some sentences differ.
+_CORE = re.compile(r"(?:\W*\w{1,2}['’])?\W*(\w.*\w|\w)")  # Of a word: without marks, or an elided article.
+
+
+@dataclass(frozen=True)
+class Placer:
+    source: str  # As it was given, so that the model has no term to copy.
+    matcher: TermMatcher
+    decoder: Decoder
+    letters: Letters
+
+    def ranked(self, texts: Sequence[str], lead: float = 0) -> Work[list[str]]:
+        """The likeliest first. The first that is given starts with a `lead`."""
+        if len(texts) < 2:
+            return list(texts)
+        shared = commonprefix([text[::-1] for text in texts])[::-1]
+        unread = len("".join(shared.split(" ", _WORDS_AFTER + 1)[_WORDS_AFTER + 1 :]))
+        scores = yield [self._scoring(self.source, text[: len(text) - unread].rstrip()) for text in texts]
+        totals = {
+            text: sum(own.logs[:-1] if unread else own.logs) for text, own in zip(texts, scores, strict=True)
+        }
+        return sorted(totals, key=lambda text: -totals[text] - lead * (text == texts[0]))
+
+    def _scoring(self, source: str, text: str) -> Request:
+        return Request(source, target=self.letters.copyable(text))
+
+    def fitted(self, text: str, span: Span, use: Use, entry: Entry, is_there: bool = False) -> Work[str]:
+        """With the entry's translation in that place. `is_there` if the model has written it there itself."""
+        target, forms = self.matcher.target, fitting.forms(use, entry, self.matcher)
+        written = [text[slice(*span)]] if is_there and len(forms) > 1 else []
+        if len(forms) > _BEST_FORMS:
+            alone = fitting.placed(text, span, forms, target, with_leads=False)
+            best = (yield from self.ranked(list(alone)))[: _BEST_FORMS - 1]
+            forms = [forms[0], *(alone[one] for one in best)]
+        is_noun = not (use.is_word and target.capitalizes_nouns and forms[0].islower())
+        texts = list(
+            fitting.placed(text, span, [*written, *forms], target, is_noun, self.matcher.article(use, entry))
+        )
+        return (yield from self.ranked(texts, _LEAD if texts[0] == text else 0))[0]
+
+    def place_of(self, use: Use, text: str, taken: Sequence[Span]) -> Work[Span | None]:
+        """The words that translate a term are those that grow unlikely when the source lacks it."""
+        words, target = list(re.finditer(r"\S+", text)), self.matcher.target
+        if not (target.spaced and words):
+            return None
+        without = f"{self.source[: use.start]}X{self.source[use.end :]}"
+        whole, less = yield [self._scoring(source, text) for source in (self.source, without)]
+        gains = [0.0] * len(words)
+        for count, (one, other) in enumerate(zip(whole.logs[:-1], less.logs, strict=False), 1):
+            so_far = len(self.decoder.text_of(whole.tokens[:count]).split())
+            gains[min(so_far, len(words)) - 1] += one - other
+        for at, word in enumerate(words):
+            is_taken = any(start < word.end() and word.start() < end for start, end in taken)
+            is_text = any(map(str.isalpha, word[0])) and blanked(word[0]) == word[0]
+            gains[at] *= is_text and not (is_taken or target.is_function_word(word[0]))
+        first = last = max(range(len(words)), key=gains.__getitem__)
+        if gains[first] < _LEAST_GAIN:
+            return None
+        enough = max(_LEAST_GAIN, gains[first] / 4)
+        for _ in use.name.split()[1:]:
+            if first and gains[first - 1] > enough:
+                first -= 1
+            elif last + 1 < len(words) and gains[last + 1] > enough:
+                last += 1
+        core = _CORE.match(text, words[first].start(), words[last].end())
+        return core.span(1) if core else None

@@ -111,7 +111,9 @@ def on_spark(
             rows = spark.read.parquet(result).orderBy("line").toLocalIterator()
             yield from batches(map(_translation, rows), LINES_AT_ONCE)
     finally:
-        folder.delete()
+        for item, info in reversed(folder.listing(recursive=True).items()):
+            (item.delete if info.is_file else item.delete_if_empty)()
+        folder.delete_if_empty()
 
 
 def _table(batch: list[SourceLine], first: int) -> pa.Table:

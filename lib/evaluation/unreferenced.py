@@ -8,7 +8,16 @@ from typing import Any
 from entaug.lib.entries import Entry
 from entaug.lib.evaluation.results import shown, text_table
 from entaug.lib.formats.sources import SourceLine
-from entaug.lib.glossary.checking import DROPPED, MISSED, PLACEHOLDER, RUNAWAY, faults, lost_sentences, size
+from entaug.lib.glossary.checking import (
+    DROPPED,
+    MISSED,
+    PLACEHOLDER,
+    RUNAWAY,
+    faults,
+    lost_sentences,
+    size,
+    unbroken,
+)
 from entaug.lib.glossary.matching import TermMatcher, Use, uses_in_line
 from entaug.lib.languages import language
 
@@ -56,10 +65,11 @@ def _system(
     usual = min(max(median(shares), 0.6), 1.3) if len(shares) >= _LINES_FOR_A_RATIO else 1
     listed, to_teach, damaged = [], [], 0
     for number, (line, text, (matcher, uses)) in enumerate(zip(lines, texts, found, strict=True), 1):
-        own = faults(line.text, text, langs, usual)
+        places = matcher.translations(uses, text) if matcher else []
+        pair = unbroken(line.text, uses), unbroken(text, places)
+        own, lost = faults(*pair, langs, usual), lost_sentences(*pair, langs, usual)
         damaged += bool(own)
-        lost = lost_sentences(line.text, text, langs, usual)
-        for use, place in zip(uses, matcher.translations(uses, text) if matcher else (), strict=True):
+        for use, place in zip(uses, places, strict=True):
             if not place:
                 own.append((MISSED, use.wanted))
                 if not any(start <= use.start < end for start, end in lost):

@@ -2,8 +2,10 @@
 
 import math
 import re
+from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 from itertools import groupby
+from typing import Any
 
 from anyascii import anyascii
 from rapidfuzz.fuzz import ratio
@@ -77,6 +79,8 @@ def lost_sentences(source: str, output: str, langs: tuple[str, str], usual_share
     lost = [span for at, span in enumerate(own) if at not in kept]
     shortest = sorted(size(source[slice(*one)]) for one in own)[: len(lost)]
     expected = max(sum(shortest), sum(size(source[slice(*one)]) for one in lost) / 2)
+    if expected < _SLACK and output.count(",") >= source.count(",") + len(lost):
+        return []  # Too short to tell by size, and perhaps joined: "Yes. We do." as "Ja, das tun wir."
     return lost if size(source) - size(output) / usual_share > expected / 2 else []
 
 
@@ -93,6 +97,14 @@ def _likeliest_kept(sources: list[str], outputs: list[str], usual_share: float) 
             grown.append(max(grown[-1], (best[at][0] + likeness, (*best[at][1], at)), key=lambda one: one[0]))
         best = grown
     return best[-1][1]
+
+
+def unbroken(text: str, names: Iterable[Sequence[Any] | None]) -> str:
+    """With no sentence's end inside a name, as Mamma Mia! Here We Go Again has one. A name starts with its span."""
+    for start, end, *_ in filter(None, names):
+        if blanked(name := text[start:end]) == name:
+            text = text[:start] + re.sub("[.!?]", " ", name) + text[end:]
+    return text
 
 
 def faults(source: str, output: str, langs: tuple[str, str], usual_share: float = 1) -> list[tuple[str, str]]:

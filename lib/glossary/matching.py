@@ -46,7 +46,9 @@ class Use(NamedTuple):
     @property
     def is_word(self) -> bool:
         """Whether it is a common word or phrase, whose translation inflects freely."""
-        return self.name.islower()
+        return self.name.islower() or all(
+            one.target.islower() and one.target.isalpha() for one in self.entries
+        )
 
 
 class Found(NamedTuple):

@@ -126,6 +126,10 @@ class English(Language):
     def is_article(self, word: str) -> bool:
         return word.lower() == "the"
 
+    def is_modifier(self, text: str, start: int, end: int) -> bool:
+        after = _neighbours(text, start, end)[2]
+        return not (_ends_phrase(after) or after in self.function_words or after.endswith("ing"))
+
     def other_leads(self, before: str, name: str, article: str = "") -> list[str]:
         found = re.search(r"\b(?:([Aa])n?|[Tt]he) $", before)
         rest = before[: found.start()] if found else before

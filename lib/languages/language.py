@@ -217,6 +217,10 @@ class Language:
         """Whether a sentence's first word is a common one there, though a name is spelt like it."""
         return self.is_function_word(text[start:end])
 
+    def is_modifier(self, text: str, start: int, end: int) -> bool:
+        """Whether it may stand before another noun, to describe it: the Greenland shark."""
+        return False
+
     def other_leads(self, before: str, name: str, article: str = "") -> list[str]:
         """The text before a name, with each article and ending that might agree with it instead.
 

@@ -13,6 +13,8 @@ _BREAK = re.compile(
     r"[\t\n\r\v\f\x1c-\x1e\x85\u2028\u2029]+|\\[nrt]|</?(?i:br|p|li|ul|ol|t[dhr]|div|h\d)\b[^<>]*>"
     r"|([.·_=*-])(?: ?\1){4,}"
 )
+# The library's English abbreviations hold in any letter case, so that it reads "me." as Maine.
+_ENGLISH_WORD = re.compile(r"(?<= )(?=[a-z]*[aeiou])[a-z]{2,}\.(?= +[A-Z](?:[a-z]|\b))")
 _QUOTES = re.compile(r"[\"“”„«»()\[\]]")
 _CLOSING = re.compile(r"(?:[\"”“»’')\]]|</[^<>]*>| »)*(?=\s|$)|[”）」』]*")
 _CLAUSE_ENDS = (re.compile(r"(?:[;:.!?…]| [-–—])[\"”»’]? |[；：—]"), re.compile(r",[\"”»’]? |[，、]"))
@@ -34,7 +36,8 @@ def _cuts(text: str, lang: str) -> list[int]:
     """The library keeps a quotation whole, and a model drops sentences there too, so it is shown no quotes."""
     bare = _QUOTES.sub(" ", blanked(MARKUP.sub(lambda tag: " " * len(tag[0]), text), "X"))
     found = sentencex.get_sentence_boundaries(lang, bare)[:-1]
-    ends = (one["start_index"] + len(one["text"].rstrip()) for one in found)
+    ends = [one["start_index"] + len(one["text"].rstrip()) for one in found]
+    ends += [one.end() for one in _ENGLISH_WORD.finditer(bare)] if lang == "en" else []
     return sorted({closing.end() for end in ends if (closing := _CLOSING.match(text, end))})
 
 

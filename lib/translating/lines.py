@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from entaug.lib.entries import Entry
 from entaug.lib.formats.sources import SourceLine
-from entaug.lib.glossary.checking import MISSED, UNTRANSLATED, faults
+from entaug.lib.glossary.checking import MISSED, UNTRANSLATED, faults, unbroken
 from entaug.lib.glossary.matching import TermMatcher, Use, uses_in_line
 from entaug.lib.languages import language
 from entaug.lib.languages.morphology import morphology
@@ -89,7 +89,11 @@ class LineTranslator:
         used = tuple((place.entry.source, place.entry.target) for _, place in found if place)
         listed = (
             *((UNTRANSLATED, one) for piece in pieces for one in piece.copied if one in text),
-            *faults(line, text, (self._source.code, self._target.code)),
+            *faults(
+                unbroken(line, uses),
+                unbroken(text, (place for _, place in found)),
+                (self._source.code, self._target.code),
+            ),
             *((MISSED, use.wanted) for use, place in found if not place),
         )
         return TranslatedLine(text, used, text != plain, listed)
@@ -131,15 +135,20 @@ class LineTranslator:
         ]
         if all(matcher.translations(own, plain)):
             return plain
+        first, last = core = self._lossless.core(source)
+        lead, trail = source[:first], source[last:]
+        if (lead or trail) and _are_inside(own, [core]) and plain.startswith(lead) and plain.endswith(trail):
+            inner = plain[len(lead) : len(plain) - len(trail)]
+            return lead + (yield from self._part(source, core, inner, own, matcher, cuts)) + trail
         terms = Terms(plain, own, Placer(source, matcher, self._decoder, self._letters))
         text = yield from terms.translate()
         if not terms.missed(text) or cuts == _MOST_CUTS:
             return text
-        core = self._lossless.core(source)
-        parts = (
-            [core] if core != (0, len(source)) else halves(source, anywhere=not self._decoder.takes(source))
-        )
-        if not (parts and all(any(a <= use.start and use.end <= b for a, b in parts) for use in own)):
+        if not _are_inside(own, parts := halves(source, anywhere=not self._decoder.takes(source))):
             return text
         texts = yield from together(self._part(source, one, None, own, matcher, cuts + 1) for one in parts)
         return terms.fewest_missed([text, self._joined(source, parts, texts)])[0]
+
+
+def _are_inside(uses: Sequence[Use], spans: Sequence[Span]) -> bool:
+    return all(any(start <= use.start and use.end <= end for start, end in spans) for use in uses)

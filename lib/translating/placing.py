@@ -17,6 +17,8 @@ from entaug.lib.translating.steps import Work
 _BEST_FORMS = 3  # Those that are tried with each article.
 _LEAST_GAIN = 2.0  # In nats: how much likelier a source word makes its own translation.
 _LEAD = 2.0  # In nats: by how much another form must beat the one that the model wrote.
+_LEAD_OF_A_COMPOUND = 6.0  # A model that has copied one noun is slow to join it to the next.
+_NOUN_AFTER, _NAME_BEFORE = re.compile(" [A-ZÄÖÜ]"), re.compile(r"(?<=\w )[A-Z]\w+ $")
 _WORDS_AFTER = 4  # That are scored, past the last one in which some sentences differ.
 _CORE = re.compile(r"(?:\W*\w{1,2}['’])?\W*(\w.*\w|\w)")  # Of a word: without marks, or an elided article.
 
@@ -56,6 +58,20 @@ class Placer:
             fitting.placed(text, span, [*written, *forms], target, is_noun, self.matcher.article(use, entry))
         )
         return (yield from self.ranked(texts, _LEAD if texts[0] == text else 0))[0]
+
+    def compounded(self, text: str, span: Span, use: Use) -> Work[str]:
+        """Nouns that stand in a row in the source make one word in German: Grönland-Haie, not Grönland Haie."""
+        (start, end), joined = span, text
+        if not (
+            self.matcher.target.capitalizes_nouns and text[start:end].istitle() and text[start:end].isalpha()
+        ):
+            return text
+        if _NOUN_AFTER.match(text, end) and self.matcher.source.is_modifier(self.source, use.start, use.end):
+            joined = f"{text[:end]}-{text[end + 1 :]}"
+        before = _NAME_BEFORE.search(self.source[: use.start])
+        if use.is_word and before and text[:start].endswith(before[0]):
+            joined = f"{joined[: start - 1]}-{joined[start:]}"
+        return (yield from self.ranked(list(dict.fromkeys([joined, text])), _LEAD_OF_A_COMPOUND))[0]
 
     def place_of(self, use: Use, text: str, taken: Sequence[Span]) -> Work[Span | None]:
         """The words that translate a term are those that grow unlikely when the source lacks it."""

@@ -72,17 +72,34 @@ class Terms:
             best = yield from self._drafted(best, as_it_is, choice, tuple(told.items()))
         if self.missed(best) and switched.text != as_it_is.text:
             best = yield from self._drafted(best, switched, choice)
-        for use in self.missed(best):
-            if use.is_word and (span := (yield from self._placer.place_of(use, best, self._taken(best)))):
-                text = yield from self._placer.fitted(best, span, use, choice.get(use.name, use.entries[0]))
-                best = self._better(best, [text])
+        best = yield from self._edited(best, choice)
+        # A verb that the model copies keeps the source's word order, so the plain translation may be the better frame.
+        if any(
+            one.source.islower() and morphology(self._matcher.target).may_be_verb(one.target)
+            for one in choice.values()
+        ):
+            edited = yield from self._edited(self._plain, choice)
+            best = (yield from self._placer.ranked(self.fewest_missed([best, edited])))[0]
         coded: set[str] = set()
         for style in range(STYLES):
             if missed := self.missed(best):  # Also a name that was right at first, and has gone wrong since.
                 coded |= {use.name for use in missed}
                 choice = {use.name: use.entries[0] for use in missed} | dict(choice)
                 best = yield from self._drafted(best, self._masked(choice, coded, style), choice)
+        for at, use in enumerate(self._uses):
+            if use.name in choice and (found := self._found(best)[at]):
+                best = self.fewest_missed([(yield from self._placer.compounded(best, found[:2], use)), best])[
+                    0
+                ]
         return best
+
+    def _edited(self, text: str, choice: Choice) -> Work[str]:
+        """With each missed word in the place of the one that the model chose."""
+        for use in self.missed(text):
+            if use.is_word and (span := (yield from self._placer.place_of(use, text, self._taken(text)))):
+                fitted = yield from self._placer.fitted(text, span, use, choice.get(use.name, use.entries[0]))
+                text = self._better(text, [fitted])
+        return text
 
     def _masked(self, choice: Choice, coded: Collection[str] = (), style: int = 0) -> Masked:
         own = [
@@ -106,7 +123,7 @@ class Terms:
         return StandIn(start, use.end, initial + shown[1:], "")
 
     def _cased(self, use: Use, text: str) -> str:
-        has_gained = use.is_word and self._source[use.start].isupper()
+        has_gained = use.name.islower() and self._source[use.start].isupper()
         return morphology(self._matcher.target).capitalized(text) if has_gained else text
 
     def _drafted(

@@ -15,7 +15,7 @@ ARG SPARK_VERSION=4.3.0
 RUN pip install --no-cache-dir "pyspark==${SPARK_VERSION}" \
     && ln -s "$(find_spark_home.py)" /opt/spark
 ENV SPARK_HOME=/opt/spark PYSPARK_PYTHON=python3 PATH=/opt/spark/bin:$PATH
-COPY docker/entrypoint.sh docker/find-gpus.sh jobs/augment.py jobs/score.py /opt/entaug/
+COPY docker/entrypoint.sh docker/find-gpus.sh jobs/augment.py jobs/score.py jobs/translate.py /opt/entaug/
 COPY . /opt/entaug/source
 WORKDIR /home/spark
 ENTRYPOINT ["tini", "-s", "--", "/opt/entaug/entrypoint.sh"]

@@ -8,7 +8,7 @@ from functools import lru_cache
 import pandas as pd
 
 from entaug.lib.entries import Entry
-from entaug.lib.formats.given import given_entries
+from entaug.lib.formats.given import line_terms
 from entaug.lib.formats.readers import check_length
 from entaug.lib.formats.sources import LINES_AT_ONCE, SourceLine
 from entaug.lib.glossary.matching import TermMatcher, matcher_of
@@ -48,7 +48,7 @@ def translate_batches(
     for texts, terms in columns:
         translator, matcher = _translator(model, beam, assigned_gpu()), _matcher(glossary, model.langs)
         check_length("A partition", texts.fillna(""))
-        own = (tuple(given_entries(json.loads(one), model.langs)) for one in terms.fillna("null"))
+        own = (line_terms(json.loads(one)) for one in terms.fillna("null"))
         lines = batches(map(SourceLine, texts.fillna(""), own), LINES_AT_ONCE)
         found = [one for batch in lines for one in translator.translate(batch, matcher)]
         yield pd.DataFrame(

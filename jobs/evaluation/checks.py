@@ -5,6 +5,7 @@ from typing import Any
 from entaug.conf.declaring import flag
 from entaug.conf.evaluation import EvaluateSettings
 from entaug.jobs.evaluation.systems import read_systems, write_missed
+from entaug.jobs.runtime.progress import log
 from entaug.lib.errors import EntaugError
 from entaug.lib.evaluation import testset
 from entaug.lib.evaluation.unreferenced import check
@@ -37,6 +38,8 @@ def check_outputs(s: EvaluateSettings) -> dict[str, Any]:
     result, to_teach = check(
         lines, read_systems(s.hypothesis, order, named), matcher_of(entries, langs), langs
     )
+    if entries and not result["entities"]:
+        log.warning(f"No entry of {s.dictionary} stands in the source. Check its columns and the languages.")
     if s.missed:
         write_missed(to_teach, Location.of(s.missed))
     return result

@@ -41,7 +41,10 @@ def evaluate(
             entries, files["dictionary"] = given_entries(dictionary, langs), folder / "dictionary.tsv"
             files["dictionary"].write_bytes(glossary_bytes(entries, ("source", "target", "tag", "forms")))
         chosen = EvaluateSettings.read(settings | files)
-        result, _ = score(chosen)
+        try:
+            result, _ = score(chosen)
+        except EntaugError as error:
+            raise EntaugError(str(error).replace(f"{folder}/", "")) from None
     if isinstance(hypothesis, Mapping) and len(hypothesis) == len(result["systems"]):
         for system, label in zip(result["systems"], hypothesis, strict=True):
             system["name"] = label

@@ -4,8 +4,9 @@ import os
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from functools import partial
+from pathlib import Path
 
 from entaug.conf.translation import STREAM, TranslateSettings
 from entaug.jobs.runtime.progress import log
@@ -28,15 +29,15 @@ _PIECE = 1 << 17
 
 def command(s: TranslateSettings) -> str:
     s.require("model")
-    reads_stream, writes_stream = s.source in (STREAM, "/dev/stdin"), s.output in (STREAM, "/dev/stdout")
-    if reads_stream and sys.stdin.isatty():
+    writes_stream = s.output in (STREAM, "/dev/stdout")
+    if s.source == STREAM and sys.stdin.isatty():
         raise EntaugError("Give --source, or send the text to standard input.")
-    output = None if writes_stream else _output(s, reads_stream)
+    output = None if writes_stream else _output(s)
     model = find_translator(s)
     langs, entries = model.langs, read_entries(s.dictionary, s, model.langs)
     named, meter = (langs[0] or UNKNOWN, langs[1] or UNKNOWN), None
-    if reads_stream:
-        source = read_stream(iter(partial(sys.stdin.buffer.read1, _PIECE), b""), named)  # type: ignore[union-attr]
+    if s.source in (STREAM, "/dev/stdin") or Path(s.source).is_fifo():
+        source = read_stream(_arriving(s.source), named)
     else:
         # A first reading, so that a bad line is refused before the long work.
         size = sum(map(len, read_source(Location.of(s.source), named)))
@@ -59,6 +60,11 @@ def command(s: TranslateSettings) -> str:
     return ""
 
 
+def _arriving(name: str) -> Iterator[bytes]:
+    with nullcontext(sys.stdin.buffer) if name == STREAM else open(name, "rb") as stream:
+        yield from iter(partial(stream.read1, _PIECE), b"")  # type: ignore[union-attr]
+
+
 def _counted(
     batch: list[SourceLine], translations: list[TranslatedLine], meter: Meter | None
 ) -> Iterable[tuple[str, TranslatedLine]]:
@@ -67,11 +73,11 @@ def _counted(
     return zip((line.text for line in batch), translations, strict=True)
 
 
-def _output(s: TranslateSettings, reads_stream: bool) -> Location:
+def _output(s: TranslateSettings) -> Location:
     output = Location.of(s.output)
     if output.exists() and not output.info().is_file:
         raise EntaugError(f"--output {s.output} must be a file of its own.")
-    inputs = [Location.of("/dev/stdin" if reads_stream else s.source)]
+    inputs = [Location.of("/dev/stdin" if s.source == STREAM else s.source)]
     inputs += Location.of(s.dictionary).expand() if s.dictionary else []
     for written in (output, output.parent / (output.name + _FAULTS)):
         if any(map(written.is_same_file, inputs)):

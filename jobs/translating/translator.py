@@ -8,7 +8,7 @@ from entaug.conf.translation import TranslatorSettings
 from entaug.jobs.runtime.failures import plain_errors
 from entaug.lib.entries import Entry
 from entaug.lib.errors import EntaugError
-from entaug.lib.formats.given import given_entries
+from entaug.lib.formats.given import given_entries, line_terms
 from entaug.lib.formats.lines import Encoding
 from entaug.lib.formats.readers import check_length
 from entaug.lib.formats.sources import LINES_AT_ONCE, SourceLine
@@ -39,9 +39,9 @@ class Translator:
             self._lines = load_translator(self._model, self._settings)
 
     @property
-    def dictionary(self) -> list[tuple[str, str]]:
-        """Assign another, or None, and the model stays loaded."""
-        return [entry[:2] for entry in self._entries]
+    def dictionary(self) -> list[tuple[str, str, str]]:
+        """Each source, target and tag. Assign another, or None, and the model stays loaded."""
+        return [entry[:3] for entry in self._entries]
 
     @dictionary.setter
     def dictionary(self, given: Any) -> None:
@@ -64,10 +64,10 @@ class Translator:
         texts = [] if isinstance(lines, str) else list(lines)
         if isinstance(lines, str) or not all(isinstance(text, str) for text in texts):
             raise EntaugError("Give a list of strings, such as [text] for one.")
-        if terms is not None and (isinstance(terms, Mapping) or len(terms) != len(texts)):
-            raise EntaugError("`terms` must be a list, with a mapping or None for each line.")
+        own = [()] * len(texts) if terms is None else list(map(line_terms, terms))
+        if len(own) != len(texts):
+            raise EntaugError("`terms` must have a mapping or None for each line.")
         check_length("The list", texts)
-        own = (tuple(given_entries(one, self._model.langs)) for one in terms or [None] * len(texts))
         some = batches(map(SourceLine, texts, own), LINES_AT_ONCE)
         return [one for batch in some for one in self._lines.translate(batch, self._glossary)]
 

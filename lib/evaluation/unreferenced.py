@@ -13,6 +13,7 @@ from entaug.lib.glossary.checking import (
     MISSED,
     PLACEHOLDER,
     RUNAWAY,
+    UNTRANSLATED,
     faults,
     lost_sentences,
     size,
@@ -21,7 +22,13 @@ from entaug.lib.glossary.checking import (
 from entaug.lib.glossary.matching import TermMatcher, Use, uses_in_line
 from entaug.lib.languages import language
 
-_COUNTS = {"missed": MISSED, "broken_placeholders": PLACEHOLDER, "dropped": DROPPED, "runaway": RUNAWAY}
+_COUNTS = {
+    "missed": MISSED,
+    "broken_placeholders": PLACEHOLDER,
+    "dropped": DROPPED,
+    "runaway": RUNAWAY,
+    "untranslated": UNTRANSLATED,
+}
 _LABELS = {
     "accuracy": "Entity accuracy",
     "intact": "Lines that lost nothing, %",
@@ -29,6 +36,7 @@ _LABELS = {
     "broken_placeholders": "Broken placeholders",
     "dropped": "Lines with dropped text",
     "runaway": "Lines that run away",
+    "untranslated": "Lines with untranslated text",
 }
 _LINES_FOR_A_RATIO, _FAULTS_SHOWN = 20, 20
 
@@ -67,7 +75,8 @@ def _system(
     for number, (line, text, (matcher, uses)) in enumerate(zip(lines, texts, found, strict=True), 1):
         places = matcher.translations(uses, text) if matcher else []
         pair = unbroken(line.text, uses), unbroken(text, places)
-        own, lost = faults(*pair, langs, usual), lost_sentences(*pair, langs, usual)
+        own = faults(*pair, langs, usual)
+        lost = [] if all(places) else lost_sentences(*pair, langs, usual)
         damaged += bool(own)
         for use, place in zip(uses, places, strict=True):
             if not place:

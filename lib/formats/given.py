@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from entaug.lib.entries import MAX_ENTRIES, Entry
+from entaug.lib.errors import EntaugError
 from entaug.lib.formats.columns import Columns
 from entaug.lib.formats.frames import table_from, terms_in_table
 from entaug.lib.formats.glossary import GlossaryRow, clean, glossary_of
@@ -24,17 +25,36 @@ def given_entries(given: Any, langs: tuple[str, str], encoding: Encoding = _UTF8
     if given is None or (hasattr(given, "__len__") and not len(given)):
         return []
     if isinstance(given, Mapping) and not isinstance(given.get("source"), list):
-        pairs = (
-            (name, one)
-            for name, own in given.items()
-            for one in (own if isinstance(own, list | tuple) else [own])
-        )
-        rows = (
-            GlossaryRow(at, clean(str(name)), clean(str(one)))
-            for at, (name, one) in enumerate(pairs, 1)
-            if one
-        )
-        return glossary_of({_NAME: rows}, may_be_empty=True).entries
+        return list(line_terms(given))
     return glossary_of(
         {_NAME: terms_in_table(_NAME, table_from(given, _NAME), Columns.usual(*langs))}
     ).entries
+
+
+def line_terms(given: Any) -> tuple[Entry, ...]:
+    """From a mapping of names to a translation or several, or from a list of such mappings with source and target."""
+    if isinstance(given, list) and all(
+        isinstance(one, Mapping) and one.keys() >= {"source", "target"} for one in given
+    ):
+        pairs = [(one["source"], one["target"]) for one in given]
+    elif isinstance(given, Mapping | None):
+        several = (
+            (name, own if isinstance(own, list | tuple | set) else [own])
+            for name, own in (given or {}).items()
+        )
+        pairs = [
+            (name, one) for name, own in several for one in (sorted(own) if isinstance(own, set) else own)
+        ]
+    else:
+        raise EntaugError(
+            f"A line's terms must map each one to its translation, and these are {given!r:.60}."
+        )
+    rows = []
+    for at, pair in enumerate(pairs, 1):
+        if not all(isinstance(side, str | int | float | None) for side in pair):
+            raise EntaugError(f"An entry must be text, not {pair!r:.80}.")
+        if all(
+            side is not None and side == side and clean(str(side)) for side in pair
+        ):  # NaN is an empty cell.
+            rows.append(GlossaryRow(at, clean(str(pair[0])), clean(str(pair[1]))))
+    return tuple(glossary_of({_NAME: rows}, may_be_empty=True).entries)

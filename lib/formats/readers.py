@@ -36,6 +36,7 @@ from entaug.lib.text.tokens import subword_fault
 
 MAX_CHARACTERS = 20_000  # Of a segment.
 _ANY_TEXT = Wanted()
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _NUMBERED = re.compile(r" *[-+]?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?\t.*\S")
 
 
@@ -242,6 +243,8 @@ def check_length(name: str, texts: Iterable[str], first: int = 1) -> None:
                 f"{name}, segment {number} is past the limit of {MAX_CHARACTERS:,} characters. "
                 "Give one sentence a line."
             )
+        if _SURROGATE.search(text):
+            raise EntaugError(f"{name}, segment {number} holds half a surrogate pair, as a cut emoji leaves.")
 
 
 def is_plain_text(file: Location, encoding: Encoding) -> bool:

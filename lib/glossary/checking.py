@@ -10,6 +10,7 @@ from typing import Any
 from anyascii import anyascii
 from rapidfuzz.fuzz import ratio
 
+from entaug.lib.text.marks import LOST_LETTER
 from entaug.lib.text.placeholders import blanked, broken
 from entaug.lib.text.sentences import sentences
 from entaug.lib.text.view import Span
@@ -110,8 +111,9 @@ def unbroken(text: str, names: Iterable[Sequence[Any] | None]) -> str:
 def faults(source: str, output: str, langs: tuple[str, str], usual_share: float = 1) -> list[tuple[str, str]]:
     """Each with its kind, and the text that it is about."""
     found = [(PLACEHOLDER, one) for one in broken(source, output)]
-    if "\ufffd" in output and "\ufffd" not in source:
-        found += [(LETTER, word) for word in output.split() if "\ufffd" in word]
+    found += [(LETTER, word) for word in output.split() if LOST_LETTER in word and LOST_LETTER not in source]
+    if span := copied(blanked(source), blanked(output)):
+        found.append((UNTRANSLATED, output[slice(*span)]))
     if lost := lost_sentences(source, output, langs, usual_share):
         found.append((DROPPED, " ".join(source[start:end] for start, end in lost)))
     return [*found, (RUNAWAY, "")] if runs_away(source, output) else found

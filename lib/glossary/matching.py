@@ -11,12 +11,12 @@ from typing import NamedTuple
 
 import ahocorasick_rs
 
-from entaug.lib.entries import LOC, PER, Entry
+from entaug.lib.entries import LOC, ORG, PER, TERM, Entry
 from entaug.lib.languages import language
 from entaug.lib.languages.language import Language, Span, opens_sentence
 from entaug.lib.languages.morphology import morphology
 from entaug.lib.method.mentions import Searched, Taken, listed_forms, spellings
-from entaug.lib.text.placeholders import MARKUP, placeholders
+from entaug.lib.text.placeholders import placeholders
 from entaug.lib.text.view import View, folded, plain
 
 _WORD = re.compile(r"[^\W_]+")
@@ -195,7 +195,7 @@ class TermMatcher:
         ]
         if not found:
             return []
-        hidden = [span for span in placeholders(source) if not MARKUP.fullmatch(source, *span)]
+        hidden = placeholders(source)
         found.sort(
             key=lambda use: (use.start - use.end, use.is_inflected, use.name != source[use.start : use.end])
         )
@@ -242,10 +242,11 @@ class TermMatcher:
 
     def _is_only_a_word(self, span: Span, name: str, text: _Text) -> bool:
         """At a sentence's start a capital tells nothing: "Will you come?" and "Will came."."""
-        is_doubtful = (
-            name.istitle() and name.isalpha() and text.opens(span[0]) and text.morphology.is_common(name)
-        )
-        return is_doubtful and self.source.reads_as_a_word(text.text, *span)
+        if not (name.isalpha() and text.morphology.is_common(name)):
+            return False
+        if name.isupper():  # Nor does it where all are capitals: "CONTACT US".
+            return text.text.isupper() and len(text.words) > 1
+        return name.istitle() and text.opens(span[0]) and self.source.reads_as_a_word(text.text, *span)
 
     def translations(self, uses: Sequence[Use], target: str) -> list[Found | None]:
         """For each use, where the target has it. A place serves once, and the longest translation first."""
@@ -262,6 +263,16 @@ class TermMatcher:
                 taken.take(place.start, place.end)
                 found[at] = Found(*text.view.raw_span(place.start, place.end), place.entry)
         return [found.get(at) for at in range(len(uses))]
+
+    def is_title(self, use: Use) -> bool:
+        """Whether an article at its start is never to change: by its tag, or since the source has one too."""
+        kinds = {entry.tag.lower() for entry in use.entries} - {
+            "",
+            TERM.lower(),
+            ORG.lower(),
+            *_PEOPLE_AND_PLACES,
+        }
+        return not use.has_article and (bool(kinds) or self.source.is_article(use.name.split()[0]))
 
     def article(self, use: Use, entry: Entry) -> str:
         """The entry's own, if the sentence may change it: "of the Guard" is "der Wache", by the entry "Die Wache"."""
@@ -309,6 +320,10 @@ class TermMatcher:
                 for span in spans
                 if text.has_case_of(span, name) or (use.is_word and self.target.capitalizes_nouns)
             )
+        article, _, rest = name.partition(" ")
+        if rest and self.target.is_article(article):  # Declined, or in one word with a preposition: du Caire.
+            spans = (span for span in text.as_written(rest) if text.has_case_of(span, rest))
+            yield from (span for span in spans if text.has_article(span[0]) and not self.is_title(use))
         if name.isalpha() and not name.isupper():
             for word in text.words:
                 if rules.is_compound_of(word[0], name):

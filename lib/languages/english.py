@@ -121,7 +121,7 @@ class English(Language):
         word, after = text[start:end].lower(), _neighbours(text, start, end)[2]
         if word in _VERBS:
             return after in _NOUN_PHRASE_STARTS or bool(after and _QUESTION.match(text, end))
-        return after in _NOUN_PHRASE_STARTS or (word in self.function_words and bool(after))
+        return after in (*_NOUN_PHRASE_STARTS, "as") or (word in self.function_words and bool(after))
 
     def is_article(self, word: str) -> bool:
         return word.lower() == "the"

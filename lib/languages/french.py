@@ -26,6 +26,7 @@ class French(Romance):
         "derrière envers malgré parmi via dont"
     )
     other_determiners = word_set("un une ce cet cette ces son sa ses leur leurs")
+    merges_articles_of_names = True
     determiners: ClassVar = tuple(
         map(word_set, ("un une", "ce cet cette", "son sa", "mon ma", "quel quelle"))
     )

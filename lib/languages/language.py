@@ -217,6 +217,10 @@ class Language:
         """Whether a sentence's first word is a common one there, though a name is spelt like it."""
         return self.is_function_word(text[start:end])
 
+    def contracted(self, before: str, name: str) -> str:
+        """The two in a row, with the name's own article merged into a preposition where that is a must."""
+        return before + name
+
     def is_modifier(self, text: str, start: int, end: int) -> bool:
         """Whether it may stand before another noun, to describe it: the Greenland shark."""
         return False

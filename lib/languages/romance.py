@@ -30,6 +30,7 @@ class Romance(Language):
     article_like: ClassVar[Mapping[str, str]] = {}  # The article that goes with each determiner.
     prepositions = word_set("")
     other_determiners = word_set("")
+    merges_articles_of_names = False  # Du Caire, but de El Cairo.
     determiners: ClassVar[tuple[frozenset[str], ...]] = ()  # Each in its genders.
     relatives = word_set("")
     merged: ClassVar[Mapping[str, tuple[str, str]]] = {}
@@ -76,6 +77,13 @@ class Romance(Language):
         if name.lower().startswith(tuple(f"{article} " for article in self.articles)) and is_governed:
             leads.append(f"{kept}{lead.word} ")
         return leads
+
+    def contracted(self, before: str, name: str) -> str:
+        (article, _, rest), lead = name.partition(" "), self.lead(before, len(before))
+        forms = (form for form, parts in self.merged.items() if parts == (lead.word, article.lower()))
+        if lead.article or not (self.merges_articles_of_names and (form := next(forms, ""))):
+            return before + name
+        return f"{before[: lead.start]}{form.capitalize() if before[lead.start].isupper() else form} {rest}"
 
     def articles_before(self, name: str) -> list[str]:
         return sorted(self.articles)

@@ -7,7 +7,6 @@ from entaug.lib.meter import Meter
 from entaug.lib.models.batches import TOKENS_PER_BATCH, run_in_batches
 
 Tokens = Sequence[Any]  # Ids or pieces, as the backend has them.
-UNKNOWN = "\ufffd"  # In a draft: the model meant a character that its vocabulary lacks.
 # Models that learnt from sentences leave parts out long before they reach their own limit.
 _LONGEST_SOURCE = 200
 # Each step reads all the weights for one token of each sentence, so a CPU needs more sentences than in scoring.
@@ -43,7 +42,7 @@ class Decoder:
         raise NotImplementedError
 
     def text_of(self, tokens: Tokens) -> str:
-        """Without special tokens, and with UNKNOWN for the unknown one."""
+        """Without special tokens, and with LOST_LETTER for the unknown one."""
         raise NotImplementedError
 
     def is_unknown(self, source_token: Any) -> bool:

@@ -8,7 +8,7 @@ import langcodes
 from langcodes.data_dicts import MACROLANGUAGES
 
 from entaug.lib.errors import EntaugError
-from entaug.lib.models.decoding import UNKNOWN
+from entaug.lib.text.marks import LOST_LETTER
 
 Ids = Sequence[Sequence[int]]
 _TAG = re.compile(r"[a-z]{2,3}(?:_[A-Za-z]{2,4})?")
@@ -38,7 +38,7 @@ def text_of(tokenizer: Any, ids: Sequence[int]) -> str:
         return str(tokenizer.decode(ids, skip_special_tokens=True))
     hidden = set(tokenizer.all_special_ids) - {tokenizer.unk_token_id}
     return str(tokenizer.decode([one for one in ids if one not in hidden])).replace(
-        tokenizer.unk_token, UNKNOWN
+        tokenizer.unk_token, LOST_LETTER
     )
 
 

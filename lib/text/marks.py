@@ -5,3 +5,4 @@ import re
 NAME_DOTS = "·•・‧･∙⋅"  # Between the parts of a foreign name in Chinese or Japanese: 蒂姆·库克.
 NAME_DOT = re.compile(f"[{NAME_DOTS}]")
 HAN_AND_KANA = "\u3041-\u30fa\u30fc\u3400-\u9fff"  # For a character class.
+LOST_LETTER = "\ufffd"  # In a translation: the model meant a character that its vocabulary lacks.

@@ -13,8 +13,8 @@ _BREAK = re.compile(
     r"[\t\n\r\v\f\x1c-\x1e\x85\u2028\u2029]+|\\[nrt]|</?(?i:br|p|li|ul|ol|t[dhr]|div|h\d)\b[^<>]*>"
     r"|([.·_=*-])(?: ?\1){4,}"
 )
-# The library's English abbreviations hold in any letter case, so that it reads "me." as Maine.
-_ENGLISH_WORD = re.compile(r"(?<= )(?=[a-z]*[aeiou])[a-z]{2,}\.(?= +[A-Z](?:[a-z]|\b))")
+# The library's English abbreviations hold in any letter case, so that it reads these words as Me., Ill. and so on.
+_ENGLISH_WORD = re.compile(r"(?<= )(?:ar[ckt]|con|fed|id|ill|may|me|miss|no|ok|ore)\.(?= +[^\W\d])")
 _QUOTES = re.compile(r"[\"“”„«»()\[\]]")
 _CLOSING = re.compile(r"(?:[\"”“»’')\]]|</[^<>]*>| »)*(?=\s|$)|[”）」』]*")
 _CLAUSE_ENDS = (re.compile(r"(?:[;:.!?…]| [-–—])[\"”»’]? |[；：—]"), re.compile(r",[\"”»’]? |[，、]"))

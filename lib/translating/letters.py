@@ -7,9 +7,10 @@ from functools import cache, cached_property
 from anyascii import anyascii
 
 from entaug.lib.languages.morphology import Morphology
-from entaug.lib.models.decoding import UNKNOWN, Decoder
+from entaug.lib.models.decoding import Decoder
+from entaug.lib.text.marks import LOST_LETTER
 
-_DAMAGED = re.compile(rf"\w*{UNKNOWN}[\w{UNKNOWN}]*")
+_DAMAGED = re.compile(rf"\w*{LOST_LETTER}[\w{LOST_LETTER}]*")
 _ACCENTED = "".join(
     filter(str.isalpha, map(chr, [*range(0xC0, 0x180), *range(0x218, 0x21C), *range(0x400, 0x460)]))
 )
@@ -43,13 +44,15 @@ class Letters:
 
     def mended(self, draft: str, source: str) -> str:
         """A model may know the word naïf and have no token for its ï. The lexicon or the source tells which."""
-        return _DAMAGED.sub(lambda word: self._word(word[0], source), draft) if UNKNOWN in draft else draft
+        return (
+            _DAMAGED.sub(lambda word: self._word(word[0], source), draft) if LOST_LETTER in draft else draft
+        )
 
     def _word(self, word: str, source: str) -> str:
-        if word.count(UNKNOWN) > 1:
+        if word.count(LOST_LETTER) > 1:
             return word
-        rules, spellings = self._target, [word.replace(UNKNOWN, letter) for letter in self._unwritten]
-        if word == UNKNOWN:
+        rules, spellings = self._target, [word.replace(LOST_LETTER, letter) for letter in self._unwritten]
+        if word == LOST_LETTER:
             return next((one for one in spellings if rules.language.is_function_word(one)), word)
         # Inside a word a letter is small, unless all are capitals.
         fitting = [one for one in spellings if one[1:].islower() or one.isupper()]

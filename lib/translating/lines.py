@@ -13,12 +13,10 @@ from entaug.lib.models.decoding import Decoder, Request
 from entaug.lib.text.sentences import halves, sentences
 from entaug.lib.text.view import Span
 from entaug.lib.translating.letters import Letters
-from entaug.lib.translating.lossless import Lossless, Piece, joined
+from entaug.lib.translating.lossless import MOST_CUTS, Lossless, Piece, joined
 from entaug.lib.translating.placing import Placer
 from entaug.lib.translating.steps import Work, carry_out, together
 from entaug.lib.translating.terms import Terms
-
-_MOST_CUTS = 4
 
 
 class TranslatedLine(NamedTuple):
@@ -96,7 +94,7 @@ class LineTranslator:
             ),
             *((MISSED, use.wanted) for use, place in found if not place),
         )
-        return TranslatedLine(text, used, text != plain, listed)
+        return TranslatedLine(text, used, text != plain, tuple(dict.fromkeys(listed)))
 
     def _around(
         self, uses: Sequence[Use], line: str, spans: list[Span], texts: list[str]
@@ -140,9 +138,9 @@ class LineTranslator:
         if (lead or trail) and _are_inside(own, [core]) and plain.startswith(lead) and plain.endswith(trail):
             inner = plain[len(lead) : len(plain) - len(trail)]
             return lead + (yield from self._part(source, core, inner, own, matcher, cuts)) + trail
-        terms = Terms(plain, own, Placer(source, matcher, self._decoder, self._letters))
+        terms = Terms(plain, own, Placer(source, matcher, self._decoder, self._letters), "</" in line)
         text = yield from terms.translate()
-        if not terms.missed(text) or cuts == _MOST_CUTS:
+        if not terms.missed(text) or cuts == MOST_CUTS:
             return text
         if not _are_inside(own, parts := halves(source, anywhere=not self._decoder.takes(source))):
             return text

@@ -5,15 +5,16 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from entaug.lib.glossary.checking import copied, is_cut_short, runs_away, share_kept
-from entaug.lib.models.decoding import UNKNOWN, Decoded, Decoder, Request
-from entaug.lib.text.placeholders import MARKUP, blanked
+from entaug.lib.models.decoding import Decoded, Decoder, Request
+from entaug.lib.text.marks import LOST_LETTER
+from entaug.lib.text.placeholders import blanked, is_markup
 from entaug.lib.text.sentences import halves
 from entaug.lib.text.view import ENTITY, Span
 from entaug.lib.translating.letters import Letters
 from entaug.lib.translating.masking import STYLES, Masked, protected
 from entaug.lib.translating.steps import Work, together
 
-_MOST_CUTS = 4  # Of a sentence whose translation keeps failing.
+MOST_CUTS = 4  # Of a sentence whose translation keeps failing.
 _SUSPECT_SHARE = 0.85  # Of its source's size. In a shorter translation, each half is looked for.
 _INNER_STOP = re.compile(r"[a-z]{2}[.!?] ")  # The splitter took it for an abbreviation's: "Call me. Bye!"
 _LEAST_GAIN = 0.1  # In nats for each letter: how much likelier a half makes a translation that holds it.
@@ -37,15 +38,15 @@ class Lossless:
     def core(self, text: str) -> Span:
         """Without the tags and signs around it, which the model need not see. Empty if it has no word."""
         swaps = [one for one in protected(text, self._letters, 0) if not one.shown]
-        outer = [one for one in swaps if MARKUP.fullmatch(one.final) or not any(map(str.isalnum, one.final))]
+        outer = [one for one in swaps if is_markup(one.final) or not any(map(str.isalnum, one.final))]
         bare = text
         for one in outer:
             bare = bare[: one.start] + " " * len(one.final) + bare[one.end :]
         words = [at for at, one in enumerate(bare) if one.isalnum()]
         if not any(one.isalpha() and not self._letters.lacks(one) for one in ENTITY.sub("", blanked(text))):
             return 0, 0
-        if any(words[0] < one.start < words[-1] and MARKUP.fullmatch(one.final) for one in outer):
-            outer = [one for one in outer if not MARKUP.fullmatch(one.final)]  # Its partner may be inside.
+        if any(words[0] < one.start < words[-1] and is_markup(one.final) for one in outer):
+            outer = [one for one in outer if not is_markup(one.final)]  # Its partner may be inside.
         start = max((one.end for one in outer if one.end <= words[0]), default=0)
         end = min((one.start for one in outer if one.start > words[-1]), default=len(text))
         own = text[start:end]
@@ -63,10 +64,10 @@ class Lossless:
         for masked in {one.text: one for one in styles}.values():
             (drafts,) = yield [Request(masked.text)]
             if sound := (yield from sound_drafts(masked, drafts)):
-                if cuts < _MOST_CUTS and (yield from self._lacks_a_half(masked.text, sound[0][0])):
+                if cuts < MOST_CUTS and (yield from self._lacks_a_half(masked.text, sound[0][0])):
                     return (yield from self._in_parts(text, halves(text, anywhere=False), cuts + 1))
                 return Piece([restored for _, restored in sound])
-        if cuts < _MOST_CUTS:
+        if cuts < MOST_CUTS:
             parts = halves(text, anywhere=False) or self._between_codes(text) or halves(text)
             return (yield from self._in_parts(text, parts, cuts + 1))
         return (yield from self._in_parts(text, self._between_codes(text), cuts))
@@ -108,7 +109,7 @@ def sound_drafts(masked: Masked, drafts: Sequence[Decoded]) -> Work[list[tuple[s
                 0, texts[0].replace(run, again.text if run[-1] == "." else again.text.rstrip("."), 1)
             )
     sound = [(one, restored) for one in texts if (restored := masked.restored(one)) is not None]
-    return sorted(sound, key=lambda one: one[1].count(UNKNOWN))
+    return sorted(sound, key=lambda one: one[1].count(LOST_LETTER))
 
 
 def _is_sized(source: str, draft: Decoded) -> bool:

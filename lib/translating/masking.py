@@ -4,9 +4,10 @@ import itertools
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
-from entaug.lib.text.placeholders import MARKUP, placeholders
+from entaug.lib.text.placeholders import MARKUP, blanked, is_markup, keeps_its_turn, placeholders
 from entaug.lib.text.view import ENTITY, Span, unescaped
 from entaug.lib.translating.letters import Letters
 
@@ -52,12 +53,18 @@ class Masked:
                 shown = " " * sides[0] + shown + " " * sides[1]
             self.text, done = self.text + shown, end
         self.text += source[done:]
+        # A model may read "X1 files" as a kind of file. It then gets the next style, in which a code is a number.
+        codes = (one.shown for one in self._swaps if not style and one._replace(shown="") in own)
+        self._apart = [code for code in codes if f"{code} " in self.text]
+        self._spellings = {
+            one.shown: source[one.start : one.end] for one in own if not one.final and one.shown[1:].isalpha()
+        }
         self._escapes = {
             unescaped(one): one[0] for one in ENTITY.finditer(source) if unescaped(one) in "&'\""
         }
 
     def restored(self, draft: str) -> str | None:
-        """None if a stand-in is missing, or is there twice."""
+        """None if a stand-in is missing, is there twice, or is out of place."""
         draft = self._letters.mended(draft, self.text)
         edits: list[tuple[Span, str]] = []
         for shown in dict.fromkeys(one.shown for one in self._swaps if one.final):
@@ -66,13 +73,15 @@ class Masked:
             if len(places) != len(finals):
                 return None
             edits += zip(places, finals, strict=True)
-        tags = [one.final for one in self._swaps if MARKUP.fullmatch(one.final)]
-        if [final for _, final in sorted(edits) if final in tags] != tags:
+        in_turn = [one.final for one in self._swaps if keeps_its_turn(one.final)]
+        if [final for _, final in sorted(edits) if final in in_turn] != in_turn:
+            return None
+        if any(re.search(rf"{code}-\w", draft) for code in self._apart):
             return None
         text, done = "", 0
         for (start, end), final in sorted(edits):
-            text, done = text + self._escaped(draft[done:start]) + final, end
-        return text + self._escaped(draft[done:])
+            text, done = text + self._as_written(draft[done:start]) + final, end
+        return text + self._as_written(draft[done:])
 
     def _pattern(self, shown: str) -> re.Pattern[str]:
         if shown == '"':
@@ -80,25 +89,25 @@ class Masked:
         before, after = (" ?" * side for side in self._spaced.get(shown, (False, False)))
         return re.compile(rf"{before}(?<!{_CASED}){re.escape(shown)}(?!\d|(?<=\D){_CASED}{{2}}){after}")
 
-    def _escaped(self, text: str) -> str:
-        return text.translate(str.maketrans(self._escapes)) if self._escapes else text
+    def _as_written(self, text: str) -> str:
+        """With the source's escapes, and its accents on any word that the model copied."""
+        for shown, own in self._spellings.items():
+            text = re.sub(rf"\b(?:{shown}|({shown.capitalize()}))\b", partial(_in_its_case, own), text)
+        return text.translate(str.maketrans(self._escapes))
+
+
+def _in_its_case(word: str, found: re.Match[str]) -> str:
+    return word.capitalize() if found[1] else word
 
 
 def protected(text: str, letters: Letters, style: int) -> list[StandIn]:
     """In order. In the first style, a word keeps a spelling that the model can read, and so its meaning."""
-    found = dict.fromkeys(placeholders(text), "")
-    bare = text
-    for start, end in found:
-        bare = bare[:start] + " " * (end - start) + bare[end:]
-    swaps = [StandIn(start, end, "", text[start:end]) for start, end in found]
-    for one in ENTITY.finditer(bare):
-        is_plain = unescaped(one) in "&'\"" or unescaped(one).isalpha()
-        swaps.append(
-            StandIn(*one.span(), letters.readable(unescaped(one)), "")
-            if is_plain
-            else StandIn(*one.span(), "", one[0])
-        )
-        bare = bare[: one.start()] + " " * len(one[0]) + bare[one.end() :]
+    swaps, bare = (
+        [StandIn(start, end, "", text[start:end]) for start, end in placeholders(text)],
+        blanked(text),
+    )
+    swaps += [StandIn(*one.span(), letters.readable(unescaped(one)), "") for one in ENTITY.finditer(bare)]
+    bare = ENTITY.sub(lambda one: " " * len(one[0]), bare)
     for one in _WORD_OR_SIGN.finditer(bare) if any(map(letters.lacks, set(bare))) else ():
         if not any(map(letters.lacks, one[0])):
             continue
@@ -128,16 +137,14 @@ def _joined(swaps: list[StandIn], text: str) -> list[StandIn]:
 
 
 def _is_sticky(one: StandIn) -> bool:
-    return not (
-        one.shown or MARKUP.fullmatch(one.final) or ENTITY.fullmatch(one.final) or one.final[0] == "\\"
-    )
+    return not (one.shown or is_markup(one.final) or ENTITY.fullmatch(one.final) or one.final[0] == "\\")
 
 
 def _tags_as_quotes(text: str, swaps: Sequence[StandIn]) -> list[StandIn]:
     """A model carries quotes along with their words, where a code would break up the phrase."""
-    tags = [one for one in swaps if MARKUP.fullmatch(one.final)]
+    tags = [one for one in swaps if is_markup(one.final)]
     pairs = {(first.final, second.final) for first, second in zip(tags[::2], tags[1::2], strict=False)}
-    is_one_kind = len(pairs) == 1 and len(tags) % 2 == 0 and tags[1].final[:2] in ("</", "[/", "**")
+    is_one_kind = len(pairs) == 1 and len(tags) % 2 == 0 and tags[1].final[:2] in ("</", "[/", "**", "](")
     return tags if is_one_kind and not _QUOTE.search(MARKUP.sub("", text)) and "&quot;" not in text else []
 
 

@@ -1,23 +1,23 @@
 """Bringing a glossary's terms into a sentence whose plain translation misses them.
 
-Each way is tried only for what the one before left, and a result that costs the rest of the sentence is refused.
-
-1. A language model is told the terms in its prompt.
-2. The translation is written into the source, for the model to copy, inflect, and build the sentence around.
-3. A place is made for it: that of the word that the model chose instead, or of a stand-in.
+The steps are those of docs/translate.md. Each is taken only for the terms that are still missed, and a result
+that costs the rest of the sentence is refused.
 """
 
+import html
 import re
 from collections.abc import Collection, Mapping, Sequence
+from functools import cache, partial
 from itertools import islice, product
 
 from entaug.lib.entries import Entry
 from entaug.lib.glossary import fitting
 from entaug.lib.glossary.checking import size
-from entaug.lib.glossary.matching import Found, Use
+from entaug.lib.glossary.matching import Use
 from entaug.lib.languages.morphology import morphology
-from entaug.lib.models.decoding import UNKNOWN, Request
-from entaug.lib.text.placeholders import blanked, broken
+from entaug.lib.models.decoding import Request
+from entaug.lib.text.marks import LOST_LETTER
+from entaug.lib.text.placeholders import MARKUP, blanked, broken
 from entaug.lib.text.view import Span
 from entaug.lib.translating.lossless import sound_drafts
 from entaug.lib.translating.masking import STYLES, Masked, StandIn
@@ -35,9 +35,11 @@ _WORD = re.compile(r"[^\W\d_]+")
 class Terms:
     """For one sentence."""
 
-    def __init__(self, plain: str, uses: Sequence[Use], placer: Placer) -> None:
+    def __init__(self, plain: str, uses: Sequence[Use], placer: Placer, is_in_markup: bool) -> None:
         self._plain, self._uses, self._placer = plain, uses, placer
         self._source, self._matcher, self._letters = placer.source, placer.matcher, placer.letters
+        self._found = cache(partial(self._matcher.translations, uses))
+        self._is_in_markup = is_in_markup
 
     def translate(self) -> Work[str]:
         """Of several translations, the model picks the one whose sentence it finds likeliest."""
@@ -45,9 +47,6 @@ class Terms:
         choices = (dict(zip(options, own, strict=True)) for own in product(*options.values()))
         texts = yield from together(map(self._with, islice(choices, _MOST_CHOICES)))
         return (yield from self._placer.ranked(self.fewest_missed(texts)))[0]
-
-    def _found(self, text: str) -> list[Found | None]:
-        return self._matcher.translations(self._uses, text)
 
     def _taken(self, text: str) -> list[Span]:
         return [one[:2] for one in self._found(text) if one]
@@ -60,45 +59,71 @@ class Terms:
         return [text for text, count in missed.items() if count == min(missed.values())]
 
     def _with(self, choice: Choice) -> Work[str]:
-        first, best = self._uses[0], self._plain
-        before, after = self._source[: first.start], self._source[first.end :]
-        if not (
-            first.is_inflected or any(map(str.isalnum, blanked(before + after)))
-        ):  # A label needs no model.
-            return self._better(best, [before + self._cased(first, choice[first.name].target) + after])
-        as_it_is, switched = self._masked({}), self._masked(choice)
-        if self._placer.decoder.reads_terms:
-            told = {use.name: choice.get(use.name, use.entries[0]).target for use in self._uses}
-            best = yield from self._drafted(best, as_it_is, choice, tuple(told.items()))
-        if self.missed(best) and switched.text != as_it_is.text:
+        if label := self._as_a_label(choice):
+            return (yield from self._finished(label, choice))
+        best = yield from self._told(choice)
+        if self.missed(best) and (switched := self._masked(choice)).text != self._masked({}).text:
             best = yield from self._drafted(best, switched, choice)
         best = yield from self._edited(best, choice)
-        # A verb that the model copies keeps the source's word order, so the plain translation may be the better frame.
-        if any(
-            one.source.islower() and morphology(self._matcher.target).may_be_verb(one.target)
-            for one in choice.values()
-        ):
+        if any(map(self._needs_the_plain_frame, self.missed(self._plain))):
             edited = yield from self._edited(self._plain, choice)
             best = (yield from self._placer.ranked(self.fewest_missed([best, edited])))[0]
+        return (yield from self._finished((yield from self._coded(best, choice)), choice))
+
+    def _as_a_label(self, choice: Choice) -> str:
+        """A sentence that is one term needs no model."""
+        use = self._uses[0]
+        before, after = self._source[: use.start], self._source[use.end :]
+        if use.is_inflected or any(map(str.isalnum, blanked(before + after))) or use.name not in choice:
+            return ""
+        return self._better(self._plain, [before + self._cased(use, choice[use.name].target) + after])
+
+    def _told(self, choice: Choice) -> Work[str]:
+        if not self._placer.decoder.reads_terms:
+            return self._plain
+        told = {use.name: choice.get(use.name, use.entries[0]).target for use in self._uses}
+        return (yield from self._drafted(self._plain, self._masked({}), choice, tuple(told.items())))
+
+    def _needs_the_plain_frame(self, use: Use) -> bool:
+        """Written into the source, a plural turns singular, and a verb keeps the source's word order."""
+        is_verb = use.is_word and morphology(self._matcher.target).may_be_verb(use.entries[0].target)
+        return is_verb or use.is_inflected
+
+    def _edited(self, text: str, choice: Choice) -> Work[str]:
+        """With each missed word in the place of the one that the model chose."""
+        for use in self.missed(text):
+            is_word = use.is_word or (use.is_inflected and " " not in use.name)
+            if is_word and (span := (yield from self._placer.place_of(use, text, self._taken(text)))):
+                fitted = yield from self._placer.fitted(text, span, use, choice.get(use.name, use.entries[0]))
+                text = self._better(text, [fitted])
+        return text
+
+    def _coded(self, best: str, choice: Choice) -> Work[str]:
         coded: set[str] = set()
         for style in range(STYLES):
             if missed := self.missed(best):  # Also a name that was right at first, and has gone wrong since.
                 coded |= {use.name for use in missed}
                 choice = {use.name: use.entries[0] for use in missed} | dict(choice)
                 best = yield from self._drafted(best, self._masked(choice, coded, style), choice)
-        for at, use in enumerate(self._uses):
-            if use.name in choice and (found := self._found(best)[at]):
-                best = self.fewest_missed([(yield from self._placer.compounded(best, found[:2], use)), best])[
-                    0
-                ]
         return best
 
-    def _edited(self, text: str, choice: Choice) -> Work[str]:
-        """With each missed word in the place of the one that the model chose."""
-        for use in self.missed(text):
-            if use.is_word and (span := (yield from self._placer.place_of(use, text, self._taken(text)))):
-                fitted = yield from self._placer.fitted(text, span, use, choice.get(use.name, use.entries[0]))
-                text = self._better(text, [fitted])
+    def _finished(self, text: str, choice: Choice) -> Work[str]:
+        """Each new term is joined to its neighbours as the language wants, and escaped where it stands in markup."""
+        for at, use in enumerate(self._uses):
+            if use.name in choice and (found := self._found(text)[at]):
+                joined = yield from self._placer.compounded(text, found[:2], use)
+                before, name, after = text[: found.start], text[found.start : found.end], text[found.end :]
+                name = (
+                    html.escape(name, quote=False)
+                    if self._is_in_markup and name in found.entry.target
+                    else name
+                )
+                if joined == text:
+                    is_fixed = self._matcher.is_title(use)
+                    joined = (
+                        before + name if is_fixed else self._matcher.target.contracted(before, name)
+                    ) + after
+                text = self.fewest_missed([joined, text])[0]
         return text
 
     def _masked(self, choice: Choice, coded: Collection[str] = (), style: int = 0) -> Masked:
@@ -106,7 +131,7 @@ class Terms:
             self._stand_in(at, choice[use.name], use.name in coded)
             for at, use in enumerate(self._uses)
             if use.name in choice
-            and "<" not in self._source[use.start : use.end]  # A tag inside it must stay.
+            and not MARKUP.search(self._source, use.start, use.end)  # A tag inside it must stay.
         ]
         return Masked(self._source, self._letters, style, own)
 
@@ -181,10 +206,12 @@ class Terms:
         expected = {
             *_WORD.findall(" ".join([plain, *(entry.target for use in uses for entry in use.entries)]))
         }
-        copied = set(filter(str.islower, _WORD.findall(source))).intersection(_WORD.findall(text)) - expected
+        copied = {word for word in _WORD.findall(source) if not word.istitle()}.intersection(
+            _WORD.findall(text)
+        ) - expected
         return (
             not broken(source, text)
-            and text.count(UNKNOWN) <= plain.count(UNKNOWN)
+            and text.count(LOST_LETTER) <= plain.count(LOST_LETTER)
             and size(text) - targets >= _LEAST_SHARE * (min(size(plain), size(source)) - names) - 5
             and self._spare(text) <= self._spare(plain)
             and len(copied) <= _MOST_COPIED

@@ -81,6 +81,20 @@ def test_a_capital_or_a_particle_hides_no_entity(lang, entry, source, reference,
     assert (result["entities"], result["accuracy"]) == (2, 50)
 
 
+@pytest.mark.parametrize(
+    ("source", "output", "faulty"),
+    [
+        ("<b>here</b>", "</b>hier<b>", ["</b>"]),
+        ("<b>a</b> <i>b</i> {x} {y}", "{y} <i>b</i> <b>a</b> {x}", []),
+        ("%s has %d", "%d hat %s", ["%s", "%d"]),
+        ("a&nbsp;b", "a nbsp;b", ["&nbsp;"]),
+        ("Hello", "Hallo {name}", ["{name}"]),
+    ],
+)
+def test_placeholders_may_move_only_where_that_is_safe(source, output, faulty):
+    assert broken(source, output) == faulty
+
+
 def test_prose_is_no_placeholder():
     assert not broken("It is 5% off, $5 or so, and/or 1/2/3.", "Es ist billig.")
 

@@ -85,6 +85,14 @@ def test_a_sentence_past_the_models_length_is_translated_in_parts(translate):
         ),
         ("$unit.name| gains $gold gold.", ["$unit.name|", "$gold"]),
         ("Salt &amp; pepper are free.", ["&amp;"]),
+        ("See ![a red car](img/car.png) and the house.", [" ![", "](img/car.png)"]),
+        (
+            "Run <code>start house</code> with --user for {first name}.",
+            ["<code>start house</code>", "--user", "{first name}"],
+        ),
+        ("This is ***very*** important.", ["***s", "r***"]),
+        ("{n} files deleted", ["{n} D"]),
+        ("We ate a piñata cake.", ["ñata"]),
     ],
 )
 def test_placeholders_and_rare_letters_come_through_in_order(translate, line, kept):
@@ -132,6 +140,9 @@ def test_only_a_line_that_misses_a_term_changes(translate):
             "livre Le Chemin du sel",
         ),
         ("fr", "Who built Elm Chapel?", {"Elm Chapel": "chapelle des Ormes"}, " la chapelle des Ormes"),
+        ("fr", "He comes from Portsea.", {"Portsea": "Le Portel"}, "vient du Portel"),
+        ("de", "The ferries are late.", {"ferry": "Fährschiff"}, "^Die Fährschiffe sind"),
+        ("de", "<p>We met Acme in town.</p>", {"Acme": "Rot & Söhne"}, "Rot &amp; Söhne"),
         ("fr", "Dashboard", {"dashboard": "tableau de bord"}, "^Tableau de bord$"),
         ("de", "We live near the Ash Mill.", {"Ash Mill": "Die Eschenmühle"}, " der Eschenmühle"),
         ("de", "They went with the old guide.", {"guide": "Begleitperson"}, "der alten Begleitperson"),
@@ -172,6 +183,10 @@ def test_the_original_model_finds_its_own_prefix_and_takes_a_glossary(t5):
     assert re.fullmatch(r"Hallo \{name\}\. Grauwasser ist ein Fluss\.", text)
     with pytest.raises(entaug.EntaugError, match="list of strings"):
         translator.translate("Hello")
+    with pytest.raises(entaug.EntaugError, match="segment 2 holds half a surrogate"):
+        translator.translate(["Hello", "\ud83d"])
+    translator.dictionary = {"a": float("nan"), "b": {"d", "c"}}
+    assert translator.dictionary == [("b", "c", ""), ("b", "d", "")]
     with pytest.raises(entaug.EntaugError, match="translates into German, but --target-lang is fr"):
         entaug.Translator(t5, model_prefix=PREFIX, target_lang="fr")
 

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 
 from entaug.lib.errors import EntaugError
 from entaug.lib.models.converted.files import SUBWORDS, TOKENIZER
-from entaug.lib.models.decoding import UNKNOWN
 from entaug.lib.models.fairseq.vocabulary import load_sentencepiece
 from entaug.lib.models.scoring import Scoring
 from entaug.lib.models.tokens import Tokenizing, text_of
 from entaug.lib.storage.location import Location
+from entaug.lib.text.marks import LOST_LETTER
 
 Pieces = list[list[str]]
 _LANGUAGE_TAGS = {"eng_Latn", "__en__", "en_XX"}  # Of NLLB, M2M100 and mBART.
@@ -78,7 +78,7 @@ class SentencePieces:
 
     def text_of(self, pieces: Sequence[str]) -> str:
         # A shared vocabulary also has pieces that the target's SentencePiece model leaves as they are.
-        text = self._target.decode([UNKNOWN if piece == self.unknown else piece for piece in pieces])
+        text = self._target.decode([LOST_LETTER if piece == self.unknown else piece for piece in pieces])
         return str(text).replace("▁", " ")
 
 

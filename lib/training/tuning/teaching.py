@@ -9,9 +9,10 @@ import transformers
 
 from entaug.lib.languages.language import Language
 from entaug.lib.meter import Meter
-from entaug.lib.models.decoding import UNKNOWN, Request
+from entaug.lib.models.decoding import Request
 from entaug.lib.models.devices import choose_device, choose_precision
 from entaug.lib.models.huggingface import Network, NetworkDecoder
+from entaug.lib.text.marks import LOST_LETTER
 from entaug.lib.training.tuning import adapter
 from entaug.lib.training.tuning.lessons import Lesson, as_before, as_given, swapped
 from entaug.lib.training.tuning.material import FEWEST_NAMES, Material, Text, decoys
@@ -67,7 +68,7 @@ def _lessons(model: Network, material: Material, source: Language, new: NewToken
     drafts = NetworkDecoder(model).translate(list(map(Request, sentences)), 1, meter)
     kept = [
         *material.real,
-        *zip(sentences, (own[0].text.replace(UNKNOWN, "") for own in drafts), strict=True),
+        *zip(sentences, (own[0].text.replace(LOST_LETTER, "") for own in drafts), strict=True),
     ]
     hosts = list(dict.fromkeys(swap.host for swap in material.swaps))
     meter = Meter("memory", "Noting what the model predicts today", len(hosts) + len(kept))

@@ -29,7 +29,7 @@ from entaug.lib.formats.xc_translate import MarkedQuestion
 from entaug.lib.languages import language
 from entaug.lib.models.devices import choose_device, choose_precision
 from entaug.lib.models.seq2seq import Seq2Seq
-from entaug.lib.training.tuning import adapter, lessons, teaching
+from entaug.lib.training.tuning import adapter, lessons, saving, teaching
 
 MODEL = "google-t5/t5-small"
 PREFIXES = {"fr": "translate English to French: ", "de": "translate English to German: "}
@@ -76,7 +76,9 @@ class Task:
             choose_precision("auto", choose_device()),
         )
         adapter.train(model, rows, schedule, dtype, folder / "checkpoints")
-        teaching.save(model, folder / "model", {})
+        model = Seq2Seq(MODEL, "en", self.lang, PREFIXES[self.lang])
+        adapter.merge(model, adapter.latest_first(folder / "checkpoints")[0])
+        saving.save(model, folder / "model")
 
     def scores(self, model):
         tests = [

@@ -131,7 +131,9 @@ class Settings(Declared):
     short_hosts: float = setting(
         1.0, number(float, 0.01, 1), "SHARE", "draw only from this share of the hosts, the shortest"
     )
-    exclude: tuple[str, ...] = setting((), texts, "F", "test or validation files; may be repeated", NONE)
+    exclude: tuple[str, ...] = setting(
+        (), texts, "F", "test or validation files, whose sentences are left out", NONE
+    )
     seed: int = setting(1, number(int, 0, 2**63 - 1), "N", "the seed of every draw")
 
     format: str = setting(
@@ -151,8 +153,13 @@ class Settings(Declared):
     shards: bool = setting(False, switch, "", "write the corpus in shards, which versions share", INPUTS)
     keep: int = setting(3, number(int, 1), "N", "how many versions to keep", NONE)
     max_shrink: float | None = setting(
-        None, or_none(number(float, 0, 1)), "SHARE", "fail if the corpus or dictionary shrinks by more", NONE
+        0.2,
+        or_none(number(float, 0, 1)),
+        "SHARE",
+        "fail if the corpus or dictionary shrinks by more; or none",
+        NONE,
     )
+    json: bool = setting(False, switch, "", "print the summary as JSON", NONE)
     master: str = setting("", text, "URL", "a Spark master, or sc://HOST for Connect; else local[*]", NONE)
 
     def for_job(self, **changes: Any) -> "Settings":
@@ -185,7 +192,7 @@ class TrainingSettings(Settings):
     test_source: tuple[str, ...] = setting((), texts, "F", "each test set's source, as text or SGM")
     test_target: tuple[str, ...] = setting((), texts, "F", "each test set's reference, in the same order")
     holdout: bool = setting(False, switch, "", "also test on five held-out sentences for each name")
-    names: str = setting("", text, "F", "the dictionary to hold out and score by, if not the run's own")
+    names: str = setting("", text, "F", "the names to hold out and score by; else --dictionary, or else NER")
     parallel: int = setting(1, number(int, 1), "N", "how many arms train at once")
 
 

@@ -10,7 +10,7 @@ from entaug.jobs.cli import main
 from entaug.jobs.runtime.inputs import Inputs
 from entaug.jobs.runtime.job import Job, started
 from entaug.jobs.runtime.refresh import fingerprints, is_up_to_date
-from entaug.jobs.runtime.refusals import refuse_own_output, refuse_too_large
+from entaug.jobs.runtime.refusals import refuse_own_output, refuse_synthetic_rows, refuse_too_large
 from entaug.jobs.runtime.workspace import Workspace
 from entaug.jobs.stages.dictionary import given_and_mined, with_tags
 from entaug.jobs.stages.difficulty import measure_difficulty
@@ -18,28 +18,31 @@ from entaug.jobs.stages.diversity import measure_diversity
 from entaug.jobs.stages.glossary import check_glossary
 from entaug.jobs.stages.hosting import arrange_hosts
 from entaug.jobs.stages.mentions import find_mentions
+from entaug.jobs.stages.omissions import contradicted_lines, leave_out
 from entaug.jobs.stages.preflight import try_models
-from entaug.jobs.stages.publishing import publish, summary
+from entaug.jobs.stages.publishing import publish, summary, summary_as_json
 from entaug.jobs.stages.reading import read_corpus
 from entaug.jobs.stages.sizes import share_out
 from entaug.jobs.stages.swaps import Synthetic, swap
 from entaug.lib.corpus.blocks import Corpus
 from entaug.lib.languages import unknown_grammars
 from entaug.lib.storage.pruning import prune
-from entaug.lib.storage.versions import Manifest
+from entaug.lib.storage.versions import Manifest, read_left_out
 
 
-def synthesize(work: Workspace, corpus: Corpus, given: Inputs) -> Synthetic:
-    """The method."""
+def synthesize(work: Workspace, corpus: Corpus, given: Inputs) -> tuple[Corpus, Synthetic]:
+    """The method. The corpus comes back with the pairs marked that are left out."""
     entries = given_and_mined(work, corpus, given.glossary, given.mining, given.matching)
     mentions = find_mentions(work, corpus, entries, given.matching)
     diversity = measure_diversity(work, mentions)
-    check_glossary(work, corpus, given.glossary, diversity, given.matching)
+    check_glossary(work, corpus, given.glossary, diversity, given.matching, given.settings.check_languages)
+    contradicted = contradicted_lines(work, corpus, entries, mentions, diversity, given.langs)
     dictionary = with_tags(work, corpus, entries, mentions, given.untagged)
     difficulty = measure_difficulty(work, dictionary, diversity, given.scorer)
     sizes = share_out(work, dictionary, diversity, difficulty, given.sizing, corpus.size)
     hosts = arrange_hosts(work, corpus, mentions, sizes, given.lending)
-    return swap(work, corpus, sizes, hosts, given.drawing)
+    corpus = leave_out(work, corpus, given.exclusions, contradicted)
+    return corpus, swap(work, corpus, sizes, hosts, given.drawing)
 
 
 @dataclass(frozen=True)
@@ -55,13 +58,17 @@ def run(job: Job, pairs: DataFrame | None = None) -> Outcome:
     try_models(job)
     corpus = read_corpus(job.work, job.inputs.reading, pairs)
     prints = fingerprints(job.inputs, corpus)
-    if job.previous and is_up_to_date(job.output, job.previous, prints, job.inputs.lending):
+    if job.previous and is_up_to_date(
+        job.output, job.previous, prints, job.inputs.lending, job.work.cache.digests
+    ):
         prune(job.output, job.settings.keep, job.name)  # A killed run may have left that undone.
-        return Outcome(corpus, job.previous, is_new=False)
+        left_out = read_left_out(job.output.folder / job.previous["path"])
+        return Outcome(corpus.without(left_out), job.previous, is_new=False)
+    refuse_synthetic_rows(job, corpus)
     refuse_too_large(job, corpus)
     for warning in unknown_grammars(job.inputs.matching.langs):
-        job.work.progress.warn(warning)
-    synthetic = synthesize(job.work, corpus, job.inputs)
+        job.work.progress.warn("grammar_not_known", warning)
+    corpus, synthetic = synthesize(job.work, corpus, job.inputs)
     refuse_too_large(job, corpus, synthetic.size)
     return Outcome(corpus, publish(job, corpus, synthetic, prints), is_new=True)
 
@@ -69,7 +76,7 @@ def run(job: Job, pairs: DataFrame | None = None) -> Outcome:
 def command(settings: Settings) -> str:
     with started(settings, "augment") as job:
         outcome = run(job)
-        return summary(outcome.manifest, job.output, outcome.is_new)
+        return (summary_as_json if settings.json else summary)(outcome.manifest, job.output, outcome.is_new)
 
 
 if __name__ == "__main__":

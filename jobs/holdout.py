@@ -27,12 +27,14 @@ from entaug.lib.errors import EntaugError
 from entaug.lib.evaluation import heldout
 from entaug.lib.evaluation.heldout import CANDIDATES, SENTENCES, Candidate
 from entaug.lib.formats.teaching import glossary_bytes
+from entaug.lib.storage.copies import refuse_earlier_output
 from entaug.lib.storage.location import Location
 from entaug.udfs import holdout
 
 
 def command(settings: Settings) -> str:
     inputs = check_inputs(settings, "prepare")
+    refuse_earlier_output(inputs.corpus_files)
     read = [file for files in inputs.files.values() for file in files]
     heldout.check_folder(Location.of(settings.output), inputs.langs, read)
     with session(settings.master) as spark:

@@ -28,6 +28,7 @@ def prepare(settings: Settings) -> str:
         try_models(job)
         found = collect_dictionary(job.work, read_corpus(job.work, job.inputs.reading), job.inputs)
         job.work.cache.finish(NAMES, _prepared_key(settings), [found.mentions.search.names])
+        job.work.cache.set_aside()
     return f"{found.dictionary.facts:,} entities are ready for `entaug score`."
 
 
@@ -40,6 +41,7 @@ def score(settings: Settings) -> str:
         else:
             raise EntaugError(f"{job.output.folder} holds no names to score. Run `entaug prepare` first.")
         score_new_names(job.work, names, job.inputs.scorer)
+        job.work.cache.set_aside()
     scored = job.work.computed["names_scored"]
     return f"Scored {scored:,} new names. `entaug augment` with the same model will use them."
 

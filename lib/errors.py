@@ -3,6 +3,8 @@
 import importlib.util
 import re
 
+from entaug.lib.secrets import without_secrets
+
 _MARKED = re.compile(r"EntaugError: (.+)")
 
 
@@ -10,7 +12,7 @@ class EntaugError(Exception):
     """Something the user can mend. Its one line says what was wrong, where, and what to do."""
 
     def __init__(self, message: str) -> None:
-        super().__init__(" ".join(message.splitlines()))
+        super().__init__(without_secrets(" ".join(message.splitlines())))
 
 
 def need_spark() -> None:

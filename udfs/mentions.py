@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from entaug.lib.corpus.blocks import Block
+from entaug.lib.glossary.direction import is_backwards
 from entaug.lib.languages import language
 from entaug.lib.method.mentions import MentionFinder
 from entaug.lib.method.rescan import Change
@@ -98,8 +99,13 @@ def _survey_of(stage: Stage) -> Survey:
     return Survey((source, target), stage.facts["ratio"], unpacked(stage.facts["styles"]))
 
 
-def count_misread(entries: list[tuple[str, str]], langs: tuple[str, str], block: Block) -> tuple[int, int]:
-    """The mentions in the block's first pairs if the columns were the other way round, and if case were ignored."""
+def count_misread(
+    entries: list[tuple[str, str]], langs: tuple[str, str], block: Block
+) -> tuple[int, int, bool]:
+    """The mentions in the block's first pairs if the columns were the other way round, and if case were ignored.
+
+    Then whether the columns' letters are those of the other language.
+    """
     languages = language(langs[0]), language(langs[1])
     pairs = [pair[1:] for pair in itertools.islice(block.pairs(), 20_000) if not is_overlong(*pair[1:])]
     backwards = MentionFinder(
@@ -109,4 +115,5 @@ def count_misread(entries: list[tuple[str, str]], langs: tuple[str, str], block:
     return (
         sum(bool(found.target) for pair in pairs for found in backwards.find(*pair)),
         sum(bool(found.target) for pair in pairs for found in caseless.find(*map(str.lower, pair))),
+        is_backwards(entries[:: len(entries) // 2000 + 1], pairs[:5000]),
     )

@@ -16,7 +16,8 @@ from entaug.lib.storage.cache import Cache, stage_key
 from entaug.lib.storage.location import Location
 
 SPOOL = "spool"
-LEFT_OUT = "units_without_both_sides"  # A count, which a file's last copy carries.
+MARK = "input_synthetic"  # The column `synthetic` of a table, as the spool names it.
+LEFT_OUT = "units_without_both_sides"  # A count, which follows a table's copies.
 Spooled = tuple[str, list[spool.Copy], set[str]]  # The file's hash, its copies, and the cached files used.
 
 
@@ -25,7 +26,9 @@ def _spool_once(
 ) -> Spooled:
     def compute(folder: Location) -> tuple[list[Location], list[spool.Copy]]:
         copies = list(copy(folder))
-        return [folder / name for one in copies for name in spool.files_of(one)], copies
+        return [
+            folder / name for one in copies if LEFT_OUT not in one for name in spool.files_of(one)
+        ], copies
 
     own, digest = Cache(cache), file.digest()
     return digest, own.stage(SPOOL, stage_key(digest, how), compute).facts, own.used
@@ -57,7 +60,7 @@ def spool_table(cache: Location, encoding: Encoding, columns: Columns, file: Loc
                 yield table
 
         copies = list(spool.spool_tables(tables(), columns, str(file), folder))
-        return iter([*copies[:-1], *(last | {LEFT_OUT: sum(left_out)} for last in copies[-1:])])
+        return iter([*copies, {LEFT_OUT: sum(left_out)}])
 
     return _spool_once(cache, file, (encoding.name, extension(file), asdict(columns)), copy)
 
@@ -66,3 +69,11 @@ def spool_partition(
     cache: Location, columns: Columns, name: str, tables: Iterable[pa.Table]
 ) -> list[spool.Copy]:
     return list(spool.spool_tables(tables, columns, name, cache / SPOOL))
+
+
+def has_synthetic_rows(extras: Location) -> bool:
+    """A text file has the column as text."""
+    table = extras.read_table()
+    return MARK in table.column_names and any(
+        str(one).lower() == "true" for one in table[MARK].unique().to_pylist()
+    )

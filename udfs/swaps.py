@@ -64,7 +64,8 @@ def gather_hosts(
 
 
 def _hosts_in(swapping: Swapping, block: Block, mentions: Location) -> pa.Table:
-    found = possible_hosts(mentions.read_table(["line", "pair", "entity", *SPANS, "fault", "styles"]))
+    found = mentions.read_table(["line", "pair", "entity", *SPANS, "fault", "styles"])
+    found = possible_hosts(found.filter(~np.isin(found["line"].to_numpy(), block.left_out)))
     pools = _plan(swapping.entities, swapping.seed, swapping.guests)[1]
     chosen = pools.choose(found)
     if not len(chosen):
@@ -112,10 +113,6 @@ def swap_pool(parts: Parts, swapping: Swapping, exclusions: Exclusions, hosts: p
         Counter({str(reason): n for reason, n in draws.passed.items()}),
         draws.obstacles,
     )
-
-
-def count_excluded(exclusions: Exclusions, block: Block) -> int:
-    return sum(exclusions.match(source, target) for _, source, target in block.pairs())
 
 
 def guess_usage(langs: tuple[str, str], task: tuple[list[Block], pa.Table]) -> list[str]:

@@ -1,7 +1,6 @@
 """Tasks that fetch real pairs for fine-tuning."""
 
 from entaug.lib.corpus.blocks import Block
-from entaug.lib.corpus.exclusions import Exclusions
 from entaug.lib.corpus.parts import Originals
 
 _LONGEST = 400  # In characters. A longer line costs more than it holds the model to.
@@ -12,9 +11,9 @@ def fetch_pairs(task: tuple[Block, list[int]]) -> list[tuple[str, str]]:
     return list(zip(block.source.take(lines), block.target.take(lines), strict=True))
 
 
-def sample_pairs(exclusions: Exclusions, part: Originals) -> list[tuple[str, str]]:
+def sample_pairs(part: Originals) -> list[tuple[str, str]]:
     return [
         pair
         for pair in fetch_pairs((part.block, part.kept().tolist()))
-        if all(0 < len(side.strip()) <= _LONGEST for side in pair) and not exclusions.match(*pair)
+        if all(0 < len(side.strip()) <= _LONGEST for side in pair)
     ]

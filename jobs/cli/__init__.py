@@ -8,6 +8,7 @@ from entaug.jobs.cli.flags import parse
 from entaug.jobs.runtime.failures import plain_errors
 from entaug.jobs.runtime.progress import show_progress
 from entaug.lib.errors import EntaugError, need_spark
+from entaug.lib.secrets import without_secrets
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -19,7 +20,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
                 need_spark()
             show_progress()
             if said := pkgutil.resolve_name(f"entaug.jobs.{command.function}")(settings):
-                print(said)
+                print(without_secrets(said))
     except EntaugError as error:
         print(f"entaug: {error}", file=sys.stderr)
         raise SystemExit(1) from None

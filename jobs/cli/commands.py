@@ -34,6 +34,7 @@ _NOT_FOR_EXPERIMENTS = (
     "method",
     "shards",
     "max_shrink",
+    "json",
     "keep",
     "format",
     "originals",

@@ -131,7 +131,8 @@ def evaluate(settings: EvaluateSettings, outputs: Mapping[str, list[str]] | None
     if held_out:
         test = replace(test, entities=testset.with_held_out(test, held_out))
 
-    test = replace(test, further=[other.in_order_of(references) for other in others])
+    further = (replace(own, texts=texts) for own in others for texts in (own.texts, *own.further))
+    test = replace(test, further=[*references.further, *(own.in_order_of(references) for own in further)])
 
     models = {"comet": (load_comet, s.comet), "bleurt": (load_bleurt, s.bleurt)}
     learned = {metric: load(name) for metric, (load, name) in models.items() if name}
@@ -140,7 +141,7 @@ def evaluate(settings: EvaluateSettings, outputs: Mapping[str, list[str]] | None
         metric: f"model:{name}" for metric, (_, name) in models.items() if name
     }
     evaluation = Evaluation(test, grader.score(outputs, s.seed), signatures, training, held_out)
-    evaluation.warnings = references.warnings + _warnings(evaluation)
+    evaluation.warnings = _warnings(evaluation)
     return evaluation
 
 

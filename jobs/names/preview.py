@@ -64,6 +64,7 @@ def _described(entry: dict[str, Any], manifest: Manifest, files: list[Location],
             "; {entity_source} for {replaced_source}".format(**one) for one in pair.get("further_swaps", ())
         )
         place = f"line {pair['host_line']:,}, in place of {pair['replaced_source']}{also}"
+        place = place if pair["host_line"] else "alone, since it fits no host"
         lines += ["", f"  {pair['source']}\n  {pair['target']}\n  ({place})"]
     return "\n".join(lines)
 

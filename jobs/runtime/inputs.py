@@ -1,6 +1,6 @@
 """Everything that can be found, read or refused before Spark starts."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -42,6 +42,7 @@ from entaug.lib.models.files import ModelFiles
 from entaug.lib.models.scorers import ChosenScorer
 from entaug.lib.models.scoring import Scoring
 from entaug.lib.models.taggers import find_tagger
+from entaug.lib.storage.copies import refuse_earlier_output
 from entaug.lib.storage.location import Location
 from entaug.lib.storage.versions import Output
 
@@ -64,6 +65,10 @@ class Inputs:
     @property
     def langs(self) -> Langs:
         return self.settings.source_lang, self.settings.target_lang
+
+    @property
+    def corpus_files(self) -> list[Location]:
+        return [file for name in ("source", "target", "input") for file in self.files.get(name, ())]
 
     @property
     def mines(self) -> bool:
@@ -165,7 +170,9 @@ def check_inputs(
             inputs.files[name] = _expand(settings, name, address)
     if shared := set(inputs.files.get("source", ())) & set(inputs.files.get("target", ())):
         raise EntaugError(f"{min(shared)} is in both --source and --target. Narrow each with a glob.")
-    if settings.exclude and task == "augment":
+    if task == "augment":
+        refuse_earlier_output(inputs.corpus_files)
+    if settings.exclude and task in ("augment", "prepare"):
         inputs.files["exclude"] = [
             file for address in settings.exclude for file in _expand(settings, "exclude", address)
         ]
@@ -235,25 +242,14 @@ def _mining(inputs: Inputs) -> Mining:
     )
 
 
-def _lenders(inputs: Inputs, warn: Callable[[str], object]) -> Mining | None:
+def _lenders(inputs: Inputs) -> Mining | None:
     """None where the dictionary has the mined names already, or no name can be mined."""
     s, sides = inputs.settings, [language(code) for code in inputs.langs]
     if inputs.mines or not any(side.shows_names for side in sides):
         return None
-    tagging = _tagging_or_builtin(inputs, warn)
-    return Mining(tagging, inputs.min_count, find_aligner(s.aligner), [], Rejections(inputs.rejected.rows))
-
-
-def _tagging_or_builtin(inputs: Inputs, warn: Callable[[str], object]) -> Tagging:
-    """For a run that has its own names, and so must work with no network."""
-    try:
-        return _tagging(inputs)
-    except EntaugError as error:
-        if inputs.settings.tagger != "auto":
-            raise
-        warn(f"{error} Going on with that one.")
-        side = anchor_side(*map(language, inputs.langs))
-        return Tagging(inputs.langs, side, find_tagger("builtin", language(inputs.langs[side])))
+    return Mining(
+        _tagging(inputs), inputs.min_count, find_aligner(s.aligner), [], Rejections(inputs.rejected.rows)
+    )
 
 
 def _untagged(inputs: Inputs) -> Untagged | None:
@@ -263,10 +259,7 @@ def _untagged(inputs: Inputs) -> Untagged | None:
     side = anchor_side(*map(language, inputs.langs))
     if language(inputs.langs[side]).cased:  # What is in lower case is a term.
         entries = [entry for entry in entries if not (entry.source, entry.target)[side].islower()]
-    if not entries:
-        return None
-    all_taught = all(entry.taught for entry in entries)
-    return Untagged(entries, _tagging_or_builtin(inputs, log.warning) if all_taught else _tagging(inputs))
+    return Untagged(entries, _tagging(inputs)) if entries else None
 
 
 def _has_tagger(inputs: Inputs) -> bool:

@@ -64,8 +64,7 @@ class Lending:
     """How to find names that can lend their sentences to guests."""
 
     matching: Matching
-    # Asked only when needed, since it may download a model. It takes a function to warn with.
-    mining: Callable[[Callable[[str], object]], Mining | None]
+    mining: Callable[[], Mining | None]  # Asked only when needed, since it may download a model.
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
+from entaug.lib.secrets import without_secrets
+
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
 
@@ -20,7 +22,7 @@ class _ToStandardError(logging.Handler):
 
     def emit(self, record: logging.LogRecord) -> None:
         prefix = "warning: " if record.levelno >= logging.WARNING else ""
-        print(prefix + record.getMessage(), file=sys.stderr, flush=True)
+        print(prefix + without_secrets(record.getMessage()), file=sys.stderr, flush=True)
 
 
 def show_progress() -> None:
@@ -39,7 +41,7 @@ class Progress:
     def __init__(self, spark: "SparkSession") -> None:
         self._spark = spark
         self.seconds: dict[str, float] = {}
-        self.warnings: list[str] = []
+        self.warnings: list[tuple[str, str]] = []  # Each code, with its text.
         self._counted: tuple[int, str] | None = None
         self._first_seen: dict[
             int, tuple[float, int]
@@ -73,9 +75,10 @@ class Progress:
     def note(self, text: str) -> None:
         log.info("%-11s   %s", "", text)
 
-    def warn(self, text: str) -> None:
-        self.warnings.append(text)
-        log.warning(text)
+    def warn(self, code: str, text: str) -> None:
+        """docs/running.md lists the codes, on which scheduled jobs rely."""
+        self.warnings.append((code, text))
+        log.warning(text, extra={"code": code})
 
     def _tasks(self) -> str:
         if is_remote(self._spark):

@@ -9,12 +9,12 @@ from entaug.conf.declaring import Bearing
 from entaug.conf.settings import Settings
 from entaug.jobs.runtime.inputs import Inputs
 from entaug.jobs.runtime.needs import Lending
-from entaug.jobs.runtime.progress import log
 from entaug.lib.corpus.blocks import Corpus
 from entaug.lib.errors import EntaugError
 from entaug.lib.formats.sheet import names_in_sheet
 from entaug.lib.rows import rows_of
-from entaug.lib.storage.cache import stage_key
+from entaug.lib.secrets import without_secrets
+from entaug.lib.storage.cache import Digests, stage_key
 from entaug.lib.storage.versions import ENTITIES, REPORT, Manifest, Output, entities_used
 
 _LISTED = 50
@@ -31,17 +31,19 @@ def fingerprints(given: Inputs, corpus: Corpus) -> Fingerprints:
     others["models"] = {model.name: model.key for model in given.models if model.files}
     contents = {name: list(files.values()) for name, files in others.items()}
     run = stage_key(corpus.key, contents, _bearing(given.settings))
-    return Fingerprints({"corpus": corpus.files, **others}, run)
+    return Fingerprints(without_secrets({"corpus": corpus.files, **others}), run)
 
 
 def _bearing(settings: Settings) -> dict[str, Any]:
     return settings.with_bearing(Bearing.INPUTS, Bearing.SYNTHETIC)
 
 
-def is_up_to_date(output: Output, last: Manifest, prints: Fingerprints, lending: Lending) -> bool:
-    if last["fingerprint"] != prints.run or not output.is_whole(last):
+def is_up_to_date(
+    output: Output, last: Manifest, prints: Fingerprints, lending: Lending, digests: Digests
+) -> bool:
+    if last["fingerprint"] != prints.run or len(output.intact(last, digests)) < len(last["files"]):
         return False
-    if last.get("lenders") and (mining := lending.mining(log.warning)) and mining.keys != last["lenders"]:
+    if last.get("lenders") and (mining := lending.mining()) and mining.keys != last["lenders"]:
         return False
     output.finish_switch(last)
     return all((output.folder / last["path"] / name).exists() for name in (ENTITIES, REPORT))
@@ -57,14 +59,23 @@ class Guard:
     def outgrew(self, size: int, pairs: int) -> bool:
         return bool(self.last and self.last["counts"]["pairs"] <= size < pairs)
 
-    def check(self, what: str, count: str, now: int) -> None:
+    def check_pairs(self, now: int, are_kept: bool = False) -> None:
+        """Of those that were read, or of those among them that are not left out."""
+        self._check("corpus", "pairs", now, "pairs_left_out" if are_kept else "")
+
+    def check_entities(self, now: int) -> None:
+        """Without the taught ones, whose list is meant to get shorter."""
+        self._check("dictionary", "entities", now, "entities_taught")
+
+    def _check(self, what: str, count: str, now: int, less: str) -> None:
         if not self.last or self.limit is None:
             return
-        before = self.last["counts"][count]
+        before = self.last["counts"][count] - self.last["counts"].get(less, 0)
         if now < before * (1 - self.limit) - 1e-9:
             raise EntaugError(
                 f"The {what} shrank from {before:,} to {now:,} {count}, more than --max-shrink {self.limit:g} "
-                f"allows. Version {self.last['version']} stays current."
+                f"allows. Version {self.last['version']} stays current. To accept the loss, run once with "
+                "--max-shrink none."
             )
 
 
@@ -98,7 +109,7 @@ def changes(
         },
         "settings": {
             n: [last["settings"].get(n), v]
-            for n, v in _bearing(settings).items()
+            for n, v in without_secrets(_bearing(settings)).items()
             if last["settings"].get(n, v) != v
         },
         "lists": {

@@ -8,9 +8,12 @@ from pyspark.sql import DataFrame
 
 from entaug.conf.declaring import flag
 from entaug.jobs.runtime.job import Job
+from entaug.jobs.runtime.tasks import run_each
 from entaug.lib.corpus.blocks import Corpus
 from entaug.lib.errors import EntaugError
+from entaug.lib.storage.copies import PILING_UP, refuse_earlier_output
 from entaug.lib.storage.location import Location
+from entaug.udfs.reading import MARK, has_synthetic_rows
 
 _CORPUS = ("source", "target", "input")
 _GB = 1 << 30
@@ -33,18 +36,23 @@ def refuse_own_output(job: Job, pairs: DataFrame | None) -> None:
         if file := next(filter(job.output.wrote, own), None):
             raise EntaugError(
                 f"{name} reads {file}, which an earlier run wrote into {out}: synthetic pairs would pile up "
-                "with each run. Name the original corpus, or choose another --output."
+                "with each run. Name the original corpus."
             )
+    refuse_earlier_output(files.get("The DataFrame", ()))
 
-    # The `pairs` of an earlier result has no files to know it by, and may well be from another folder.
-    if (
-        pairs is not None
-        and ("synthetic", "boolean") in pairs.dtypes
-        and not pairs.where("synthetic").isEmpty()
-    ):
-        job.work.progress.warn(
-            "The DataFrame has synthetic pairs from an earlier run, which now count as real ones. "
-            'Leave them out with .where("not synthetic").'
+
+def refuse_synthetic_rows(job: Job, corpus: Corpus) -> None:
+    """An earlier result as a DataFrame or a table has no files to be known by, but it has its columns."""
+    kinds = {field.name: field.type for field in corpus.extras}
+    if {"input_entity_source", "input_host_line"} <= kinds.keys():
+        raise EntaugError(
+            f"The corpus is the synthetic pairs of an earlier run. {PILING_UP} Name the original one."
+        )
+    files = [block.extras for block in corpus.blocks if block.extras]
+    if MARK in kinds and any(run_each(job.work.spark, has_synthetic_rows, files, 16)):
+        raise EntaugError(
+            f"The corpus's column `synthetic` marks pairs of an earlier run. {PILING_UP} Leave them out, as with "
+            '.where("not synthetic"), or rename the column if it is your own.'
         )
 
 

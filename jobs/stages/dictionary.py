@@ -43,7 +43,7 @@ def given_and_mined(
     mined = [entry for entry in mine(work, corpus, mining) if plain(entry.source) not in given]
     wanted = [entry for entry in mined if entry not in mining.rejected]
     for warning in mining.rejected.tried_on(mined).doubts():
-        work.progress.warn(warning)
+        work.progress.warn("reject_matches_nothing", warning)
     work.dropped["candidates"]["rejected"] += len(mined) - len(wanted)
     entries = to_table(glossary.entries + wanted)
     counts = Counts.of(mining.min_count, corpus.size)
@@ -69,13 +69,12 @@ def with_tags(
     if untagged:
         typed = type_glossary(work, corpus, mentions, untagged)
         entries = to_table(
-            typed.get(entry[:2], entry)._replace(taught=entry.taught, forms=entry.forms)
-            for entry in from_table(entries)
+            entry._replace(tag=typed.get(entry[:2], entry).tag) for entry in from_table(entries)
         )
     tags = pc.if_else(pc.equal(entries["tag"], ""), TERM, entries["tag"])
     table = entries.set_column(entries.column_names.index("tag"), "tag", tags)
     if not (entries["mined"].to_numpy().any() and work.guard.outgrew(SMALL_CORPUS, corpus.size)):
-        work.guard.check("dictionary", "entities", len(table))  # Else its rare names go, once.
+        work.guard.check_entities(int(np.sum(~table["taught"].to_numpy())))  # Else its rare names go, once.
 
     content = [table[column].to_numpy().tobytes() for column in ("entity", "certainty", "mined", "taught")]
     content += ["\n".join(table[column].to_pylist()).encode() for column in ("tag", "forms")]
@@ -101,5 +100,5 @@ def collect_dictionary(work: Workspace, corpus: Corpus, given: Inputs) -> Collec
     entries = given_and_mined(work, corpus, given.glossary, given.mining, given.matching)
     mentions = find_mentions(work, corpus, entries, given.matching)
     diversity = measure_diversity(work, mentions)
-    check_glossary(work, corpus, given.glossary, diversity, given.matching)
+    check_glossary(work, corpus, given.glossary, diversity, given.matching, given.settings.check_languages)
     return Collected(with_tags(work, corpus, entries, mentions, given.untagged), mentions, diversity)

@@ -12,6 +12,7 @@ from entaug.lib.corpus.blocks import Corpus
 from entaug.lib.entries import Entry, entity_id, to_table
 from entaug.lib.errors import EntaugError
 from entaug.lib.formats.glossary import Glossary
+from entaug.lib.formats.headings import may_be_header
 from entaug.lib.languages import language
 from entaug.lib.method import entities
 from entaug.lib.storage.cache import Stage
@@ -22,7 +23,12 @@ _BY_CHANCE = 1  # So many mentions the other way round prove nothing.
 
 
 def check_glossary(
-    work: Workspace, corpus: Corpus, glossary: Glossary, diversity: Stage, how: Matching
+    work: Workspace,
+    corpus: Corpus,
+    glossary: Glossary,
+    diversity: Stage,
+    how: Matching,
+    checks_languages: bool,
 ) -> None:
     if not glossary.entries:
         return
@@ -33,7 +39,7 @@ def check_glossary(
     translated = pc.sum(counts.filter(pc.not_equal(given["source"], given["target"]))).as_py() or 0
     if translated * 100 <= corpus.size:
         tried = [entry[:2] for entry in glossary.entries[:: len(given) // _ENTRIES_TRIED + 1]]
-        ((backwards, caseless),) = run_each(
+        ((backwards, caseless, is_backwards),) = run_each(
             work.spark, partial(count_misread, tried, how.langs), corpus.blocks[:1]
         )
         if _scripts_are_swapped(glossary.entries, how.langs):
@@ -53,21 +59,29 @@ def check_glossary(
                 f"The dictionary's {len(given):,} entries are in lower case, and the corpus is not: they have "
                 f"{found} mentions, and would have {caseless} with their capitals. Write them as the corpus does."
             )
-    if not (glossary.has_header or counts[given["entity"].index(entity_id(*first[:2])).as_py()].as_py()):
-        work.progress.warn(
-            f"The dictionary's first row, {first.source} → {first.target}, is not in the corpus, and is taught as "
-            "a new name. If it is a header, call its columns source and target."
+        if is_backwards and checks_languages and backwards >= translated:
+            raise EntaugError(
+                f"The glossary's source and target look swapped: its sources read as {how.langs[1]}, and its targets "
+                f"as {how.langs[0]}. Swap its columns. If all is right, pass --check-languages false."
+            )
+    is_seen = counts[given["entity"].index(entity_id(*first[:2])).as_py()].as_py()
+    if not (glossary.has_header or is_seen) and may_be_header(*first[:2], how.langs):
+        raise EntaugError(
+            f"The dictionary's first row, {first.source} → {first.target}, may be a header. If it is one, call its "
+            "columns source and target. If it is an entry, add that header above it."
         )
     taught = Counter(entry.source for entry in glossary.entries if entry.taught)
     if rivals := [name for name, count in taught.items() if count > 1]:
         work.progress.warn(
+            "several_translations_taught",
             f"{len(rivals):,} names are taught with several translations, and nothing in their hosts tells which "
-            f"is meant: {', '.join(rivals[:10])}."
+            f"is meant: {', '.join(rivals[:10])}.",
         )
     if not (found or all(entry.taught for entry in glossary.entries)):
         work.progress.warn(
+            "dictionary_matches_nothing",
             "No entry of the dictionary matches the corpus, so all are taught as new names. "
-            "If some should match, check the languages, letter case and encodings."
+            "If some should match, check the languages, letter case and encodings.",
         )
 
 

@@ -1,5 +1,6 @@
 """Stage: whose sentences each entity may take. Most use their own tag's, and guests borrow those of any name."""
 
+import json
 import math
 from dataclasses import dataclass, replace
 from functools import partial
@@ -15,14 +16,16 @@ from entaug.jobs.stages.dictionary import given_and_mined
 from entaug.jobs.stages.diversity import measure_diversity
 from entaug.jobs.stages.mentions import Mentions, find_mentions
 from entaug.lib.corpus.blocks import Block, Corpus
-from entaug.lib.entries import LOC, ORG
+from entaug.lib.entries import TERM
 from entaug.lib.formats.glossary import Glossary
 from entaug.lib.hashing import digest
 from entaug.lib.languages import language
 from entaug.lib.method import entities
 from entaug.lib.method.swaps.draws import ENTITIES
+from entaug.lib.method.swaps.guesses import shows_article
 from entaug.lib.method.swaps.guests import find_guests, have_hosts
 from entaug.lib.mining.certainty import Counts
+from entaug.lib.rows import rows_of
 from entaug.lib.storage.cache import Stage, stage_key
 from entaug.lib.storage.location import Location
 from entaug.udfs.swaps import guess_usage
@@ -58,6 +61,8 @@ def arrange_hosts(
         lenders, more = (
             (own.slice(0, 0), []) if have_hosts(table, guests) else _lenders(work, sample, own, how)
         )
+        if not (len(lenders) or table["hosts"].to_numpy().any()):
+            work.progress.warn("no_hosts", "The corpus has no names whose sentences could be borrowed.")
         key = stage_key(key, digest(lenders["entity"].to_numpy().tobytes()), lenders["tag"].to_pylist())
         planned = np.concatenate([planned * guests, np.zeros(len(lenders), np.int64)])
         parties.append(
@@ -67,11 +72,14 @@ def arrange_hosts(
 
 
 def _new_things(table: pa.Table, langs: tuple[str, str]) -> NDArray[np.bool_]:
-    """The unseen places and organizations, in languages where their article depends on a noun's gender."""
-    if not any(language(code).has_noun_genders for code in langs):
-        return np.zeros(len(table), bool)
-    unseen = (table["count"].to_numpy() == 0) & (table["planned"].to_numpy() > 0)
-    return unseen & np.isin(table["tag"].to_numpy(), [LOC, ORG])
+    """The names whose article the corpus does not show, in languages where that depends on a noun's gender."""
+    sides = [at for at, code in enumerate(langs) if language(code).has_noun_genders]
+    new = (table["planned"].to_numpy() > 0) & bool(sides)
+    rows = rows_of(table.filter(new), "tag", "usage")
+    new[new] = [
+        tag != TERM and not all(shows_article(json.loads(usage)[at]) for at in sides) for tag, usage in rows
+    ]
+    return new
 
 
 def _sample_of(corpus: Corpus) -> Corpus:
@@ -96,7 +104,7 @@ def _stored(work: Workspace, key: str, table: pa.Table, planned: NDArray[np.int6
 
 def _lenders(work: Workspace, sample: Corpus, own: pa.Table, how: Lending) -> tuple[pa.Table, Places]:
     """Names mined only to give up their sentences. They get no pairs, and are no entries."""
-    if not (mining := how.mining(work.progress.warn)):
+    if not (mining := how.mining()):
         return own.slice(0, 0), []
     work.lenders = mining.keys
     work.progress.note(

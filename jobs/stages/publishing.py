@@ -1,5 +1,6 @@
 """The end of a run: its manifest and report, the switch to the new version, and the summary."""
 
+import json
 from datetime import UTC, datetime
 from importlib import metadata
 from typing import Any
@@ -13,17 +14,19 @@ from entaug.jobs.runtime.refresh import Fingerprints, changes
 from entaug.jobs.runtime.workspace import Workspace
 from entaug.jobs.stages.difficulty import ESTIMATE
 from entaug.jobs.stages.mixing import mix
-from entaug.jobs.stages.swaps import Synthetic, count_overlap
+from entaug.jobs.stages.omissions import EXCLUDED
+from entaug.jobs.stages.swaps import Synthetic
 from entaug.jobs.stages.writing import write_version
 from entaug.lib.corpus.blocks import Corpus
 from entaug.lib.formats.teaching import remember
 from entaug.lib.method.sizes import IN_WORDS
 from entaug.lib.report.page import render_report
 from entaug.lib.report.samples import sample_swaps
+from entaug.lib.secrets import without_secrets
 from entaug.lib.storage.pruning import discard_if_unfinished, prune
-from entaug.lib.storage.versions import FORMAT_VERSION, REPORT, Manifest, Output
+from entaug.lib.storage.versions import FORMAT_VERSION, LEFT_OUT, REPORT, Manifest, Output
 
-SHORTFALL = "Shortfall: "
+SHORTFALL = "shortfall"
 _SHORTFALLS_LISTED, _SHORTFALLS_NAMED = 1000, 10  # In the manifest, and in the warning.
 
 
@@ -40,7 +43,7 @@ def publish(job: Job, corpus: Corpus, synthetic: Synthetic, prints: Fingerprints
 
 def _write(job: Job, corpus: Corpus, synthetic: Synthetic, prints: Fingerprints) -> Manifest:
     pieces = mix(job.work, corpus, synthetic, job.inputs.mixing)
-    counts = _counts(job, corpus, synthetic, sum(piece.size for piece in pieces))
+    counts = _counts(corpus, synthetic, sum(piece.size for piece in pieces))
     with job.work.progress.stage("write", "Writing the corpus and the report"):
         train, files = write_version(job, corpus, synthetic, pieces)
     shortfalls = _shortfalls(synthetic.entities)
@@ -48,7 +51,9 @@ def _write(job: Job, corpus: Corpus, synthetic: Synthetic, prints: Fingerprints)
     job.work.progress.note(f"The names were sized by {IN_WORDS[factors]}.")
     _warn(job.work, counts, shortfalls)
     out, scorer = job.output.folder, job.inputs.scorer
-    manifest = {
+    sizes = {file: file.info().size for file in files}
+    paths = [file.relative_to(out) for file in sizes]
+    manifest: Manifest = {
         "format_version": FORMAT_VERSION,
         "entaug": _own_version(),
         "version": job.name,
@@ -57,10 +62,7 @@ def _write(job: Job, corpus: Corpus, synthetic: Synthetic, prints: Fingerprints)
         "fingerprint": prints.run,
         "names": job.work.searches.own[-1],
         "searches": job.work.searches.own,
-        "settings": {
-            **job.settings.with_bearing(*Bearing),
-            "master": _without_secrets(job.settings.master),
-        },
+        "settings": job.settings.with_bearing(*Bearing),
         "inputs": prints.inputs,
         "difficulty": {"model": scorer.files.name, "estimate": scorer.reads_counts}
         | ({"note": ESTIMATE} if scorer.reads_counts else {}),
@@ -71,14 +73,17 @@ def _write(job: Job, corpus: Corpus, synthetic: Synthetic, prints: Fingerprints)
         },
         "lenders": job.work.lenders,
         "shortfalls": shortfalls,
-        "warnings": job.work.progress.warnings,
+        "warnings": [text for _, text in job.work.progress.warnings],
+        "warning_codes": [code for code, _ in job.work.progress.warnings],
         "changes": job.previous
         and changes(job.output, job.previous, job.settings, counts, prints, synthetic.entities),
         "work": dict(+job.work.computed),
         "stage_seconds": job.work.progress.seconds,
         "train": {lang: [file.relative_to(out) for file in own] for lang, own in train.items()},
-        "files": {file.relative_to(out): file.info().size for file in files},
+        "files": dict(zip(paths, sizes.values(), strict=True)),
+        "digests": dict(zip(paths, job.work.cache.digests(sizes), strict=True)),
     }
+    manifest = without_secrets(manifest)
     page = render_report(manifest, synthetic.entities, sample_swaps(synthetic.parts, job.settings.seed))
     (job.output.version(job.name) / REPORT).write(page.encode(errors="backslashreplace"))
     return manifest
@@ -91,11 +96,7 @@ def _own_version() -> str:
         return "unknown"
 
 
-def _without_secrets(master: str) -> str:
-    return master.partition(";")[0]  # A Connect URL carries its token after a semicolon.
-
-
-def _counts(job: Job, corpus: Corpus, synthetic: Synthetic, total: int) -> dict[str, int]:
+def _counts(corpus: Corpus, synthetic: Synthetic, total: int) -> dict[str, int]:
     count, wanted, planned, written, mined = (
         synthetic.entities[column].to_numpy() for column in ("count", "wanted", "planned", "written", "mined")
     )
@@ -114,7 +115,8 @@ def _counts(job: Job, corpus: Corpus, synthetic: Synthetic, total: int) -> dict[
         "shortfall": (planned - written).sum(),
         "entities_short": np.sum(written < planned),
         "line_breaks_replaced": corpus.line_breaks,
-        "pairs_matching_excluded": count_overlap(job.work, corpus, job.inputs.exclusions),
+        "pairs_matching_excluded": len(corpus.left_out[EXCLUDED]),
+        "pairs_left_out": corpus.size - corpus.kept,
     }
     return {name: int(value) for name, value in counts.items()}
 
@@ -137,15 +139,12 @@ def _warn(work: Workspace, counts: dict[str, int], shortfalls: list[dict[str, An
             f"and shrank in proportion to the budget of {counts['planned']:,}."
         )
     warnings = {
-        "shortfall": SHORTFALL
-        + "{shortfall:,} planned pairs of {entities_short:,} entities found no fitting "
+        SHORTFALL: "Shortfall: {shortfall:,} planned pairs of {entities_short:,} entities found no fitting "
         "host: {short_names}. `entaug preview` says why.",
         "line_breaks_replaced": "{line_breaks_replaced:,} line breaks (CR or LF) inside sentences became spaces.",
         "rows_with_an_empty_side": "{rows_with_an_empty_side:,} dictionary rows lack a side, and were left out.",
         "tabs_replaced": "{tabs_replaced:,} tabs inside sentences became spaces. The other formats keep them.",
         "overlong_pairs": "{overlong_pairs:,} overlong pairs were copied through, but not searched or used as hosts.",
-        "pairs_matching_excluded": "{pairs_matching_excluded:,} original pairs overlap with --exclude. They "
-        "are no hosts, but are still in the output.",
     }
     known = {
         **counts,
@@ -159,11 +158,12 @@ def _warn(work: Workspace, counts: dict[str, int], shortfalls: list[dict[str, An
     short_names = ", ".join(named) + (", and more in the manifest" if shortfalls[_SHORTFALLS_NAMED:] else "")
     for name, text in warnings.items():
         if known.get(name):
-            work.progress.warn(text.format(**known, short_names=short_names))
+            work.progress.warn(name, text.format(**known, short_names=short_names))
 
 
 def summary(manifest: Manifest, output: Output, is_new: bool) -> str:
     counts, folder = manifest["counts"], output.readable_path(manifest)
+    left_out = counts["pairs_left_out"]
     lines = (
         []
         if is_new
@@ -177,8 +177,26 @@ def summary(manifest: Manifest, output: Output, is_new: bool) -> str:
             if counts.get("carried")
             else []
         ),
+        *([f"{left_out:,} real pairs were left out: see {folder / LEFT_OUT}."] if left_out else []),
         *([ESTIMATE] if manifest["difficulty"]["estimate"] else []),
         f"Output: {folder}",
         f"Report: {folder / REPORT}",
     ]
     return "\n".join(lines)
+
+
+def summary_as_json(manifest: Manifest, output: Output, is_new: bool) -> str:
+    folder, warnings = (
+        output.readable_path(manifest),
+        zip(manifest["warning_codes"], manifest["warnings"], strict=True),
+    )
+    facts = {
+        "version": manifest["version"],
+        "is_new": is_new,
+        "output": str(folder),
+        "report": str(folder / REPORT),
+        "counts": manifest["counts"],
+        "dropped": manifest["dropped"],
+        "warnings": [{"code": code, "message": text} for code, text in warnings],
+    }
+    return json.dumps(without_secrets(facts), ensure_ascii=False)

@@ -6,6 +6,7 @@ from functools import partial
 import pyarrow as pa
 from pyspark.errors import AnalysisException
 from pyspark.sql import DataFrame
+from pyspark.sql import functions as F
 
 from entaug.jobs.runtime.needs import Reading
 from entaug.jobs.runtime.tasks import run_each, run_per_partition
@@ -24,7 +25,6 @@ from entaug.lib.storage.location import Location
 from entaug.udfs import reading
 
 _MAX_FILES_PER_TASK = 16
-_MOST_WARNINGS = 5
 _FRAME = "The DataFrame"
 
 
@@ -43,7 +43,7 @@ def read_corpus(work: Workspace, how: Reading, pairs: DataFrame | None = None) -
     if not corpus.size:
         raise EntaugError("The corpus is empty.")
     work.progress.note(f"{corpus.size:,} pairs")
-    work.guard.check("corpus", "pairs", corpus.size)
+    work.guard.check_pairs(corpus.size)
     return corpus
 
 
@@ -51,16 +51,11 @@ def _check_sides(work: Workspace, corpus: Corpus, langs: tuple[str, str]) -> Non
     tasks = [(origin, sampled_blocks(origin, corpus.blocks)) for origin in corpus.origins if origin.size]
     check = partial(check_side, langs)
     # Starting a job costs more than reading a few samples here.
-    few = len(tasks) <= _MAX_FILES_PER_TASK
-    warnings = list(
-        filter(None, map(check, tasks) if few else run_each(work.spark, check, tasks, _MAX_FILES_PER_TASK))
-    )
-    for warning in warnings[:_MOST_WARNINGS]:
-        work.progress.warn(warning)
-    if len(warnings) > _MOST_WARNINGS:
-        work.progress.warn(
-            f"{len(warnings) - _MOST_WARNINGS} more files or columns are partly in another language."
-        )
+    if len(tasks) > _MAX_FILES_PER_TASK:
+        run_each(work.spark, check, tasks, _MAX_FILES_PER_TASK)
+    else:
+        for task in tasks:
+            check(task)
 
 
 def _with_origins(corpus: Corpus, columns: Columns, sizes: dict[str, int]) -> Corpus:
@@ -99,15 +94,21 @@ def _read_tables(work: Workspace, files: list[Location], encoding: Encoding, col
     results = run_each(work.spark, partial(reading.spool_table, work.cache.folder, encoding, columns), files)
     work.cache.used.update(*(used for _, _, used in results))
     digests = {str(file): digest for file, (digest, _, _) in zip(files, results, strict=True)}
-    copies = [copy for _, own, _ in results for copy in own]
-    if left_out := sum(copy.get(reading.LEFT_OUT, 0) for copy in copies):
+    copies = [copy for _, own, _ in results for copy in own[:-1]]
+    if left_out := sum(own[-1][reading.LEFT_OUT] for _, own, _ in results):
+        if not copies:
+            raise EntaugError(
+                f"None of the corpus's {left_out:,} units has text in both {' and '.join(columns.langs)}. "
+                "Check the two language codes."
+            )
         work.dropped["corpus"][reading.LEFT_OUT] = left_out
         work.progress.warn(
-            f"{left_out:,} units of the corpus lack one of the two languages, or are rows of a sheet with no header, "
-            "and were left out."
+            reading.LEFT_OUT,
+            f"{left_out:,} units of the corpus lack one of the two languages, are fuzzy, or are rows of a sheet with "
+            "no header, and were left out.",
         )
     sizes = {
-        str(file): sum(copy["source"]["lines"] for copy in own)
+        str(file): sum(copy["source"]["lines"] for copy in own[:-1])
         for file, (_, own, _) in zip(files, results, strict=True)
     }
     return _with_origins(spool.corpus_of(copies, digests, work.cache.folder / reading.SPOOL), columns, sizes)
@@ -126,13 +127,11 @@ def _read_in_memory(work: Workspace, how: Reading, table: pa.Table) -> Corpus:
 
 def _read_frame(work: Workspace, how: Reading, pairs: DataFrame | None) -> Corpus:
     columns, name = how.columns, how.catalog_table or _FRAME
-    if how.catalog_table and not how.order_by:
-        work.progress.warn(
-            "A table has no order of its own. Without --order-by, the lines may differ between runs."
-        )
     try:
         frame = work.spark.table(how.catalog_table) if pairs is None else pairs
-        frame = frame.orderBy(how.order_by) if how.order_by else frame
+        if how.order_by or how.catalog_table:  # A table has no order of its own, and a column may have ties.
+            by_content = F.xxhash64(F.to_json(F.struct("*")))
+            frame = frame.orderBy(*filter(None, [how.order_by]), by_content)
         names = headings_for(frame.columns, columns)
         frame = frame if names == frame.columns else frame.toDF(*names)
     except AnalysisException as error:

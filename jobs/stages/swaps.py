@@ -9,13 +9,13 @@ import numpy as np
 import pyarrow as pa
 
 from entaug.jobs.runtime.needs import Drawing
-from entaug.jobs.runtime.tasks import Groups, run_each
+from entaug.jobs.runtime.tasks import Groups
 from entaug.jobs.runtime.workspace import Workspace
 from entaug.jobs.stages.hosting import Party
-from entaug.lib.corpus.blocks import Block, Corpus
-from entaug.lib.corpus.exclusions import Exclusions
-from entaug.lib.hashing import fingerprint
+from entaug.lib.corpus.blocks import Corpus
+from entaug.lib.method.swaps.draws import SYNTHETIC
 from entaug.lib.method.swaps.pools import Pools
+from entaug.lib.rows import rows_of, table_of
 from entaug.lib.storage.cache import Stage, stage_key
 from entaug.lib.storage.location import Location
 from entaug.udfs import swaps
@@ -47,10 +47,23 @@ def swap(work: Workspace, corpus: Corpus, sizes: Stage, parties: list[Party], dr
         obstacles += outcomes["obstacle"].to_numpy()
         work.dropped["hosts"].update(stage.facts["passed"])
         parts += [part for part in zip(stage.files[1:], stage.facts["rows"], strict=True) if part[1]]
+    if (hostless := table["taught"].to_numpy() & (written == 0)).any():
+        parts.append((_alone(work, table.filter(hostless), corpus.extras), int(hostless.sum())))
+        written += hostless
     outcomes = _outcomes(written, carried, obstacles)
     return Synthetic(
         parts, pa.table([*table.columns, *outcomes.columns], [*table.column_names, *outcomes.column_names])
     )
+
+
+def _alone(work: Workspace, entries: pa.Table, extras: pa.Schema) -> Location:
+    """A taught entry that fits no host is a pair by itself, whose host_line is 0."""
+    names = list(rows_of(entries, "source", "target"))
+    rows: list[tuple[object, ...]] = [(*name, *name, 0, "", "", [], *[None] * len(extras)) for name in names]
+    schema = pa.schema([*SYNTHETIC, *extras])
+    return work.cache.table(
+        "swaps", stage_key(names, str(extras)), lambda: (table_of(rows, schema), None)
+    ).files[0]
 
 
 def _no_outcomes(entities: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -65,12 +78,11 @@ def _swap_party(work: Workspace, corpus: Corpus, party: Party, drawing: Drawing)
     """Its first file says what each entity got. The others hold the pairs."""
     seed, exclusions = drawing.seed, drawing.exclusions
     names = 1 if party.guests else drawing.names_in_a_pair(corpus.size)
-    key = stage_key(
-        party.entities.key, corpus.key, seed, drawing.short_hosts, names, _exclusions_key(exclusions)
-    )
+    key = stage_key(party.entities.key, corpus.key, seed, drawing.short_hosts, names, exclusions.key)
 
     def compute(folder: Location) -> tuple[list[Location], Any]:
-        table, places = party.entities.read(), party.places
+        table, blocks = party.entities.read(), {block.first: block for block in corpus.blocks}
+        places = [(blocks[block.first], file) for block, file in party.places]  # With what is left out.
         how = swaps.Swapping(
             party.entities.files[0],
             *drawing.langs,
@@ -104,23 +116,3 @@ def _swap_party(work: Workspace, corpus: Corpus, party: Party, drawing: Drawing)
         return [outcomes, *(pool.file for pool in pools)], facts
 
     return work.cache.stage("swaps", key, compute)
-
-
-def _exclusions_key(exclusions: Exclusions) -> str:
-    return fingerprint(sorted(exclusions.keys))
-
-
-def count_overlap(work: Workspace, corpus: Corpus, exclusions: Exclusions) -> int:
-    """How many original pairs match an excluded file. They stay in the output: the user must decide."""
-    if not exclusions.keys:
-        return 0
-    with work.progress.stage("overlap", "Comparing the corpus with the excluded files"):
-        excluded = _exclusions_key(exclusions)
-        count = partial(swaps.count_excluded, exclusions)
-
-        def count_all(missing: dict[str, Block]) -> None:
-            for key, found in zip(missing, run_each(work.spark, count, list(missing.values())), strict=True):
-                work.cache.finish("overlap", key, [], found)
-
-        blocks = [(stage_key(excluded, block.key), block) for block in corpus.blocks]
-        return sum(stage.facts for stage in work.cache.each("overlap", blocks, count_all))

@@ -30,6 +30,8 @@ def entries_per_task(how: Tagging) -> int:
 
 def type_mined(work: Workspace, evidence: Stage, how: Tagging, enough: int) -> pa.Table:
     """A name seen fewer than `enough` times is typed only while the limit leaves room, and never by a guess."""
+    if not evidence.files:
+        return TYPED.empty_table()
     key = stage_key(evidence.key, how.tagger.kind, how.tagger.key, how.limit, enough)
     memory = stage_key(how.tagger.kind, how.tagger.key, how.langs, how.side)
 

@@ -21,7 +21,7 @@ from entaug.lib.method.swaps.draws import SYNTHETIC
 from entaug.lib.method.swaps.names import shown_forms
 from entaug.lib.storage.cache import stage_key
 from entaug.lib.storage.location import Location
-from entaug.lib.storage.versions import ENTITIES, ENTITIES_USED, REPORT
+from entaug.lib.storage.versions import ENTITIES, ENTITIES_USED, LEFT_OUT, REPORT, left_out_bytes
 from entaug.udfs.writing import Formatted, Written, write_if_room
 
 
@@ -48,8 +48,9 @@ def write_version(
             train[ending].append(shard)
             expected[shard] = piece.size
     parts = [folder / f"synthetic/part-{number:05}.parquet" for number in range(max(1, len(synthetic.parts)))]
+    lists = [folder / LEFT_OUT] if corpus.kept < corpus.size else []
 
-    own = [*texts, *links, *parts, folder / ENTITIES, folder / ENTITIES_USED, folder / REPORT]
+    own = [*texts, *links, *parts, folder / ENTITIES, folder / ENTITIES_USED, folder / REPORT, *lists]
     job.output.begin(
         job.name,
         files=[file.relative_to(folder) for file in own if file not in links.values()],
@@ -60,7 +61,7 @@ def write_version(
             }
         ),
     )
-    shared = job.output.intact(job.previous) if job.previous else set()
+    shared = job.output.intact(job.previous, job.work.cache.digests) if job.previous and links else set()
     tasks: list[tuple[Location, Formatted | Location]] = [
         task for task in texts.items() if task[0] not in shared
     ]
@@ -81,7 +82,9 @@ def write_version(
         for data in sheet_bytes(_with_forms(synthetic.entities, job.inputs.matching.langs)):
             stream.write(data)
     (folder / ENTITIES_USED).copy_to(folder / ENTITIES)
-    return train, [*texts, *linked, *parts, folder / ENTITIES_USED]
+    for file in lists:
+        file.write(left_out_bytes(corpus.left_out))
+    return train, [*texts, *linked, *parts, *lists, folder / ENTITIES_USED]
 
 
 def _check(job: Job, file: Location, written: Written, pairs: int) -> None:

@@ -14,12 +14,14 @@ from entaug.jobs.runtime.inputs import check_inputs
 from entaug.jobs.runtime.job import Job
 from entaug.jobs.runtime.progress import log
 from entaug.jobs.stages.dictionary import collect_dictionary
+from entaug.jobs.stages.omissions import contradicted_lines, leave_out
 from entaug.jobs.stages.preflight import try_models
 from entaug.jobs.stages.reading import read_corpus
 from entaug.jobs.training.control import repeat_own_pairs
 from entaug.jobs.training.encoding import encode_corpus
 from entaug.jobs.training.train import check_training
-from entaug.lib.entries import Entry, to_table
+from entaug.lib.corpus.blocks import LeftOut
+from entaug.lib.entries import SCHEMA, Entry, to_table
 from entaug.lib.errors import EntaugError
 from entaug.lib.evaluation import heldout
 from entaug.lib.formats.sheet import counted_bytes, names_in_sheet
@@ -119,6 +121,7 @@ class Arms:
         self.names = folder / "names.tsv"  # Those that the test sets are scored by.
         self._dictionary = folder / "dictionary.tsv"
         self._mined = Location.of(folder / "mined.parquet")  # The certainty of its mined entries.
+        self._left_out: LeftOut = {}
         settings = _as_trained(settings, folder)
         self._langs = settings.source_lang, settings.target_lang
 
@@ -158,17 +161,40 @@ class Arms:
         self._count(
             _job(spark, self._training, work, "prepare", **names or _only(self._dictionary)), self.names
         )
+        self._left_out = self._omissions(spark)
+
+    def _omissions(self, spark: SparkSession) -> LeftOut:
+        """The real pairs that `augment` leaves out. No arm has them, so that all compare."""
+        has_names = self._dictionary.exists()
+        job = _job(spark, self._prepared if has_names else self._training, self.folder / "work", "prepare")
+        work, given = job.work, self._with_certainties(job).inputs
+        corpus, contradicted = read_corpus(work, given.reading), []
+        if has_names:
+            found = collect_dictionary(work, corpus, given)
+            entries = found.dictionary.read(SCHEMA)
+            contradicted = contradicted_lines(
+                work, corpus, entries, found.mentions, found.diversity, given.langs
+            )
+        return leave_out(work, corpus, given.exclusions, contradicted).left_out
+
+    def _with_certainties(self, job: Job) -> Job:
+        if self._mined.exists():
+            job.inputs.glossary.entries[:] = _as_mined(job.inputs.glossary.entries, self._mined)
+        return job
 
     def encode(self, spark: SparkSession, run: Run) -> None:
         log.info("%-11s %s", "arm", run.name)
         method, settings, model = run.arm.removesuffix("-ours"), self._settings(run), self.model(run)
+        left_out = (
+            self._left_out if run.arm in BEFORE_BASELINE else {}
+        )  # The others' files lack them already.
         if run.arm not in BEFORE_BASELINE:
             settings = _on(settings, self._corpus(spark, run))
         if run != BASELINE:
             settings = replace(settings, subwords=(str(self.model(BASELINE).subwords),))
         settings = replace(settings, method=method if method in RIVALS else "plain")
         claim(model.path, ModelFolder.RECIPE)
-        encode_corpus(spark, check_training(settings, model), settings, model)
+        encode_corpus(spark, check_training(settings, model), settings, model, left_out)
 
     def _remember(self, name: str, key: str) -> None:
         write_recipe(self.folder / RECIPE, read_recipe(self.folder / RECIPE) | {name: key})
@@ -239,7 +265,7 @@ class Arms:
         files = [job.output.folder / f"train.{lang}" for lang in self._langs]
         key, matched = entities_used(ours).digest(), self._recall(run.name)
         if not (self.model(run).has_trained and all(file.exists() for file in files)):
-            repeat_own_pairs(job, ours, self.model(BASELINE).subwords, files)
+            repeat_own_pairs(job, ours, self.model(BASELINE).subwords, files, self._left_out)
             self._remember(run.name, key)
         elif not matched:
             log.warning(
@@ -262,10 +288,7 @@ class Arms:
         users = map(run.of, _FROM_OURS if run.arm == "ours" else [run.arm])
         trained = [one.name for one in users if self.model(one).has_trained]
         if not (job.previous and trained):
-            if self._mined.exists():
-                entries = job.inputs.glossary.entries
-                entries[:] = _as_mined(entries, self._mined)
-            with job.at_work():
+            with self._with_certainties(job).at_work():
                 return job.output.folder / augment.run(job).manifest["path"]
 
         # The corpus that a model was trained on stays as it is.

@@ -10,6 +10,7 @@ from entaug.jobs.runtime.job import Job
 from entaug.jobs.runtime.tasks import frame_of, run_each
 from entaug.jobs.stages.dictionary import collect_dictionary
 from entaug.jobs.stages.reading import read_corpus
+from entaug.lib.corpus.blocks import LeftOut
 from entaug.lib.corpus.parts import Originals, PairsFile
 from entaug.lib.entries import entity_id
 from entaug.lib.formats import text
@@ -24,9 +25,11 @@ from entaug.udfs.training import OWN_PAIRS, count_subwords, draw_own_pairs
 from entaug.udfs.writing import Formatted, write_file
 
 
-def repeat_own_pairs(job: Job, version: Location, subwords: Location, files: list[Location]) -> None:
+def repeat_own_pairs(
+    job: Job, version: Location, subwords: Location, files: list[Location], left_out: LeftOut
+) -> None:
     """Write the two sides. The repeats have as many subwords as that version's synthetic pairs, shared out alike."""
-    spark, corpus = job.work.spark, read_corpus(job.work, job.inputs.reading)
+    spark, corpus = job.work.spark, read_corpus(job.work, job.inputs.reading).without(left_out)
     mentions = collect_dictionary(job.work, corpus, job.inputs).mentions
     sheet, synthetic = entities_used(version), sorted((version / "synthetic").files(), key=str)
     rows = rows_of(read_sheet(sheet), "source", "target", "written", "carried")

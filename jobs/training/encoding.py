@@ -17,7 +17,7 @@ from entaug.jobs.runtime.workspace import Workspace
 from entaug.jobs.stages.dictionary import collect_dictionary
 from entaug.jobs.stages.preflight import try_models
 from entaug.jobs.stages.reading import read_corpus
-from entaug.lib.corpus.blocks import Corpus
+from entaug.lib.corpus.blocks import Corpus, LeftOut
 from entaug.lib.errors import EntaugError
 from entaug.lib.formats.sheet import counted_bytes
 from entaug.lib.hashing import digest
@@ -29,12 +29,16 @@ from entaug.udfs import training
 
 
 def encode_corpus(
-    spark: SparkSession, inputs: Inputs, settings: TrainingSettings, folder: ModelFolder
+    spark: SparkSession,
+    inputs: Inputs,
+    settings: TrainingSettings,
+    folder: ModelFolder,
+    left_out: LeftOut | None = None,
 ) -> None:
     """Leave in the folder all that training needs. Spark has no part in the rest."""
     job, preset = Job(spark, inputs), Preset.of(settings)
     subwords = Location.of(settings.subwords[0]).read() if settings.subwords else b""
-    corpus = read_corpus(job.work, inputs.reading)
+    corpus = read_corpus(job.work, inputs.reading).without(left_out or {})
     dictionary, names = None, b""
     mentions: Sequence[Location | None] = [None] * len(corpus.blocks)
     if METHODS[settings.method].uses_names:

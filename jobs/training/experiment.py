@@ -19,10 +19,11 @@ from entaug.lib.errors import EntaugError
 from entaug.lib.evaluation.comparison import compare, comparison_text, p_values
 from entaug.lib.evaluation.page import render_evaluation
 from entaug.lib.evaluation.results import as_text
-from entaug.lib.evaluation.testset import in_tokens_of
+from entaug.lib.evaluation.testset import default_tagger, in_tokens_of
 from entaug.lib.formats.lines import Encoding, read_lines
 from entaug.lib.formats.readers import read_segments
 from entaug.lib.formats.segments import REFERENCE, SOURCE, Segments, Wanted
+from entaug.lib.languages import language
 from entaug.lib.storage.location import Location
 from entaug.lib.training import trainer
 from entaug.lib.training.environment import Environment
@@ -55,6 +56,10 @@ def run(settings: TrainingSettings) -> str:
     folder = local_folder(settings.output, "--output")
     arms, tests = Arms(settings, folder), _read_tests(settings)
     _check(settings, arms)
+    for test in tests.values():
+        _tagger(settings, test.reference)
+    if settings.holdout:
+        _tagger(settings)
     claim(folder, RECIPE)
     with alone_in(folder):
         runs, seconds = runs_of(settings), _Seconds()
@@ -116,6 +121,20 @@ def _check(settings: TrainingSettings, arms: Arms) -> None:
         check_inputs(settings.for_job(output=work, dictionary=settings.names, mine=False), "prepare")
 
 
+def _tagger(settings: TrainingSettings, reference: Segments | None = None) -> str:
+    """What finds a test set's names, unless a list does. Mined names would be just those that ours has pairs for."""
+    is_mined = settings.mine or not (settings.dictionary or settings.teach)
+    if settings.names or not is_mined or (reference and any(reference.terms)):
+        return ""
+    target = language(settings.target_lang)
+    if not (target.ner_model or target.has_lexicon):
+        raise EntaugError(
+            f"There is no default tagger to find the test sets' names in {settings.target_lang}, and the mined "
+            "dictionary would favour the arms that train on it. Give a list of names as --names."
+        )
+    return default_tagger(settings.target_lang)
+
+
 def _output(arms: Arms, test: str, arm: str) -> Location:
     return Location.of(arms.folder / "results" / test / arm)
 
@@ -161,6 +180,7 @@ def _evaluate(settings: TrainingSettings, arms: Arms, name: str, test: _Test, se
         source=str(test.source.file),
         reference=(str(test.reference.file),),
         dictionary="" if any(test.reference.terms) else str(arms.names),
+        tagger=_tagger(settings, test.reference),
         seed=settings.seed,
     )
     runs = runs_of(settings)

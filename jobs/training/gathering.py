@@ -3,7 +3,6 @@
 import logging
 import math
 import random
-from functools import partial
 
 from entaug.conf.settings import FinetuneSettings, Settings
 from entaug.jobs import augment
@@ -35,6 +34,7 @@ def job_settings(settings: FinetuneSettings, output: str) -> Settings:
         format="text",
         synthetic_tag="",
         keep=1,
+        max_shrink=None,
     )
 
 
@@ -48,18 +48,14 @@ def gather(job: Job, settings: FinetuneSettings) -> tuple[Material, list[str]]:
     corpus, names = outcome.corpus, sorted(entry[:2] for entry in job.inputs.glossary.entries if entry.taught)
     columns = ("entity_source", "entity_target", "source", "target", "host_line")
     files = synthetic_files(job.output.folder, outcome.manifest)
-    rows = [row for file in files for row in rows_of(file.read_table(list(columns)), *columns)]
+    rows = [row for file in files for row in rows_of(file.read_table(list(columns)), *columns) if row[4]]
     hosts = _pairs_at(job, corpus, sorted({row[4] - 1 for row in rows}))
     swaps = (Swap(row[:2], row[2:4], hosts[row[4] - 1]) for row in rows)
 
     wanted = math.ceil(settings.real_pairs * settings.teach_pairs * max(len(names), FEWEST_NAMES))
     share = min(1.0, 2 * (wanted + 5 * settings.test_pairs) / corpus.size)
     parts = [Originals(block, share, settings.seed) for block in corpus.blocks]
-    real = [
-        pair
-        for own in run_each(job.work.spark, partial(sample_pairs, job.inputs.exclusions), parts)
-        for pair in own
-    ]
+    real = [pair for own in run_each(job.work.spark, sample_pairs, parts) for pair in own]
     random.Random(settings.seed).shuffle(real)
     material = divide(
         names, swaps, real, language(settings.source_lang), settings.teach_pairs, wanted, settings.test_pairs
@@ -69,12 +65,13 @@ def gather(job: Job, settings: FinetuneSettings) -> tuple[Material, list[str]]:
             "The corpus has too few sentences with names of its own to teach in and to test on. Give a larger one, "
             "lower --min-count, or list its names in a --dictionary."
         )
-    return material, [one for one in outcome.manifest["warnings"] if not one.startswith(SHORTFALL)]
+    warnings = zip(outcome.manifest["warning_codes"], outcome.manifest["warnings"], strict=True)
+    return material, [text for code, text in warnings if code != SHORTFALL]
 
 
 def _is_no_shortfall(record: logging.LogRecord) -> bool:
     """The job is asked for more pairs than are needed. The report names those that have too few."""
-    return not record.getMessage().startswith(SHORTFALL)
+    return getattr(record, "code", "") != SHORTFALL
 
 
 def _pairs_at(job: Job, corpus: Corpus, lines: list[int]) -> dict[int, Text]:

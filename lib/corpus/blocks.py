@@ -3,8 +3,8 @@
 import bisect
 import itertools
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import pyarrow as pa
@@ -17,6 +17,7 @@ from entaug.lib.storage.location import Location
 
 BLOCK_LINES = 100_000
 BLOCK_BYTES = 32 << 20
+LeftOut = Mapping[str, list[int]]  # Pairs by reason, counted from 0.
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class Block:
     source: Lines
     target: Lines
     extras: Location | None = None  # The other columns of a table, row for row.
+    left_out: tuple[int, ...] = ()  # Its lines that are neither hosts nor trained on.
 
     @property
     def size(self) -> int:
@@ -57,6 +59,23 @@ class Corpus:
     extras: pa.Schema
     line_breaks: int  # Inside sentences; each became a space.
     origins: tuple[Origin, ...] = ()
+    left_out: LeftOut = field(default_factory=dict)
+
+    def without(self, reasons: Mapping[str, Iterable[int]]) -> "Corpus":
+        """Every pair keeps its number. One that has several reasons counts for the first."""
+        taken, left_out = set[int](), {}
+        for reason, own in reasons.items():
+            left_out[reason] = sorted(set(own) - taken)
+            taken.update(left_out[reason])
+        lines, blocks = sorted(taken), []
+        for block in self.blocks:
+            low, high = (bisect.bisect_left(lines, at) for at in (block.first, block.first + block.size))
+            blocks.append(replace(block, left_out=tuple(line - block.first for line in lines[low:high])))
+        return replace(self, blocks=blocks, left_out=left_out)
+
+    @property
+    def kept(self) -> int:
+        return self.size - sum(len(block.left_out) for block in self.blocks)
 
     def place_of(self, pair: int) -> str:
         """Where a pair, counted from 0, stands in the user's files."""
@@ -71,7 +90,9 @@ class Corpus:
 
     @cached_property
     def key(self) -> str:
-        return fingerprint([(block.key, block.extras and block.extras.name) for block in self.blocks])
+        return fingerprint(
+            [(block.key, block.extras and block.extras.name, *block.left_out) for block in self.blocks]
+        )
 
 
 class Side:

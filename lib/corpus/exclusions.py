@@ -1,15 +1,16 @@
-"""Test and validation sentences, which must not leak into the synthetic pairs."""
+"""Test and validation sentences, which must not leak into training."""
 
 import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 from entaug.lib.errors import EntaugError
 from entaug.lib.formats.columns import Columns
 from entaug.lib.formats.lines import Encoding
 from entaug.lib.formats.readers import read_sentences
-from entaug.lib.hashing import hash64
+from entaug.lib.hashing import fingerprint, hash64
 from entaug.lib.storage.location import Location
 from entaug.lib.text.tokens import without_subword_marks
 from entaug.lib.text.view import folded, readable
@@ -26,6 +27,10 @@ def sentence_key(sentence: str) -> int:
 @dataclass(frozen=True)
 class Exclusions:
     keys: frozenset[int] = frozenset()
+
+    @cached_property
+    def key(self) -> str:
+        return fingerprint(sorted(self.keys))
 
     def match(self, source: str, target: str) -> bool:
         """Either side is enough: a test sentence with another translation is still a leak."""

@@ -16,6 +16,7 @@ from entaug.lib.text.view import readable
 _SAMPLE, _BLOCKS_SAMPLED = 200, 3
 _LEAST_LINES = 3
 _WRONG, _RIGHT, _MIXED = 0.5, 0.15, 0.25  # Shares of the sample.
+_OVERRIDE = "If all is right, pass --check-languages false."
 _AFTER_LATIN = "\u0370"
 _TWO_SCRIPTS = ("az", "bs", "ha", "ku", "ms", "tk", "uz")  # Mostly in Latin letters, but not always.
 # The identifier mistakes these for each other.
@@ -38,8 +39,8 @@ def sampled_blocks(origin: Origin, blocks: Sequence[Block]) -> list[Block]:
     return own[:: -(-len(own) // _BLOCKS_SAMPLED)] if own else []
 
 
-def check_side(langs: tuple[str, str], task: tuple[Origin, list[Block]]) -> str:
-    """Raises for a side that is not what it should be. Returns a warning if only a part of it is not."""
+def check_side(langs: tuple[str, str], task: tuple[Origin, list[Block]]) -> None:
+    """Raises for a side of which a large part is not what it should be."""
     origin, blocks = task
     texts = [text[:1000] for text in _sample(origin, blocks) if text.strip()]
     side, stated = ("source", "target")[origin.side], langs[origin.side]
@@ -52,13 +53,15 @@ def check_side(langs: tuple[str, str], task: tuple[Origin, list[Block]]) -> str:
         else "Check --source and --target"
     )
     if len(texts) < _LEAST_LINES:
-        return "" if texts or origin.size < _LEAST_LINES else f"{what} is empty in every sampled line."
+        if texts or origin.size < _LEAST_LINES:
+            return
+        raise EntaugError(f"{what} is empty in every sampled line. {choose}. {_OVERRIDE}")
     # Copies count once, or one stray line that a crawl repeats would speak for the file.
     distinct = list(dict.fromkeys(texts))
     if (kind := kind_of_cells(distinct if len(distinct) >= _LEAST_LINES else texts)) != TEXT:
         raise EntaugError(f"{what} holds {kind}, such as {texts[0][:60]}, and not sentences. {choose}.")
     if not (own := _known_as(stated)):
-        return ""
+        return
     texts = distinct
     if (
         _is_never_latin(texts)
@@ -67,7 +70,7 @@ def check_side(langs: tuple[str, str], task: tuple[Origin, list[Block]]) -> str:
     ):
         raise EntaugError(
             f"{what} is in another script than {stated}'s, as in {texts[0][:60]}. Are the sides swapped? {choose}, "
-            "or correct the languages. If all is right, pass --check-languages false."
+            f"or correct the languages. {_OVERRIDE}"
         )
     found = Counter(_identify(text, own) for text in texts)
     kin = {own, *(code for group in _KIN if own in group.split() for code in group.split())}
@@ -75,17 +78,17 @@ def check_side(langs: tuple[str, str], task: tuple[Origin, list[Block]]) -> str:
     del found[""]
     other, count = found.most_common(1)[0] if found else ("", 0)
     if count < max(_LEAST_LINES, _MIXED * len(texts)):
-        return ""
+        return
     name = langcodes.Language.get(other).display_name()
     if count < _WRONG * len(texts) or right > _RIGHT * len(texts):
-        return (
+        raise EntaugError(
             f"{what} is partly in {name}, not {stated}: {count} of {len(texts)} sampled lines. "
-            "Are some swapped or untranslated?"
+            f"Remove the pairs that are swapped or untranslated. {_OVERRIDE}"
         )
     cause = " The sides look swapped." if other == _known_as(langs[1 - origin.side]) else ""
     raise EntaugError(
         f"{what} is in {name} ({count} of {len(texts)} sampled lines), but --{side}-lang is {stated}.{cause} "
-        f"{choose}, or correct the languages. If all is right, pass --check-languages false."
+        f"{choose}, or correct the languages. {_OVERRIDE}"
     )
 
 

@@ -25,26 +25,35 @@ class Originals:
 
     @property
     def size(self) -> int:
+        return len(self.kept()) if self.block.left_out else self._drawn
+
+    @property
+    def _drawn(self) -> int:
         first = self.block.first  # Rounded at the block's edges, so that the corpus's total is exact.
         return round(self.share * (first + self.block.size)) - round(self.share * first)
 
     @property
+    def _is_whole(self) -> bool:
+        return self.share == 1 and not self.block.left_out
+
+    @property
     def key(self) -> list[object]:
-        return [self.block.key, *([] if self.share == 1 else [self.block.first, self.share, self.seed])]
+        draw = [] if self.share == 1 else [self.block.first, self.share, self.seed]
+        return [self.block.key, self.block.left_out, *draw]
 
     def kept(self) -> NDArray[np.int64]:
         """Their lines in the block, in order."""
         # Negative, so that the draw owes nothing to the shuffle's, which hashes the same lines.
         draws = mix(-1 - self.block.first - np.arange(self.block.size), self.seed)
-        return np.sort(np.argsort(draws)[: self.size])
+        return np.setdiff1d(np.argsort(draws)[: self._drawn], self.block.left_out)
 
     def tables(self) -> Iterator[pa.Table]:
         sides = self.block.source.all(), self.block.target.all()
         table = pa.table([*sides, np.zeros(self.block.size, bool)], schema=SCHEMA)
-        yield table if self.share == 1 else table.take(self.kept())
+        yield table if self._is_whole else table.take(self.kept())
 
     def lines(self, side: int) -> Iterator[bytes]:
-        if self.share == 1:
+        if self._is_whole:
             yield (self.block.source, self.block.target)[side].read()  # Not even decoded.
         else:
             yield from (as_lines(table.column(side)) for table in self.tables())

@@ -34,7 +34,7 @@ OWN_COLUMNS = (
 
 def _store(data: bytes, ending: str, folder: Location) -> Location:
     file = folder / f"{digest(data)}.{ending}"
-    if not file.has_size(len(data)):  # Missing, or cut.
+    if not (file.has_size(len(data)) and file.digest() == digest(data)):
         file.write(data)
     return file
 

@@ -1,15 +1,19 @@
 """A dictionary as evaluation uses it: the entities of a reference, and the names that an output makes up."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import partial
 
-from entaug.lib.entries import TERM, Entry
-from entaug.lib.evaluation.metrics.matching import ReferenceEntity, Sentence, respaced
+from entaug.lib.entries import LOC, ORG, PER, TERM, Entry
+from entaug.lib.evaluation.metrics.matching import ReferenceEntity, Sentence, overlaps, respaced
 from entaug.lib.glossary.matching import Found, TermMatcher, Use
 from entaug.lib.hashing import fingerprint
 from entaug.lib.languages.language import Language
+from entaug.lib.languages.morphology import morphology
 from entaug.lib.method.mentions import NameFinder, Searched, spellings
+
+_STEM = 4  # The fewest letters that show one word to be made from another.
 
 
 class Lexicon:
@@ -90,8 +94,32 @@ class Lexicon:
             Searched(respaced(source or "", self.source_language).casefold(), self.source_language),
             Searched(reference.text.casefold(), reference.language),
         )
-        made_up = {name for name in {one[0] for one in found} if not self._has_basis(name, *lowered)}
-        return [self._unsourced(one, output) for one in found if one[0] in made_up]
+        # What translates a name of the source, as "Vereinigte Staaten von Amerika" holds "Amerika".
+        uses = self._matcher.uses(respaced(source or "", self.source_language))
+        right = [place[:2] for place in self._matcher.translations(uses, output.text) if place]
+        called_for = {entry.target for use in uses for entry in use.entries}
+        made_up = {
+            name
+            for name in {one[0] for one in found} - called_for
+            if not (self._is_a_word(name) or self._has_basis(name, *lowered) or self._is_in(reference, name))
+        }
+        return [
+            self._unsourced(one, output)
+            for one in found
+            if one[0] in made_up and not overlaps(one[1:], right)
+        ]
+
+    def _is_a_word(self, translation: str) -> bool:
+        """A common word also translates its source's synonyms, so that it is no sign of a fault."""
+        rules, names = morphology(self.source_language), self._sources[translation]
+        is_a_name = any(self._tags[name, translation] in (PER, LOC, ORG) for name in names)
+        is_common = translation.islower() or all(name.islower() or rules.is_common(name) for name in names)
+        return is_common and not is_a_name
+
+    def _is_in(self, reference: Sentence, translation: str) -> bool:
+        """In any form, and inside a compound too."""
+        use = Use(0, 0, (Entry(self._sources[translation][0], translation),), is_inflected=True)
+        return bool(self._matcher.places(use, reference.text))
 
     def _has_basis(self, translation: str, source: Searched, reference: Searched) -> bool:
         """Generous: any letter case, any listed translation, and in the source a part of a word too."""
@@ -104,4 +132,12 @@ class Lexicon:
         language, listed = self.source_language, self._listed[0]
         written = (form for name in names for form in (name, *listed.get(name, ()), *language.forms(name)))
         spelled = (own for form in written for own in spellings(form.casefold(), language))
-        return any(own in source.searchable for own in spelled)
+        if any(own in source.searchable for own in spelled):
+            return True
+        # An adjective is often translated by its place: Chinese, Italian.
+        places = (
+            name.casefold() for name in names if self._tags[name, translation] == LOC and len(name) > _STEM
+        )
+        return language.spaced and any(
+            re.search(rf"\b{re.escape(name[:-1])}", source.text) for name in places
+        )

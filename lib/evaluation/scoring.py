@@ -133,7 +133,8 @@ class Grader:
         test = self._cased
         if not test.lexicon:
             return {}
-        reference, output = (Sentence(own[line], test.language) for own in (test.references, system.outputs))
+        references = " | ".join(own[line] for own in (test.references, *test.further))
+        reference, output = (Sentence(text, test.language) for text in (references, system.outputs[line]))
         inserted = test.lexicon.insertions(test.source(line), reference, output)
         system.inserted += [(line, entity) for entity in inserted]
         return {"inserted": (len(inserted),)}

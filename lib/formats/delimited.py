@@ -23,7 +23,7 @@ def read_rows(
     body = itertools.chain(head[skipped:], lines)
     if separator == "\t" and not tabs_quoted:
         return header, enumerate((line.split("\t") for line in body), skipped + 1)
-    return header, _quoted_rows(body, separator, name, skipped)
+    return header, quoted_rows(body, separator, name, skipped)
 
 
 def headerless_separator(lines: Iterable[str]) -> str:
@@ -53,7 +53,9 @@ def _find_layout(name: str, head: list[str], is_header: Callable[[Row], bool]) -
     return 0, max("\t;,", key=lambda mark: sum(len(cells_of(line, mark)) > 1 for line in head)), None
 
 
-def _quoted_rows(lines: Iterable[str], separator: str, name: str, skipped: int) -> Iterator[tuple[int, Row]]:
+def quoted_rows(
+    lines: Iterable[str], separator: str, name: str, skipped: int = 0
+) -> Iterator[tuple[int, Row]]:
     csv.field_size_limit(MAX_LINE_BYTES)
     # csv would end a row at a lone CR, so it travels as a character that text may not hold.
     hidden = (line.replace("\r", "\ud800") + "\n" for line in lines)

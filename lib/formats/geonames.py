@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from entaug.lib.entries import LOC, ORG, PER, WORK, Entry
 from entaug.lib.errors import EntaugError
+from entaug.lib.formats.labels import closeness
 from entaug.lib.formats.lines import Encoding, read_lines
 from entaug.lib.languages import language
 from entaug.lib.storage.location import Location
@@ -20,17 +21,20 @@ def read_names(
             f"--kinds {odd[0]} is for Wikidata. GeoNames takes classes such as P, or codes such as PPLC."
         )
     codes = [language(code).code for code in langs]
-    best: dict[tuple[str, str], tuple[bool, str]] = {}
+    best: dict[tuple[str, int], tuple[tuple[object, ...], str]] = {}
     for _, place, code, name, preferred, _, colloquial, historic, *_ in _rows(
         names, _NAME_COLUMNS, "alternateNames.txt"
     ):
-        code = code.partition("-")[0]
-        is_current = code in codes and not (colloquial or historic)
-        if is_current and ((place, code) not in best or (preferred and not best[place, code][0])):
-            best[place, code] = bool(preferred), name
+        for side, wanted in enumerate(langs if code and not (colloquial or historic) else ()):
+            if near := closeness(code, name, wanted):
+                rank = near[0], bool(preferred), *near[1:]
+                if (place, side) not in best or rank > best[place, side][0]:
+                    best[place, side] = rank, name
     for row in _rows(places, _PLACE_COLUMNS, "table of places"):
         place, main, kind, feature, population = row[0], row[1], row[6], row[7], row[14]
-        source, target = (best.get((place, code), (False, main if code == "en" else ""))[1] for code in codes)
+        source, target = (
+            best.get((place, side), ((), main * (code == "en")))[1] for side, code in enumerate(codes)
+        )
         is_large = not min_population or (population.isdecimal() and int(population) >= min_population)
         if source and target and is_large and (not kinds or kind in kinds or feature in kinds):
             yield Entry(source, target, LOC)

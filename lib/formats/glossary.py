@@ -27,6 +27,7 @@ class GlossaryRow(NamedTuple):
     has_header: bool = True  # False where the file does not say which column is which.
     left_out: str = ""  # Why the row is no entry, if it is none.
     forms: str = ""
+    certainty: float | None = None  # Of an entry that was mined, and that the user has left as it was.
 
 
 @dataclass
@@ -44,11 +45,12 @@ def glossary_of(files: Mapping[str, Iterable[GlossaryRow]], may_be_empty: bool =
     glossary = Glossary()
     tags: dict[tuple[str, str], str] = {}
     forms: dict[tuple[str, str], str] = {}
+    mined: dict[tuple[str, str], float] = {}
     spellings = {tag.lower(): tag for tag in TAGS}
     # Two spellings of a name are one entry. It keeps the user's own, unless a row has the plain one.
     written: dict[str, str] = {}
     for file, rows in files.items():
-        for line, source, target, tag, has_header, left_out, cell in rows:
+        for line, source, target, tag, has_header, left_out, cell, certainty in rows:
             glossary.has_header |= has_header
             if left_out or not (source and target):
                 glossary.dropped[left_out or "rows_with_an_empty_side"] += 1
@@ -70,6 +72,10 @@ def glossary_of(files: Mapping[str, Iterable[GlossaryRow]], may_be_empty: bool =
                         f"{file}, line {line}: {source} → {target} is both {known} and {tag}. Keep one."
                     )
                 glossary.dropped["repeated_rows"] += 1
+            if certainty is None:
+                mined.pop(key, None)
+            elif known is None:
+                mined[key] = certainty
             tags[key] = tag or known or ""
             if cell and cell != forms.get(key):
                 try:
@@ -96,6 +102,8 @@ def glossary_of(files: Mapping[str, Iterable[GlossaryRow]], may_be_empty: bool =
             written.get(source, source),
             written.get(target, target),
             tag,
+            mined.get((source, target), 1.0),
+            (source, target) in mined,
             forms=forms.get((source, target), ""),
         )
         for (source, target), tag in tags.items()

@@ -8,16 +8,17 @@ import pyarrow as pa
 
 from entaug.lib.errors import EntaugError
 from entaug.lib.formats.columns import Columns, language_of_heading, split_sides
-from entaug.lib.formats.contents import NUMBERS, URLS, kind_of_cells
+from entaug.lib.formats.contents import NUMBERS, URLS, kind_of_cells, most
 from entaug.lib.formats.delimited import cells_of, headerless_separator, read_rows
 from entaug.lib.formats.glossary import OTHER_LANGUAGES, TAGS, GlossaryRow, clean
 from entaug.lib.formats.header import LOOK_AHEAD, Row, find_header
+from entaug.lib.formats.headings import TAG_HEADINGS, as_header
 from entaug.lib.formats.language_names import best_fits, is_major, language_named
 from entaug.lib.formats.lines import Encoding, read_lines
+from entaug.lib.formats.sheet import certainty_in
 from entaug.lib.formats.units import units_left_out
 from entaug.lib.storage.location import Location
 
-_TAG_HEADINGS = ("tag", "type", "label", "entity type", "entity_type", "category")
 _FORM_HEADINGS = ("forms", "inflections", "inflected forms")
 _LANGUAGE_HEADINGS = [
     re.compile(f"{side}[ _-]?lang(?:uage)?(?:[ _-]?code)?") for side in ("(?:source|src)", "(?:target|tgt)")
@@ -52,7 +53,7 @@ def terms_in_tables(name: str, tables: Iterable[pa.Table], columns: Columns) -> 
     for table in tables:
         sources, targets, rest = split_sides(table, columns, name)
         tags, forms = (
-            _cells_under(headings, rest, len(table)) for headings in (_TAG_HEADINGS, _FORM_HEADINGS)
+            _cells_under(headings, rest, len(table)) for headings in (TAG_HEADINGS, _FORM_HEADINGS)
         )
         for source, target, tag, cell in zip(sources, targets, tags, forms, strict=True):
             yield GlossaryRow(line := line + 1, clean(source), clean(target), tag, forms=cell)
@@ -83,8 +84,14 @@ def terms_in(
 ) -> Iterator[GlossaryRow]:
     rows = iter(rows)
     head = list(itertools.islice(rows, LOOK_AHEAD))
-    rows = itertools.chain(head, rows)
     has_codes = not header and _has_language_codes(row for _, row in head)
+    first = next(
+        (at for at, (_, row) in enumerate(head) if sum(bool(cell.strip()) for cell in row) > 1), None
+    )
+    if not (header or has_codes or first is None):
+        header = as_header(list(map(clean, head[first][1])), columns.langs)
+        head = head[first + 1 :] if header else head
+    rows = itertools.chain(head, rows)
     third = ""
     if has_codes:
         header = ["source", "target", "source_lang", "target_lang"]
@@ -96,7 +103,7 @@ def terms_in(
     names = [name.lower() for name in header or ["", "", third]]
     tag_at, forms_at = (
         next((names.index(name) for name in headings if name in names), None)
-        for headings in (_TAG_HEADINGS, _FORM_HEADINGS)
+        for headings in (TAG_HEADINGS, _FORM_HEADINGS)
     )
     languages_at = [
         at for heading in _LANGUAGE_HEADINGS for at, name in enumerate(names) if heading.fullmatch(name)
@@ -130,6 +137,10 @@ def terms_in(
         term = GlossaryRow(
             line, cells[source_at], cells[target_at], tag, has_header=bool(header), forms=forms
         )
+        if "certainty" in names:
+            term = term._replace(
+                certainty=certainty_in(dict(zip(names, cells, strict=True)), f"{file}, line {line}")
+            )
         codes = tuple(cells[at] for at in languages_at)
         yield _directed(term, codes, columns.langs) if len(codes) == 2 and all(codes) else term
     if cut_name and has_two_columns and separator == ",":
@@ -154,7 +165,7 @@ def _refuse_other_languages(file: str, head: Rows, langs: tuple[str, str]) -> No
     tags = [language_of_heading(clean(cell)) for cell in row]
     known = {tag.partition("-")[0] for tag in tags if is_major(tag)}
     sides = best_fits(tags, langs)
-    has_tag_column = any(clean(cell).lower() in _TAG_HEADINGS for cell in row) and any(sides)
+    has_tag_column = any(clean(cell).lower() in TAG_HEADINGS for cell in row) and any(sides)
     if has_tag_column or (
         len(known) > 1
         and (any(sides) or all(len(cell) > 3 for cell, tag in zip(row, tags, strict=True) if tag))
@@ -170,6 +181,10 @@ def _check_columns(file: str, rows: list[Row]) -> str:
     """With no header, the first two columns must hold names. Returns the third's heading: a score is no tag."""
     full = [row for row in rows if sum(bool(cell.strip()) for cell in row) > 1]
     source, target, third = (kind_of_cells([row[at] for row in full if at < len(row)]) for at in range(3))
+    if full and most(clean(row[1]) in TAGS or clean(row[1]).lower() in TAG_HEADINGS for row in full):
+        raise EntaugError(
+            f"{file} has tags in its second column, where the translations belong. Add that column."
+        )
     # A name or two may well be a number.
     if (
         source != target

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 import pyarrow as pa
 
 from entaug.lib.errors import EntaugError
+from entaug.lib.formats.cells import unquote
 from entaug.lib.formats.columns import Columns, split_sides
 from entaug.lib.formats.delimited import cells_of, headerless_separator
 from entaug.lib.formats.lines import Encoding, extension, read_lines
@@ -32,7 +33,9 @@ def read_segments(file: Location, encoding: Encoding, wanted: Wanted) -> Segment
     separator = headerless_separator(full) if is_csv else "\t"
     rows = [cells_of(line, separator) if is_csv else line.split(separator) for line in full]
     width, count = Counter(map(len, rows)).most_common(1)[0]
-    has_header = (is_csv or width > 1) and columns.find(rows[0], str(file) if width > 1 else "")
+    has_header = (is_csv or width > 1) and columns.find(
+        list(map(unquote, rows[0])), str(file) if width > 1 else ""
+    )
     if has_header and wanted.role != OUTPUT:
         return side_of(file, (read_csv if is_csv else read_tsv)(file, encoding, columns), wanted)
     if has_header or (width > 1 and count >= max(2, _NEARLY_ALL * len(rows))):

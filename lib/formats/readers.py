@@ -10,6 +10,7 @@ from entaug.lib.errors import EntaugError
 from entaug.lib.formats import (
     archive,
     fairseq_log,
+    gettext,
     glossary_table,
     jsonl,
     muse,
@@ -101,6 +102,9 @@ READERS = {
         xlsx.read_terms,
         None,
         xlsx.read_sentences,
+    ),
+    "gettext": Format(
+        "a gettext catalog", ("po", "pot", "mo"), pairs=gettext.read_pairs, sentences=gettext.read_sentences
     ),
     "zip": Format("a zip archive", ("zip",), pairs=archive.read_pairs),
     "tmx": _of_units("TMX", ("tmx",), ("tmx",), tmx.read_units),

@@ -36,7 +36,7 @@ class Segments:
     # Where only some documents have a reference: whether each sentence of the whole source has one.
     covered: list[bool] = field(default_factory=list)
     systems: list[str] = field(default_factory=list)  # All that the file holds.
-    warnings: list[str] = field(default_factory=list)
+    further: list[list[str]] = field(default_factory=list)  # The file's other references, in the same order.
 
     def in_order_of(self, other: "Segments") -> list[str]:
         """The texts that go with the other file's: by id if both are SGM, else by line."""

@@ -1,13 +1,16 @@
 """entities.tsv: the dictionary with its scores, which is itself a valid dictionary."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 import pyarrow as pa
 
 from entaug.lib.entries import Entry
+from entaug.lib.errors import EntaugError
 from entaug.lib.formats.cells import escape, unescape
+from entaug.lib.hashing import pair_hash
 from entaug.lib.rows import rows_of, table_of
 from entaug.lib.storage.location import Location
+from entaug.lib.text.view import plain
 
 SCHEMA = pa.schema(
     [
@@ -18,22 +21,50 @@ SCHEMA = pa.schema(
         ("certainty", pa.float64()),
         ("forms", pa.string()),
         ("carried", pa.int64()),
+        ("mined", pa.string()),
     ]
 )
 COLUMNS = SCHEMA.names
-_ROW = "{}\t{}\t{}\t{}\t{:.8f}\t{:.8f}\t{:.8f}\t{}\t{}\t{:.4f}\t{}\t{}\n"
-_SINCE_FORMAT_1 = [None, "", "0"]  # The last columns, for a sheet that lacks them.
+_ROW = "{}\t{}\t{}\t{}\t{:.8f}\t{:.8f}\t{:.8f}\t{}\t{}\t{:.4f}\t{}\t{}\t{}\n"
+_SINCE_FORMAT_1 = [None, "", "0", ""]  # The last columns, for a sheet that lacks them.
 
 
 def sheet_bytes(entities: pa.Table) -> Iterator[bytes]:
     yield ("\t".join(COLUMNS) + "\n").encode()
     for start in range(0, len(entities), 50_000):
+        rows = rows_of(entities.slice(start, 50_000), *COLUMNS)
         yield "".join(
-            _ROW.format(escape(source), escape(target), escape(tag), *numbers, escape(forms), carried)
-            for source, target, tag, *numbers, forms, carried in rows_of(
-                entities.slice(start, 50_000), *COLUMNS
+            _ROW.format(
+                *map(escape, row[:3]),
+                *row[3:-3],
+                escape(row[-3]),
+                row[-2],
+                _seal(*row[:2]) if row[-1] else "",
             )
+            for row in rows
         ).encode()
+
+
+def _seal(source: str, target: str) -> str:
+    """It shows later whether the two names were edited. With its letter, no spreadsheet takes it for a number."""
+    return f"m{pair_hash(plain(source), plain(target)) % 16**6:06x}"
+
+
+def certainty_in(row: Mapping[str, str], place: str) -> float | None:
+    """Of a row that comes back in a dictionary. None if it is the user's own word."""
+    if not row["certainty"]:
+        return None
+    try:
+        certainty = float(row["certainty"].replace(",", "."))
+    except ValueError:
+        certainty = -1
+    if not 0 <= certainty <= 1:
+        raise EntaugError(f"{place}: the certainty {row['certainty'][:20]} is no number from 0 to 1.")
+    if "mined" in row and row["mined"] != _seal(
+        *(unescape(row.get(side, "")) for side in ("source", "target"))
+    ):
+        return None
+    return certainty if certainty < 1 else None
 
 
 def counted_bytes(entries: Iterable[tuple[Entry, int]]) -> bytes:

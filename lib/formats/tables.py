@@ -7,9 +7,10 @@ from collections.abc import Iterator
 import pyarrow as pa
 
 from entaug.lib.errors import EntaugError
+from entaug.lib.formats.cells import unquote
 from entaug.lib.formats.columns import Columns
 from entaug.lib.formats.contents import NUMBERS, TEXT, kind_of_cells, most, worded
-from entaug.lib.formats.delimited import read_rows
+from entaug.lib.formats.delimited import quoted_rows, read_rows
 from entaug.lib.formats.header import LOOK_AHEAD, Row, find_header
 from entaug.lib.formats.lines import Encoding, read_lines
 from entaug.lib.rows import batches
@@ -18,6 +19,7 @@ from entaug.lib.storage.location import Location
 _BARS = re.compile(r" ?\|\|\| ?")
 _BARS_ALONE = re.compile(r"(?<!\S)\|\|\|(?!\S)")
 _NO_VALUE = ("nan", "inf", "infinity", "na", "null", "none")
+_LINES_FOR_QUOTES = 1000
 Rows = Iterator[tuple[int, Row]]
 
 
@@ -93,8 +95,26 @@ def below_header(file: Location, rows: Rows, columns: Columns) -> tuple[Row | No
 
 
 def read_tsv(file: Location, encoding: Encoding, columns: Columns) -> Iterator[pa.Table]:
-    rows = enumerate((line.split("\t") for line in read_lines(file, encoding)), 1)
+    lines = read_lines(file, encoding)
+    head = list(itertools.islice(lines, _LINES_FOR_QUOTES))
+    lines = itertools.chain(head, lines)
+    rows = (
+        quoted_rows(lines, "\t", str(file))
+        if _is_quoted(head)
+        else enumerate((line.split("\t") for line in lines), 1)
+    )
     return from_cells(file, *below_header(file, rows, columns), columns)
+
+
+def _is_quoted(lines: list[str]) -> bool:
+    """As R, Spark and databases export it: every text is in quotes. In any other file, quotes are text."""
+    cells = [line.split("\t") for line in lines if "\t" in line]
+    texts = [
+        cell for row in cells for cell in worded(row) if cell.lower() not in (*_NO_VALUE, "true", "false")
+    ]
+    # A cell with a line break in it has only one of its quotes on each line.
+    whole = sum(cell[0] == cell[-1] == '"' for cell in texts)
+    return len(cells) > 1 and all('"' in (cell[0], cell[-1]) for cell in texts) and 2 * whole > len(texts)
 
 
 def has_bars(lines: list[str]) -> bool:
@@ -122,7 +142,8 @@ def read_cells(file: Location, encoding: Encoding) -> Iterator[str]:
     for line in read_lines(file, encoding):
         yield line
         if "\t" in line or "|||" in line:
-            yield from worded(re.split(r"\t|\|\|\|", line))
+            parts = re.split(r"\t|\|\|\|", line)
+            yield from worded([*parts, *map(unquote, parts)])
 
 
 def read_csv_cells(file: Location, encoding: Encoding) -> Iterator[str]:

@@ -22,7 +22,8 @@ def combined(given: Glossary, taught: Glossary, rejected: Rejections) -> Glossar
     others = [entry for entry in given.entries if not tags or plain(entry.source) not in tags]
     kept = [entry for entry in others if entry not in rejected]
     new = [
-        one._replace(tag=one.tag or tags.get(plain(one.source), ""), taught=True) for one in taught.entries
+        one._replace(tag=one.tag or tags.get(plain(one.source), ""), certainty=1.0, mined=False, taught=True)
+        for one in taught.entries
     ]
     dropped = Counter(
         rejected=len(others) - len(kept), replaced_by_a_taught_entry=len(given.entries) - len(others)

@@ -5,10 +5,9 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-import langcodes
-
 from entaug.lib.entries import LOC, ORG, PER, WORK, Entry
 from entaug.lib.errors import EntaugError
+from entaug.lib.formats.labels import closeness
 from entaug.lib.formats.lines import Encoding, read_lines
 from entaug.lib.storage.location import Location
 
@@ -44,17 +43,15 @@ def read_names(
 ) -> Iterator[Entry]:
     if odd := [kind for kind in kinds if not _KIND.fullmatch(kind)]:
         raise EntaugError(f"--kinds {odd[0]} is not PER, LOC, ORG, WORK or a class such as Q11424.")
-    codes = [_label_codes(code) for code in langs]
     for item in _items(file):
         claims, labels = item.get("claims") or {}, item.get("labels") or {}
         classes = {_class_of(claim) for claim in claims.get(_INSTANCE_OF, ())}
         kind = _kind(classes, claims)
         is_wanted = {kind, *classes}.intersection(kinds) if kinds else kind
-        source, target = (
-            next((labels[code]["value"] for code in own if code in labels), "") for own in codes
-        )
-        if is_wanted and source and target and len(item.get("sitelinks") or ()) >= min_links:
-            yield Entry(source, target, kind or WORK)
+        if is_wanted and len(item.get("sitelinks") or ()) >= min_links:
+            source, target = (_label(labels, code) for code in langs)
+            if source and target:
+                yield Entry(source, target, kind or WORK)
 
 
 def _items(file: Location) -> Iterator[dict[str, Any]]:
@@ -68,13 +65,9 @@ def _items(file: Location) -> Iterator[dict[str, Any]]:
                 raise EntaugError(f"{file}, line {number}: not an item of Wikidata's JSON dump.") from None
 
 
-def _label_codes(code: str) -> list[str]:
-    """Best first. `mul` holds a name that is the same in all languages of the Latin script."""
-    tag = langcodes.Language.get(code).maximize()
-    scripted = f"{tag.language}-{tag.script}".lower()
-    plain = str(tag.language)
-    exact = [code.lower().replace("_", "-")] if code.lower() != plain else []
-    return [*exact, scripted, plain, *(["mul"] if tag.script == "Latn" else [])]
+def _label(labels: dict[str, Any], wanted: str) -> str:
+    ranked = ((closeness(code, own["value"], wanted), own["value"]) for code, own in labels.items())
+    return str(max((one for one in ranked if one[0]), default=((), ""))[1])
 
 
 def _class_of(claim: dict[str, Any]) -> str:

@@ -43,10 +43,9 @@ def read_segments(file: Location, encoding: Encoding, wanted: Wanted) -> Segment
     found = Segments(file, list(texts.values()), list(texts), covered=[key in texts for key in whole])
     if wanted.role == OUTPUT:
         found.systems = list(versions)
-    elif len(versions) > 1:
-        found.warnings.append(
-            f"{file} has references by {', '.join(sorted(versions))}. Only that by {name} is used."
-        )
+    else:  # A reference that lacks a document has the first one's text there, which changes no score.
+        others = (own for other, own in sorted(versions.items()) if other != name)
+        found.further = [[own.get(key) or text for key, text in texts.items()] for own in others]
     return found
 
 

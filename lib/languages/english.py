@@ -185,6 +185,15 @@ class English(Language):
             return "article:the"
         return "article:none number:one" if kind == WORK else ""
 
+    def described_cues(self, name: str, nouns: Nouns) -> str | None:
+        has_own = name.lower().startswith(("the ", "a ", "an ")) or re.search(rf"{APOSTROPHE}s? ", name)
+        is_clause = any(word.lower() in self.function_words - {"of", "the"} for word in name.split())
+        return (
+            None
+            if has_own or is_clause or _looks_plural(name.partition(" of ")[0])
+            else "article:the number:one"
+        )
+
     def _article_by_form(self, name: str, seen: str) -> str:
         words = name.lower().split()
         described = len(words) > 1 and (

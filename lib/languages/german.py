@@ -3,13 +3,25 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from entaug.lib.entries import LOC, PER, TERM, WORK
-from entaug.lib.forms import ACC, DAT, GEN, NO_ARTICLE, NOM
+from entaug.lib.entries import LOC, ORG, PER, TERM, WORK
+from entaug.lib.forms import ACC, DAT, GEN, NO_ARTICLE, NOM, Form
 from entaug.lib.languages import german_nouns
 from entaug.lib.languages.declension import Declining, Paradigm, governing, one_form
 from entaug.lib.languages.language import opens_sentence
+from entaug.lib.languages.morphology import morphology
 from entaug.lib.languages.nouns import Nouns
-from entaug.lib.languages.slots import Edit, Name, Pass, Sightings, Slot, form_key, sightings_in, values_of
+from entaug.lib.languages.slots import (
+    Edit,
+    Habit,
+    Inflection,
+    Name,
+    Pass,
+    Sightings,
+    Slot,
+    form_key,
+    sightings_in,
+    values_of,
+)
 from entaug.lib.text.words import word_set
 
 _CASES = (NOM, GEN, DAT, ACC)
@@ -49,6 +61,7 @@ _TWO_BEFORE = re.compile(r"(?:(?<![\w-])(\w+) )?(?<![\w-])(\w+) $")
 _INFLECTED = re.compile(
     r"[a-zäöüß]{3,}e[mnrs]?|[A-Z]\w+(?:ische|liche|ige)[mnrs]?"
 )  # It may be an adjective.
+_OTHER_DETERMINER = re.compile(r"(?i:[dkms]?ein|ihr|unser|eue?r|dies|je[dn]|welch)(?:e[mnrs]?)?")
 _REFERS_BACK = re.compile(r" ?, (?:\w+ )?(?:der|die|das|dessen|deren|dem|den|denen|welche\w?)\b")
 _PRONOUN = re.compile(r"\b(?:sein(?:e[mnrs]?)?|ihr(?:e[mnrs]?)?|er|sie|ihm|ihn|dessen|deren)\b")
 _ADJECTIVE = re.compile(r"([A-ZÄÖÜa-zäöü][a-zäöüß]+?)(e[rs]?)")
@@ -82,6 +95,7 @@ _AFTER_DER, _AFTER_DIESER, _AFTER_EIN = (
 class German(Declining):
     english_name = "German"
     cases = _CASES
+    quotes = "„", "“"
     has_noun_genders = capitalizes_nouns = True
     function_words = frozenset({*_GOVERNS, *_MERGED, *_ANY_ARTICLE, *_CONJUNCTIONS, *_OTHER_FUNCTION_WORDS})
     titles = word_set("herr herrn frau dr präsident präsidentin premierminister kanzlerin bundeskanzlerin")
@@ -93,6 +107,27 @@ class German(Declining):
 
     def guessed_cues(self, name: str, translation: str, kind: str, nouns: Nouns) -> str:
         return german_nouns.guessed_article(name, translation, kind, nouns)
+
+    def described_cues(self, name: str, nouns: Nouns) -> str | None:
+        return german_nouns.described_article(name, nouns, morphology(self))
+
+    def as_title(self, name: Name) -> Name | None:
+        text = name.text.join(self.quotes)
+        inflection = Inflection(dict.fromkeys((NOM, DAT, ACC), text), {}, _BARE)
+        return Name(text, WORK, Habit(inflection=inflection), is_guest=True)
+
+    def inflected(self, name: Name, votes: Mapping[str, int], listed: Sequence[Form], gender: str) -> Name:
+        """Only a proper name takes the genitive -s with no article, unless the corpus or the user shows it."""
+        name = super().inflected(name, votes, listed, gender)
+        inflection, shown = (
+            name.habit.inflection,
+            {form for form, _ in sightings_in(votes)} | {one.text for one in listed},
+        )
+        is_proper = name.tag in (PER, LOC, ORG) and _ANY_ARTICLE.isdisjoint(name.text.lower().split())
+        if is_proper or inflection.agreement != _BARE or inflection.forms.get(GEN) in shown:
+            return name
+        forms = {case: form for case, form in inflection.forms.items() if case != GEN}
+        return name._replace(habit=name.habit._replace(inflection=inflection._replace(forms=forms)))
 
     def paradigms(self, name: str) -> Iterator[Paradigm]:
         """With an article, the forms are those that follow it: das Weiße Haus, for Weißes Haus."""
@@ -232,6 +267,8 @@ class German(Declining):
             return Pass.ARTICLE
         if article:
             cases = frozenset(case for case in cases if _ARTICLES[gender][case] == article)
+        if _OTHER_DETERMINER.fullmatch(before) and not (preposition or article):
+            return Pass.MODIFIER
         opens = opens_sentence(text, first)
         if preposition:
             cases &= _GOVERNS[preposition]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from entaug.lib.entries import PER, WORK
+from entaug.lib.languages.morphology import Morphology
 from entaug.lib.languages.nouns import Nouns
 
 _NOMINATIVES = ("der", "die", "das")
@@ -43,6 +44,33 @@ def guessed_article(name: str, translation: str, kind: str, nouns: Nouns) -> str
             return f"{cue} adjective:yes"
     is_noun = len(first) > _LONGEST_PREFIX if rest else "-" in first or len(first) >= _SURELY_A_COMPOUND
     return _article_cue(first, translation, nouns, by_ending=is_noun and first != "Sankt")
+
+
+def described_article(name: str, nouns: Nouns, lexicon: Morphology) -> str | None:
+    """By its adjective's ending, or by the uses of its noun: Blauer Trank, Zauberstab, Stab des Feuers."""
+    phrase = re.split(" (?:de[rs]|von) ", name)[0]
+    *adjectives, head = phrase.split()
+    ends = (head.lower().rpartition("-")[2][at:] for at in range(len(head)))
+    noun = next((end for end in ends if len(end) >= _SHORTEST_HEAD and lexicon.lemmas(end)), "")
+    if not (noun and head[0].isupper() and noun in lexicon.lemmas(noun)):
+        return None
+    if adjectives:
+        endings = {
+            word[-1] if re.search("e[rs]?$", word) and _is_adjective(word, lexicon) else ""
+            for word in adjectives
+        }
+        article = _ARTICLE_OF_ENDING.get(endings.pop()) if len(endings) == 1 else None
+    else:
+        article = nouns.surest(noun)
+    # With no -s in the genitive, a masculine changes in every case: der Schütze, dem Schützen.
+    has_s = any(noun in lexicon.lemmas(noun + ending) for ending in ("s", "es"))
+    if not article or has_s == (article == "die"):
+        return None
+    return f"article:{article}" + " adjective:yes" * bool(adjectives)
+
+
+def _is_adjective(word: str, lexicon: Morphology) -> bool:
+    return lexicon.is_common(word) and not lexicon.language.is_function_word(word)
 
 
 def _article_cue(word: str, translation: str, nouns: Nouns, by_ending: bool) -> str:

@@ -57,6 +57,7 @@ def _analysis(text: str) -> tuple[tuple[tuple[str, ...], str], ...]:
 
 class Japanese(Unspaced):
     english_name = "Japanese"
+    quotes = "「", "」"
     lends_its_nouns = True
     feminine = word_set("彼女 夫人")
     masculine = word_set("彼")

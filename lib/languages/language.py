@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from entaug.lib.entries import WORK
 from entaug.lib.forms import Form
 from entaug.lib.languages.nouns import Nouns
 from entaug.lib.languages.slots import Edit, Habit, Name, Pass, Sightings, Slot, habit_from
@@ -18,7 +19,7 @@ Span = tuple[int, int]
 _MARKS = "".join(c for c in map(chr, range(0x300, 0x2000)) if unicodedata.category(c)[0] == "M")
 _TOKEN = re.compile(rf"\w[\w{_MARKS}]*|\S")
 _JOINERS = f"-‐‑–/&@#_{NAME_DOTS}"
-_GOES_ON = re.compile(r"\.[a-z]|['’](?!s\b)[a-z]")  # Chinanews.com, Xi'an.
+_GOES_ON = re.compile(r"\.[a-z]|['’](?![sS]\b)[^\W\d]")  # Chinanews.com, Xi'an, Ut'Tan.
 APOSTROPHE = r"(?:['’]|&apos;)"
 _POSSESSIVE = re.compile(rf"{APOSTROPHE}s?")
 _OWNER = re.compile(rf"\w+{APOSTROPHE}s?")
@@ -34,6 +35,7 @@ class Language:
     cased: bool
 
     english_name = ""  # As it may head a glossary's column.
+    quotes = "“", "”"
     spaced = True  # Whether spaces divide its words.
     bleu_tokenizer = "13a"  # By sacrebleu's name for it.
     segmenter = "words"  # What cuts its words, for a metric's signature.
@@ -140,6 +142,15 @@ class Language:
     def guessed_cues(self, name: str, translation: str, kind: str, nouns: Nouns) -> str:
         """Votes as from `cues`, for a name whose article the corpus does not show."""
         return ""
+
+    def described_cues(self, name: str, nouns: Nouns) -> str | None:
+        """Votes for a name that is built on a common noun. None if its article is needed and cannot be told."""
+        return ""
+
+    def as_title(self, name: Name) -> Name | None:
+        """In quotes, where it takes no article and never changes. None if a title must agree too."""
+        habit = Habit(article="none", number="one", vowel="no")
+        return None if self.inflects else Name(name.text.join(self.quotes), WORK, habit, is_guest=True)
 
     def habit(self, name: str, votes: Mapping[str, int]) -> Habit:
         return habit_from(votes)

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 _LONGEST_ENDING = 5
+_OF_USES, _OF_NOUNS, _LEAST_NOUNS = 0.75, 0.9, 5
 
 
 class Nouns:
@@ -32,3 +33,11 @@ class Nouns:
             if any(votes[article] for article in among):
                 return max(among, key=votes.__getitem__)
         return among[0]
+
+    def surest(self, noun: str) -> str:
+        """The article of most of its uses or, if it has none, of nearly all the nouns that end like it. Or nothing."""
+        if uses := self.articles(noun):
+            return next((article for article, count in uses.items() if count >= _OF_USES * uses.total()), "")
+        endings = (self._endings.get(noun[-length:], Counter()) for length in range(_LONGEST_ENDING, 1, -1))
+        votes = next((own for own in endings if own.total() >= _LEAST_NOUNS), Counter())
+        return next((article for article, count in votes.items() if count >= _OF_NOUNS * votes.total()), "")

@@ -9,6 +9,7 @@ from entaug.lib.errors import EntaugError
 
 _FIELD = re.compile(r"\{(source|source_lang|target_lang)\}")
 _DEFAULT = "Translate from {source_lang} to {target_lang}:\n{source}"
+TO_CONTINUE = "Translate from {source_lang} to {target_lang}.\n{source_lang}: {source}\n{target_lang}:"
 
 
 def prompt_around(prompt: str, langs: tuple[str, str]) -> tuple[str, str]:

@@ -25,6 +25,7 @@ class Lead(NamedTuple):
 
 
 class Romance(Language):
+    quotes = "«", "»"
     inflects_for_gender = True
     has_noun_genders = True
     article_like: ClassVar[Mapping[str, str]] = {}  # The article that goes with each determiner.
@@ -116,6 +117,11 @@ class Romance(Language):
         is_translated_noun = kind != WORK and rest and noun in nouns and head not in translation
         is_common = head.partition("-")[0].islower() or is_translated_noun or _NUMBERED.search(rest)
         return self.cues_of_noun(noun, nouns) if is_common else ""
+
+    def described_cues(self, name: str, nouns: Nouns) -> str | None:
+        noun = name.lower().split()[0].partition("-")[0]
+        is_known = noun not in self.function_words and nouns.articles(noun) and noun[-1] not in "sx"
+        return self.cues_of_noun(noun, nouns) if is_known else None
 
     def cues_of_noun(self, noun: str, nouns: Nouns) -> str:
         articles = dict.fromkeys(self.article_like.values())

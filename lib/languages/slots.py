@@ -8,6 +8,8 @@ from typing import NamedTuple
 from entaug.lib.text.view import folded
 
 MIXED = "mixed"
+# Votes for a name of common words whose use the corpus does not show: the Magic Wand. See swaps/guesses.py.
+DESCRIBED, TITLE = "described:yes", "described:title"
 
 
 class Pass(StrEnum):
@@ -26,6 +28,7 @@ class Pass(StrEnum):
     MARKUP = "markup_inside_the_name"
     EXCLUDED = "matches_an_excluded_file"
     DUPLICATE = "duplicate_pair"
+    OVERUSED = "host_used_too_often"
 
 
 class Inflection(NamedTuple):

@@ -113,6 +113,7 @@ def with_sizes(entities: pa.Table, difficulties: Iterable[float], sizing: Sizing
         ),
         promised,
         sizing.limit(pairs),
+        sizing.factors,
     )
     added = {
         "difficulty": scores,

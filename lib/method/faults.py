@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from entaug.lib.languages.language import Language
 
 COPY, LENGTH, SLIPPED = "copy_of_its_source", "far_off_in_length", "sides_slipped_apart"
+ALONE = "only_a_name"
 
 _NO_LETTER = re.compile(r"[\W_]+")
 _CHARACTERS_PER_UNSPACED = 3  # A Chinese character says about as much as three letters.
@@ -21,7 +22,8 @@ _MOST_RATIO, _SLACK = 2.2, 15  # Short sentences differ by more, so both sides g
 _FOUND_IF_TRUE, _FOUND_IF_SLIPPED = 0.75, 0.15
 _SWITCH = 12.0  # In nats: the evidence that it takes to start a stretch, or to end it.
 _LEAST_NAMED, _MOST_FOUND, _MOST_CORRELATION = 10, 0.45, 0.45
-MARGIN = 20  # Lines. A stretch's edges are estimates, so those near it give no hosts either.
+MARGIN = 20  # Lines. A stretch's edges are estimates, so those near it count as slipped too.
+MOST_LEFT_OUT = 0.25  # Of a corpus, for any one fault. With more, it is the corpus that needs mending.
 
 Lengths = tuple[NDArray[np.int64], NDArray[np.int64]]
 Stretch = tuple[int, int]  # Its first line, from 0, and the line after its last.

@@ -170,10 +170,17 @@ def _cues(
             zip(places, starmap(other.role, across), strict=True)
         ):
             cues[at] += form_vote(text[start:end], language.use(text, start, end, role))
+    if not language.inflects or language.has_noun_genders:  # Elsewhere a label shows the nominative.
+        cues = ["" if is_alone(*place) else own for own, place in zip(cues, places, strict=True)]
     if style.some_tokenized:
         for at, (name, (text, start, end)) in enumerate(zip(names, places, strict=True)):
             cues[at] += cuts_cue(name, text[start:end]) if language.shows_tokens(text) else ""
     return cues
+
+
+def is_alone(text: str, start: int, end: int) -> bool:
+    """A label or a heading, which shows nothing of the name's use, and is no sentence to lend."""
+    return start < 3 and len(text) - end < 4 and not any(map(str.isalnum, text[:start] + text[end:]))
 
 
 def _faults(sources: list[str], targets: list[str], found: list[list[Occurrence]], ratio: float) -> pa.Array:
@@ -182,6 +189,8 @@ def _faults(sources: list[str], targets: list[str], found: list[list[Occurrence]
         # A copy has the source's names, which spares most pairs the comparison.
         if names and source[names[0].start : names[0].end] in target and faults.is_copy(source, target):
             own[at] = faults.COPY
+        if len(names) == 1 and is_alone(source, names[0].start, names[0].end):
+            own[at] = faults.ALONE
     return pa.array(own, pa.string())
 
 

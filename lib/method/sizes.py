@@ -8,8 +8,10 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from entaug.lib.hashing import mix
 from entaug.lib.method.small import SURE_COUNT, auto_budget, auto_factors
 
+USEFUL = 8  # The fewest pairs, on average, of the names that get any.
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
 IN_WORDS = {
@@ -104,9 +106,20 @@ def sizes(
         wanted = apportion(int(wanted.sum()), mean_by_name(chosen * trust))
         chosen = chosen * (mean_by_name(both).sum() / mean_by_name(chosen).sum())
     limit = sizing.limit(pairs)
-    planned = wanted if limit is None or wanted.sum() <= limit else apportion(limit, wanted)
+    planned = wanted if limit is None or wanted.sum() <= limit else _within(limit, wanted, sizing.factors)
     weight = weight * np.maximum(trust, 1e-9)
     return Sizes(chosen, _split(wanted, name, weight), _split(planned, name, weight))
+
+
+def _within(limit: int, wanted: Integers, factors: str) -> Integers:
+    """One or two pairs teach nothing, so a thin budget goes only to the names that want the most."""
+    if factors != "uniform":
+        neediest_first = np.lexsort((mix(np.arange(len(wanted)), 0), -wanted))
+        chosen = wanted.copy()
+        enough = np.searchsorted(np.cumsum(wanted[neediest_first]), limit) + 1  # To spend it all.
+        chosen[neediest_first[max(limit // USEFUL, enough) :]] = 0
+        wanted = chosen
+    return apportion(limit, wanted)
 
 
 def _split(size_of_name: Integers, name: Integers, weight: Floats) -> Integers:
@@ -119,7 +132,7 @@ def _split(size_of_name: Integers, name: Integers, weight: Floats) -> Integers:
     return split
 
 
-def with_promises(sized: Sizes, promised: Integers, limit: int | None) -> Sizes:
+def with_promises(sized: Sizes, promised: Integers, limit: int | None, factors: str = "both") -> Sizes:
     """Each entry gets what it is promised, even past the budget. All share what is left, by what they still want."""
     if not promised.any():
         return sized
@@ -127,5 +140,5 @@ def with_promises(sized: Sizes, promised: Integers, limit: int | None) -> Sizes:
     if limit is None or wanted.sum() <= limit:
         return Sizes(sized.factor, wanted, wanted)
     return Sizes(
-        sized.factor, wanted, promised + apportion(max(0, limit - promised.sum()), wanted - promised)
+        sized.factor, wanted, promised + _within(max(0, limit - promised.sum()), wanted - promised, factors)
     )

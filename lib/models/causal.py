@@ -8,35 +8,52 @@ import torch
 import transformers
 
 from entaug.lib.errors import EntaugError
-from entaug.lib.languages.prompts import prompt_around, terms_to_use
+from entaug.lib.languages.prompts import TO_CONTINUE, prompt_around, terms_to_use
 from entaug.lib.models.batches import pad
+from entaug.lib.models.files import USAGE
 from entaug.lib.models.pretrained import load_pretrained
 from entaug.lib.models.tokens import Ids
+from entaug.lib.models.usage import read_json
 
 
 class Causal:
-    def __init__(self, folder: str, langs: tuple[str, str], prefix: str = "", prompt: str = "") -> None:
+    def __init__(
+        self, folder: str, langs: tuple[str, str], prefix: str = "", prompt: str = "", **options: Any
+    ) -> None:
         if not (prefix or all(langs)):
             raise EntaugError(
                 "A language model's prompt names the languages. Give --source-lang and --target-lang."
             )
         self.network, self.tokenizer = load_pretrained(
-            transformers.AutoModelForCausalLM, folder, "a language model"
+            transformers.AutoModelForCausalLM, folder, "a language model", **options
         )
         self.forced: set[int] = set()
         self.output_layer = self.network.get_output_embeddings()
+        self.is_one_line = not self.tokenizer.chat_template
+        # With no chat template, a model goes on with a text. One that version 1 of `finetune` made answers below it.
+        usage = read_json(folder, USAGE)
+        self._continues = self.is_one_line and not (usage and usage.get("format_version", 1) == 1)
+        prompt = prompt or (TO_CONTINUE if self._continues else "")
         self._around = (prefix, "") if prefix else prompt_around(prompt, langs)
+        self._continues &= self._around[1].rstrip(" ").endswith(":")
         self._accepted = inspect.signature(self.network.forward).parameters
         self._end = self._end_of_answer()
         self.ends = {self._end, self.tokenizer.eos_token_id} - {None}
+        if self.is_one_line:
+            texts = self.tokenizer.batch_decode([[token] for token in range(len(self.tokenizer))])
+            self.ends |= {token for token, text in enumerate(texts) if "\n" in text}
 
     def _end_of_answer(self) -> int:
         """The token with which the chat template ends a turn. With no template, an answer is one line."""
         if not self.tokenizer.chat_template:
             return self._ids(["\n"])[0][-1]
         turns = [{"role": "user", "content": "?"}, {"role": "assistant", "content": "ANSWER"}]
-        after = self.tokenizer.apply_chat_template(turns, tokenize=False).rpartition("ANSWER")[2].strip()
+        after = self._chat(turns).rpartition("ANSWER")[2].strip()
         return next(iter(self._ids([after])[0]), self.tokenizer.eos_token_id)
+
+    def _chat(self, turns: list[Any], **options: Any) -> Any:
+        """Qwen3 would otherwise answer with its reasoning."""
+        return self.tokenizer.apply_chat_template(turns, tokenize=False, enable_thinking=False, **options)
 
     def _ids(self, texts: Sequence[str]) -> list[list[int]]:
         return self.tokenizer(list(texts), add_special_tokens=False)["input_ids"]
@@ -46,14 +63,15 @@ class Causal:
             terms_to_use(own) + source.join(self._around) for source, own in zip(sources, terms, strict=True)
         ]
         if not self.tokenizer.chat_template:
-            return self.tokenizer([f"{prompt}\n" for prompt in prompts])["input_ids"]
+            return self.tokenizer([one.rstrip(" ") if self._continues else f"{one}\n" for one in prompts])[
+                "input_ids"
+            ]
         chats = [[{"role": "user", "content": prompt}] for prompt in prompts]
-        return self._ids(
-            self.tokenizer.apply_chat_template(chats, tokenize=False, add_generation_prompt=True)
-        )
+        return self._ids(self._chat(chats, add_generation_prompt=True))
 
     def encode(self, sources: Sequence[str], targets: Sequence[str]) -> tuple[Ids, Ids]:
-        return self.prompts(sources, [()] * len(sources)), [[*ids, self._end] for ids in self._ids(targets)]
+        answers = self._ids([f" {target}" if self._continues else target for target in targets])
+        return self.prompts(sources, [()] * len(sources)), [[*ids, self._end] for ids in answers]
 
     def inputs(self, sources: Ids, labels: torch.Tensor) -> dict[str, Any]:
         """The network's arguments. The last of its scores are those of `labels`, which is padded with -100."""
@@ -75,6 +93,7 @@ class Causal:
             input_ids=ids.clamp(min=0),
             attention_mask=(ids >= 0).long(),
             max_new_tokens=most,
+            min_new_tokens=1,
             do_sample=False,
             eos_token_id=sorted(self.ends),
             pad_token_id=self._end,

@@ -3,7 +3,7 @@
 import logging
 import os
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from fnmatch import fnmatch
 
@@ -16,7 +16,16 @@ _SMALL = ["*.json", "*.txt", "*.model", "*.spm", "*.jinja"]
 _LOGS = ["*_results.json", "trainer_state.json"]  # Of its training. Some mirrors list them, but lack them.
 _WEIGHTS = [["model*.safetensors"], ["pytorch_model*.bin"]]  # The first kind that there is.
 USAGE = "entaug.json"  # In a tuned model's folder: its languages, prefix and prompt.
+# The models that serve by default are pinned, so that a new upload changes no result.
+_REVISIONS = {
+    "dslim/bert-base-NER": "d1a3e8f13f8c3566299d95fcfc9a8d2382a9affc",
+    "google-bert/bert-base-multilingual-cased": "3f076fdb1ab68d5b2880cb87a0886f315b8146f8",
+}
 _NOWHERE = Location("", "/")
+
+
+def _size(file: Location) -> int:
+    return int(file.info().size)
 
 
 @dataclass(frozen=True)
@@ -32,10 +41,10 @@ class ModelFiles:
     def locations(self) -> dict[str, Location]:
         return dict(zip(self.files, self.origins or (self.folder / name for name in self.files), strict=True))
 
-    def copied_to(self, folder: Location) -> "ModelFiles":
+    def copied_to(self, folder: Location, mark: Callable[[Location], object] = _size) -> "ModelFiles":
+        """A copy that is there already stays, if it has the original's `mark`."""
         for name, file in self.locations.items():
-            copy, origin = (folder / name).info(), file.info()
-            if not copy.is_file or (origin.is_file and copy.size != origin.size):  # Missing, or cut.
+            if not (folder / name).exists() or (file.exists() and mark(folder / name) != mark(file)):
                 file.copy_to(folder / name)
         return replace(self, folder=folder, origins=())
 
@@ -85,14 +94,17 @@ def _download(name: str, setting: str, alternative: str) -> Location:
     log.info("%-11s Fetching %s, unless it is in Hugging Face's cache", "model", name)
     disable_progress_bars()  # They would fill a scheduled job's log, cached or not.
     huggingface_hub.logging.set_verbosity_error()
+    revision = _REVISIONS.get(name)
     try:
         # File by file, since snapshot_download lists a repository in a way that not every mirror serves.
-        offered = [file.rfilename for file in huggingface_hub.model_info(name).siblings or ()]
+        offered = [
+            file.rfilename for file in huggingface_hub.model_info(name, revision=revision).siblings or ()
+        ]
         offered = [file for file in offered if not _matching([file], ["*/*", *_LOGS])]
         wanted = dict.fromkeys(["config.json", *_needed(offered)])
-        config, *_ = [huggingface_hub.hf_hub_download(name, file) for file in wanted]
+        config, *_ = [huggingface_hub.hf_hub_download(name, file, revision=revision) for file in wanted]
     except Exception as error:  # The hub's errors, its HTTP client's and the file system's share no class.
-        cached = huggingface_hub.try_to_load_from_cache(name, "config.json")
+        cached = huggingface_hub.try_to_load_from_cache(name, "config.json", revision=revision)
         if not (isinstance(cached, str) and _has_weights(os.listdir(os.path.dirname(cached)))):
             raise EntaugError(
                 f"Cannot download {name} for {setting} ({first_line(error).rstrip('.')}). {alternative}"

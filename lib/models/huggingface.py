@@ -1,6 +1,5 @@
 """A Hugging Face model of either kind, opened to score, to translate or to be trained."""
 
-import itertools
 from collections.abc import Sequence
 from typing import Any
 
@@ -12,42 +11,47 @@ from entaug.lib.models.decoding import Decoder, Request, Scored, Tokens
 from entaug.lib.models.devices import choose_device, choose_precision
 from entaug.lib.models.files import ModelFiles
 from entaug.lib.models.network import IGNORED, NetworkScorer
+from entaug.lib.models.pretrained import is_causal
 from entaug.lib.models.scoring import Scorer, Scoring
 from entaug.lib.models.seq2seq import Seq2Seq
 from entaug.lib.models.tokens import text_of
-from entaug.lib.models.usage import as_remembered, read_json
+from entaug.lib.models.usage import as_remembered
 
 Network = Seq2Seq | Causal
 
 
-def open_model(folder: str, how: Scoring) -> Network:
-    config, how = read_json(folder, "config.json"), as_remembered(folder, how)
-    classes = "".join(config.get("architectures") or ())
-    if not config.get("is_encoder_decoder") and classes.endswith(("CausalLM", "LMHeadModel")):
-        return Causal(folder, how.langs, how.prefix, how.prompt)
-    return Seq2Seq(folder, *how.langs, how.prefix)
+def open_model(folder: str, how: Scoring, **options: Any) -> Network:
+    """`options` are those of from_pretrained."""
+    how = as_remembered(folder, how)
+    if is_causal(folder):
+        return Causal(folder, how.langs, how.prefix, how.prompt, **options)
+    return Seq2Seq(folder, *how.langs, how.prefix, **options)
+
+
+def open_to_run(folder: str, how: Scoring, gpu: int | None = None) -> Network:
+    """`auto` is full precision. In half of it, transformers keeps in fp32 the layers that overflow, as T5's do."""
+    device = choose_device(gpu)
+    dtype = choose_precision("fp32" if how.precision == "auto" else how.precision, device)
+    model = open_model(folder, how, torch_dtype=dtype)
+    model.network.to(device)
+    return model
 
 
 def load(files: ModelFiles, scoring: Scoring, gpu: int | None) -> Scorer:
-    return NetworkScorer(open_model(files.on_this_machine(), scoring), choose_device(gpu), scoring.precision)
+    return NetworkScorer(
+        open_to_run(files.on_this_machine(), scoring, gpu), choose_device(gpu), scoring.precision
+    )
 
 
 def load_decoder(files: ModelFiles, how: Scoring, gpu: int | None) -> Decoder:
-    return NetworkDecoder(on_device(open_model(files.on_this_machine(), how), how.precision, gpu))
-
-
-def on_device(model: Network, precision: str, gpu: int | None = None) -> Network:
-    """To translate. `auto` is full precision: half of it changes some translations."""
-    device = choose_device(gpu)
-    model.network.to(device, choose_precision("fp32" if precision == "auto" else precision, device))
-    return model
+    return NetworkDecoder(open_to_run(files.on_this_machine(), how, gpu))
 
 
 class NetworkDecoder(Decoder):
     def __init__(self, model: Network) -> None:
         self._model, self.device = model, model.network.device.type
         self.reads_terms = isinstance(model, Causal)
-        limit = getattr(model.network.config, "max_position_embeddings", self.positions)
+        limit = getattr(model.network.config.get_text_config(), "max_position_embeddings", self.positions)
         self.positions = min(limit, model.tokenizer.model_max_length)
 
     def source_tokens(self, requests: Sequence[Request]) -> Sequence[Tokens]:
@@ -60,8 +64,11 @@ class NetworkDecoder(Decoder):
         return self._model.encode([""], texts)[1]
 
     def text_of(self, tokens: Tokens) -> str:
-        answer = itertools.takewhile(lambda token: token not in self._model.ends, tokens)
-        return text_of(self._model.tokenizer, [token for token in answer if token not in self._model.forced])
+        model = self._model
+        end = next((at for at, token in enumerate(tokens) if token in model.ends), len(tokens))
+        if isinstance(model, Causal) and model.is_one_line:  # Its last token may have a full stop too.
+            return text_of(model.tokenizer, tokens[: end + 1]).partition("\n")[0]
+        return text_of(model.tokenizer, [token for token in tokens[:end] if token not in model.forced])
 
     def is_unknown(self, source_token: Any) -> bool:
         return bool(source_token == self._model.tokenizer.unk_token_id)

@@ -1,7 +1,8 @@
 """Difficulty from a translation model, on whatever device is at hand."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from typing import Any, Protocol
 
 import pyarrow as pa
@@ -51,9 +52,19 @@ class NetworkScorer:
         # fp16 can overflow, T5 above all. Those names alone are scored again.
         overflowed = [row for row, score in enumerate(scores) if not math.isfinite(score)]
         again = [source_ids[row] for row in overflowed], [target_ids[row] for row in overflowed]
-        for row, score in zip(overflowed, self._score(*again, torch.float32), strict=True):
-            scores[row] = score
+        with self._in_full_precision() if overflowed else nullcontext():
+            for row, score in zip(overflowed, self._score(*again, torch.float32), strict=True):
+                scores[row] = score
         return scores
+
+    @contextmanager
+    def _in_full_precision(self) -> Iterator[None]:
+        halves = [one for one in self._model.network.parameters() if one.dtype != torch.float32]
+        for one in halves:
+            one.data = one.data.float()
+        yield
+        for one in halves:
+            one.data = one.data.to(self.dtype)
 
     def _dtype_for(self, sources: Ids, targets: Ids) -> torch.dtype:
         """How far half precision moves T depends on the model, so `auto` tries it on some of the names."""
@@ -93,10 +104,10 @@ class NetworkScorer:
 
 def _keep_in_full_precision(layer: Any, device: torch.device) -> None:
     """bf16 rounds a logit of 20 to the nearest 0.125, which alone would move T by several hundredths."""
-    forward = layer.forward
 
     def in_full_precision(states: torch.Tensor) -> torch.Tensor:
         with torch.autocast(device.type, enabled=False):
-            return forward(states.float())
+            bias = None if getattr(layer, "bias", None) is None else layer.bias.float()
+            return torch.nn.functional.linear(states.float(), layer.weight.float(), bias)
 
     layer.forward = in_full_precision

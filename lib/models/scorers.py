@@ -7,6 +7,7 @@ from entaug.lib.models.fairseq.files import find_checkpoint
 from entaug.lib.models.files import ModelFiles, find_model
 from entaug.lib.models.kinds import Kind, find_in
 from entaug.lib.models.scoring import Scorer, Scoring
+from entaug.lib.models.usage import with_prefix
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,9 @@ class ChosenScorer:
 
     @staticmethod
     def find(scoring: Scoring) -> "ChosenScorer":
-        return ChosenScorer(find_in(SCORERS, scoring), scoring)
+        files = find_in(SCORERS, scoring)
+        has_prefix = files.kind in ("ctranslate2", "transformers")
+        return ChosenScorer(files, with_prefix(files.on_this_machine(), scoring) if has_prefix else scoring)
 
     @property
     def reads_counts(self) -> bool:

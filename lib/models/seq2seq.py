@@ -12,9 +12,11 @@ from entaug.lib.models.tokens import Ids, Tokenizing
 
 
 class Seq2Seq:
-    def __init__(self, folder: str, source_lang: str, target_lang: str, prefix: str = "") -> None:
+    def __init__(
+        self, folder: str, source_lang: str, target_lang: str, prefix: str = "", **options: Any
+    ) -> None:
         self.network, self.tokenizer = load_pretrained(
-            transformers.AutoModelForSeq2SeqLM, folder, "a translation model"
+            transformers.AutoModelForSeq2SeqLM, folder, "a translation model", **options
         )
         self._tokens = Tokenizing(self.tokenizer, (source_lang, target_lang), prefix)
         self.forced = self._tokens.forced

@@ -11,6 +11,7 @@ from entaug.lib.errors import EntaugError
 from entaug.lib.text.marks import LOST_LETTER
 
 Ids = Sequence[Sequence[int]]
+_NEAR = 5  # By langcodes' distance: Bokmål for Norwegian.
 _TAG = re.compile(r"[a-z]{2,3}(?:_[A-Za-z]{2,4})?")
 
 
@@ -49,17 +50,28 @@ def language_tag(known: Sequence[str], code: str) -> str:
     if not code:
         raise EntaugError("This model translates many languages. Give --source-lang and --target-lang.")
     wanted = langcodes.Language.get(code).maximize()
-    ranked = []
-    for tag in filter(_TAG.fullmatch, known):
+
+    def distance(tag: str) -> tuple[bool, bool, int, str]:
         own = langcodes.Language.get(tag)
-        # NLLB names one member of a macrolanguage. The standard one counts as the language itself.
-        is_same = wanted.language in (own.language, own.prefer_macrolanguage().language)
-        if is_same or MACROLANGUAGES.get(str(own.language)) == wanted.language:
-            ranked.append(
-                (not is_same, own.script != wanted.script, langcodes.tag_distance(wanted, own), tag)
-            )
-    if not ranked:
+        is_member = wanted.language not in (own.language, own.prefer_macrolanguage().language)
+        return is_member, own.script != wanted.script, langcodes.tag_distance(wanted, own), tag
+
+    if not (fitting := [tag for tag in known if _TAG.fullmatch(tag) and is_language(tag, code)]):
         raise EntaugError(
             f"The model has no tag for the language {code}. Give the language as the model spells it."
         )
-    return min(ranked)[-1]
+    return min(fitting, key=distance)
+
+
+def is_language(tag: str, code: str) -> bool:
+    """Whether a model's tag writes what a code asks for. Indonesian is no Malay, and zh_CN no zh-TW."""
+    own, wanted = (langcodes.Language.get(one) for one in (tag, code))
+    usual = langcodes.Language.make(language=wanted.language).maximize().script
+    script = wanted.maximize().script
+    if own.maximize().script != script and (script != usual or {own.script, script} == {"Hans", "Hant"}):
+        return False
+    # NLLB names one member of a macrolanguage. A member that has two letters of its own is a language apart.
+    is_member = MACROLANGUAGES.get(str(own.language)) == wanted.language and (
+        len(str(own.language)) > 2 or langcodes.tag_distance(wanted, own) < _NEAR
+    )
+    return is_member or own.prefer_macrolanguage().language == wanted.prefer_macrolanguage().language

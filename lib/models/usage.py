@@ -12,6 +12,9 @@ import langcodes
 from entaug.lib.errors import EntaugError
 from entaug.lib.models.files import USAGE
 from entaug.lib.models.scoring import Scoring
+from entaug.lib.models.tokens import is_language
+
+_TAG = re.compile(r">>[^<>\s]+<<")
 
 
 def read_json(folder: str, name: str) -> dict[str, Any]:
@@ -51,18 +54,47 @@ def with_prefix(folder: str, given: Scoring) -> Scoring:
         if re.fullmatch("translation_[a-z]+_to_[a-z]+", task) and "prefix" in own
     }
     how = replace(how, langs=_languages(folder, how, prefixes))
+    tags = [token for token in _vocabulary(folder) if _TAG.fullmatch(token)]
     if how.prefix:
+        _check_tag(how, tags)
         return how
     if known := next(
         (prefix for langs, prefix in prefixes.items() if all(map(_is_same, langs, how.langs))), ""
     ):
         return replace(how, prefix=known)
-    tags = (f"{token} " for token in _vocabulary(folder) if token.startswith(">>") and token.endswith("<<"))
-    if example := next(iter([*prefixes.values(), *tags]), None):
+    if example := next(iter([*prefixes.values(), *(f"{tag} " for tag in _fitting_first(tags, how))]), None):
         raise EntaugError(
             f"{how.model} must be told its target language. Give a --model-prefix such as '{example}'."
         )
     return how
+
+
+def _fitting_first(tags: list[str], how: Scoring) -> list[str]:
+    return sorted(tags, key=lambda tag: not _asks_for(tag, how.langs[1]))
+
+
+def _asks_for(tag: str, code: str) -> bool:
+    """A tag that is no language code, such as >>formal<<, may ask for anything."""
+    if not (code and langcodes.tag_is_valid(tag[2:-2])):
+        return True
+    return is_language(tag[2:-2], code)
+
+
+def _check_tag(how: Scoring, tags: list[str]) -> None:
+    """OPUS-MT's tag for the target. One that the model lacks would be read as an unknown word."""
+    given = _TAG.match(how.prefix)
+    if not (given or tags) or (given and given[0] in tags and _asks_for(given[0], how.langs[1])):
+        return
+    if not tags:
+        raise EntaugError(f"{how.model} has no tags for languages. Leave out --model-prefix.")
+    cause = (
+        f"is no tag of {how.model}"
+        if not given or given[0] not in tags
+        else f"is not --target-lang {how.langs[1]}"
+    )
+    raise EntaugError(
+        f"--model-prefix '{how.prefix}' {cause}. Its tags include {' '.join(_fitting_first(tags, how)[:5])}."
+    )
 
 
 def _languages(folder: str, how: Scoring, prefixes: dict[tuple[str, str], str]) -> tuple[str, str]:
@@ -103,5 +135,7 @@ def _is_same(code: str, other: str) -> bool:
 
 
 def _vocabulary(folder: str) -> Iterable[str]:
-    converted = Path(folder, "shared_vocabulary.json")
-    return json.loads(converted.read_bytes()) if converted.exists() else read_json(folder, "vocab.json")
+    for name in ("shared_vocabulary.json", "source_vocabulary.json"):  # CTranslate2's.
+        if (converted := Path(folder, name)).exists():
+            return list(json.loads(converted.read_bytes()))
+    return read_json(folder, "vocab.json")

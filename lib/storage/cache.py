@@ -1,7 +1,7 @@
 """Finished stages, under OUT/cache. Each is named by a fingerprint of its inputs and settings."""
 
 import json
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -13,6 +13,9 @@ from entaug.lib.storage.location import Location
 from entaug.lib.storage.revision import code_revision
 
 Item = TypeVar("Item")
+Sizes = Mapping[Location, int]
+Digests = Callable[[Sizes], list[str]]  # Reads the files, here or on the executors.
+PREPARED = "prepared"
 
 
 def stage_key(*parts: object) -> str:
@@ -34,9 +37,14 @@ class Stage:
         return pa.concat_tables(tables) if tables or schema is None else schema.empty_table()
 
 
+def digests_here(files: Sizes) -> list[str]:
+    return list(map(Location.digest, files))
+
+
 @dataclass
 class Cache:
     folder: Location
+    digests: Digests = digests_here
     used: set[str] = field(default_factory=set)  # What pruning must keep for this run's version.
 
     def file(self, stage: str, name: str) -> Location:
@@ -47,25 +55,43 @@ class Cache:
         self.used.update(file.relative_to(self.folder) for file in files)
 
     def find(self, stage: str, key: str) -> Stage | None:
-        """Nothing, if the marker or one of the files is missing or cut: the stage is then computed again."""
-        marker = self.folder / stage / f"{key}.json"
-        if not marker.exists():
+        """Nothing, if the marker or one of the files is missing or changed: the stage is then computed again."""
+        return self._find_all(stage, [key]).get(key)
+
+    def _find_all(self, stage: str, keys: Iterable[str]) -> dict[str, Stage]:
+        markers = {key: marker for key in keys if (marker := self._marker(stage, key))}
+        sizes = {
+            self.folder / stage / name: size for one in markers.values() for name, size, _ in one["files"]
+        }
+        digests = dict(zip((file.name for file in sizes), self.digests(sizes), strict=True))
+        return {
+            key: self._used(stage, key, marker)
+            for key, marker in markers.items()
+            if all(digests[name] == digest for name, _, digest in marker["files"])
+        }
+
+    def _marker(self, stage: str, key: str) -> dict[str, Any] | None:
+        """If it is as it was written, and its files have their sizes."""
+        file = self.folder / stage / f"{key}.json"
+        if not file.exists():
             return None
         try:
-            stored = json.loads(marker.read_settled())
-            files, facts = [self.folder / stage / name for name in stored["files"]], stored["facts"]
-            sizes = list(zip(files, stored["sizes"], strict=True))
-        except (ValueError, KeyError, TypeError):
+            check, marker = json.loads(file.read_settled())
+        except (ValueError, TypeError):
             return None
-        if not all(file.has_size(size) for file, size in sizes):
-            return None
-        self.keep([marker, *files])
-        return Stage(key, files, facts)
+        is_whole = check == fingerprint(marker) and all(
+            (self.folder / stage / name).has_size(size) for name, size, _ in marker["files"]
+        )
+        return marker if is_whole else None
+
+    def _used(self, stage: str, key: str, marker: dict[str, Any]) -> Stage:
+        self.file(stage, f"{key}.json")
+        return Stage(key, [self.file(stage, name) for name, _, _ in marker["files"]], marker["facts"])
 
     def require(self, stage: str, key: str) -> Stage:
         """A stage that an executor has just finished."""
-        if found := self.find(stage, key):
-            return found
+        if marker := self._marker(stage, key):
+            return self._used(stage, key, marker)
         raise EntaugError(
             f"The driver cannot see what the executors wrote to {self.folder}. --output must be storage that all "
             "share, and all must run the same entaug."
@@ -73,11 +99,17 @@ class Cache:
 
     def finish(self, stage: str, key: str, files: list[Location], facts: Any = None) -> Stage:
         """The marker comes last and lists the files, so those of a lost or rival task are never read."""
-        names, sizes = [file.name for file in files], [file.info().size for file in files]
-        stored = json.dumps({"files": names, "sizes": sizes, "facts": facts})
-        self.file(stage, f"{key}.json").write(stored.encode())
-        self.keep(files)
-        return Stage(key, files, json.loads(stored)["facts"])
+        sizes = {file: file.info().size for file in files}
+        digests = dict(zip(sizes, self.digests(sizes), strict=True))
+        rows = [(file.name, sizes[file], digests[file]) for file in files]
+        marker = json.loads(json.dumps({"files": rows, "facts": facts}))
+        (self.folder / stage / f"{key}.json").write(json.dumps([fingerprint(marker), marker]).encode())
+        return self._used(stage, key, marker)
+
+    def set_aside(self) -> None:
+        """Keeps what was used from being pruned, until a version has used it."""
+        used = sorted(f"cache/{path}" for path in self.used)
+        (self.folder / PREPARED / f"{fingerprint(used)}.json").write(json.dumps(used).encode())
 
     def stage(self, stage: str, key: str, compute: Callable[[Location], tuple[list[Location], Any]]) -> Stage:
         """The stage from the cache, or from `compute`, which writes its files into the folder it is given."""
@@ -87,9 +119,9 @@ class Cache:
         self, stage: str, items: Sequence[tuple[str, Item]], compute: Callable[[dict[str, Item]], object]
     ) -> list[Stage]:
         """A stage for each key and item. `compute` must finish those that the cache lacks."""
-        found = {key: self.find(stage, key) for key, _ in items}
-        compute({key: item for key, item in items if not found[key]})
-        return [found[key] or self.require(stage, key) for key, _ in items]
+        found = self._find_all(stage, (key for key, _ in items))
+        compute({key: item for key, item in items if key not in found})
+        return [found.get(key) or self.require(stage, key) for key, _ in items]
 
     def table(self, stage: str, key: str, compute: Callable[[], tuple[pa.Table, Any]]) -> Stage:
         """A stage of one table that the driver holds."""

@@ -1,5 +1,6 @@
 """A file or folder, local or remote, that the driver and the executors name in the same way."""
 
+import errno
 import fnmatch
 import os
 import re
@@ -194,6 +195,23 @@ class Location:
     def write_table(self, table: pa.Table) -> None:
         with self.create() as stream:
             pq.write_table(table, stream)
+
+    def flush(self) -> None:
+        """Waits until a local file, or a folder's list of names, is on the disk. Other stores do so as they close."""
+        if not self.is_local or os.name != "posix":
+            return
+        descriptor = os.open(self.path, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        except OSError as error:
+            if error.errno not in (
+                errno.EINVAL,
+                errno.ENOTSUP,
+                errno.ENOSYS,
+            ):  # Some mounts have no such call.
+                raise EntaugError(f"Cannot write {self}: {first_line(error)}") from error
+        finally:
+            os.close(descriptor)
 
     def delete(self) -> None:
         self._store.delete(self.path)

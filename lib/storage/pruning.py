@@ -2,17 +2,21 @@
 
 import json
 import re
+import time
 from collections import defaultdict
+from contextlib import suppress
 from dataclasses import dataclass
 
 from pyarrow import fs
 
+from entaug.lib.storage.cache import PREPARED
 from entaug.lib.storage.leases import others_at_work
 from entaug.lib.storage.location import Location
 from entaug.lib.storage.stores.disk import PARTIAL
 from entaug.lib.storage.versions import CONTENTS, ENTITIES, ENTITIES_USED, MANIFEST, SHARED, Output
 
 _DELETES_PER_LOOK = 25
+_PREPARED_SECONDS = 7 * 24 * 3600
 
 
 @dataclass(frozen=True)
@@ -90,6 +94,7 @@ def prune(output: Output, keep: int, run: str) -> int:
         versions[name].delete()
     if None not in uses:
         used = {path for paths in uses for path in paths or ()}
+        used |= _prepared(output, used)
         paths = {file.relative_to(output.folder): file for file in shared}
         for at, path in enumerate(path for path in paths if path not in used and SHARED.fullmatch(path)):
             # These are named by their content, so a run that has started since may have found one and need it.
@@ -97,6 +102,17 @@ def prune(output: Output, keep: int, run: str) -> int:
                 break
             paths[path].delete()
     return len(finished) - len(kept)
+
+
+def _prepared(output: Output, used: set[str]) -> set[str]:
+    """What `prepare` and `score` have set aside for a later run, with their lists of it."""
+    waiting = set()
+    for file, info in (output.folder / "cache" / PREPARED).files().items():
+        with suppress(ValueError, TypeError):
+            own = set(json.loads(file.read()))
+            if not own <= used and time.time() - info.mtime.timestamp() < _PREPARED_SECONDS:
+                waiting |= {*own, file.relative_to(output.folder)}
+    return waiting
 
 
 def discard_if_unfinished(output: Output, run: str) -> None:

@@ -17,7 +17,6 @@ NO_BEARING = (
     "jobs/translating",
     "lib/coref",
     "lib/evaluation",
-    "lib/glossary",
     "lib/training",
     "lib/translating",
 )

@@ -4,17 +4,21 @@ import json
 import os
 import re
 import uuid
+from collections import defaultdict
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
 from entaug.lib.errors import EntaugError
+from entaug.lib.storage.cache import Digests
 from entaug.lib.storage.location import Location
 from entaug.lib.storage.stores.disk import PARTIAL, partial_name
 
 FORMAT_VERSION = 1
 MANIFEST, ENTITIES, REPORT = "manifest.json", "entities.tsv", "report.html"
+LEFT_OUT = "left_out.tsv"
 # Written before anything else in a version. It lists what entaug put there, and what the version uses.
 CONTENTS = ".contents.json"
 # People correct entities.tsv where it lies. This copy stays as the run wrote it.
@@ -49,6 +53,19 @@ def entities_used(version: Location) -> Location:
 
 def synthetic_files(folder: Location, manifest: Manifest) -> list[Location]:
     return [folder / path for path in manifest["files"] if path.startswith(f"{manifest['path']}/synthetic/")]
+
+
+def left_out_bytes(reasons: Mapping[str, list[int]]) -> bytes:
+    rows = sorted((line + 1, reason) for reason, lines in reasons.items() for line in lines)
+    return "".join(f"{line}\t{reason}\n" for line, reason in [("line", "reason"), *rows]).encode()
+
+
+def read_left_out(version: Location) -> dict[str, list[int]]:
+    reasons = defaultdict(list)
+    for row in (version / LEFT_OUT).read().decode().splitlines()[1:] if (version / LEFT_OUT).exists() else ():
+        line, reason = row.split("\t")
+        reasons[reason].append(int(line) - 1)
+    return reasons
 
 
 def unique_name() -> str:
@@ -111,19 +128,12 @@ class Output:
         path = file.relative_to(folder)
         return file.is_inside(folder) and bool(SHARED.fullmatch(path) or _IN_A_VERSION.fullmatch(path))
 
-    def intact(self, manifest: Manifest) -> set[Location]:
-        """The version's data files that nobody has touched since it was published."""
-        published = (self.folder / manifest["path"] / MANIFEST).info().mtime_ns or 0
-        infos = {
-            self.folder / path: ((self.folder / path).info(), size)
-            for path, size in manifest["files"].items()
-        }
-        return {
-            file for file, (info, size) in infos.items() if info.size == size and info.mtime_ns <= published
-        }
-
-    def is_whole(self, manifest: Manifest) -> bool:
-        return len(self.intact(manifest)) == len(manifest["files"])
+    def intact(self, manifest: Manifest, digests: Digests) -> set[Location]:
+        """The version's data files that are as they were published."""
+        known = {self.folder / path: digest for path, digest in manifest.get("digests", {}).items()}
+        sizes = {self.folder / path: size for path, size in manifest["files"].items()}
+        sizes = {file: size for file, size in sizes.items() if file in known and file.has_size(size)}
+        return {file for file, digest in zip(sizes, digests(sizes), strict=True) if digest == known[file]}
 
     def begin(self, name: str, files: list[str], uses: list[str]) -> None:
         """`files` are named within the version, and `uses` within the output folder."""
@@ -132,9 +142,17 @@ class Output:
         )
 
     def publish(self, manifest: Manifest) -> None:
-        (self.version(manifest["version"]) / MANIFEST).write(_as_bytes(manifest))
-        (self.folder / MANIFEST).write(_as_bytes(manifest))
+        """Each step is on the disk before the next, so that a power cut cannot make half a version current."""
+        version = self.version(manifest["version"])
+        files = {*version.files(), *(self.folder / path for path in manifest["files"])}
+        for one in (*files, *{file.parent for file in files}, version.parent):
+            one.flush()
+        for folder in (version, self.folder):
+            (folder / MANIFEST).write(_as_bytes(manifest))
+            (folder / MANIFEST).flush()
+            folder.flush()
         self.link_latest()
+        self.folder.flush()  # Before the last version is pruned.
 
     def finish_switch(self, manifest: Manifest) -> None:
         """Whatever a kill has left undone of publishing the current version."""

@@ -15,10 +15,10 @@ from entaug.lib.models.huggingface import open_model
 from entaug.lib.models.scoring import Scoring
 from entaug.lib.models.usage import with_prefix
 from entaug.lib.storage.location import Location
-from entaug.lib.training.tuning import adapter, lessons, teaching
+from entaug.lib.training.tuning import adapter, lessons, saving, teaching
 from entaug.lib.training.tuning.comparison import compare
 from entaug.lib.training.tuning.material import Material, Swap, decoys, divide, is_held_out
-from entaug.lib.training.tuning.vocabulary import unwritable
+from entaug.lib.training.tuning.vocabulary import lacking
 from tests.conftest import ROOT
 from tests.models.tiny import save_tiny_model
 
@@ -67,7 +67,7 @@ def opened(folder):
 @pytest.mark.parametrize("family", ["marian", "m2m100", "nllb", "mbart", "mbart50", "llama", "gpt2"])
 def test_each_family_learns_a_name_and_is_saved_as_a_plain_model(family, tmp_path):
     model = opened(save_tiny_model(family, tmp_path / "base"))
-    assert not unwritable(model, [NAME[1]])
+    assert not lacking(model, NAME)
     adapter.train(
         model,
         lessons.as_given(model, [NAME]) * 40,
@@ -75,7 +75,9 @@ def test_each_family_learns_a_name_and_is_saved_as_a_plain_model(family, tmp_pat
         torch.float32,
         tmp_path / "steps",
     )
-    teaching.save(model, tmp_path / "tuned", {})
+    model = opened(tmp_path / "base")
+    adapter.merge(model, adapter.latest_first(tmp_path / "steps")[0])
+    saving.save(model, tmp_path / "tuned")
     assert Translator(tmp_path / "tuned").translate([NAME[0], ""]) == [NAME[1], ""]
 
 

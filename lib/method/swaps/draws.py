@@ -1,10 +1,12 @@
 """Drawing hosts from one pool until each entity has its pairs."""
 
+import math
 import random
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import islice
 
 import pyarrow as pa
 
@@ -12,13 +14,25 @@ from entaug.lib.corpus.exclusions import Exclusions
 from entaug.lib.languages.slots import Pass
 from entaug.lib.method.swaps.guests import NEAREST
 from entaug.lib.method.swaps.hosts import Entity, Host, host_of
-from entaug.lib.method.swaps.names import Languages, entity_by_row
+from entaug.lib.method.swaps.names import Languages, as_title, entity_by_row
 from entaug.lib.method.swaps.packing import SPANS, Packer, Pair, Seat
 from entaug.lib.rows import rows_of, table_of
 from entaug.lib.text.style import unpacked
 
 # What a draw needs of the entity table.
-ENTITIES = ["entity", "source", "target", "tag", "forms", "certainty", "usage", "count", "hosts", "planned"]
+ENTITIES = [
+    "entity",
+    "source",
+    "target",
+    "tag",
+    "forms",
+    "certainty",
+    "usage",
+    "count",
+    "hosts",
+    "taught",
+    "planned",
+]
 HOSTS = pa.schema(
     [
         ("pool", pa.int64()),
@@ -44,6 +58,8 @@ SYNTHETIC = pa.schema(
 _LEAST_TRIES, _TRIES_PER_PAIR = 1000, 100
 _BATCH = 50_000
 _LEAST_CHEAP = 1000  # Fewer hosts would recur so often that a model learns them by heart.
+# One sentence hosts at most this share of a run's pairs, or this many if that is more.
+_SHARE_OF_A_HOST, _USES_OF_ANY_HOST = 0.005, 10
 Turns = Sequence[Sequence[int]]  # Hosts. A later turn serves once the earlier has run out.
 
 
@@ -60,10 +76,8 @@ def shuffled(count: int, seed: int) -> Iterator[int]:
 class _Hosts:
     """A pool's hosts. Each is examined when it is first needed."""
 
-    def __init__(
-        self, pool: pa.Table, languages: Languages, exclusions: Exclusions, name_at: Callable[[int], Entity]
-    ) -> None:
-        self._languages, self._exclusions, self._name_at = languages, exclusions, name_at
+    def __init__(self, pool: pa.Table, languages: Languages, name_at: Callable[[int], Entity]) -> None:
+        self._languages, self._name_at = languages, name_at
         self.pairs, self._spans = list(rows_of(pool, "source", "target")), list(rows_of(pool, *SPANS))
         self.owners, self.lines = pool["row"].to_pylist(), pool["host_line"].to_pylist()
         self._styles = pool["styles"].to_pylist()
@@ -77,8 +91,6 @@ class _Hosts:
         )
 
     def _host(self, at: int) -> Host | Pass:
-        if self._exclusions.match(*self.pairs[at]):
-            return Pass.EXCLUDED
         return self._examine(at, self.owners[at], self._spans[at])
 
     def _seats(self, at: int) -> list[Seat]:
@@ -118,12 +130,13 @@ class Draws:
     carried: Counter[int] = field(default_factory=Counter)
     obstacles: dict[int, str] = field(default_factory=dict)
     passed: Counter[str] = field(default_factory=Counter)
+    _uses: Counter[int] = field(default_factory=Counter)  # By the host's line.
 
     def draw(self, pool: pa.Table, rows: list[int]) -> Iterator[pa.Table]:
         """The synthetic pairs of the entities in these rows. `extras` of a host come along."""
         pool = distinct(pool)
         name_at = entity_by_row(self.entities, self.languages, self.guests)
-        hosts = _Hosts(pool, self.languages, self.exclusions, name_at)
+        hosts = _Hosts(pool, self.languages, name_at)
         packer = (
             Packer(self.entities, name_at, self.names_per_pair, self.caution)
             if self.names_per_pair > 1
@@ -134,21 +147,26 @@ class Draws:
         pending: list[tuple[object, ...]] = []
         used: list[int] = []
 
-        wanted = self.entities.select(["entity", "planned"]).take(rows)
-        for row, (entity, size) in zip(rows, rows_of(wanted, "entity", "planned"), strict=True):
+        texts = cache(lambda row: [self.entities[side][row].as_py() for side in ("source", "target")])
+        most = max(_USES_OF_ANY_HOST, _SHARE_OF_A_HOST * self.entities["planned"].to_numpy().sum())
+        columns = "entity", "planned", "taught"
+        wanted = self.entities.select(columns).take(rows)
+        for row, (entity, size, is_taught) in zip(rows, rows_of(wanted, *columns), strict=True):
             new, seed = name_at(row), entity ^ self.seed
             turns, chance = by_kind.get(new.source.tag, usual), random.Random(seed + 1)
-            order = (turn[at] for turn in turns for at in shuffled(len(turn), seed))
-            for at, pair in self._swaps(hosts, order, row, new, size):
+            made: dict[Pair, int] = {}
+            for name, limit in self._attempts(new, most, is_taught):
+                if len(made) < size:
+                    order = (turn[at] for turn in turns for at in shuffled(len(turn), seed))
+                    self._swap(hosts, order, row, name, size, limit, made)
+            for pair, at in made.items():
                 further: list[tuple[int, int]] = []
                 if packer:
                     packed = packer.fill(hosts.pairs[at], pair, row, hosts.seats(at), chance)
                     pair, further = (pair, []) if self.exclusions.match(*packed[0]) else packed
                     self.carried.update(other for other, _ in further)
-                swaps = [(*_texts(name_at(other)), *_texts(name_at(old))) for other, old in further]
-                pending.append(
-                    (*pair, *_texts(new), hosts.lines[at], *_texts(name_at(hosts.owners[at])), swaps)
-                )
+                swaps = [(*texts(other), *texts(old)) for other, old in further]
+                pending.append((*pair, *texts(row), hosts.lines[at], *texts(hosts.owners[at]), swaps))
                 used.append(at)
             if len(pending) >= _BATCH:
                 yield _with_extras(pending, pool, used)
@@ -156,16 +174,30 @@ class Draws:
         if pending:
             yield _with_extras(pending, pool, used)
 
-    def _swaps(
-        self, hosts: _Hosts, order: Iterable[int], row: int, new: Entity, size: int
-    ) -> list[tuple[int, Pair]]:
-        """The first hosts that take the name, each with its new pair."""
-        made: dict[Pair, int] = {}
-        taken, tries, passed = set[int](), _LEAST_TRIES + _TRIES_PER_PAIR * size, list[str]()
-        for at in order:
-            if hosts.owners[at] == row or hosts.lines[at] in taken:
-                continue
-            host = hosts.host(at)
+    def _attempts(self, new: Entity, most: float, is_taught: bool) -> Iterator[tuple[Entity, float]]:
+        """A taught name must get its pairs: in hosts that have had their share too, and at last in quotes."""
+        yield new, most
+        if is_taught:
+            yield new, math.inf
+            is_quoted = new.source.text.startswith(self.languages[0].quotes[0])
+            if not is_quoted and (title := as_title(new, self.languages)):
+                yield from ((title, most), (title, math.inf))
+
+    def _swap(
+        self,
+        hosts: _Hosts,
+        order: Iterable[int],
+        row: int,
+        new: Entity,
+        size: int,
+        most: float,
+        made: dict[Pair, int],
+    ) -> None:
+        """Adds to `made` the new pairs of the first hosts that take the name."""
+        taken, passed = {hosts.lines[at] for at in made.values()}, list[str]()
+        others = (at for at in order if hosts.owners[at] != row and hosts.lines[at] not in taken)
+        for at in islice(others, _LEAST_TRIES + _TRIES_PER_PAIR * size):
+            host = Pass.OVERUSED if self._uses[hosts.lines[at]] >= most else hosts.host(at)
             pair = host if isinstance(host, Pass) else host.swap(new)
             if isinstance(pair, Pass):
                 passed.append(pair)
@@ -174,18 +206,15 @@ class Draws:
             else:
                 made[pair] = at
                 taken.add(hosts.lines[at])
-            tries -= 1
-            if len(made) == size or not tries:
+                self._uses[hosts.lines[at]] += 1
+            if len(made) == size:
                 break
         self.written[row] = len(made)
         self.passed.update(passed)
-        if passed and len(made) < size:
-            self.obstacles[row] = str(Counter(passed).most_common(1)[0][0])
-        return [(at, pair) for pair, at in made.items()]
-
-
-def _texts(entity: Entity) -> Pair:
-    return entity.source.text, entity.target.text
+        if len(made) == size:
+            self.obstacles.pop(row, None)
+        elif passed:
+            self.obstacles.setdefault(row, str(Counter(passed).most_common(1)[0][0]))
 
 
 def distinct(pool: pa.Table) -> pa.Table:

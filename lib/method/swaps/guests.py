@@ -42,8 +42,7 @@ def kind_of_entry(source: str, target: str, tag: str) -> str:
 
 def find_guests(entities: pa.Table) -> NDArray[np.bool_]:
     tag = entities["tag"].combine_chunks().dictionary_encode().indices.to_numpy()
-    count, taught = entities["count"].to_numpy(), entities["taught"].to_numpy()
-    unseen = count == 0
+    unseen, taught = entities["hosts"].to_numpy() == 0, entities["taught"].to_numpy()
     starved = np.bincount(tag, entities["hosts"].to_numpy()) < np.minimum(
         _PER_UNSEEN * np.bincount(tag, unseen), _PLENTY
     )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
-from entaug.lib.entries import LOC, ORG, TERM
+from entaug.lib.entries import LOC, ORG, PER, TERM
 from entaug.lib.languages.language import Language, Span
 from entaug.lib.languages.slots import Edit, Name, Pass, Slot
 from entaug.lib.method.swaps.writing import StoredSide, readable_name
@@ -14,6 +14,8 @@ from entaug.lib.text.view import is_clean
 
 _NEVER_PEOPLE = {LOC, ORG, TERM}
 _is_clean = lru_cache(1 << 12)(is_clean)  # It is asked for each host that a name tries.
+_AFTER_A_QUOTE = re.compile('["“„«»‘「]\\s?$')
+_SET_OFF = re.compile(r"(?:^\W*|[,.!?…—] ?)\n ?(?:[,.!?…—]|$)")
 _OPENS_BRACKET = re.compile(r" ?(?:[”»] ?)?[(（]")
 
 
@@ -45,8 +47,11 @@ class Place(NamedTuple):
 
     def edit(self, new: Name) -> Edit | Pass:
         text, slot = self.text, self.slot
-        if self.written.holds(new.text):
+        is_title = new.text[0] == self.language.quotes[0][0]
+        if self.written.holds(new.text.strip("".join(self.language.quotes)) if is_title else new.text):
             return Pass.ALREADY_THERE
+        if is_title and (slot.trail or _AFTER_A_QUOTE.search(text, 0, self.written.span[0])):
+            return Pass.PUNCTUATION
         edit = self.language.fit(slot, self.old, new)
         if isinstance(edit, Pass):
             return edit
@@ -63,10 +68,13 @@ class Host:
     target: Place
     # The genders that a person must have to stand here, with "" for unknown. None if any will do.
     genders: frozenset[str] | None
+    is_address: bool  # "Come here, Ann!"
 
     def swap(self, new: Entity) -> tuple[str, str] | Pass:
         if self.genders is not None and new.gender not in self.genders:
             return Pass.PRONOUN
+        if self.is_address and new.source.is_guest and new.source.tag != PER:
+            return Pass.MODIFIER
         new = new.readable
         target = self.target.edit(new.target)
         if isinstance(target, Pass):
@@ -94,7 +102,10 @@ def host_of(
         places.append(place)
     target, source = _with_role(*places), _with_role(*places[::-1])
     genders = None if old.source.tag in _NEVER_PEOPLE else _genders(source, target, old.gender)
-    return Pass.PRONOUN if genders == frozenset() else Host(source, target, genders)
+    if genders == frozenset():
+        return Pass.PRONOUN
+    around = (f"{one.text[: one.written.span[0]]}\n{one.text[one.written.span[1] :]}" for one in places)
+    return Host(source, target, genders, any(map(_SET_OFF.search, around)))
 
 
 def _with_role(place: Place, other: Place) -> Place:

@@ -6,11 +6,12 @@ from functools import cache
 
 import pyarrow as pa
 
-from entaug.lib.entries import TERM, WORK
+from entaug.lib.entries import LOC, ORG, TERM, WORK
 from entaug.lib.forms import Form, forms_cell
 from entaug.lib.languages.language import Language
-from entaug.lib.languages.slots import Name
+from entaug.lib.languages.slots import DESCRIBED, TITLE, Name
 from entaug.lib.method.mentions import inflecting_side, listed_forms
+from entaug.lib.method.swaps.guesses import shows_article
 from entaug.lib.method.swaps.guests import kind_of, kind_of_entry
 from entaug.lib.method.swaps.hosts import Entity
 from entaug.lib.method.swaps.writing import readable_name
@@ -29,11 +30,13 @@ def entity_by_row(entities: pa.Table, languages: Languages, guests: bool = False
 def _entity(
     languages: Languages, is_guest: bool, source: str, target: str, tag: str, usage: str, forms: str
 ) -> Entity:
-    if is_guest:
+    votes, listed = json.loads(usage), listed_forms(forms, source, target, languages)
+    if DESCRIBED in votes[0]:  # A guard takes an article as a club does.
+        tag, is_guest = LOC if kind_of(tag) == LOC else ORG, True
+    elif is_guest:
         tag = kind_of_entry(source, target, tag)
     elif tag != TERM and kind_of(tag) != WORK:
         tag = kind_of(tag)  # GPE and City are used as LOC is.
-    votes, listed = json.loads(usage), listed_forms(forms, source, target, languages)
     names = [
         Name(text, tag, language.habit(text, own), is_guest)
         for text, language, own in zip((source, target), languages, votes, strict=True)
@@ -43,22 +46,31 @@ def _entity(
         if language.inflects:
             inflected = language.inflected(readable_name(names[at]), votes[at], listed[at], gender)
             names[at] = inflected._replace(text=names[at].text)
-    return Entity(*names)
+    entity = Entity(*names)
+    return (as_title(entity, languages) or entity) if TITLE in votes[0] and not forms else entity
+
+
+def as_title(entity: Entity, languages: Languages) -> Entity | None:
+    source, target = (
+        language.as_title(name) for language, name in zip(languages, entity.readable, strict=True)
+    )
+    return Entity(source, target) if source and target else None
 
 
 def shown_forms(entities: pa.Table, languages: Languages) -> Iterator[str]:
     """For each row, the cell of its sure forms, and of any others that were listed."""
     inflects = any(language.inflects for language in languages)
     for *row, count, planned in rows_of(entities, *_COLUMNS, "count", "planned"):
-        source, target, *_, cell = row
+        source, target, _, usage, cell = row
         if not (inflects and (count or planned)):  # No other name's forms are worked out.
             yield cell
             continue
         sides: list[list[Form]] = []
         listed = listed_forms(cell, source, target, languages)
-        for language, name, own in zip(languages, _entity(languages, False, *row), listed, strict=True):
+        names = _entity(languages, False, *row)
+        for language, name, own, votes in zip(languages, names, listed, json.loads(usage), strict=True):
             sure = language.shown_forms(name)
-            # An unseen name's article is guessed later, and must not come back as the user's word.
-            sure = [] if language.has_noun_genders and not count else sure
+            # An article that the corpus does not show is guessed later, and must not come back as the user's word.
+            sure = [] if language.has_noun_genders and not shows_article(votes) else sure
             sides.append(sure + [form for form in own if all(form.text != one.text for one in sure)])
         yield forms_cell(sides, source, target, inflecting_side(languages))

@@ -38,12 +38,12 @@ class Schedule:
 def train(
     model: Network, lessons: Sequence[Lesson], how: Schedule, dtype: torch.dtype, checkpoints: Path
 ) -> None:
-    """One pass, which goes on from the last checkpoint in that folder. The model is changed in place."""
+    """One pass, which goes on from the last checkpoint in that folder. Those are its result, and the model is spent."""
     torch.manual_seed(how.seed)
     adapted = peft.get_peft_model(model.network, _adapter_for(model, how.rank))
     steps = _steps(lessons, how.seed)
-    count = len(steps) // max(1, torch.cuda.device_count())
-    arguments = transformers.TrainingArguments(
+    count = len(steps)
+    arguments = _OnOneDevice(
         str(checkpoints),
         num_train_epochs=1,
         per_device_train_batch_size=1,
@@ -55,7 +55,6 @@ def train(
         bf16=dtype == torch.bfloat16,
         use_cpu=not torch.cuda.is_available(),
         save_steps=1 / _CHECKPOINTS,
-        save_total_limit=2,
         logging_steps=10,
         seed=how.seed,
         report_to="none",
@@ -65,8 +64,32 @@ def train(
     )
     trainer = _Trainer(adapted, arguments, partial(_collated, model), steps, callbacks=[_Progress()])
     trainer.remove_callback(transformers.PrinterCallback)
-    trainer.train(resume_from_checkpoint=_last_whole(checkpoints))
-    trainer.accelerator.unwrap_model(adapted, keep_fp32_wrapper=False).merge_and_unload().eval()
+    for folder in checkpoints.glob("checkpoint-*"):
+        if not (folder / "whole").exists():  # A kill cut it short.
+            shutil.rmtree(folder)
+    trainer.train(resume_from_checkpoint=next(map(str, latest_first(checkpoints)), None))
+
+
+def latest_first(checkpoints: Path) -> list[Path]:
+    return sorted(checkpoints.glob("checkpoint-*"), key=lambda one: -step_of(one))
+
+
+def step_of(checkpoint: Path) -> int:
+    return int(checkpoint.name.partition("-")[2])
+
+
+def merge(model: Network, checkpoint: Path) -> None:
+    peft.PeftModel.from_pretrained(
+        model.network, str(checkpoint), torch_device="cpu"
+    ).merge_and_unload().eval()
+
+
+class _OnOneDevice(transformers.TrainingArguments):
+    """A step is too small to share, and DataParallel's threads would turn bf16 into fp16."""
+
+    @property
+    def n_gpu(self) -> int:
+        return min(super().n_gpu, 1)
 
 
 def _adapter_for(model: Network, rank: int) -> Any:
@@ -75,7 +98,7 @@ def _adapter_for(model: Network, rank: int) -> Any:
     layers = {
         name: layer
         for name, layer in model.network.named_modules()
-        if isinstance(layer, torch.nn.Linear | Conv1D) and layer is not output
+        if isinstance(layer, torch.nn.Linear | Conv1D) and layer is not output and "vision" not in name
     }
     return peft.LoraConfig(
         r=rank,
@@ -101,15 +124,13 @@ def _steps(lessons: Sequence[Lesson], seed: int) -> list[list[Lesson]]:
 
 
 def _collated(model: Network, steps: list[list[Lesson]]) -> dict[str, Any]:
-    """Several GPUs take a step's worth each."""
-    sources, targets, tokens, chances, weights = zip(
-        *(lesson for step in steps for lesson in step), strict=True
-    )
+    (step,) = steps
+    sources, targets, tokens, chances, weights = zip(*step, strict=True)
     labels = pad(targets, IGNORED, torch.device("cpu"))
     return model.inputs(sources, labels) | {
         "tokens": pad_sequence(list(tokens), batch_first=True),
         "chances": pad_sequence(list(chances), batch_first=True),
-        "weights": torch.tensor(weights)[:, None] * (labels != IGNORED) / (_TOKENS_PER_STEP * len(steps)),
+        "weights": torch.tensor(weights)[:, None] * (labels != IGNORED) / _TOKENS_PER_STEP,
     }
 
 
@@ -133,13 +154,7 @@ class _Progress(transformers.TrainerCallback):
         )
 
     def on_save(self, args: Any, state: Any, control: Any, **_: Any) -> None:
-        Path(args.output_dir, f"checkpoint-{state.global_step}", "whole").touch()
-
-
-def _last_whole(checkpoints: Path) -> str | None:
-    """A checkpoint that a kill cut short is deleted."""
-    for folder in sorted(checkpoints.glob("checkpoint-*"), key=lambda one: -int(one.name.partition("-")[2])):
-        if (folder / "whole").exists():
-            return str(folder)
-        shutil.rmtree(folder)
-    return None
+        *earlier, last = latest_first(Path(args.output_dir))[::-1]
+        (last / "whole").touch()
+        for folder in earlier:  # Only the adapters are still needed.
+            (folder / "optimizer.pt").unlink(missing_ok=True)

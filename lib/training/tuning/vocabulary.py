@@ -1,4 +1,4 @@
-"""Characters that a model cannot write, such as T5's ï, and new tokens for them."""
+"""Characters that a model cannot read or write, such as T5's ï, and new tokens for them."""
 
 import json
 import unicodedata
@@ -8,7 +8,9 @@ from typing import Any
 import tokenizers
 import torch
 
+from entaug.lib.models.decoding import Request
 from entaug.lib.models.huggingface import Network, NetworkDecoder
+from entaug.lib.training.tuning.material import Text
 
 _PRIVATE = 0xF0000  # Unicode's plane for private use, which no tokenizer alters.
 _UNLIKELY = -20.0  # A Unigram piece's log-probability.
@@ -23,8 +25,35 @@ def written(model: Network, text: str) -> str:
     return decoder.text_of(decoder.target_tokens([text])[0]).strip()
 
 
-def unwritable(model: Network, names: Iterable[str]) -> list[str]:
-    return [name for name in names if written(model, name).split() != name.split()]
+def lacking(model: Network, name: Text) -> set[str]:
+    """The characters of its source that the model reads as unknown, and those of its target that it cannot write."""
+    decoder, (source, target) = NetworkDecoder(model), name
+    is_read, is_written = not _unknown(decoder, source), written(model, target).split() == target.split()
+    return {
+        *(one for one in ("" if is_read else source) if not one.isspace() and _unknown(decoder, one)),
+        *(
+            one
+            for one in ("" if is_written else target)
+            if not one.isspace() and one not in written(model, one)
+        ),
+    }
+
+
+def _unknown(decoder: NetworkDecoder, text: str) -> bool:
+    own, prompt = (
+        sum(map(decoder.is_unknown, one)) for one in decoder.source_tokens([Request(text), Request("")])
+    )
+    return own > prompt
+
+
+def can_grow(model: Network) -> bool:
+    unigram = _unigram(model)
+    return unigram.get("type") == "Unigram" and len(unigram["vocab"]) == len(model.tokenizer)
+
+
+def _unigram(model: Network) -> dict[str, Any]:
+    backend = getattr(model.tokenizer, "backend_tokenizer", None)
+    return json.loads(backend.to_str())["model"] if backend else {}
 
 
 class NewTokens:
@@ -34,16 +63,12 @@ class NewTokens:
     training the token has a stand-in for its text, and it gets the character itself when the model is saved.
     """
 
-    def __init__(self, model: Network, names: Iterable[str], seed: int) -> None:
+    def __init__(self, model: Network, names: Iterable[Text], seed: int) -> None:
         self._backend: Any = getattr(model.tokenizer, "backend_tokenizer", None)
-        self._unigram = json.loads(self._backend.to_str())["model"] if self._backend else {}
-        can_grow = self._unigram.get("type") == "Unigram" and len(self._unigram["vocab"]) == len(
-            model.tokenizer
+        self._unigram = _unigram(model)
+        self.characters = sorted(
+            {one for name in names for one in lacking(model, name)} if can_grow(model) else ()
         )
-        used = {character for name in unwritable(model, names) for character in name} if can_grow else set()
-        self.characters = [
-            one for one in sorted(used) if not one.isspace() and one not in written(model, one)
-        ]
         self.ids = list(range(len(model.tokenizer), len(model.tokenizer) + len(self.characters)))
         self._stand_ins = {ord(one): chr(_PRIVATE + at) for at, one in enumerate(self.characters)}
         normalizer = self._backend.normalizer if self._backend else None
@@ -57,7 +82,8 @@ class NewTokens:
 
     def as_read(self, name: str) -> str:
         """A source name, as the saved tokenizer will read it."""
-        return self.with_stand_ins(self._normalized(name)) if self.characters else name
+        own = self.with_stand_ins(self._normalized(name))
+        return name if own == self._normalized(name) else own
 
     def finish(self) -> None:
         if self.characters:

@@ -130,7 +130,9 @@ def _read_frame(work: Workspace, how: Reading, pairs: DataFrame | None) -> Corpu
     try:
         frame = work.spark.table(how.catalog_table) if pairs is None else pairs
         if how.order_by or how.catalog_table:  # A table has no order of its own, and a column may have ties.
-            by_content = F.xxhash64(F.to_json(F.struct("*")))
+            by_content = F.xxhash64(
+                F.to_json(F.struct(*(f"`{one.replace('`', '``')}`" for one in frame.columns)))
+            )
             frame = frame.orderBy(*filter(None, [how.order_by]), by_content)
         names = headings_for(frame.columns, columns)
         frame = frame if names == frame.columns else frame.toDF(*names)

@@ -1,5 +1,6 @@
 """Whether each side of each input holds sentences, in the language that was stated."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
@@ -149,5 +150,9 @@ def _identify(text: str, expected: str) -> str:
             printable, isPlainText=True, hintLanguage=_codes()[expected]
         )
     except _cld2().error:
+        return ""
+    if code == "ja" and not re.search(
+        "[\u3040-\u30ff]", printable
+    ):  # With no kana, it may as well be Chinese.
         return ""
     return _base(code) if reliable and langcodes.tag_is_valid(code) else ""

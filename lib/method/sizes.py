@@ -12,6 +12,7 @@ from entaug.lib.hashing import mix
 from entaug.lib.method.small import SURE_COUNT, auto_budget, auto_factors
 
 USEFUL = 8  # The fewest pairs, on average, of the names that get any.
+_FEW_NAMES = 10  # So short a list was chosen name by name, and none of it is passed over.
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
 IN_WORDS = {
@@ -113,7 +114,7 @@ def sizes(
 
 def _within(limit: int, wanted: Integers, factors: str) -> Integers:
     """One or two pairs teach nothing, so a thin budget goes only to the names that want the most."""
-    if factors != "uniform":
+    if factors != "uniform" and np.count_nonzero(wanted) > _FEW_NAMES:
         neediest_first = np.lexsort((mix(np.arange(len(wanted)), 0), -wanted))
         chosen = wanted.copy()
         enough = np.searchsorted(np.cumsum(wanted[neediest_first]), limit) + 1  # To spend it all.

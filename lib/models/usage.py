@@ -14,6 +14,7 @@ from entaug.lib.models.files import USAGE
 from entaug.lib.models.scoring import Scoring
 from entaug.lib.models.tokens import is_language
 
+FORMAT_VERSION = 2  # Of a tuned model's folder.
 _TAG = re.compile(r">>[^<>\s]+<<")
 
 
@@ -38,6 +39,8 @@ def as_json(how: Scoring) -> dict[str, str]:
 def as_remembered(folder: str, how: Scoring) -> Scoring:
     """A model that entaug has tuned supplies whatever is not given."""
     remembered = read_json(folder, USAGE)
+    if (version := remembered.get("format_version", 1)) > FORMAT_VERSION:
+        raise EntaugError(f"{folder} is in format {version}, from a later entaug. Upgrade this one.")
     source, target, prefix, prompt = (
         given or remembered.get(name, "") for name, given in as_json(how).items()
     )

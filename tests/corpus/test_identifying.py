@@ -18,7 +18,7 @@ def check(folder, sources, targets, langs=("en", "de")):
     files = {name: "".join(f"{line}\n" for line in lines).encode() for name, lines in sources.items()}
     corpus = pair_sides(side(folder, files), side(folder, {"b": "\n".join(targets).encode()}))
     tasks = [(origin, sampled_blocks(origin, corpus.blocks)) for origin in corpus.origins]
-    return [warning for task in tasks if (warning := check_side(langs, task))]
+    return [fault for task in tasks if (fault := check_side(langs, task))]
 
 
 @pytest.mark.parametrize(
@@ -39,9 +39,11 @@ def test_the_copies_of_one_line_do_not_speak_for_a_file(tmp_path):
     assert check(tmp_path, {"a": ENGLISH + GERMAN[:1] * 108}, GERMAN + ["404"] * 108) == []
 
 
-def test_a_file_that_is_partly_wrong_gets_a_warning(tmp_path):
-    (warning,) = check(tmp_path, {"a": ENGLISH + GERMAN}, GERMAN * 2)
-    assert "partly in German, not en: 12 of 24" in warning
+def test_a_file_of_which_much_is_wrong_is_refused(tmp_path):
+    with pytest.raises(EntaugError, match=r"partly in German, not en: 12 of 24.*--check-languages false"):
+        check(tmp_path, {"a": ENGLISH + GERMAN}, GERMAN * 2)
+    with pytest.raises(EntaugError, match="empty in every sampled line"):
+        check(tmp_path, {"a": [""] * 12}, GERMAN)
 
 
 @pytest.mark.parametrize(

@@ -68,7 +68,8 @@ def test_wmts_xml_with_a_document_that_has_no_reference_and_two_systems(scored, 
         ("hypothesis: good", 100),
         ("hypothesis: bad", 0),
     ]
-    assert "Only that by A is used" in result["warnings"][0]
+    assert "nrefs:2" in result["signatures"]["bleu"]
+    assert scored(["Luik."], xml)["chrf"] == 100
     assert scored(["Nothing.", "In Liège."], xml)["accuracy"] == scored(["In Liège."], xml)["accuracy"] == 100
 
 

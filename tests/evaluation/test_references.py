@@ -85,3 +85,30 @@ def test_the_published_m_eta_of_gpt_4(entaug, data):
         2057,
         5901,
     )
+
+
+def test_a_right_translation_is_no_insertion(entaug, write):
+    names = ["China\tChine\tLOC", "Holland\tPays-Bas\tLOC", "Mage\tSorcier\tUnit", "Ghent\tGand\tLOC"]
+    files = {
+        "source": ["The Chinese coast.", "The Dutch won.", "Wizard, come!", "From Ghent.", "A town."],
+        "hypothesis": [
+            "La côte de la Chine.",
+            "Les Pays-Bas gagnent.",
+            "Sorcier, viens !",
+            "De Gand.",
+            "Gand.",
+        ],
+        "dictionary": names,
+        "reference": [
+            "La côte chinoise.",
+            "Les Néerlandais gagnent.",
+            "Magicien, viens !",
+            "De Gand.",
+            "Une ville.",
+        ],
+    }
+    second = write("second", "La côte.", "Les Pays-Bas ont gagné.", "Viens !", "De Gand.", "Un bourg.")
+    flags = [one for name, lines in files.items() for one in (f"--{name}", write(name, *lines))]
+    assert (
+        entaug("evaluate", *flags, second, "--source-lang=en", "--target-lang=fr", "--json")["inserted"] == 1
+    )

@@ -84,3 +84,26 @@ def test_the_makers_own_files(glossary, data):
     folder = data / "formats/geonames"
     files = ["--geonames", folder / "cities1000.txt", "--alternate-names", folder / "alternateNames.txt"]
     assert len(glossary(*files, "--target-lang=ru")) > 50
+
+
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [
+        ("zh-CN", "根特"),
+        ("zh", "根特"),
+        ("zh-TW", "根特區"),
+        ("tl", "Gante"),
+        ("no", "Gent"),
+        ("sr-Latn", "Gan"),
+        ("sr", "Ган"),
+    ],
+)
+def test_each_language_gets_its_own_code_and_script(glossary, write, code, expected):
+    labels = {"zh": "根特區", "zh-hans": "根特", "tl": "Gante", "nb": "Gent", "sr-el": "Gan", "sr": "Ган"}
+    if code == "zh":  # A name in the other script does not serve.
+        labels = {"zh": "倫敦", "zh-CN": "根特"}
+    dump = write("dump.json", item({"en": "Ghent", **labels}, "P625"))
+    places = write("places.txt", "\t".join(["1", "Ghent", *[""] * 17]))
+    names = write("names.txt", *(f"9\t1\t{own}\t{name}\t\t\t\t" for own, name in labels.items()))
+    for source in (["--wikidata", dump], ["--geonames", places, "--alternate-names", names]):
+        assert glossary(*source, f"--target-lang={code}") == [f"Ghent|{expected}|LOC"]

@@ -95,3 +95,21 @@ def test_the_glossaries_of_wmt21(tmp_path):
 
     with pytest.raises(EntaugError, match="line 2: WMT21's table has"):
         read(tmp_path, "1\tzh\ten\t传染\tcontagious\n发烧\tfever\n")
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Name\tLocalized name\n北美\tNA",
+        "Translated term,Product name\nNA,北美",
+        "Term;English translation;Notes\n北美;NA;x",
+    ],
+)
+def test_a_header_in_other_words_is_no_entry(tmp_path, content):
+    assert [entry[:2] for entry in read(tmp_path, content).entries] == [("北美", "NA")]
+
+
+@pytest.mark.parametrize("content", ["target,tag\nLondres,LOC", "Londres,LOC\nGand,LOC"])
+def test_tags_are_no_translations(tmp_path, content):
+    with pytest.raises(EntaugError, match="has tags in its second column"):
+        read(tmp_path, content)

@@ -28,7 +28,7 @@ def read(folder, **files):
             pq.write_table(content, file)
         else:
             file.write_bytes(content.encode() if isinstance(content, str) else content)
-        copies += spool_table(Location.of(folder / "cache"), Encoding(), COLUMNS, Location.of(file))[1]
+        copies += spool_table(Location.of(folder / "cache"), Encoding(), COLUMNS, Location.of(file))[1][:-1]
     corpus = spool.corpus_of(copies, {}, Location.of(folder / "cache" / "spool"))
     return [pair[1:] for block in corpus.blocks for pair in block.pairs()], corpus
 
@@ -140,3 +140,9 @@ def test_an_excluded_sentence_matches_in_any_case_and_tokenization(tmp_path, nam
     exclusions = read_exclusions([Location.of(tmp_path / name)], Encoding(), COLUMNS)
     assert exclusions.match("别的", "Hello, world & all!")
     assert not exclusions.match("", "Hello, world!")
+
+
+def test_a_tsv_that_quotes_every_text_is_unquoted(tmp_path):
+    quoted = '"id"\t"zh"\t"en"\n1\t"甲"\t"a ""b"""\n2\t"乙"\t"c\nd"\n'
+    assert read(tmp_path, a_tsv=quoted)[0] == [("甲", 'a "b"'), ("乙", "c d")]
+    assert read(tmp_path, b_tsv='"甲"\t"a"\n乙\tb\n')[0] == [('"甲"', '"a"'), ("乙", "b")]

@@ -123,11 +123,15 @@ def test_a_dataframe_in_any_partitions_gives_the_same_bytes_and_keeps_its_column
     assert result.pairs.where("line = 7").first().docs == ["doc7"]
 
 
-def test_a_catalog_table(run, spark, out, reference, sample_pairs):
-    rows = [({"zh": zh, "en": en},) for zh, en in sample_pairs]
-    spark.createDataFrame(rows, "translation map<string,string>").createOrReplaceTempView("bitext")
-    run(table="bitext", **FRAME)
-    assert out.content() == reference.content()
+def test_a_catalog_table_gives_one_result_in_any_order(run, spark, out, sample_pairs):
+    rows, contents = [({"zh": zh, "en": en},) for zh, en in sample_pairs], []
+    for own, partitions in ((rows, 1), (rows[::-1], 5)):
+        frame = spark.createDataFrame(own, "translation map<string,string>").repartition(partitions)
+        frame.createOrReplaceTempView("bitext")
+        run(table="bitext", **FRAME)
+        contents.append(out.content())
+    assert contents[0] == contents[1]
+    assert sorted(out.lines("en")[: len(rows)]) == sorted(en for _, en in sample_pairs)
     with pytest.raises(EntaugError, match=r"no_such_table.*cannot be found"):
         run(table="no_such_table", **FRAME)
 

@@ -49,10 +49,14 @@ def test_missing_java(command, flags, out, tmp_path):
     assert "Java was not found" in done.stderr
 
 
-def test_a_model_that_cannot_be_downloaded_names_the_setting_that_needs_none(command, flags, out, tmp_path):
-    done = command(
-        "augment", *flags(output=out.path, dictionary=""), HF_HUB_OFFLINE="1", HF_HUB_CACHE=str(tmp_path)
+@pytest.mark.parametrize("teach", [False, True])
+def test_a_model_that_cannot_be_downloaded_names_the_setting_that_needs_none(
+    command, flags, out, write, tmp_path, teach
+):
+    settings = flags(
+        output=out.path, dictionary="", teach=write("new.csv", "云库,CloudVault") if teach else ""
     )
+    done = command("augment", *settings, HF_HUB_OFFLINE="1", HF_HUB_CACHE=str(tmp_path))
     assert done.returncode == 1
     assert "Cannot download dslim/bert-base-NER" in done.stderr.splitlines()[-1]
     assert "--tagger builtin" in done.stderr.splitlines()[-1]
@@ -65,8 +69,10 @@ def test_scoring_as_a_task_of_its_own(spark, flags, out, capsys, tmp_path):
     with pytest.raises(SystemExit):
         main(["score", *arguments])
     assert "Run `entaug prepare` first" in capsys.readouterr().err
-    for task in ("prepare", "score", "augment"):
+    for task in ("prepare", "score"):
         assert main([task, *arguments]) is None  # A Databricks wheel task fails on any exit.
+    main(["augment", *flags(output=out.path, keep=1)])  # Another run prunes nothing of theirs.
+    main(["augment", *arguments, "--max-shrink=none"])
     manifest = json.loads((out.path / "manifest.json").read_text())
     assert f"Scored {manifest['counts']['entities']} new names" in capsys.readouterr().out
     assert (manifest["work"], manifest["difficulty"]["estimate"]) == ({}, False)

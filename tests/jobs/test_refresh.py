@@ -63,7 +63,7 @@ def test_a_refresh_scans_only_what_is_new_and_equals_a_run_from_nothing(
     os.utime(file, ns=(stat.st_atime_ns, stat.st_mtime_ns))
     for lang in ("zh", "en"):
         (tmp_path / lang / "2").unlink()
-    assert run(keep=1, **settings).manifest["work"] == {"pairs_scanned": 100}
+    assert run(keep=1, max_shrink=None, **settings).manifest["work"] == {"pairs_scanned": 100}
     assert len(list((out.path / "versions").iterdir())) == 1
     assert len(list((out.path / "shards").iterdir())) == len(list(out.latest.glob("train-*")))
     fresh = Folder(tmp_path / "fresh")
@@ -94,10 +94,12 @@ def stored(reference, out):
 
 def test_the_guard_keeps_the_last_version(run, stored, reference, shards, tmp_path):
     (tmp_path / "names").write_text("中国\tChina\tLOC\n", encoding="utf-8")
-    with pytest.raises(EntaugError, match="corpus shrank from 400 to 100 pairs"):
-        run(max_shrink=0.5, **shards(0))
+    with pytest.raises(EntaugError, match=r"corpus shrank from 400 to 100 pairs.*--max-shrink none"):
+        run(**shards(0))
     with pytest.raises(EntaugError, match="dictionary shrank from 36 to 1 entities"):
-        run(max_shrink=0.5, dictionary=tmp_path / "names")
+        run(dictionary=tmp_path / "names")
+    with pytest.raises(EntaugError, match=r"corpus shrank from 400 to \d+ pairs"):
+        run(exclude=[tmp_path / "zh/0"])
     assert stored.content() == reference.content()
 
 
@@ -146,18 +148,37 @@ def test_filtering_synthetic_in_place_does_not_reach_the_next_version(run, out, 
     assert (out.content(), out.synthetic()) == (reference.content(), reference.synthetic())
 
 
-def test_a_version_with_too_few_pairs_is_not_published(run, stored):
-    """The cached file loses a row, and its marker is made to agree, so that only counting can tell."""
-    (marker,) = (stored.path / "cache/swaps").glob("*.json")
-    listed = json.loads(marker.read_text())
-    file = marker.with_name(listed["files"][1])
-    pq.write_table(pq.read_table(file).slice(1), file)
-    listed["sizes"][1] = file.stat().st_size
-    marker.write_text(json.dumps(listed))
-    (stored.latest / "report.html").unlink()
-    with pytest.raises(EntaugError, match=r"train.zh got \d+ pairs instead of \d+, so nothing was published"):
-        run()
-    assert list((stored.path / "versions").iterdir()) == [stored.latest.resolve()]
+def flip(file):
+    """One bit, with the same size and time."""
+    stat, data = file.stat(), bytearray(file.read_bytes())
+    data[len(data) // 3] ^= 1
+    file.write_bytes(data)
+    os.utime(file, ns=(stat.st_atime_ns, stat.st_mtime_ns))
+
+
+def test_a_flipped_bit_in_the_cache_or_the_output_is_never_published(run, out, reference, shards):
+    for number in range(4):
+        settings = shards(number)
+    run(**settings)
+    for pattern in ("*.parquet", "*.txt", "*.json"):
+        for file in (out.path / "cache").glob(f"*/{pattern}"):
+            flip(file)
+        flip(out.latest / "train-00000.en")
+        run(**settings)
+        assert out.content() == reference.content()
+
+
+def test_a_version_is_on_the_disk_before_it_is_current(run, out, monkeypatch):
+    flushed, fsync = set(), os.fsync
+
+    def noted(descriptor):
+        if not (out.path / "manifest.json").exists():
+            flushed.add(os.fstat(descriptor).st_ino)
+        fsync(descriptor)
+
+    monkeypatch.setattr(os, "fsync", noted)
+    run()
+    assert {one.stat().st_ino for one in (out.latest, *out.latest.rglob("*"))} <= flushed
 
 
 def test_cut_cache_files_are_computed_again(run, out, reference, shards):
@@ -182,13 +203,27 @@ def test_a_run_does_not_read_its_own_output(run, stored, spark, tmp_path):
     (tmp_path / "link").symlink_to(stored.path)
     before = stored.snapshot()
     for folder in (stored.latest, tmp_path / "link/latest"):
-        with pytest.raises(EntaugError, match=r"--source reads .*train.zh, which an earlier run wrote"):
+        with pytest.raises(EntaugError, match=r"train.zh was written by an earlier run"):
             run(source=folder / "train.zh", target=folder / "train.en")
     with pytest.raises(EntaugError, match="--input and --output are both"):
         run(source="", target="", input=stored.path)
     with pytest.raises(EntaugError, match=r"The DataFrame reads .*synthetic"):
         run(spark.read.parquet(str(stored.latest / "synthetic")), source="", target="")
     assert stored.snapshot() == before
+
+
+def test_a_copy_of_the_output_is_not_read_either(run, reference, sample, tmp_path):
+    copy = shutil.copytree(reference.latest, tmp_path / "copy")
+    for lang in ("zh", "en"):
+        shutil.copy(copy / f"train.{lang}", copy / f"corpus.{lang}")
+    for name in ("train", "corpus"):
+        with pytest.raises(EntaugError, match="was written by an earlier run"):
+            run(source=copy / f"{name}.zh", target=copy / f"{name}.en")
+    for frame in (reference.result.pairs, reference.result.pairs.toPandas(), reference.result.synthetic):
+        with pytest.raises(EntaugError, match="pile up"):
+            run(frame, source="", target="")
+    real = reference.result.pairs.where("not synthetic")
+    assert run(real, source="", target="").manifest["counts"]["pairs"] == 400
 
 
 def test_a_file_too_large_for_the_store_is_refused_before_the_work(run, out, sample, monkeypatch):

@@ -22,7 +22,7 @@ CORPUS = {
 }
 
 
-def swapped(code, host, old, old_tag, source, target, tag, english="We spoke of {}."):
+def swapped(code, host, old, old_tag, source, target, tag, english="We spoke of {}.", labels=0):
     languages, english = (language("en"), language(code)), english.format(old)
     spans = [(text.index(old), text.index(old) + len(old)) for text in (english, host)]
     votes = [
@@ -36,6 +36,8 @@ def swapped(code, host, old, old_tag, source, target, tag, english="We spoke of 
             "tag": [old_tag, tag],
             "usage": [json.dumps(votes), "[{}, {}]"],
             "forms": ["", ""],
+            "count": [1, labels],
+            "taught": [False, True],
         }
     )
     nouns = [nouns_of(languages[0], [], []), nouns_of(languages[1], CORPUS[code], [target])]
@@ -99,3 +101,21 @@ def test_taught_names_come_first_in_the_budget(limit, expected):
         with_promises(Sizes(np.ones(3), wanted, wanted), np.array([10, 10, 0]), limit).planned.tolist()
         == expected
     )
+
+
+@pytest.mark.parametrize(
+    ("code", "host", "source", "target", "expected"),
+    [
+        ("de", "Er wohnt in Nokia.", "Salt Tower", "Salzturm", "Er wohnt im Salzturm."),
+        ("de", "Sie sind für Nokia.", "Red Potion", "Roter Trank", "Sie sind für den Roten Trank."),
+        ("de", "Sie sind für Nokia.", "Archer", "Schütze", "Sie sind für „Schütze“."),
+        ("de", "Sie sind für Nokia.", "Salt Towers", "Salztürme", "Sie sind für „Salztürme“."),
+        ("de", "Er kam mit Nokia.", "The Raid", "Der Überfall", "Er kam mit „Der Überfall“."),
+        ("de", "Es ist der Rang eines Nokia.", "Galleon", "Galeone", None),
+        ("de", "Nokia, komm her!", "Salt Tower", "Salzturm", None),
+        ("de", "Sie sind für Nokia’Tar.", "Salt Tower", "Salzturm", None),
+        ("fr", "On parle de Nokia.", "Blood Bank", "Banque de sang", "On parle de la Banque de sang."),
+    ],
+)
+def test_a_name_seen_only_as_a_label_gets_its_article_or_quotes(code, host, source, target, expected):
+    assert swapped(code, host, "Nokia", "ORG", source, target, "Unit", labels=1) == expected

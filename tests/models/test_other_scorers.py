@@ -2,6 +2,7 @@
 
 import math
 import shutil
+from dataclasses import replace
 
 import ctranslate2
 import pyarrow as pa
@@ -11,9 +12,11 @@ import transformers
 from transformers.models.nllb.tokenization_nllb import FAIRSEQ_LANGUAGE_CODES
 
 from entaug.lib.errors import EntaugError
+from entaug.lib.models.huggingface import open_to_run
 from entaug.lib.models.scorers import ChosenScorer
 from entaug.lib.models.scoring import Scoring
 from entaug.lib.models.tokens import language_tag
+from entaug.lib.models.usage import with_prefix
 from tests.models.tiny import NAMES, save_tiny_model
 
 
@@ -52,15 +55,23 @@ def test_ctranslate2_agrees_with_its_own_scores_and_with_the_original(tmp_path):
     ctranslate2.converters.TransformersConverter(original).convert(str(tmp_path), force=True)
     names, how = (
         [("Germany", "Allemagne"), ("Aachen", "Aix-la-Chapelle")],
-        {"prefix": "translate English to French: "},
+        {"langs": ("en", "fr")},
     )
     with pytest.raises(EntaugError, match="has no tokenizer beside it"):
         scores(tmp_path, names)
+    how["prefix"] = "translate English to French: "
     found = scores(tmp_path, names, model_data=original, **how)
-    assert found == pytest.approx(scores(original, names, **how), abs=1e-3)
+    assert found == pytest.approx(
+        scores(original, names, ("en", "fr")), abs=1e-3
+    )  # Its config has the prefix.
+    with pytest.raises(EntaugError, match="Give a --model-prefix"):
+        scores(original, names, ("en", "it"))
 
     tokenizer = transformers.AutoTokenizer.from_pretrained(original)
-    source, target = [*tokenizer.tokenize(how["prefix"] + "Germany"), "</s>"], tokenizer.tokenize("Allemagne")
+    source, target = (
+        [*tokenizer.tokenize("translate English to French: Germany"), "</s>"],
+        tokenizer.tokenize("Allemagne"),
+    )
     (own,) = ctranslate2.Translator(str(tmp_path)).score_batch([source], [target])
     assert found[0] == pytest.approx(1 - math.exp(sum(own.log_probs) / len(own.log_probs)), abs=1e-5)
     for name in ("tokenizer.json", "tokenizer_config.json"):
@@ -93,3 +104,31 @@ def test_a_converted_multilingual_model_leaves_out_its_language_tag(tmp_path):
 )
 def test_nllbs_tag_for_a_language(code, tag):
     assert language_tag(FAIRSEQ_LANGUAGE_CODES, code) == tag
+
+
+@pytest.mark.parametrize("code", ["ms", "zh-TW", "sr-Latn"])
+def test_a_neighbours_tag_does_not_serve_for_a_language(code):
+    with pytest.raises(EntaugError, match="has no tag"):
+        language_tag(["id_ID", "zh_CN", "hr_HR", "sr"], code)
+
+
+def test_an_opus_tag_must_be_the_models_own_and_the_targets(tmp_path):
+    (tmp_path / "config.json").write_text("{}")
+    (tmp_path / "vocab.json").write_text('{">>deu<<": 0, ">>fra<<": 1}')
+    assert with_prefix(str(tmp_path), Scoring("opus", ("en", "fr"), ">>fra<< ")).prefix == ">>fra<< "
+    for prefix in (">>fr<< ", ">>deu<< ", "fra ", ""):
+        with pytest.raises(EntaugError, match=r"(include|such as) '?>>fra<<"):
+            with_prefix(str(tmp_path), Scoring("opus", ("en", "fr"), prefix))
+
+
+@pytest.mark.download
+def test_a_stated_precision_halves_the_weights_but_not_those_that_overflow():
+    how = Scoring("google-t5/t5-small", ("en", "fr"), precision="fp16")
+    model = open_to_run(ChosenScorer.find(how).files.on_this_machine(), how)
+    kinds = {".wo." in name: one.dtype for name, one in model.network.named_parameters()}
+    assert kinds == {True: torch.float32, False: torch.float16}
+    for precision in ("fp16", "bf16"):
+        scorer = ChosenScorer.find(replace(how, precision=precision)).load(None)
+        assert scorer.difficulties(["Germany", "Aachen"], ["Allemagne", "Aix-la-Chapelle"]) == pytest.approx(
+            [0.04, 0.91], abs=0.02
+        )

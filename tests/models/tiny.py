@@ -45,7 +45,7 @@ def _pieces(folder):
 
 
 def _save_causal(family, folder, pieces):
-    """The first has a chat template, and the second none."""
+    """All but gpt2 have a chat template."""
     backend = tokenizers.Tokenizer(tokenizers.models.Unigram([(piece, -1.0) for piece in [*pieces, "\n"]], 3))
     backend.pre_tokenizer = tokenizers.pre_tokenizers.Metaspace()
     backend.decoder = tokenizers.decoders.Metaspace()
@@ -54,15 +54,21 @@ def _save_causal(family, folder, pieces):
     )
     shape = {"vocab_size": len(tokenizer), "initializer_range": 0.3, "bos_token_id": 0, "eos_token_id": 2}
     shape |= {"hidden_size": 32, "num_hidden_layers": 1, "num_attention_heads": 2}
-    if family == "llama":
+    if family != "gpt2":
         tokenizer.chat_template = (
             "{% for m in messages %}<s>{{ m.content }}</s>{% endfor %}{{ '<s>' * add_generation_prompt }}"
         )
-    config = (
-        transformers.LlamaConfig(intermediate_size=32, **shape)
-        if family == "llama"
-        else transformers.GPT2Config(**shape)
-    )
+        shape |= {"intermediate_size": 32, "num_key_value_heads": 2, "head_dim": 16}
+    eyes = {"hidden_size": 16, "intermediate_size": 16, "num_hidden_layers": 1, "num_attention_heads": 1}
+    config = {
+        "gpt2": lambda: transformers.GPT2Config(**shape),
+        "llama": lambda: transformers.LlamaConfig(rope_theta=50.0, **shape),
+        "gemma3": lambda: transformers.Gemma3Config(
+            text_config=shape | {"pad_token_id": 1},
+            vision_config=eyes | {"image_size": 16, "patch_size": 8},
+            mm_tokens_per_image=4,
+        ),
+    }[family]()
     torch.manual_seed(0)
     transformers.AutoModelForCausalLM.from_config(config).save_pretrained(folder)
     tokenizer.save_pretrained(folder)
@@ -72,7 +78,7 @@ def _save_causal(family, folder, pieces):
 def save_tiny_model(family, folder):
     folder.mkdir(exist_ok=True)
     spm, vocabulary, pieces = _pieces(folder)
-    if family in ("llama", "gpt2"):
+    if family in ("llama", "gpt2", "gemma3"):
         return _save_causal(family, folder, pieces)
     scored = [(piece, -1.0) for piece in pieces]
     merges = [

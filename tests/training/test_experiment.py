@@ -3,6 +3,7 @@
 import csv
 import json
 from contextlib import contextmanager
+from dataclasses import replace
 
 import pytest
 
@@ -10,7 +11,7 @@ from benchmarks import full_size
 from entaug.conf.settings import ARMS, FACTORS, TrainingSettings
 from entaug.jobs.cli import main
 from entaug.jobs.training import experiment
-from entaug.jobs.training.arms import Arms, _as_mined, _as_trained
+from entaug.jobs.training.arms import BASELINE, Arms, _as_mined, _as_trained
 from entaug.lib.entries import Entry, to_table
 from entaug.lib.errors import EntaugError
 from entaug.lib.models.fairseq.files import find_checkpoint
@@ -254,3 +255,27 @@ def test_an_experiment_from_before_auto_keeps_its_budget_and_factors(tmp_path, a
     for stated in (TrainingSettings(), TrainingSettings(budget=0.5, short_hosts=0.1), then):
         assert _as_trained(stated, tmp_path) == then
     assert _as_trained(TrainingSettings(budget=0.2), tmp_path).budget == 0.2
+
+
+def test_mined_names_never_score_the_arms():
+    assert experiment._tagger(TrainingSettings(target_lang="en")) == "dslim/bert-base-NER"
+    assert not experiment._tagger(TrainingSettings(target_lang="de", names="names.tsv"))
+    with pytest.raises(EntaugError, match="Give a list of names as --names"):
+        experiment._tagger(TrainingSettings(target_lang="de"))
+
+
+def test_the_baseline_does_not_train_on_a_test_set(tiny, spark, tmp_path):
+    sample = ROOT / "examples" / "sample"
+    tested = lines(sample / "sample.en")[:20]
+    (tmp_path / "test.en").write_text("\n".join(tested), encoding="utf-8")
+    settings = TrainingSettings.read(
+        {flag[2:].replace("-", "_"): value for flag, value in (one.split("=") for one in tiny)}
+    )
+    arms = Arms(
+        replace(settings, dictionary=str(DICTIONARY), test_target=(str(tmp_path / "test.en"),)),
+        tmp_path / "out",
+    )
+    arms.prepare(spark)
+    arms.encode(spark, BASELINE)
+    trained = arms.model(BASELINE).text("en").read().decode().splitlines()
+    assert len(trained) == sum(line not in tested for line in lines(sample / "sample.en"))

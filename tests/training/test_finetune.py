@@ -1,6 +1,7 @@
 """Teaching a trained model: the README's small example for real, and every family at a tiny size."""
 
 import json
+import os
 
 import pytest
 import torch
@@ -10,8 +11,9 @@ from entaug.jobs.cli import main
 from entaug.lib.errors import EntaugError
 from entaug.lib.languages import language
 from entaug.lib.meter import Meter
+from entaug.lib.models.decoding import Request
 from entaug.lib.models.files import find_model
-from entaug.lib.models.huggingface import open_model
+from entaug.lib.models.huggingface import NetworkDecoder, open_model
 from entaug.lib.models.scoring import Scoring
 from entaug.lib.models.usage import with_prefix
 from entaug.lib.storage.location import Location
@@ -59,12 +61,52 @@ def test_the_small_example_teaches_t5_two_names(spark, tmp_path, capsys, monkeyp
     assert "another --rank" in capsys.readouterr().err
     assert (tmp_path / "tuned/model/model.safetensors").stat().st_mtime_ns == weights
 
+    os.truncate(tmp_path / "tuned/model/model.safetensors", 1000)
+    with pytest.raises(SystemExit):
+        main(flags)
+    assert "is damaged" in capsys.readouterr().err
+
+
+@pytest.mark.download
+def test_a_ruined_model_is_not_kept_and_a_rerun_teaches_a_name_of_unknown_letters(
+    spark, tmp_path, write, refusal, monkeypatch
+):
+    monkeypatch.chdir(ROOT)
+    names = write("names.tsv", "source\ttarget\ttag", "北京\tPékin\tLOC")
+    flags = [
+        "finetune",
+        "--config=examples/finetune/small.yaml",
+        f"--teach={names}",
+        f"--output={tmp_path / 'tuned'}",
+    ]
+    assert "none was kept" in refusal(*flags, "--learning-rate=1", "--teach-pairs=2")
+    assert sorted(one.name for one in (tmp_path / "tuned").glob("*[lt]")) == ["report.html"]
+
+    main(flags)
+    model = NetworkDecoder(open_model(str(tmp_path / "tuned/model"), Scoring("", ("", ""))))
+    drafts = model.translate([Request(f"He lives in {name}.") for name in ("北京", "上海", "😀")], 1)
+    assert ["Pékin" in own[0].text for own in drafts] == [True, False, False]
+
+
+def test_a_name_that_a_vocabulary_lacks_is_refused_where_it_cannot_grow(tmp_path, write, refusal):
+    base, names = (
+        save_tiny_model("marian", tmp_path / "base"),
+        write("names.tsv", "source\ttarget", "東京\tChina"),
+    )
+    files = [f"--{side}={write(side, 'x')}" for side in ("source", "target")]
+    flags = ["--source-lang=zh", "--target-lang=en", "--tagger=builtin", f"--output={tmp_path / 'out'}"]
+    assert "lacks letters of 東京 → China" in refusal(
+        "finetune", f"--model={base}", f"--teach={names}", *files, *flags
+    )
+
 
 def opened(folder):
     return open_model(str(folder), Scoring("", ("zh", "en"), prompt="{source}"))
 
 
-@pytest.mark.parametrize("family", ["marian", "m2m100", "nllb", "mbart", "mbart50", "llama", "gpt2"])
+@pytest.mark.parametrize(
+    "family", ["marian", "m2m100", "nllb", "mbart", "mbart50", "llama", "gpt2", "gemma3"]
+)
 def test_each_family_learns_a_name_and_is_saved_as_a_plain_model(family, tmp_path):
     model = opened(save_tiny_model(family, tmp_path / "base"))
     assert not lacking(model, NAME)
@@ -90,6 +132,7 @@ def test_training_goes_on_after_a_kill_to_the_same_model(tmp_path, monkeypatch):
     def teach(name):
         model = opened(base)
         teaching.teach(model, material, language("zh"), adapter.Schedule(0.01, 4, 1), "fp32", tmp_path / name)
+        adapter.merge(model := opened(base), adapter.latest_first(tmp_path / name)[0])
         return model.network.state_dict()
 
     whole, steps, loss = teach("whole"), [], adapter.loss

@@ -13,7 +13,7 @@ from entaug.lib.models.devices import choose_device, choose_precision
 from entaug.lib.models.files import USAGE
 from entaug.lib.models.huggingface import Network, NetworkDecoder, open_model
 from entaug.lib.models.scoring import Scoring
-from entaug.lib.models.usage import as_json, read_json
+from entaug.lib.models.usage import FORMAT_VERSION, as_json, read_json
 from entaug.lib.text.marks import LOST_LETTER
 from entaug.lib.training.tuning import adapter
 from entaug.lib.training.tuning.lessons import Lesson, as_before, as_given, swapped
@@ -22,7 +22,6 @@ from entaug.lib.training.tuning.saving import save
 from entaug.lib.training.tuning.vocabulary import NewTokens
 
 _UNKNOWN = "\U00013000"  # A hieroglyph, which no Unigram tokenizer has.
-FORMAT_VERSION = 2  # Of a tuned model's folder.
 # For each synthetic pair. A bare name is cheap, and helps to learn its spelling.
 BARE, _DECOYS = 0.5, 0.25
 

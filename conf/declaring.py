@@ -150,7 +150,7 @@ class Declared:
                 near = difflib.get_close_matches(name, known, n=1)
                 hint = f"Did you mean {near[0]}?" if near else "The command's --help lists them."
                 raise SettingsError(f"Unknown setting: {name}. {hint}")
-            if value is None and name != "budget":
+            if value is None and name not in ("budget", "max_shrink"):
                 continue
             try:
                 parsed[name] = known[name].metadata["parse"](value)

@@ -8,13 +8,16 @@ from entaug.lib.languages.morphology import Morphology
 from entaug.lib.languages.nouns import Nouns
 
 _NOMINATIVES = ("der", "die", "das")
-# Only determiners that no plural has. "Der" counts where it starts a sentence, since it is then a nominative.
-_ARTICLE_LIKE = {
-    **dict.fromkeys(("Der", "einen", "Einen"), "der"),
-    **dict.fromkeys(("eine", "Eine", "einer", "zur"), "die"),
-    **dict.fromkeys(("das", "Das", "ins"), "das"),
+# What only one gender's singular can follow. "Der" counts where it starts a sentence, since it is then a nominative.
+_ANY_ADJECTIVE, _NO_PLURAL = "(?: [a-zäöüß]{3,}en?)?", r"(?! \w+[ns]\b)"
+_LEADS = {
+    "der": rf"(?:Der|[Ee]inen){_ANY_ADJECTIVE}|[Dd](?:en|iesen){_ANY_ADJECTIVE}(?= [A-ZÄÖÜ]){_NO_PLURAL}|[Ee]in \w+er",
+    "die": rf"(?:[Ee]iner?|zur|(?:mit|von|aus|bei|nach|in) der){_ANY_ADJECTIVE}",
+    "das": rf"(?<!, )(?:[Dd]as|ins){_ANY_ADJECTIVE}|[Ee]in \w+es",
 }
-_NOUN = re.compile(rf"\b({'|'.join(_ARTICLE_LIKE)}) ([A-ZÄÖÜ][a-zäöüß]{{2,}})\b(?!-)")
+_NOUN = re.compile(
+    rf"\b(?:{'|'.join(f'({lead})' for lead in _LEADS.values())}) (?=([A-ZÄÖÜ][a-zäöüß]{{2,}})\b(?!-))"
+)
 _ADJECTIVE = re.compile("(?:isch|lich|ig|al)e[rs]?$")
 _ARTICLE_OF_ENDING = {"r": "der", "e": "die", "s": "das"}
 _NUMBER = re.compile(r"^\d+\. | Nr\. \d.*")  # 15. Klavierkonzert, Violinsonate Nr. 5.
@@ -23,7 +26,7 @@ _SHORTEST_HEAD, _LONGEST_PREFIX, _SURELY_A_COMPOUND = 4, 4, 12  # In letters. A 
 
 
 def nouns_in(text: str) -> Iterator[tuple[str, str]]:
-    return ((noun.lower(), _ARTICLE_LIKE[determiner]) for determiner, noun in _NOUN.findall(text))
+    return ((noun.lower(), _NOMINATIVES[leads.index(max(leads))]) for *leads, noun in _NOUN.findall(text))
 
 
 def guessed_article(name: str, translation: str, kind: str, nouns: Nouns) -> str:
@@ -61,7 +64,8 @@ def described_article(name: str, nouns: Nouns, lexicon: Morphology) -> str | Non
         }
         article = _ARTICLE_OF_ENDING.get(endings.pop()) if len(endings) == 1 else None
     else:
-        article = nouns.surest(noun)
+        # By its ending alone, der Schütze would be taken for a feminine.
+        article = nouns.surest(noun) if nouns.articles(noun) or noun[-1] != "e" else ""
     # With no -s in the genitive, a masculine changes in every case: der Schütze, dem Schützen.
     has_s = any(noun in lexicon.lemmas(noun + ending) for ending in ("s", "es"))
     if not article or has_s == (article == "die"):

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 _LONGEST_ENDING = 5
-_OF_USES, _OF_NOUNS, _LEAST_NOUNS = 0.75, 0.9, 5
+_OF_USES, _OF_NOUNS, _LEAST_NOUNS = 0.7, 0.85, 3
 
 
 class Nouns:
@@ -39,5 +39,6 @@ class Nouns:
         if uses := self.articles(noun):
             return next((article for article, count in uses.items() if count >= _OF_USES * uses.total()), "")
         endings = (self._endings.get(noun[-length:], Counter()) for length in range(_LONGEST_ENDING, 1, -1))
-        votes = next((own for own in endings if own.total() >= _LEAST_NOUNS), Counter())
+        compounds = self._endings.get(noun) if len(noun) <= _LONGEST_ENDING else None
+        votes = compounds or next((own for own in endings if own.total() >= _LEAST_NOUNS), Counter())
         return next((article for article, count in votes.items() if count >= _OF_NOUNS * votes.total()), "")

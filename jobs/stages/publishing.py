@@ -136,7 +136,7 @@ def _warn(work: Workspace, counts: dict[str, int], shortfalls: list[dict[str, An
     elif counts["planned"] < counts["wanted"]:
         work.progress.note(
             f"The sizes summed to {counts['wanted']:,}, "
-            f"and shrank in proportion to the budget of {counts['planned']:,}."
+            f"and the budget of {counts['planned']:,} pairs went to the largest."
         )
     warnings = {
         SHORTFALL: "Shortfall: {shortfall:,} planned pairs of {entities_short:,} entities found no fitting "

@@ -103,6 +103,14 @@ class Settings(Declared):
         "auto", choice("auto", "fp32", "bf16", "fp16"), "P", "auto, fp32, bf16 or fp16, for --model"
     )
 
+    try_entries: int = setting(
+        3000,
+        number(int, 0),
+        "N",
+        "the most entries that --model is tried on in their own sentences",
+        INPUTS,
+    )
+
     n: int = setting(350, number(int, 0, 1_000_000), "N", "pairs for a name whose factor is 1")
     budget: float | Auto | None = setting(
         "auto",
@@ -206,6 +214,7 @@ class FinetuneSettings(Settings):
     real_pairs: float = setting(
         0.75, number(float, 0, 100), "X", "real pairs for each, which keep the rest as it is"
     )
+    max_names: int = setting(300, number(int, 1), "N", "with no --teach, the most missed names to teach")
     test_pairs: int = setting(1000, number(int, 1), "N", "the held-out real pairs that measure BLEU and chrF")
     learning_rate: float = setting(
         0.003, number(float, 0, 1), "X", "of the adapter, which is scaled to each layer"

@@ -1,7 +1,7 @@
 """The main job. `spark-submit jobs/augment.py` takes the flags of `entaug augment`."""
 
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pyspark.sql import DataFrame
 
@@ -18,6 +18,7 @@ from entaug.jobs.stages.diversity import measure_diversity
 from entaug.jobs.stages.glossary import check_glossary
 from entaug.jobs.stages.hosting import arrange_hosts
 from entaug.jobs.stages.mentions import find_mentions
+from entaug.jobs.stages.misses import sample_examples, try_model, with_verdicts
 from entaug.jobs.stages.omissions import contradicted_lines, leave_out
 from entaug.jobs.stages.preflight import try_models
 from entaug.jobs.stages.publishing import publish, summary, summary_as_json
@@ -28,6 +29,7 @@ from entaug.lib.corpus.blocks import Corpus
 from entaug.lib.languages import unknown_grammars
 from entaug.lib.storage.pruning import prune
 from entaug.lib.storage.versions import Manifest, read_left_out
+from entaug.lib.translating.verdicts import VERDICTS
 
 
 def synthesize(work: Workspace, corpus: Corpus, given: Inputs) -> tuple[Corpus, Synthetic]:
@@ -39,10 +41,15 @@ def synthesize(work: Workspace, corpus: Corpus, given: Inputs) -> tuple[Corpus, 
     contradicted = contradicted_lines(work, corpus, entries, mentions, diversity, given.langs)
     dictionary = with_tags(work, corpus, entries, mentions, given.untagged)
     difficulty = measure_difficulty(work, dictionary, diversity, given.scorer)
+    verdicts = VERDICTS.empty_table()
+    if given.tries_model:
+        examples = sample_examples(work, corpus, dictionary, mentions, diversity, given.settings.try_entries)
+        verdicts = try_model(work, examples, given.scorer)
     sizes = share_out(work, dictionary, diversity, difficulty, given.sizing, corpus.size)
     hosts = arrange_hosts(work, corpus, mentions, sizes, given.lending)
     corpus = leave_out(work, corpus, given.exclusions, contradicted)
-    return corpus, swap(work, corpus, sizes, hosts, given.drawing)
+    synthetic = swap(work, corpus, sizes, hosts, given.drawing)
+    return corpus, replace(synthetic, entities=with_verdicts(synthetic.entities, verdicts))
 
 
 @dataclass(frozen=True)

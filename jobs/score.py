@@ -12,6 +12,7 @@ from entaug.jobs.runtime.job import started
 from entaug.jobs.stages.dictionary import collect_dictionary
 from entaug.jobs.stages.difficulty import score_new_names
 from entaug.jobs.stages.mentions import NAMES, store_names
+from entaug.jobs.stages.misses import EXAMPLES, sample_examples, try_model
 from entaug.jobs.stages.preflight import try_models
 from entaug.jobs.stages.reading import read_corpus
 from entaug.lib.entries import to_table
@@ -26,7 +27,11 @@ def _prepared_key(settings: Settings) -> str:
 def prepare(settings: Settings) -> str:
     with started(settings, "prepare") as job:
         try_models(job)
-        found = collect_dictionary(job.work, read_corpus(job.work, job.inputs.reading), job.inputs)
+        corpus = read_corpus(job.work, job.inputs.reading)
+        found = collect_dictionary(job.work, corpus, job.inputs)
+        if settings.model and settings.try_entries:
+            examples = sample_examples(job.work, corpus, *found, settings.try_entries)
+            job.work.cache.finish(EXAMPLES, _prepared_key(settings), examples.files, examples.facts)
         job.work.cache.finish(NAMES, _prepared_key(settings), [found.mentions.search.names])
         job.work.cache.set_aside()
     return f"{found.dictionary.facts:,} entities are ready for `entaug score`."
@@ -41,6 +46,8 @@ def score(settings: Settings) -> str:
         else:
             raise EntaugError(f"{job.output.folder} holds no names to score. Run `entaug prepare` first.")
         score_new_names(job.work, names, job.inputs.scorer)
+        if job.inputs.tries_model and (examples := job.work.cache.find(EXAMPLES, _prepared_key(settings))):
+            try_model(job.work, examples, job.inputs.scorer)
         job.work.cache.set_aside()
     scored = job.work.computed["names_scored"]
     return f"Scored {scored:,} new names. `entaug augment` with the same model will use them."

@@ -3,8 +3,15 @@
 import re
 from typing import Any
 
-_USER = re.compile(r"(?<=://)[^/\s:@]*:(?!\d+/)[^\s@]*@|(?<=http://)[^/\s@]+@|(?<=https://)[^/\s@]+@")
-_PARAMETERS = re.compile(r"(://[^\s?;]*)[?;][\w.-]+=(?:\S*[^\s:,.)'\"])?")
+# A number after the colon is a port, in the schemes that have one.
+_USER = re.compile(
+    r"(?:(?<=://)[^/\s:@]*:(?!\d+/)[^\s@]*|(?:(?<=s3://)|(?<=s3a://))[^/\s:@]*:[^\s@]*|(?:(?<=http://)|(?<=https://))[^/\s@]+)"
+    r"@(?:[^/\s@]*@)*"
+)
+_VALUE = r"(?:\S*[^\s:,.)'\"])?"
+_PARAMETERS = re.compile(
+    rf"(://[^\s?;]*)[?;][\w.-]+={_VALUE}|\?(?=\S*(?i:sig|token|key|credential)\w*=){_VALUE}"
+)
 
 
 def without_secrets(value: Any) -> Any:

@@ -1,7 +1,7 @@
 """Tasks that find and align names."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 import pyarrow as pa
@@ -12,9 +12,12 @@ from entaug.lib.corpus.chunks import Lines
 from entaug.lib.entries import entity_id
 from entaug.lib.hashing import hash64
 from entaug.lib.languages import language
+from entaug.lib.languages.language import Language
 from entaug.lib.mining import candidates
+from entaug.lib.mining.agreement import agreed
 from entaug.lib.mining.certainty import Counts
 from entaug.lib.mining.miner import SAMPLES, Miner
+from entaug.lib.mining.titles import LABEL
 from entaug.lib.models.files import ModelFiles
 from entaug.lib.rows import rows_of
 from entaug.lib.storage.cache import Cache
@@ -25,11 +28,12 @@ from entaug.udfs.parts import Parts
 CANDIDATES = "candidates"
 LOCATED = candidates.SCHEMA.append(pa.field("block", pa.int64()))
 Languages = tuple[str, str]
+Finder = Callable[[Iterable[tuple[int, str, str]], Language, int], pa.Table]
 
 
-def store_candidates(cache: Location, lang: str, side: int, task: tuple[str, Block]) -> None:
+def store_candidates(find: Finder, cache: Location, lang: str, side: int, task: tuple[str, Block]) -> None:
     key, block = task
-    found = candidates.find_candidates(block.pairs(), language(lang), side)
+    found = find(block.pairs(), language(lang), side)
     Cache(cache).table(CANDIDATES, key, lambda: (found, None))
 
 
@@ -65,7 +69,7 @@ def fetch_samples(
     at, lines = rows["block"][0].as_py(), rows["line"].to_pylist()
     block = blocks[at]
     columns = [
-        [hash64(name) % groups for name in rows["name"].to_pylist()],
+        [hash64(name.removeprefix(LABEL)) % groups for name in rows["name"].to_pylist()],
         rows["name"],
         rows["pair"],
         [block.first + line for line in lines],
@@ -98,3 +102,11 @@ def align_group(
         len(set(ids)),
         miner.dropped,
     )
+
+
+def agree_in_group(
+    parts: Parts, langs: Languages, side: int, model: ModelFiles | None, samples: pa.Table
+) -> Location:
+    """With no model, only the labels."""
+    aligner = models.aligner(model, langs, side) if model else None
+    return parts.write(agreed(samples, (language(langs[0]), language(langs[1])), side, aligner))

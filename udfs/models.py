@@ -7,12 +7,15 @@ from pyspark import TaskContext
 
 from entaug.lib.languages import language
 from entaug.lib.models.aligners import Aligner, load_aligner
+from entaug.lib.models.decoders import ChosenDecoder
+from entaug.lib.models.decoding import Decoder
 from entaug.lib.models.files import ModelFiles
 from entaug.lib.models.scorers import ChosenScorer
 from entaug.lib.models.scoring import Scorer
 from entaug.lib.models.taggers import Tagger, load_tagger
 
 _scorer = lru_cache(1)(ChosenScorer.load)
+_decoder = lru_cache(1)(ChosenDecoder.load)
 _tagger = lru_cache(1)(load_tagger)
 _aligner = lru_cache(1)(load_aligner)
 
@@ -25,7 +28,13 @@ def assigned_gpu() -> int | None:
 
 
 def scorer(chosen: ChosenScorer) -> Scorer:
+    _decoder.cache_clear()
     return _scorer(chosen, assigned_gpu())
+
+
+def decoder(chosen: ChosenDecoder) -> Decoder:
+    _scorer.cache_clear()  # It is the same model, which may not fit twice.
+    return _decoder(chosen, assigned_gpu())
 
 
 def tagger(files: ModelFiles, langs: tuple[str, str], side: int) -> Tagger:

@@ -9,7 +9,7 @@ import numpy as np
 from entaug.lib.corpus.blocks import Block
 from entaug.lib.corpus.exclusions import Exclusions
 from entaug.lib.entries import Entry, entity_id
-from entaug.lib.glossary.contradictions import holds, lacks_translation, rival_of
+from entaug.lib.glossary.contradictions import holds, lacks_translation, rivals_of
 from entaug.lib.glossary.matching import TermMatcher
 from entaug.lib.languages import language
 from entaug.lib.rows import rows_of
@@ -52,13 +52,13 @@ def _targets(blocks: Sequence[Block], lines: Sequence[int]) -> dict[int, str]:
     return found
 
 
-def find_rivals(lang: str, blocks: Sequence[Block], suspects: Mapping[str, Suspect]) -> dict[str, str]:
+def find_rivals(lang: str, blocks: Sequence[Block], suspects: Mapping[str, Suspect]) -> dict[str, list[str]]:
     some = blocks[:: len(blocks) // 30 + 1]
     step = sum(block.size for block in some) // _OTHER_PAIRS + 1
     sample = [line for block in some for line in range(block.first, block.first + block.size, step)]
     targets = _targets(blocks, sorted({*sample, *(line for one in suspects.values() for line in one.lines)}))
     rivals = {
-        name: rival_of(
+        name: rivals_of(
             translations,
             [targets[line] for line in lines[:: len(lines) // 50 + 1]],
             [targets[line] for line in set(sample).difference(lines)],
@@ -70,7 +70,9 @@ def find_rivals(lang: str, blocks: Sequence[Block], suspects: Mapping[str, Suspe
     return {name: rival for name, rival in rivals.items() if rival}
 
 
-def lines_with_rivals(task: tuple[Block, list[tuple[int, str]]]) -> list[bool]:
+def lines_with_rivals(task: tuple[Block, list[tuple[int, list[str]]]]) -> list[bool]:
     block, rows = task
     targets = block.target.take([line - block.first for line, _ in rows])
-    return [holds(rival, target) for (_, rival), target in zip(rows, targets, strict=True)]
+    return [
+        any(holds(one, target) for one in rivals) for (_, rivals), target in zip(rows, targets, strict=True)
+    ]

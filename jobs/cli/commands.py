@@ -35,6 +35,7 @@ _NOT_FOR_EXPERIMENTS = (
     "shards",
     "max_shrink",
     "json",
+    "try_entries",
     "keep",
     "format",
     "originals",
@@ -63,16 +64,16 @@ COMMANDS = {
         needs_spark=True,
     ),
     "finetune": Command(
-        "teach a Hugging Face model the names of a glossary, and measure it before and after",
+        "teach a Hugging Face model a glossary, or the names that it gets wrong, and measure it before and after",
         FinetuneSettings,
         "training.finetune:command",
         needs_spark=True,
         flags=f"{_CORPUS} {_NAMES} teach teach_pairs reject exclude model model_prefix "
-        "prompt precision real_pairs test_pairs learning_rate rank output seed master",
+        "prompt precision try_entries max_names real_pairs test_pairs learning_rate rank output seed master",
         own_help={
             "output": ("DIR", "for the model and its report; a rerun goes on where it stopped"),
             "model": ("NAME|PATH", "a Hugging Face translation model or causal language model"),
-            "teach": ("F", "the glossary: source, target and optionally tag"),
+            "teach": ("F", "the glossary: source, target and optionally tag; else the names that it misses"),
             "dictionary": ("F", "the corpus's own names, whose sentences serve as hosts; else mined"),
         },
     ),

@@ -38,6 +38,7 @@ from entaug.lib.method import small
 from entaug.lib.method.sizes import Sizing
 from entaug.lib.mining.candidates import anchor_side
 from entaug.lib.models.aligners import find_aligner
+from entaug.lib.models.decoders import DECODERS
 from entaug.lib.models.files import ModelFiles
 from entaug.lib.models.scorers import ChosenScorer
 from entaug.lib.models.scoring import Scoring
@@ -73,6 +74,11 @@ class Inputs:
     @property
     def mines(self) -> bool:
         return self.settings.mine or not (self.settings.dictionary or self.settings.teach)
+
+    @property
+    def tries_model(self) -> bool:
+        """A fairseq model translates only in an environment of its own."""
+        return bool(self.settings.try_entries) and self.scorer.files.kind in DECODERS
 
     @property
     def columns(self) -> Columns:
@@ -236,9 +242,15 @@ def _mining(inputs: Inputs) -> Mining:
             f"There is no default tagger for {s.source_lang} or {s.target_lang}. Pass --tagger with a "
             f"Hugging Face NER model for {anchor.code}, --tagger builtin, or a --dictionary with tags."
         )
+    has_titles = s.min_count == "auto" and bool(anchor.title_words)
     aligner = None if s.alignments else find_aligner(s.aligner)
     return Mining(
-        _tagging(inputs), inputs.min_count, aligner, inputs.files.get("alignments", []), inputs.rejected
+        _tagging(inputs),
+        inputs.min_count,
+        aligner,
+        inputs.files.get("alignments", []),
+        inputs.rejected,
+        has_titles,
     )
 
 

@@ -52,6 +52,7 @@ class Mining:
     aligner: ModelFiles | None  # None where the user gives the alignments.
     alignments: list[Location]
     rejected: Rejections
+    has_titles: bool = False  # Whether titles and labels are mined too.
 
     @property
     def keys(self) -> dict[str, str]:

@@ -59,22 +59,28 @@ class Guard:
     def outgrew(self, size: int, pairs: int) -> bool:
         return bool(self.last and self.last["counts"]["pairs"] <= size < pairs)
 
-    def check_pairs(self, now: int, are_kept: bool = False) -> None:
-        """Of those that were read, or of those among them that are not left out."""
-        self._check("corpus", "pairs", now, "pairs_left_out" if are_kept else "")
+    def check_pairs(self, now: int) -> None:
+        if self.last:
+            self._check(self.last, "corpus", "pairs", self.last["counts"]["pairs"], now)
+
+    def check_usable(self, now: int) -> None:
+        """Of the pairs, those that are not left out and have two sides."""
+        if last := self.last:
+            empty = last["dropped"].get("never_searched", {}).get("pairs_with_an_empty_side", 0)
+            before = last["counts"]["pairs"] - last["counts"].get("pairs_left_out", 0) - empty
+            self._check(last, "corpus", "usable pairs", before, now)
 
     def check_entities(self, now: int) -> None:
         """Without the taught ones, whose list is meant to get shorter."""
-        self._check("dictionary", "entities", now, "entities_taught")
+        if last := self.last:
+            before = last["counts"]["entities"] - last["counts"].get("entities_taught", 0)
+            self._check(last, "dictionary", "entities", before, now)
 
-    def _check(self, what: str, count: str, now: int, less: str) -> None:
-        if not self.last or self.limit is None:
-            return
-        before = self.last["counts"][count] - self.last["counts"].get(less, 0)
-        if now < before * (1 - self.limit) - 1e-9:
+    def _check(self, last: Manifest, what: str, count: str, before: int, now: int) -> None:
+        if self.limit is not None and now < before * (1 - self.limit) - 1e-9:
             raise EntaugError(
                 f"The {what} shrank from {before:,} to {now:,} {count}, more than --max-shrink {self.limit:g} "
-                f"allows. Version {self.last['version']} stays current. To accept the loss, run once with "
+                f"allows. Version {last['version']} stays current. To accept the loss, run once with "
                 "--max-shrink none."
             )
 

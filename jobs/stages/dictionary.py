@@ -12,7 +12,7 @@ from entaug.jobs.runtime.workspace import Workspace
 from entaug.jobs.stages.diversity import measure_diversity
 from entaug.jobs.stages.glossary import check_glossary
 from entaug.jobs.stages.mentions import Mentions, find_mentions
-from entaug.jobs.stages.mining import mine, type_glossary
+from entaug.jobs.stages.mining import mine, mine_titles, type_glossary
 from entaug.lib.corpus.blocks import Corpus
 from entaug.lib.entries import SCHEMA, TERM, Entry, from_table, to_table
 from entaug.lib.errors import EntaugError
@@ -21,6 +21,7 @@ from entaug.lib.hashing import digest
 from entaug.lib.languages import language
 from entaug.lib.method import entities
 from entaug.lib.method.small import SMALL_CORPUS
+from entaug.lib.mining.agreement import with_titles
 from entaug.lib.mining.certainty import Counts
 from entaug.lib.mining.strays import recounted, strays
 from entaug.lib.storage.cache import Stage, stage_key
@@ -40,7 +41,8 @@ def given_and_mined(
     if not mining:
         return to_table(glossary.entries)
     given = {plain(entry.source) for entry in glossary.entries}  # The user's word on a name is final.
-    mined = [entry for entry in mine(work, corpus, mining) if plain(entry.source) not in given]
+    mined, vouched = with_titles(mine(work, corpus, mining), mine_titles(work, corpus, mining))
+    mined = [entry for entry in mined if plain(entry.source) not in given]
     wanted = [entry for entry in mined if entry not in mining.rejected]
     for warning in mining.rejected.tried_on(mined).doubts():
         work.progress.warn("reject_matches_nothing", warning)
@@ -51,7 +53,7 @@ def given_and_mined(
         contexts = measure_diversity(work, find_mentions(work, corpus, entries, matching))
         languages = language(matching.langs[0]), language(matching.langs[1])
         counted = recounted(entities.with_contexts(entries, contexts.read(entities.CONTEXTS)), languages)
-        entries, reasons = counted.select(SCHEMA.names), strays(counted, counts)
+        entries, reasons = counted.select(SCHEMA.names), strays(counted, counts, vouched)
         work.dropped["candidates"].update({reason: int(rows.sum()) for reason, rows in reasons.items()})
         entries = entries.filter(~np.any(list(reasons.values()), axis=0))
     if not (len(entries) or may_be_empty):

@@ -3,6 +3,7 @@
 from collections import Counter
 from functools import partial
 
+import numpy as np
 import pyarrow.compute as pc
 
 from entaug.jobs.runtime.needs import Matching
@@ -69,6 +70,12 @@ def check_glossary(
         raise EntaugError(
             f"The dictionary's first row, {first.source} → {first.target}, may be a header. If it is one, call its "
             "columns source and target. If it is an entry, add that header above it."
+        )
+    if not (glossary.has_header or is_seen) and 2 * np.count_nonzero(counts) > len(given):
+        work.progress.warn(
+            "first_row_not_in_corpus",
+            f"The dictionary's first row, {first.source} → {first.target}, is not in the corpus, unlike most others. "
+            "If it is a header, call its columns source and target.",
         )
     taught = Counter(entry.source for entry in glossary.entries if entry.taught)
     if rivals := [name for name, count in taught.items() if count > 1]:

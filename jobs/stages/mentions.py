@@ -12,7 +12,7 @@ from entaug.jobs.runtime.workspace import Workspace
 from entaug.lib.corpus.blocks import Block, Corpus
 from entaug.lib.errors import EntaugError
 from entaug.lib.hashing import digest
-from entaug.lib.method.faults import MARGIN, MOST_LEFT_OUT
+from entaug.lib.method.faults import MARGIN, MOST_LEFT_OUT, SLIPPED
 from entaug.lib.storage.cache import Cache, Stage, stage_key
 from entaug.lib.storage.location import Location
 from entaug.udfs.mentions import MENTIONS, Search, scan_block
@@ -84,7 +84,7 @@ def _note_slips(work: Workspace, corpus: Corpus, stages: list[Stage]) -> None:
     if sum(end - start for start, end in slips) > MOST_LEFT_OUT * corpus.size:
         raise EntaugError(f"{said} That is over {MOST_LEFT_OUT:.0%} of the corpus. {advice}")
     if not work.slips:  # A run that mines searches more than once.
-        work.progress.warn("sides_slip_apart", f"{said} Those pairs were left out. {advice}")
+        work.progress.warn(SLIPPED, f"{said} Those pairs were left out. {advice}")
     work.slips += [(max(start - MARGIN, 0), min(end + MARGIN, _end(corpus))) for start, end in slips]
 
 

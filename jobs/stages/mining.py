@@ -21,7 +21,11 @@ from entaug.lib.corpus.chunks import Lines
 from entaug.lib.entries import Entry, to_table
 from entaug.lib.errors import EntaugError
 from entaug.lib.formats.lines import Encoding
-from entaug.lib.mining.candidates import SAMPLE_PAIRS
+from entaug.lib.languages import language
+from entaug.lib.method.small import SMALL_CORPUS
+from entaug.lib.mining import titles
+from entaug.lib.mining.agreement import AGREED
+from entaug.lib.mining.candidates import SAMPLE_PAIRS, find_candidates
 from entaug.lib.mining.certainty import Counts
 from entaug.lib.mining.miner import PAIRS_PER_ALIGNMENT, SAMPLES
 from entaug.lib.mining.tagging import MAX_VOTES, TYPED
@@ -29,7 +33,7 @@ from entaug.lib.rows import rows_of
 from entaug.lib.storage.cache import Stage, stage_key
 from entaug.lib.storage.location import Location
 from entaug.udfs import mining, tagging
-from entaug.udfs.mining import CANDIDATES, LOCATED
+from entaug.udfs.mining import CANDIDATES, LOCATED, Finder
 from entaug.udfs.parts import Parts
 
 # Groups depend on the data alone, never on the cluster, since an aligner learns from its whole group.
@@ -38,9 +42,9 @@ _BLOCKS_PER_MERGE = 12  # Merged in one task first, which spares the shuffle mos
 
 
 def mine(work: Workspace, corpus: Corpus, how: Mining) -> list[Entry]:
-    with work.progress.stage("candidates", "Looking for names"):
-        sample = sample_candidates(work, corpus, how)
     counts = Counts.of(how.min_count, corpus.size)
+    with work.progress.stage("candidates", "Looking for names"):
+        sample = sample_candidates(work, corpus, how, find_candidates, SAMPLE_PAIRS, counts.least)
     if counts.least < counts.enough:
         work.progress.note(f"The corpus is small, so a name that is sure needs only {counts.least} mentions.")
     with work.progress.stage("align", f"Aligning {sample.facts:,} sampled pairs"):
@@ -59,8 +63,7 @@ def type_glossary(
     """Those of the entries that their mentions show to be names."""
     how, names = untagged.tagging, store_names(work, to_table(untagged.entries))
     with work.progress.stage("tag", _typing(len(untagged.entries), how)):
-        read = partial(mining.read_mentions_of, names.files[0], 2 * MAX_VOTES)
-        sample = _sample(work, stage_key(names.key, mentions.key), read, mentions.files, 2 * MAX_VOTES, 1)
+        sample = sample_mentions(work, mentions, names, 2 * MAX_VOTES)
         key = stage_key(sample.key, how.tagger.kind, how.tagger.key)
 
         def compute(folder: Location) -> tuple[list[Location], None]:
@@ -68,10 +71,15 @@ def type_glossary(
             task = partial(
                 tagging.type_mentions, Parts(folder, key), how.langs, how.side, work.shipped(how.tagger)
             )
-            return run_per_group(_with_text(work, corpus, sample, groups), "group", groups, task), None
+            return run_per_group(with_text(work, corpus, sample, groups), "group", groups, task), None
 
         typed = work.cache.stage("tags", key, compute).read(TYPED)
     return {row[:2]: Entry(*row[:3]) for row in rows_of(typed, *TYPED.names) if row[2]}
+
+
+def sample_mentions(work: Workspace, mentions: Mentions, names: Stage, size: int) -> Stage:
+    read = partial(mining.read_mentions_of, names.files[0], size)
+    return _sample(work, stage_key(names.key, mentions.key, size), read, mentions.files, size, 1)
 
 
 def _typing(entries: int, how: Tagging) -> str:
@@ -82,11 +90,13 @@ def _groups(rows: int, per_group: int) -> int:
     return max(1, math.ceil(rows / per_group))
 
 
-def sample_candidates(work: Workspace, corpus: Corpus, how: Mining) -> Stage:
-    side, size = how.tagging.side, SAMPLE_PAIRS
+def sample_candidates(
+    work: Workspace, corpus: Corpus, how: Mining, find: Finder, size: int, least: int
+) -> Stage:
+    side = how.tagging.side
     lang = how.tagging.langs[side]
-    keys = [stage_key(lang, side, size, block.key) for block in corpus.blocks]
-    store = partial(mining.store_candidates, work.cache.folder, lang, side)
+    keys = [stage_key(find.__name__, lang, side, size, block.key) for block in corpus.blocks]
+    store = partial(mining.store_candidates, find, work.cache.folder, lang, side)
 
     def store_all(missing: dict[str, Block]) -> None:
         with work.progress.counting(sum(block.size for block in missing.values()), "pairs"):
@@ -94,8 +104,30 @@ def sample_candidates(work: Workspace, corpus: Corpus, how: Mining) -> Stage:
 
     stages = work.cache.each(CANDIDATES, list(zip(keys, corpus.blocks, strict=True)), store_all)
     files = [stage.files[0] for stage in stages]
-    least = Counts.of(how.min_count, corpus.size).least
     return _sample(work, stage_key(keys, least), mining.read_candidates, files, size, least)
+
+
+def mine_titles(work: Workspace, corpus: Corpus, how: Mining) -> pa.Table:
+    """The titles and labels whose pairs agree on a translation. No tagger is asked: it would know few of them."""
+    langs, side = how.tagging.langs, how.tagging.side
+    if not how.has_titles or corpus.size > SMALL_CORPUS:
+        return AGREED.empty_table()
+    other = language(langs[1 - side])
+    # Elsewhere two pairs do not show where a name ends, or its base form.
+    aligner = how.aligner if other.has_noun_genders else None
+    with work.progress.stage("titles", "Looking for titles and labels"):
+        least = 2 if aligner else corpus.size + 1
+        sample = sample_candidates(work, corpus, how, titles.find_titles, titles.SAMPLE_PAIRS, least)
+        key = stage_key(sample.key, langs, aligner and [aligner.kind, aligner.key])
+
+        def compute(folder: Location) -> tuple[list[Location], None]:
+            groups = _groups(sample.facts, _PAIRS_PER_GROUP)
+            task = partial(
+                mining.agree_in_group, Parts(folder, key), langs, side, aligner and work.shipped(aligner)
+            )
+            return run_per_group(with_text(work, corpus, sample, groups), "group", groups, task), None
+
+        return work.cache.stage("titles", key, compute).read(AGREED)
 
 
 def _sample(
@@ -126,14 +158,15 @@ def _sample(
             F.sum("seen").over(by_pair).alias("seen"),
             F.row_number().over(by_pair).alias("rank"),
         )
-        kept = ranked.where(F.col("rank").between(2, size + 1) & (F.col("seen") >= least))
+        is_enough = (F.col("seen") >= least) | F.col("name").startswith(titles.LABEL)
+        kept = ranked.where(F.col("rank").between(2, size + 1) & is_enough)
         line, block = F.col("place").bitwiseAND(2**32 - 1), F.shiftright("place", 32)
         return kept.select("name", "pair", line.alias("line"), "seen", block.alias("block"))
 
     return work.save("samples", key, merged)
 
 
-def _with_text(
+def with_text(
     work: Workspace, corpus: Corpus, sample: Stage, groups: int, links: list[Lines] | None = None
 ) -> DataFrame:
     rows = frame_of(work.spark, Location.read_table, sample.files, LOCATED)
@@ -165,7 +198,7 @@ def _align(work: Workspace, corpus: Corpus, sample: Stage, how: Mining) -> Stage
         aligner = how.aligner and work.shipped(how.aligner)
         task = partial(mining.align_group, Parts(folder, key), langs, side, counts, aligner)
         with work.progress.counting(sample.facts, "sampled pairs"):
-            results = run_per_group(_with_text(work, corpus, sample, groups, links), "group", groups, task)
+            results = run_per_group(with_text(work, corpus, sample, groups, links), "group", groups, task)
         facts = {
             "entries": sum(entries for _, entries, _ in results),
             "dropped": sum((dropped for _, _, dropped in results), Counter[str]()),

@@ -13,9 +13,10 @@ from entaug.jobs.runtime.workspace import Workspace
 from entaug.jobs.stages.mentions import Mentions
 from entaug.lib.corpus.blocks import Block, Corpus
 from entaug.lib.corpus.exclusions import Exclusions
-from entaug.lib.entries import SCHEMA, Entry, from_table
+from entaug.lib.entries import Entry, from_table
 from entaug.lib.errors import EntaugError
-from entaug.lib.glossary.contradictions import LEAD, LEAST_PAIRS
+from entaug.lib.glossary.contradictions import LEAST_PAIRS, has_one_sense, pairs_to_beat
+from entaug.lib.languages import language
 from entaug.lib.method import entities
 from entaug.lib.method.faults import MOST_LEFT_OUT, SLIPPED
 from entaug.lib.storage.cache import Stage, stage_key
@@ -34,14 +35,12 @@ def leave_out(work: Workspace, corpus: Corpus, exclusions: Exclusions, contradic
     corpus = corpus.without({EXCLUDED: excluded, SLIPPED: slipped, CONTRADICTED: contradicted})
     work.dropped["corpus"].update({reason: len(lines) for reason, lines in corpus.left_out.items()})
     if excluded:
-        work.progress.warn(
-            "excluded_pairs", f"{len(excluded):,} real pairs match --exclude, and were left out."
-        )
+        work.progress.warn(EXCLUDED, f"{len(excluded):,} real pairs match --exclude, and were left out.")
     if not corpus.kept:
         raise EntaugError(
             "Every pair of the corpus matches --exclude. Name only test and validation files there."
         )
-    work.guard.check_pairs(corpus.kept, are_kept=True)
+    work.guard.check_usable(corpus.kept - work.dropped["never_searched"]["pairs_with_an_empty_side"])
     return corpus
 
 
@@ -67,10 +66,13 @@ def contradicted_lines(
     table = entities.with_contexts(entries, diversity.read(entities.CONTEXTS))
     name, seen = table["name"].to_numpy(), table["occurrences"].to_numpy()
     lacking = seen - np.bincount(name, table["count"].to_numpy())[name]
-    is_suspect = (lacking >= np.maximum(LEAST_PAIRS, LEAD * (seen - lacking))) & ~table["mined"].to_numpy()
+    is_suspect = (lacking >= LEAST_PAIRS) & (2 * lacking > seen) & ~table["mined"].to_numpy()
+    is_suspect[is_suspect] = [
+        has_one_sense(one, language(langs[0])) for one in from_table(table.filter(is_suspect))
+    ]
     if not is_suspect.any():
         return []
-    suspects = from_table(table.filter(is_suspect).select(SCHEMA.names))
+    suspects = from_table(table.filter(is_suspect))
     occurrences = {entry.source: int(count) for entry, count in zip(suspects, seen[is_suspect], strict=True)}
 
     def compute(_: Location) -> tuple[list[Location], Any]:
@@ -82,10 +84,10 @@ def contradicted_lines(
     if lines:
         listed = "; ".join(text for text, _ in found[:_LISTED]) + "; and more" * (len(found) > _LISTED)
         said = f"{len(lines):,} real pairs contradict the dictionary: {listed}."
-        advice = "To keep such pairs, add the corpus's translation as a further entry."
+        advice = "To keep such pairs, add the corpus's translation as a further row of the same file."
         if len(lines) > max(MOST_LEFT_OUT * corpus.size, 100):
             raise EntaugError(f"{said} That is too many to leave out. Correct them. {advice}")
-        work.progress.warn("contradicted_entries", f"{said} They were left out. {advice}")
+        work.progress.warn(CONTRADICTED, f"{said} They were left out. {advice}")
     return lines
 
 
@@ -108,7 +110,7 @@ def _contradictions(
         given[entry.source].append(entry.target)
     suspects = {}
     for name, own in lines.items():
-        least = max(LEAST_PAIRS - 1, occurrences[name] / 2, LEAD * (occurrences[name] - len(own)) - 1)
+        least = pairs_to_beat(occurrences[name], len(own))
         if least < len(own):
             suspects[name] = Suspect(given[name], own[:: len(own) // _LINES_SAMPLED + 1], least / len(own))
     if not suspects:
@@ -124,6 +126,6 @@ def _contradictions(
     for (line, name), is_held in zip(rows, held, strict=True):
         found[name] += [line] * is_held
     return [
-        (f"{name} is {rivals[name]} in {len(own):,} pairs, not {' or '.join(given[name])}", own)
+        (f"{name} is {' or '.join(rivals[name])} in {len(own):,} pairs, not {' or '.join(given[name])}", own)
         for name, own in sorted(found.items(), key=lambda one: (-len(one[1]), one[0]))
     ]

@@ -19,12 +19,13 @@ from entaug.jobs.stages.swaps import Synthetic
 from entaug.jobs.stages.writing import write_version
 from entaug.lib.corpus.blocks import Corpus
 from entaug.lib.formats.teaching import remember
+from entaug.lib.method.missed import missed_entries
 from entaug.lib.method.sizes import IN_WORDS
 from entaug.lib.report.page import render_report
 from entaug.lib.report.samples import sample_swaps
 from entaug.lib.secrets import without_secrets
 from entaug.lib.storage.pruning import discard_if_unfinished, prune
-from entaug.lib.storage.versions import FORMAT_VERSION, LEFT_OUT, REPORT, Manifest, Output
+from entaug.lib.storage.versions import FORMAT_VERSION, LEFT_OUT, MISSED, REPORT, Manifest, Output
 
 SHORTFALL = "shortfall"
 _SHORTFALLS_LISTED, _SHORTFALLS_NAMED = 1000, 10  # In the manifest, and in the warning.
@@ -46,6 +47,8 @@ def _write(job: Job, corpus: Corpus, synthetic: Synthetic, prints: Fingerprints)
     counts = _counts(corpus, synthetic, sum(piece.size for piece in pieces))
     with job.work.progress.stage("write", "Writing the corpus and the report"):
         train, files = write_version(job, corpus, synthetic, pieces)
+    missed = missed_entries(synthetic.entities)
+    counts |= {"entities_missed": len(missed)} if job.inputs.tries_model else {}
     shortfalls = _shortfalls(synthetic.entities)
     factors = job.inputs.sizing.settled(corpus.size, synthetic.entities["mined"].to_numpy()).factors
     job.work.progress.note(f"The names were sized by {IN_WORDS[factors]}.")
@@ -84,7 +87,8 @@ def _write(job: Job, corpus: Corpus, synthetic: Synthetic, prints: Fingerprints)
         "digests": dict(zip(paths, job.work.cache.digests(sizes), strict=True)),
     }
     manifest = without_secrets(manifest)
-    page = render_report(manifest, synthetic.entities, sample_swaps(synthetic.parts, job.settings.seed))
+    samples = sample_swaps(synthetic.parts, job.settings.seed)
+    page = render_report(manifest, synthetic.entities, samples, missed)
     (job.output.version(job.name) / REPORT).write(page.encode(errors="backslashreplace"))
     return manifest
 
@@ -163,7 +167,7 @@ def _warn(work: Workspace, counts: dict[str, int], shortfalls: list[dict[str, An
 
 def summary(manifest: Manifest, output: Output, is_new: bool) -> str:
     counts, folder = manifest["counts"], output.readable_path(manifest)
-    left_out = counts["pairs_left_out"]
+    left_out, missed = counts["pairs_left_out"], counts.get("entities_missed")
     lines = (
         []
         if is_new
@@ -178,6 +182,7 @@ def summary(manifest: Manifest, output: Output, is_new: bool) -> str:
             else []
         ),
         *([f"{left_out:,} real pairs were left out: see {folder / LEFT_OUT}."] if left_out else []),
+        *([f"The model gets {missed:,} names wrong: see {folder / MISSED}."] if missed is not None else []),
         *([ESTIMATE] if manifest["difficulty"]["estimate"] else []),
         f"Output: {folder}",
         f"Report: {folder / REPORT}",

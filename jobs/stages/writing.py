@@ -17,11 +17,12 @@ from entaug.lib.formats.output import Layout
 from entaug.lib.formats.sheet import sheet_bytes
 from entaug.lib.formats.writers import WRITERS
 from entaug.lib.languages import language
+from entaug.lib.method.missed import missed_bytes, missed_entries
 from entaug.lib.method.swaps.draws import SYNTHETIC
 from entaug.lib.method.swaps.names import shown_forms
 from entaug.lib.storage.cache import stage_key
 from entaug.lib.storage.location import Location
-from entaug.lib.storage.versions import ENTITIES, ENTITIES_USED, LEFT_OUT, REPORT, left_out_bytes
+from entaug.lib.storage.versions import ENTITIES, ENTITIES_USED, LEFT_OUT, MISSED, REPORT, left_out_bytes
 from entaug.udfs.writing import Formatted, Written, write_if_room
 
 
@@ -48,7 +49,9 @@ def write_version(
             train[ending].append(shard)
             expected[shard] = piece.size
     parts = [folder / f"synthetic/part-{number:05}.parquet" for number in range(max(1, len(synthetic.parts)))]
-    lists = [folder / LEFT_OUT] if corpus.kept < corpus.size else []
+    lists = {folder / LEFT_OUT: left_out_bytes(corpus.left_out)} if corpus.kept < corpus.size else {}
+    if job.inputs.tries_model:
+        lists[folder / MISSED] = missed_bytes(missed_entries(synthetic.entities))
 
     own = [*texts, *links, *parts, folder / ENTITIES, folder / ENTITIES_USED, folder / REPORT, *lists]
     job.output.begin(
@@ -82,8 +85,8 @@ def write_version(
         for data in sheet_bytes(_with_forms(synthetic.entities, job.inputs.matching.langs)):
             stream.write(data)
     (folder / ENTITIES_USED).copy_to(folder / ENTITIES)
-    for file in lists:
-        file.write(left_out_bytes(corpus.left_out))
+    for file, data in lists.items():
+        file.write(data)
     return train, [*texts, *linked, *parts, *lists, folder / ENTITIES_USED]
 
 

@@ -128,7 +128,9 @@ class Arms:
         # Three views of the data, each narrower: the user's corpus, what is left of it once the entity test
         # set is held out, and that with the dictionary that `prepare` collects from it.
         tests = (*settings.exclude, *settings.test_source, *settings.test_target)
-        self._whole = replace(settings, exclude=tests, max_shrink=None, method="plain", **_PLAIN_FILES)
+        self._whole = replace(
+            settings, exclude=tests, max_shrink=None, try_entries=0, method="plain", **_PLAIN_FILES
+        )
         self._training = self._whole
         if settings.holdout:
             train, test = (

@@ -12,7 +12,7 @@ from entaug.jobs.runtime.inputs import check_inputs
 from entaug.jobs.runtime.job import Job
 from entaug.jobs.runtime.progress import log
 from entaug.jobs.runtime.session import session
-from entaug.jobs.training.gathering import gather, job_settings
+from entaug.jobs.training.gathering import find_missed, gather, job_settings
 from entaug.jobs.training.trial import Trial, listed
 from entaug.lib.errors import EntaugError
 from entaug.lib.evaluation.results import text_table
@@ -32,14 +32,25 @@ from entaug.lib.training.tuning.adapter import Schedule
 from entaug.lib.training.tuning.vocabulary import can_grow, lacking
 
 RECIPE = "finetune.json"
+_ONLY_HUGGING_FACE = "finetune takes a Hugging Face model."
 _IN_RECIPE = ("teach_pairs", "real_pairs", "test_pairs", "learning_rate", "rank", "precision", "seed")
 
 
 def command(settings: FinetuneSettings) -> str:
-    settings.require("model", "teach", "output")
+    settings.require("model", "output")
     folder = local_folder(settings.output, "--output")
+    if settings.teach:
+        return _teach(settings, folder, [])
+    find_model(settings.model, "--model", _ONLY_HUGGING_FACE)
+    claim(folder, RECIPE)
+    with alone_in(folder):
+        found, warnings = find_missed(settings, folder)
+    return _teach(found, folder, warnings)
+
+
+def _teach(settings: FinetuneSettings, folder: Path, earlier_warnings: list[str]) -> str:
     inputs = check_inputs(job_settings(settings, str(folder / "pairs")))
-    files = find_model(settings.model, "--model", "finetune takes a Hugging Face model.")
+    files = find_model(settings.model, "--model", _ONLY_HUGGING_FACE)
     base = files.on_this_machine()
     langs = settings.source_lang, settings.target_lang
     how = with_prefix(base, Scoring(settings.model, langs, settings.model_prefix, prompt=settings.prompt))
@@ -58,7 +69,7 @@ def command(settings: FinetuneSettings) -> str:
         recipe["corpus"] = fingerprint(astuple(material))
         _refuse_another(folder, recipe)
         write_recipe(folder / RECIPE, recipe)
-        trial = Trial(material, base, how, settings, [*warnings, *unfit_names])
+        trial = Trial(material, base, how, settings, [*earlier_warnings, *warnings, *unfit_names])
         if not (folder / "model").exists():
             _train(trial, folder)
         elif not (folder / "report.json").exists():
@@ -105,7 +116,7 @@ def _check(result: dict[str, Any], folder: Path, how: Scoring) -> None:
     model = folder / "model"
     if result["worse"]:
         raise EntaugError(
-            f"The model got worse{'' if model.exists() else ' at every checkpoint, so none was kept'}. "
+            f"The model got worse{'' if model.exists() else ' at each checkpoint that was tried, so none was kept'}. "
             f"{' '.join(result['worse'])} See {folder / 'report.html'}. "
             + f"Delete {model}. " * model.exists()
             + "Run again with a lower --learning-rate, or more --real-pairs."

@@ -6,7 +6,7 @@ import random
 
 from entaug.conf.settings import FinetuneSettings, Settings
 from entaug.jobs import augment
-from entaug.jobs.runtime.job import Job
+from entaug.jobs.runtime.job import Job, started
 from entaug.jobs.runtime.progress import log
 from entaug.jobs.runtime.tasks import run_each
 from entaug.jobs.stages.publishing import SHORTFALL
@@ -15,7 +15,8 @@ from entaug.lib.corpus.parts import Originals
 from entaug.lib.errors import EntaugError
 from entaug.lib.languages import language
 from entaug.lib.rows import rows_of
-from entaug.lib.storage.versions import synthetic_files
+from entaug.lib.storage.location import Location
+from entaug.lib.storage.versions import ENTITIES, MISSED, REPORT, synthetic_files
 from entaug.lib.training.tuning.material import FEWEST_NAMES, TESTS_PER_NAME, Material, Swap, Text, divide
 from entaug.udfs.tuning import fetch_pairs, sample_pairs
 
@@ -36,6 +37,35 @@ def job_settings(settings: FinetuneSettings, output: str) -> Settings:
         keep=1,
         max_shrink=None,
     )
+
+
+def find_missed(settings: FinetuneSettings, folder: Path) -> tuple[FinetuneSettings, list[str]]:
+    """The settings that teach the names which the model gets wrong, in the hosts of those mined with them."""
+    first = settings.for_job(
+        output=str(folder / "found"), budget=0, originals=0, format="text", keep=1, max_shrink=None
+    )
+    with started(replace(first, try_entries=max(first.try_entries, 1)), "augment") as job:
+        version = job.output.folder / augment.run(job).manifest["path"]
+    header, *rows = (version / MISSED).read().splitlines(keepends=True)
+    if not rows:
+        raise EntaugError(
+            f"The model gets no name of the corpus wrong, so there is nothing to teach. See {version / REPORT}."
+        )
+    (taught := Location.of(folder / "found" / "taught.tsv")).write(
+        b"".join([header, *rows[: settings.max_names]])
+    )
+    said = f"The model gets {len(rows):,} names wrong, and the costliest {min(len(rows), settings.max_names):,} are taught."
+    log.info("%-11s %s", "missed", said)
+    left = [f"{said} The others are at the end of {version / MISSED}. See --max-names."] * (
+        len(rows) > settings.max_names
+    )
+    return replace(
+        settings,
+        teach=str(taught),
+        dictionary=str(version / ENTITIES),
+        dictionary_encoding="utf-8",
+        mine=False,
+    ), left
 
 
 def gather(job: Job, settings: FinetuneSettings) -> tuple[Material, list[str]]:

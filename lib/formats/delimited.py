@@ -54,12 +54,12 @@ def _find_layout(name: str, head: list[str], is_header: Callable[[Row], bool]) -
 
 
 def quoted_rows(
-    lines: Iterable[str], separator: str, name: str, skipped: int = 0
+    lines: Iterable[str], separator: str, name: str, skipped: int = 0, escape: str | None = None
 ) -> Iterator[tuple[int, Row]]:
     csv.field_size_limit(MAX_LINE_BYTES)
     # csv would end a row at a lone CR, so it travels as a character that text may not hold.
     hidden = (line.replace("\r", "\ud800") + "\n" for line in lines)
-    reader = csv.reader(hidden, delimiter=separator, strict=True)
+    reader = csv.reader(hidden, delimiter=separator, escapechar=escape, strict=True)
     line = skipped + 1
     try:
         for row in reader:

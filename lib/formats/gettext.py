@@ -20,9 +20,8 @@ from entaug.lib.storage.location import Location
 _MAX_BYTES = 256 << 20  # A catalog is read whole.
 _SEVERAL = 5
 _PLURAL = re.compile(r"plural *=([^;]+)")
-_CONTEXT = re.compile(
-    r"\w[\w ]*([|^])(?=\S)"
-)  # Older programs put it before the text: Menu|Open, female^Mage.
+# Older programs put it before the text: Menu|Open, female^Mage.
+_CONTEXT = re.compile(r"(?:[a-z]\w*(?: \w+)?|\w+)(\^(?=[^\s\d])|\|(?=[A-Z]))")
 
 
 def _read(file: Location) -> tuple[str, list[tuple[str, str]]]:
@@ -52,7 +51,7 @@ def _pairs(catalog: polib.POFile | polib.MOFile) -> Iterator[tuple[str, str]]:
         if message.msgid_plural:
             counted = (message.msgid, 1), (message.msgid_plural, _SEVERAL)
             pairs = [(text, message.msgstr_plural.get(form_for(count), "")) for text, count in counted]
-        for text, string in () if message.obsolete else pairs:
+        for text, string in () if message.obsolete or message.msgid == "translator-credits" else pairs:
             context = _CONTEXT.match(text)
             is_fuzzy = "fuzzy" in getattr(message, "flags", ())
             yield (

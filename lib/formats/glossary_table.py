@@ -138,9 +138,7 @@ def terms_in(
             line, cells[source_at], cells[target_at], tag, has_header=bool(header), forms=forms
         )
         if "certainty" in names:
-            term = term._replace(
-                certainty=certainty_in(dict(zip(names, cells, strict=True)), f"{file}, line {line}")
-            )
+            term = term._replace(certainty=certainty_in(dict(zip(names, cells, strict=True))))
         codes = tuple(cells[at] for at in languages_at)
         yield _directed(term, codes, columns.langs) if len(codes) == 2 and all(codes) else term
     if cut_name and has_two_columns and separator == ",":

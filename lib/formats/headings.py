@@ -9,10 +9,10 @@ from entaug.lib.text.words import word_set
 
 TAG_HEADINGS = ("tag", "type", "label", "entity type", "entity_type", "category")
 _OF_A_TARGET = word_set(
-    "target tgt translation translations translated localized localised localization localisation local foreign "
+    "target tgt msgstr translation translations translated localized localised localization localisation local foreign "
     "equivalent übersetzung ziel zielsprache traduction cible traducción tradução traduzione перевод překlad 译文 訳語"
 )
-_OF_A_SOURCE = word_set("source src original quelle ausgangssprache origen 原文")
+_OF_A_SOURCE = word_set("source src msgid original quelle ausgangssprache origen 原文")
 _OF_EITHER = word_set(
     "name names term terms text string word phrase entity entry key value title product item label language "
     "approved preferred official display begriff benennung nom terme nombre término термин название 名称 术语 用語"
@@ -54,4 +54,11 @@ def as_header(row: Row, langs: tuple[str, str]) -> Row | None:
 
 def may_be_header(source: str, target: str, langs: tuple[str, str]) -> bool:
     """The first row of a file that has no known header."""
-    return any(_role(cell, langs) for cell in (source, target))
+    words = [_WORD.findall(cell.lower()) or [""] for cell in (source, target)]
+    has_a_heading = words[0][-1] in ("name", "term") or not _OF_A_TARGET.isdisjoint(words[1])
+    is_numbered = source != target and source.rstrip("01") == target.rstrip("12")  # _c0 and _c1.
+    return (
+        (has_a_heading and source != target)
+        or is_numbered
+        or any(_role(cell, langs) for cell in (source, target))
+    )

@@ -41,7 +41,7 @@ def _closeness(label: str, wanted: str) -> tuple[int, bool, bool]:
 def closeness(label: str, name: str, wanted: str) -> tuple[int, bool, bool] | None:
     """The greater the better. None for a name in another language or script."""
     found = _closeness(label, wanted)
-    return found if found[0] and _is_in_script(name, wanted) else None
+    return found if found[0] and ("-" in label or _is_in_script(name, wanted)) else None
 
 
 def _is_in_script(name: str, code: str) -> bool:
@@ -49,7 +49,9 @@ def _is_in_script(name: str, code: str) -> bool:
     language, script = _written(code)
     if script in ("Hans", "Hant"):
         to_own, to_other = map(_converter, ("t2s", "s2t") if script == "Hans" else ("s2t", "t2s"))
-        return bool(to_own.convert(name) == name or to_other.convert(name) != name)
+        # 台 and 岩 are traditional too, though they have older variants.
+        is_both = script == "Hant" and name.encode("big5", "ignore").decode("big5") == name
+        return bool(is_both or to_own.convert(name) == name or to_other.convert(name) != name)
     return language != "sr" or any("\u0400" <= one <= "\u04ff" for one in name) == (script == "Cyrl")
 
 

@@ -1,11 +1,12 @@
 """entities.tsv: the dictionary with its scores, which is itself a valid dictionary."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import starmap
+from typing import Any
 
 import pyarrow as pa
 
 from entaug.lib.entries import Entry
-from entaug.lib.errors import EntaugError
 from entaug.lib.formats.cells import escape, unescape
 from entaug.lib.hashing import pair_hash
 from entaug.lib.rows import rows_of, table_of
@@ -22,27 +23,28 @@ SCHEMA = pa.schema(
         ("forms", pa.string()),
         ("carried", pa.int64()),
         ("mined", pa.string()),
+        ("model_accuracy", pa.float64()),
+        ("model_writes", pa.string()),
     ]
 )
 COLUMNS = SCHEMA.names
-_ROW = "{}\t{}\t{}\t{}\t{:.8f}\t{:.8f}\t{:.8f}\t{}\t{}\t{:.4f}\t{}\t{}\t{}\n"
-_SINCE_FORMAT_1 = [None, "", "0", ""]  # The last columns, for a sheet that lacks them.
+_ROW = "{}\t{}\t{}\t{}\t{:.8f}\t{:.8f}\t{:.8f}\t{}\t{}\t{:.4f}\t{}\t{}\t{}\t{}\t{}\n"
+_SINCE_FORMAT_1 = ["", "", "0", "", "", ""]  # The last columns, for a sheet that lacks them.
 
 
 def sheet_bytes(entities: pa.Table) -> Iterator[bytes]:
     yield ("\t".join(COLUMNS) + "\n").encode()
     for start in range(0, len(entities), 50_000):
-        rows = rows_of(entities.slice(start, 50_000), *COLUMNS)
-        yield "".join(
-            _ROW.format(
-                *map(escape, row[:3]),
-                *row[3:-3],
-                escape(row[-3]),
-                row[-2],
-                _seal(*row[:2]) if row[-1] else "",
-            )
-            for row in rows
-        ).encode()
+        yield "".join(starmap(_line, rows_of(entities.slice(start, 50_000), *COLUMNS))).encode()
+
+
+def _line(source: str, target: str, tag: str, *cells: Any) -> str:
+    *numbers, forms, carried, mined, accuracy, writes = cells
+    tried = "" if accuracy is None else f"{accuracy:.2f}", escape(" ".join((writes or "").split()))
+    seal = _seal(source, target) if mined else ""
+    return _ROW.format(
+        escape(source), escape(target), escape(tag), *numbers, escape(forms), carried, seal, *tried
+    )
 
 
 def _seal(source: str, target: str) -> str:
@@ -50,21 +52,17 @@ def _seal(source: str, target: str) -> str:
     return f"m{pair_hash(plain(source), plain(target)) % 16**6:06x}"
 
 
-def certainty_in(row: Mapping[str, str], place: str) -> float | None:
+def certainty_in(row: Mapping[str, str]) -> float | None:
     """Of a row that comes back in a dictionary. None if it is the user's own word."""
-    if not row["certainty"]:
-        return None
     try:
         certainty = float(row["certainty"].replace(",", "."))
-    except ValueError:
-        certainty = -1
-    if not 0 <= certainty <= 1:
-        raise EntaugError(f"{place}: the certainty {row['certainty'][:20]} is no number from 0 to 1.")
+    except ValueError:  # A column of the user's own.
+        return None
     if "mined" in row and row["mined"] != _seal(
         *(unescape(row.get(side, "")) for side in ("source", "target"))
     ):
         return None
-    return certainty if certainty < 1 else None
+    return certainty if 0 <= certainty < 1 else None
 
 
 def counted_bytes(entries: Iterable[tuple[Entry, int]]) -> bytes:
@@ -77,13 +75,14 @@ def counted_bytes(entries: Iterable[tuple[Entry, int]]) -> bytes:
 
 
 def read_sheet(file: Location) -> pa.Table:
-    rows: list[list[str | None]] = [
-        [unescape(cell) for cell in line.split("\t")] for line in file.read().decode().split("\n")[1:-1]
+    lines = file.read().decode().split("\n")[1:-1]
+    rows = ([*map(unescape, line.split("\t"))] for line in lines)
+    whole = (row + _SINCE_FORMAT_1[len(_SINCE_FORMAT_1) - len(COLUMNS) + len(row) :] for row in rows)
+    is_text = [kind == pa.string() for kind in SCHEMA.types]
+    cells = [
+        [cell if cell or keeps else None for cell, keeps in zip(row, is_text, strict=True)] for row in whole
     ]
-    rows = [
-        row + _SINCE_FORMAT_1[len(row) - len(COLUMNS) :] if len(row) < len(COLUMNS) else row for row in rows
-    ]
-    return table_of(rows, pa.schema([(name, pa.string()) for name in COLUMNS])).cast(SCHEMA)
+    return table_of(cells, pa.schema([(name, pa.string()) for name in COLUMNS])).cast(SCHEMA)
 
 
 def names_in_sheet(data: bytes) -> set[tuple[str, str]]:

@@ -98,23 +98,36 @@ def read_tsv(file: Location, encoding: Encoding, columns: Columns) -> Iterator[p
     lines = read_lines(file, encoding)
     head = list(itertools.islice(lines, _LINES_FOR_QUOTES))
     lines = itertools.chain(head, lines)
-    rows = (
-        quoted_rows(lines, "\t", str(file))
-        if _is_quoted(head)
-        else enumerate((line.split("\t") for line in lines), 1)
-    )
+    rows: Rows = enumerate((line.split("\t") for line in lines), 1)
+    if _is_quoted(head):
+        is_escaped = any('\\"' in line for line in head) and not any(
+            re.search(r'[^\\\t]""(?!\t|$)', line) for line in head
+        )
+        rows = quoted_rows(lines, "\t", str(file), escape="\\" if is_escaped else None)
     return from_cells(file, *below_header(file, rows, columns), columns)
 
 
 def _is_quoted(lines: list[str]) -> bool:
-    """As R, Spark and databases export it: every text is in quotes. In any other file, quotes are text."""
-    cells = [line.split("\t") for line in lines if "\t" in line]
-    texts = [
-        cell for row in cells for cell in worded(row) if cell.lower() not in (*_NO_VALUE, "true", "false")
-    ]
+    """Two columns all in quotes, as R and Spark write them, or quotes only around cells that have some, as pandas does.
+
+    In any other file, quotes are text.
+    """
+    rows = [line.split("\t") for line in lines if "\t" in line]
+    with_quotes = [cell for row in rows for cell in row if '"' in cell]
+    if (
+        len(with_quotes) > 1
+        and all(unquote(cell) != cell for cell in with_quotes)
+        and most('""' in cell for cell in with_quotes)
+    ):
+        return True
+    width = max(map(len, rows), default=0)
+    columns = zip(
+        *(row for row in rows[len(rows) > 2 :] if len(row) == width), strict=True
+    )  # A header may have none.
+    texts = ([cell for cell in column if cell.lower() not in ("", *_NO_VALUE)] for column in columns)
     # A cell with a line break in it has only one of its quotes on each line.
-    whole = sum(cell[0] == cell[-1] == '"' for cell in texts)
-    return len(cells) > 1 and all('"' in (cell[0], cell[-1]) for cell in texts) and 2 * whole > len(texts)
+    quoted = (all(cell[0] == '"' for cell in own) and most(cell[-1] == '"' for cell in own) for own in texts)
+    return len(rows) > 1 and sum(quoted) > 1
 
 
 def has_bars(lines: list[str]) -> bool:

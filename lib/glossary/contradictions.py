@@ -4,16 +4,29 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from entaug.lib.entries import ORG, PER, Entry
 from entaug.lib.glossary.matching import TermMatcher
 from entaug.lib.languages.language import Language
+from entaug.lib.languages.morphology import morphology
+from entaug.lib.method.swaps.guests import kind_of
 from entaug.lib.text.view import plain
 
 LEAST_PAIRS = 3
-# A name has pronouns, adjectives and short forms beside it, so a rival must be far ahead of the given translation.
-LEAD = 3
 # How much commoner a rival's words are beside the name than elsewhere. A few pairs share many words by chance.
 _LIFT, _LIFT_FOR_ONE_PAIR = 10, 3000
-_SHORTEST_STEM = 5
+_ENDING = re.compile(r"(?<=\w{4})(?:e[mnrs]|[aeiouyаеиоуыяйьáéíýě]{1,2}|s)$")
+_LONGEST_ACRONYM = 4
+
+
+def has_one_sense(entry: Entry, language: Language) -> bool:
+    """Not so a person or a brand that is named by a word: where May is translated, it is the month."""
+    is_a_word = entry.source.isalpha() and bool(morphology(language).lemmas(entry.source))
+    return not (is_a_word and (entry.source == entry.target or kind_of(entry.tag) in (PER, ORG)))
+
+
+def pairs_to_beat(occurrences: int, lacking: int) -> float:
+    """A rival has most of the name's pairs. Where the given translation has next to none, several may share them."""
+    return max(LEAST_PAIRS - 1, occurrences * (0.3 if lacking > 0.9 * occurrences else 0.5))
 
 
 def lacks_translation(matcher: TermMatcher, name: str, source: str, target: str) -> bool:
@@ -26,13 +39,13 @@ def lacks_translation(matcher: TermMatcher, name: str, source: str, target: str)
 def holds(name: str, target: str) -> bool:
     """Its words may have other endings."""
     text, words = plain(target).lower(), re.findall(r"\w+", plain(name).lower())
-    return all(word[: max(_SHORTEST_STEM, len(word) - 2)] in text for word in words)
+    return all(_ENDING.sub("", word) in text for word in words)
 
 
-def rival_of(
+def rivals_of(
     given: Sequence[str], targets: Sequence[str], others: Sequence[str], least: float, language: Language
-) -> str:
-    """The words that stand in over `least` of the `targets`, and seldom in `others`. Empty if there are none."""
+) -> list[str]:
+    """The runs of words that stand in over `least` of the `targets`, and seldom in `others`."""
     own = " ".join(given).lower()
     words = [[word for word in language.words(plain(target)) if word.isalnum()] for target in targets]
     counts = Counter(word for sentence in words for word in dict.fromkeys(sentence))
@@ -47,21 +60,27 @@ def rival_of(
         for word, share in shares.items()
         if share > least and share * len(others) >= lift * sum(holds(word, other) for other in others)
     ]
-    # A part of the given translation is a short form of it: Mao for Mao Zedong.
-    if not (
-        best := max(
-            (word for word in frequent if word.lower() not in own), key=shares.__getitem__, default=""
-        )
-    ):
-        return ""
-    sentence = next(sentence for sentence in words if best in sentence)
-    start = end = sentence.index(best)
-    while start and shares[best] == shares.get(sentence[start - 1]) and sentence[start - 1] in frequent:
-        start -= 1
-    while (
-        end + 1 < len(sentence)
-        and shares[best] == shares.get(sentence[end + 1])
-        and sentence[end + 1] in frequent
-    ):
-        end += 1
-    return " ".join(sentence[start : end + 1])
+    rivals: list[str] = []
+    for word in sorted(frequent, key=lambda word: -shares[word]):
+        sentence, target = next(one for one in zip(words, targets, strict=True) if word in one[0])
+        if (
+            word.lower() in own
+            or any(holds(rival, target) for rival in rivals)
+            or _stands_for(word, given, language)
+        ):
+            continue
+        start = end = sentence.index(word)
+        alike = {one for one in frequent if shares[one] == shares[word]}
+        while start and sentence[start - 1] in alike:
+            start -= 1
+        while end + 1 < len(sentence) and sentence[end + 1] in alike:
+            end += 1
+        rivals.append(" ".join(sentence[start : end + 1]))
+    return rivals
+
+
+def _stands_for(word: str, given: Sequence[str], language: Language) -> bool:
+    """Whether it may be a name's acronym or adjective, which is no other translation: US, French."""
+    is_acronym = word.isupper() and len(word) <= _LONGEST_ACRONYM and all(" " in one for one in given)
+    is_adjective = word.islower() or language.is_no_name(word, 0, len(word))
+    return is_acronym or (is_adjective and all(one[0].isupper() for one in given))

@@ -38,7 +38,10 @@ def _evidence(entries: Iterable[tuple[str, str]], source: Counter[str], target: 
     odds = []
     for entry in entries:
         first, second = (set(_WORD.findall(name.lower())) for name in entry)
-        own = like_source(first - second) - like_source(second - first)
+        sides = like_source(first - second), like_source(second - first)
+        own = (
+            sides[0] - sides[1] if sides[0] * sides[1] <= 0 else 0
+        )  # A brand may be English in both columns.
         odds.append(max(-_MOST_PER_ENTRY, min(own, _MOST_PER_ENTRY)))
     # A long list of names that tell nothing must not add up to a verdict by chance.
     return sum(odds) if abs(sum(odds)) > sum(map(abs, odds)) / 2 else 0.0

@@ -46,6 +46,7 @@ class Language:
     titles = word_set("")  # Lower case. They may stand before a person's name, and are no part of it.
     titles_in_names = word_set("")  # Those of them that may end a name: Stephen King.
     connectors = word_set("de del da van von bin al")  # Lower-case words inside names.
+    title_words = word_set("")  # Those that stay small where every other word of a title has a capital.
     articles = word_set("")  # Where one can be part of a name.
     feminine = word_set("")  # Pronouns, titles and nouns that give a person's gender away.
     masculine = word_set("")

@@ -82,7 +82,8 @@ def summarize(histograms: pa.Table) -> pa.Table:
 def look_up(
     table: pa.Table, entities: pa.ChunkedArray | pa.Array, column: str, default: object
 ) -> pa.ChunkedArray:
-    return table[column].take(pc.index_in(entities, table["entity"].combine_chunks())).fill_null(default)
+    found = table[column].take(pc.index_in(entities, table["entity"].combine_chunks()))
+    return found if default is None else found.fill_null(default)
 
 
 def with_contexts(dictionary: pa.Table, contexts: pa.Table) -> pa.Table:

@@ -22,6 +22,10 @@ _MOST_RATIO, _SLACK = 2.2, 15  # Short sentences differ by more, so both sides g
 _FOUND_IF_TRUE, _FOUND_IF_SLIPPED = 0.75, 0.15
 _SWITCH = 12.0  # In nats: the evidence that it takes to start a stretch, or to end it.
 _LEAST_NAMED, _MOST_FOUND, _MOST_CORRELATION = 10, 0.45, 0.45
+_LONG, _UNRELATED = (
+    100,
+    0.2,
+)  # So many lines, whose lengths correlate so little, have slipped whatever their names.
 MARGIN = 20  # Lines. A stretch's edges are estimates, so those near it count as slipped too.
 MOST_LEFT_OUT = 0.25  # Of a corpus, for any one fault. With more, it is the corpus that needs mending.
 
@@ -72,25 +76,29 @@ def slipped_stretches(
 ) -> list[Stretch]:
     """`lines` has the line of each source name, and `found` whether its translation is in the target.
 
-    Each line gives evidence by its names and its lengths. A stretch counts only if both agree: names alone
+    Each line gives evidence by its names and its lengths. A short stretch counts only if both agree: names alone
     also go missing where a document spells them in its own way.
     """
     size = len(lengths[0])
     names, hits = np.bincount(lines, minlength=size), np.bincount(lines, found, size)
-    if not found.any():  # Then the dictionary is at fault.
-        return []
-    named, share = names > 0, hits / np.maximum(names, 1)
+    # If no name is ever found, the dictionary is at fault.
+    named, share = (names > 0) & found.any(), hits / np.maximum(names, 1)
     evidence = _length_evidence(lengths, ratio) + named * (
         share * math.log(_FOUND_IF_SLIPPED / _FOUND_IF_TRUE)
         + (1 - share) * math.log((1 - _FOUND_IF_SLIPPED) / (1 - _FOUND_IF_TRUE))
     )
-    return [
-        (start, end)
-        for start, end in _likeliest_stretches(evidence)
-        if named[start:end].sum() >= _LEAST_NAMED
-        and share[start:end][named[start:end]].mean() <= _MOST_FOUND
-        and _correlation(lengths[0][start:end], lengths[1][start:end]) <= _MOST_CORRELATION
-    ]
+
+    def has_slipped(start: int, end: int) -> bool:
+        correlation, shares = (
+            _correlation(lengths[0][start:end], lengths[1][start:end]),
+            share[start:end][named[start:end]],
+        )
+        by_names = (
+            len(shares) >= _LEAST_NAMED and shares.mean() <= _MOST_FOUND and correlation <= _MOST_CORRELATION
+        )
+        return bool(by_names or (end - start >= _LONG and correlation <= _UNRELATED))
+
+    return [stretch for stretch in _likeliest_stretches(evidence) if has_slipped(*stretch)]
 
 
 def _length_evidence(lengths: Lengths, ratio: float) -> NDArray[np.float64]:
@@ -129,4 +137,4 @@ def _correlation(source: NDArray[np.int64], target: NDArray[np.int64]) -> float:
     """Of the changes from line to line: a document's sentences are alike in length even when they slip."""
     first, second = (np.diff(np.log1p(side)) for side in (source, target))
     spread = math.sqrt((first @ first) * (second @ second))
-    return float(first @ second) / spread if spread else 0.0
+    return float(first @ second) / spread if spread else 1.0

@@ -19,10 +19,9 @@ NO_PAIR = -1
 MAX_SENTENCE_LENGTH = 1000  # In characters. Aligning costs the product of the two sides' lengths.
 SCHEMA = pa.schema([("name", pa.string()), ("pair", pa.int64()), ("line", pa.int64()), ("seen", pa.int64())])
 
-_UPPER = "".join(c for c in map(chr, range(0x2000)) if c.isupper())
-_WORD = (
-    rf"(?:(?:[A-Z]\.){{2,}}|(?:[SM]t|[A-Z])\.(?= [A-Z])|(?:[ae]l-)?[{_UPPER}]\w*(?:[-&]\w+|(?<=O)['’]\w+)*)"
-)
+UPPER = "".join(c for c in map(chr, range(0x2000)) if c.isupper())
+_WORD = rf"(?:(?:[A-Z]\.){{2,}}|(?:[SM]t|[A-Z])\.(?= [A-Z])|(?:[ae]l-)?[{UPPER}]\w*(?:[-&]\w+|{{inner}}\w+)*)"
+INNER_APOSTROPHE = r"['’](?!(?:[stdm]|ll|re|ve)\b)"  # In English: Li'sar, but not Ann's or We'll.
 _POSSESSIVE = r" ?(?:['’]|&apos;)s"
 _MAX_PARTS, _COPIES = 4, 3
 _REMEMBERED_RUNS = 200_000
@@ -51,7 +50,8 @@ class CapitalizedNames:
         joint = rf"(?:{_POSSESSIVE} |(?: (?:{connectors})){{1,2}} )"
         self._joint = re.compile(f"({joint})")
         # The look ahead lets the search pass over lower-case text at once.
-        self.runs = re.compile(rf"(?=[{_UPPER}]|[ae]l-)(?<![\w-]){_WORD}(?:(?: |{joint}){_WORD})*").findall
+        word = _WORD.replace("{inner}", INNER_APOSTROPHE if language.title_words else "(?<=O)['’]")
+        self.runs = re.compile(rf"(?=[{UPPER}]|[ae]l-)(?<![\w-]){word}(?:(?: |{joint}){word})*").findall
 
     def names_in(self, run: str) -> Candidates:
         """The run and its parts. Which are names, "Bank of China" or "China", is for later stages."""
@@ -101,7 +101,7 @@ def _finder(language: Language) -> tuple[Callable[[str], list[str]], Callable[[s
     return finder.runs, lru_cache(_REMEMBERED_RUNS)(finder.names_in)
 
 
-def _key(source: str, target: str) -> int:
+def pair_key(source: str, target: str) -> int:
     """Pairs that differ in their numbers alone, as a template's do, share a few keys. So they fill no sample."""
     pair = f"{source}\n{target}".encode()
     copy = xxhash.xxh3_64_intdigest(pair) % _COPIES
@@ -117,7 +117,7 @@ def find_candidates(pairs: Iterable[tuple[int, str, str]], language: Language, s
         fits = 0 < len(source) <= MAX_SENTENCE_LENGTH and 0 < len(target) <= MAX_SENTENCE_LENGTH
         if fits and (own := runs_in(text)):
             lines += [line] * len(own)
-            hashes += [_key(source, target)] * len(own)
+            hashes += [pair_key(source, target)] * len(own)
             runs += own
 
     encoded = pa.array(runs, pa.string()).dictionary_encode()

@@ -89,8 +89,8 @@ class Miner:
             dotted = _with_dotted_names(() if self._other.cased else aligned)  # There a dot is a bullet.
             found += [(one, own) for one in batch for own in self._translations(one, dotted[one.name])]
         found = [one for one in found if self._is_kept(*one)]
-        both_ways = _both_ways([(one.name, own) for one, own in found], some, self._other)
-        rows = (self._evidence(*one, share) for one, share in zip(found, both_ways, strict=True))
+        shares = both_ways([(one.name, own) for one, own in found], some, self._other)
+        rows = (self._evidence(*one, share) for one, share in zip(found, shares, strict=True))
         return table_of([row for own in rows for row in own], EVIDENCE)
 
     def _pairs(self, samples: pa.Table) -> dict[int, AlignedPair]:
@@ -116,7 +116,7 @@ class Miner:
         for name, sample in sorted(sample_of.items()):
             in_lower_case = words[name.lower()] / (words[name] + 1) if name.istitle() else 0
             # A small corpus may be all templates, and has nothing better.
-            varied = _without_copies(sample) if len(pairs) > _FEW_PAIRS else sample
+            varied = without_copies(sample) if len(pairs) > _FEW_PAIRS else sample
             if len(varied) < min(self.counts.enough, len(sample) / 2):
                 self.dropped["too_few_mentions"] += 1
             elif in_lower_case > _COMMON_WORD:
@@ -226,9 +226,7 @@ class Miner:
         return [(source, target, certainty, *both, forms, candidate.seen) for both in sentences]
 
 
-def _both_ways(
-    found: list[tuple[str, Translation]], pairs: list[AlignedPair], other: Language
-) -> list[float]:
+def both_ways(found: list[tuple[str, Translation]], pairs: list[AlignedPair], other: Language) -> list[float]:
     """For each entry: where its translation stands in other names' pairs, how often one of its names does too.
 
     "Kingdom" is in each pair that has UK, but also in many that lack it.
@@ -287,7 +285,7 @@ def _goes_on(name: str, translation: Translation, language: Language) -> bool:
     return count >= max(3, 0.7 * len(translation.pairs))
 
 
-def _without_copies(sample: list[AlignedPair]) -> list[AlignedPair]:
+def without_copies(sample: list[AlignedPair]) -> list[AlignedPair]:
     """Sentences that differ only in their names and numbers say one thing. Short ones are alike by chance."""
     frames = (_NAMES_AND_NUMBERS.sub("", pair.anchor) for pair in sample)
     keys = (frame if len(frame) > _SHORT_FRAME else at for at, frame in enumerate(frames))

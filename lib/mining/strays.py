@@ -1,6 +1,7 @@
 """Mined entries that the counts of the whole corpus do not bear out."""
 
 import itertools
+from collections.abc import Mapping
 
 import numpy as np
 import pyarrow as pa
@@ -22,18 +23,23 @@ _SOUNDS_RIGHT = 0.7
 _BEYOND_DOUBT = 30  # The mentions from which an entry's form no longer counts against it.
 
 
-def strays(entities: pa.Table, counts: Counts) -> dict[str, Rows]:
-    """The rows to drop, by reason. An entry that the user gave is never among them."""
+def strays(entities: pa.Table, counts: Counts, vouched: Mapping[int, int] = {}) -> dict[str, Rows]:
+    """The rows to drop, by reason. An entry that the user gave is never among them.
+
+    `vouched` has the entries that need not be sure, each with the fewest mentions that it may have.
+    """
     name, count, occurrences, mined = (
         entities[column].to_numpy() for column in ("name", "count", "occurrences", "mined")
     )
     variant, count = _variants(entities, mined)
-    rare = mined & ~variant & (count < counts.least)
+    own = np.array([vouched.get(entity, 0) for entity in entities["entity"].to_pylist()], np.int64)
+    rare = mined & ~variant & (count < np.where(own, own, counts.least))
     unsure = (
         mined
         & ~variant
         & ~rare
         & (count < counts.enough)
+        & (own == 0)
         & (entities["certainty"].to_numpy() < _LEAST_CERTAINTY_IF_RARE)
     )
     # 银行 is Bank of China now and then, but mostly it is something else. The shares are of different

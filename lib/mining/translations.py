@@ -46,7 +46,7 @@ def translations_of(
     while readings:
         text, written = _best_string(name, readings, other)
         if other.inflects and written:
-            text, written = _base_form(name, [reading.pair for reading in readings], written, anchor, other)
+            text, written = base_form_of(name, [reading.pair for reading in readings], written, anchor, other)
             if not text:  # An adjective is how these pairs have the name, and no translation of it.
                 readings = [reading for at, reading in enumerate(readings) if at not in written]
                 continue
@@ -79,7 +79,7 @@ def translation_by_sound(
         return None
     text, found = Counter(sorted(written.values())).most_common(1)[0][0], len(written)
     if other.inflects:
-        text, written = _base_form(name, sample, written, anchor, other)
+        text, written = base_form_of(name, sample, written, anchor, other)
     else:
         written = {at: form for at, form in written.items() if form == text}
     if not text or len(written) < _NEARLY_ALWAYS * found or in_full(name, text, sample, other) != text:
@@ -229,7 +229,7 @@ def _starts(text: str) -> str:
     return _PAST_THREE_LETTERS.sub("", text)
 
 
-def _base_form(
+def base_form_of(
     name: str, pairs: Sequence[AlignedPair], written: dict[int, str], anchor: Language, language: Language
 ) -> tuple[str, dict[int, str]]:
     """The base form, and the pairs that have one of its forms. With no base form, all of them."""

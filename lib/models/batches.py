@@ -2,10 +2,12 @@
 
 import logging
 from collections.abc import Callable, Sequence
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
-import torch
+
+if TYPE_CHECKING:
+    import torch
 
 log = logging.getLogger(__name__)
 Result = TypeVar("Result")
@@ -23,6 +25,8 @@ def run_in_batches(
     `tokens` tokens with their padding. The same rows always give the same batches, since a model's
     floats change with the rest of its batch. Running out of memory halves the batches from there on.
     """
+    import torch  # Here, since the main job's driver and text stages run without it.
+
     if not lengths:
         return []
     sizes = np.array(lengths)
@@ -42,7 +46,9 @@ def run_in_batches(
     return [results[row] for row in range(len(order))]
 
 
-def pad(rows: Sequence[Sequence[int]], value: int, device: torch.device) -> torch.Tensor:
+def pad(rows: Sequence[Sequence[int]], value: int, device: "torch.device") -> "torch.Tensor":
+    import torch
+
     width = max(map(len, rows))
     padded = np.array([[*row, *[value] * (width - len(row))] for row in rows], np.int64)
     return torch.from_numpy(padded).to(device)

@@ -1,5 +1,6 @@
 """report.html: one self-contained page for someone deciding whether to train on a run."""
 
+import shlex
 from typing import Any
 
 import jinja2
@@ -8,8 +9,10 @@ import pyarrow as pa
 
 from entaug.lib.method.sizes import IN_WORDS
 from entaug.lib.rows import rows_of
+from entaug.lib.storage.versions import MISSED
 
 MAX_ROWS = 20_000  # A browser searches this many at once. entities.tsv has them all.
+_MISSED_SHOWN = 50
 _COLUMNS = (
     "source",
     "target",
@@ -38,11 +41,32 @@ def templates() -> jinja2.Environment:
     return environment
 
 
-def render_report(manifest: dict[str, Any], entities: pa.Table, swaps: list[dict[str, Any]]) -> str:
-    page = templates().get_template("report.html")
-    return page.render(
-        run=manifest, rule=IN_WORDS[manifest["factors"]], entities=_listed(entities), swaps=swaps
-    )
+def render_report(
+    manifest: dict[str, Any], entities: pa.Table, swaps: list[dict[str, Any]], missed: list[dict[str, Any]]
+) -> str:
+    page, rule = templates().get_template("report.html"), IN_WORDS[manifest["factors"]]
+    shown = {"entities": _listed(entities), "swaps": swaps, "missed": missed[:_MISSED_SHOWN]}
+    return page.render(run=manifest, rule=rule, commands=_commands(manifest), **shown)
+
+
+def _commands(manifest: dict[str, Any]) -> dict[str, str]:
+    """What to run next, with this run's settings."""
+    settings = manifest["settings"]
+    missed = f"{settings['output'].rstrip('/')}/{manifest['path']}/{MISSED}"
+
+    def flags(*names: str) -> list[str]:
+        return [f"--{name.replace('_', '-')}={settings[name]}" for name in names if settings[name]]
+
+    model = flags("model", "model_prefix", "prompt", "source_lang", "target_lang")
+    corpus = flags("source", "target", "input", "table")
+    return {
+        "translate": shlex.join(
+            ["entaug", "translate", *model, f"--dictionary={missed}", "--source=new.txt"]
+        ),
+        "finetune": shlex.join(
+            ["entaug", "finetune", *model, *corpus, f"--teach={missed}", "--output=tuned"]
+        ),
+    }
 
 
 def _listed(entities: pa.Table) -> list[list[Any]]:

@@ -18,7 +18,6 @@ NO_BEARING = (
     "lib/coref",
     "lib/evaluation",
     "lib/training",
-    "lib/translating",
 )
 _SOURCES = (".py", ".txt", ".tsv", ".json", ".html", ".css", ".js")
 

@@ -18,7 +18,7 @@ from entaug.lib.storage.stores.disk import PARTIAL, partial_name
 
 FORMAT_VERSION = 1
 MANIFEST, ENTITIES, REPORT = "manifest.json", "entities.tsv", "report.html"
-LEFT_OUT = "left_out.tsv"
+LEFT_OUT, MISSED = "left_out.tsv", "missed.tsv"
 # Written before anything else in a version. It lists what entaug put there, and what the version uses.
 CONTENTS = ".contents.json"
 # People correct entities.tsv where it lies. This copy stays as the run wrote it.

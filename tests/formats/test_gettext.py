@@ -26,6 +26,9 @@ msgstr "Открыть"
 msgid "female^Mage"
 msgstr "Волшебница"
 
+msgid "Press Ctrl^C"
+msgstr "Нажмите Ctrl+C"
+
 #, fuzzy
 msgid "Close"
 msgstr "Открыть"
@@ -36,7 +39,13 @@ msgstr ""
 #~ msgid "Old"
 #~ msgstr "Старый"
 """
-PAIRS = {("a gate", "ворота"), ("%d gates", "%d ворот"), ("Open", "Открыть"), ("Mage", "Волшебница")}
+PAIRS = {
+    ("a gate", "ворота"),
+    ("%d gates", "%d ворот"),
+    ("Open", "Открыть"),
+    ("Mage", "Волшебница"),
+    ("Press Ctrl^C", "Нажмите Ctrl+C"),
+}
 
 
 def read(file, *langs):
@@ -50,7 +59,7 @@ def test_a_catalog_gives_its_finished_messages_in_either_direction(tmp_path):
     assert read(file, "en", "ru") == (PAIRS, 2)
     assert read(tmp_path / "ru.mo", "en", "ru") == (PAIRS, 0)
     assert read(file, "ru", "en") == ({pair[::-1] for pair in PAIRS}, 2)
-    assert read(file, "en", "de") == (set(), 6)
+    assert read(file, "en", "de") == (set(), 7)
 
 
 @pytest.mark.parametrize("name", ["bad.po", "bad.mo"])

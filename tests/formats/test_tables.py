@@ -146,3 +146,14 @@ def test_a_tsv_that_quotes_every_text_is_unquoted(tmp_path):
     quoted = '"id"\t"zh"\t"en"\n1\t"甲"\t"a ""b"""\n2\t"乙"\t"c\nd"\n'
     assert read(tmp_path, a_tsv=quoted)[0] == [("甲", 'a "b"'), ("乙", "c d")]
     assert read(tmp_path, b_tsv='"甲"\t"a"\n乙\tb\n')[0] == [('"甲"', '"a"'), ("乙", "b")]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        'zh\ten\twhen\n"甲"\t"a \\"b\\""\t2020-01-01T10:00Z\n"乙"\t"c \\"d\\""\t2020-01-02T10:00Z\n',
+        'zh\ten\n甲\t"a ""b"""\n乙\t"c ""d"""\n',
+    ],
+)
+def test_sparks_and_pandas_quoting(tmp_path, content):
+    assert read(tmp_path, a_tsv=content)[0] == [("甲", 'a "b"'), ("乙", 'c "d"')]

@@ -48,7 +48,7 @@ def test_a_stretch_whose_sides_have_slipped_is_left_out_or_stops_the_run(run, ou
         en.split()[0] == de.split()[0] for en, de in zip(out.lines("en"), out.lines("de"), strict=True)
     )
     assert 200 <= manifest["dropped"]["corpus"]["sides_slipped_apart"] <= 260
-    assert "sides_slip_apart" in manifest["warning_codes"]
+    assert "sides_slipped_apart" in manifest["warning_codes"]
 
 
 def test_the_old_translation_of_a_renamed_name_is_left_out(run, out, sample, sample_pairs, write):
@@ -87,6 +87,7 @@ def test_the_summary_as_json_has_codes_and_no_file_has_a_secret(spark, flags, ou
     [
         ("s3://KEY:se/cret@bucket/a.en", "s3://bucket/a.en"),
         ("abfss://box@me.dfs.core.windows.net/a?sv=1&sig=x%2F", "abfss://box@me.dfs.core.windows.net/a"),
+        ("s3://KEY:123/a@b@bucket/my file?X-Amz-Signature=x", "s3://bucket/my file"),
         ("https://token@example.org/a", "https://example.org/a"),
         ("hdfs://host:8020/to/a@b/part-?", "hdfs://host:8020/to/a@b/part-?"),
     ],
@@ -148,3 +149,17 @@ def test_a_thin_budget_gives_enough_to_a_few_and_no_host_serves_too_often(run, o
     assert manifest["dropped"]["hosts"]["host_used_too_often"]
     run(pairs, dictionary=names[:1], teach=names[1:], **GERMAN, max_shrink=None)
     assert {row["written"] for name, row in out.entities().items() if name != "Oslo"} == {"10"}
+
+
+def test_a_corpus_that_has_slipped_as_a_whole_is_refused_without_any_name(run):
+    pairs, _ = slipped(1500)
+    with pytest.raises(EntaugError, match="slip apart"):
+        run(pairs, dictionary=[("Salt Desk", "Salzpult", "Product")], **GERMAN)
+
+
+def test_a_rival_is_no_month_and_may_be_one_of_two(run, out):
+    days = [(f"It rained on May {n}.", f"Es regnete am {n}. Mai.") for n in range(1, 200)]
+    olds = ["Wolkenbox", "Himmelspult"] * 6
+    desks = [(f"We sold {n} of CloudDesk.", f"Wir verkauften {n} von {old}.") for n, old in enumerate(olds)]
+    run(desks + days, dictionary=[("May", "May", "PER"), ("CloudDesk", "Wolkenbar", "ORG")], **GERMAN)
+    assert list(left_out(out)) == list(range(1, 13))

@@ -98,7 +98,7 @@ def test_the_guard_keeps_the_last_version(run, stored, reference, shards, tmp_pa
         run(**shards(0))
     with pytest.raises(EntaugError, match="dictionary shrank from 36 to 1 entities"):
         run(dictionary=tmp_path / "names")
-    with pytest.raises(EntaugError, match=r"corpus shrank from 400 to \d+ pairs"):
+    with pytest.raises(EntaugError, match=r"corpus shrank from 400 to \d+ usable pairs"):
         run(exclude=[tmp_path / "zh/0"])
     assert stored.content() == reference.content()
 

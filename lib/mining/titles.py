@@ -1,0 +1,71 @@
+"""Candidates that a tagger seldom takes for names: titles with small words inside, and labels."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+
+import pyarrow as pa
+
+from entaug.lib.languages.language import Language, opens_sentence
+from entaug.lib.mining.candidates import INNER_APOSTROPHE, MAX_SENTENCE_LENGTH, UPPER, pair_key, sampled
+from entaug.lib.rows import table_of
+from entaug.lib.text.view import viewed
+
+SAMPLE_PAIRS = 12
+LABEL = "\t"  # Before the name of a candidate that is a whole segment.
+_MOST_PARTS, _MOST_WORDS, _WORDS_OF_A_LABEL = 5, 12, 5
+_REST = rf"\w*(?:(?:[-&]|{INNER_APOSTROPHE})\w+)*"
+_WORD = rf"(?:(?:[A-Z]\.){{2,}}|(?:[SM]t|Dr|Mrs?|Jr|Nos?|Vol|Op|[A-Z])\.(?= [A-Z\d])|(?:[ae]l-)?[{UPPER}\d]{_REST})"
+_PART = re.compile(rf"(?<![\w'’$%{{<-]){_WORD}(?:(?:['’]s?)? {_WORD})*")
+_BETWEEN = re.compile(r"(?:['’]s?)?(?:[:,!?]|\.\.\.| [-–—&])? ((?:[a-z]+ ){0,3})")
+
+
+def parts_of(text: str) -> list[re.Match[str]]:
+    """The runs of words that have capitals."""
+    return list(_PART.finditer(text))
+
+
+def are_joined(text: str, one: re.Match[str], other: re.Match[str], language: Language) -> bool:
+    between = _BETWEEN.fullmatch(text, one.end(), other.start())
+    return bool(between) and language.title_words.issuperset(between[1].split() if between else ())
+
+
+def titles_in(text: str, language: Language) -> Iterator[str]:
+    """Each run of capitals, alone and with those that follow it across small words. Later stages choose."""
+    parts = parts_of(text)
+    for at, first in enumerate(parts):
+        start, (word, _, rest) = first.start(), first[0].partition(" ")
+        if opens_sentence(text, start) and language.is_function_word(word):  # That capital says nothing.
+            start += len(word) + 1
+            if not rest:
+                continue
+        for before, last in zip([None, *parts[at:]], parts[at : at + _MOST_PARTS], strict=False):
+            if before and not are_joined(text, before, last, language):
+                break
+            title = text[start : last.end()]
+            if title.count(" ") < _MOST_WORDS and title not in (title.lower(), title.upper()):
+                yield title
+
+
+def is_label(text: str, language: Language) -> bool:
+    parts = parts_of(text)
+    return (
+        bool(parts)
+        and (parts[0].start(), parts[-1].end()) == (0, len(text))
+        and text[0].isupper()
+        and text.count(" ") < _WORDS_OF_A_LABEL
+        and not (text.isupper() or re.search("[:,!?–—]", text))
+        and all(are_joined(text, *two, language) for two in pairwise(parts))
+    )
+
+
+def find_titles(pairs: Iterable[tuple[int, str, str]], language: Language, side: int) -> pa.Table:
+    """In the form of `find_candidates`."""
+    pairs, rows = list(pairs), list[tuple[str, int, int]]()
+    texts = map(str.strip, viewed([target if side else source for _, source, target in pairs]))
+    for (line, source, target), text in zip(pairs, texts, strict=True):
+        if 0 < len(source) <= MAX_SENTENCE_LENGTH and 0 < len(target) <= MAX_SENTENCE_LENGTH:
+            names = [LABEL + text] if is_label(text, language) else dict.fromkeys(titles_in(text, language))
+            rows += [(name, pair_key(source, target), line) for name in names]
+    schema = pa.schema([("name", pa.string()), ("pair", pa.int64()), ("line", pa.int64())])
+    return sampled(table_of(rows, schema), SAMPLE_PAIRS)

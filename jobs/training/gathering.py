@@ -3,6 +3,8 @@
 import logging
 import math
 import random
+from dataclasses import replace
+from pathlib import Path
 
 from entaug.conf.settings import FinetuneSettings, Settings
 from entaug.jobs import augment
@@ -49,12 +51,12 @@ def find_missed(settings: FinetuneSettings, folder: Path) -> tuple[FinetuneSetti
     header, *rows = (version / MISSED).read().splitlines(keepends=True)
     if not rows:
         raise EntaugError(
-            f"The model gets no name of the corpus wrong, so there is nothing to teach. See {version / REPORT}."
+            f"The model gets no name wrong, so there is nothing to teach. See {version / REPORT}."
         )
     (taught := Location.of(folder / "found" / "taught.tsv")).write(
         b"".join([header, *rows[: settings.max_names]])
     )
-    said = f"The model gets {len(rows):,} names wrong, and the costliest {min(len(rows), settings.max_names):,} are taught."
+    said = f"The model gets {len(rows):,} names wrong. The costliest {len(rows[: settings.max_names]):,} are taught."
     log.info("%-11s %s", "missed", said)
     left = [f"{said} The others are at the end of {version / MISSED}. See --max-names."] * (
         len(rows) > settings.max_names

@@ -120,14 +120,14 @@ def _is_quoted(lines: list[str]) -> bool:
         and most('""' in cell for cell in with_quotes)
     ):
         return True
-    width = max(map(len, rows), default=0)
-    columns = zip(
-        *(row for row in rows[len(rows) > 2 :] if len(row) == width), strict=True
-    )  # A header may have none.
+    # A header may have no quotes, and a cell with a line break in it has only one of its own on each line.
+    columns = itertools.zip_longest(*rows[len(rows) > 1 :], fillvalue="")
     texts = ([cell for cell in column if cell.lower() not in ("", *_NO_VALUE)] for column in columns)
-    # A cell with a line break in it has only one of its quotes on each line.
-    quoted = (all(cell[0] == '"' for cell in own) and most(cell[-1] == '"' for cell in own) for own in texts)
-    return len(rows) > 1 and sum(quoted) > 1
+    quoted = (
+        own and all(cell[0] == '"' for cell in own) and any(cell[1:].endswith('"') for cell in own)
+        for own in texts
+    )
+    return len(rows) > 1 and sum(map(bool, quoted)) > 1
 
 
 def has_bars(lines: list[str]) -> bool:

@@ -74,21 +74,28 @@ def agreed(
 def with_titles(names: list[Entry], titles: pa.Table) -> tuple[list[Entry], dict[int, int]]:
     """All the mined entries and, for each that a label or agreement vouches for, the mentions that it needs.
 
-    A label adds to a name's translations. A title yields to both.
+    A label adds to a name's translations. A title yields to both, unless it completes one that lacks words.
     """
     entries, least = {entry[:2]: entry for entry in names}, dict[int, int]()
-    tags = {entry.source: entry.tag for entry in names}
+    tags, counts = {entry.source: entry.tag for entry in names}, Counter(entry.source for entry in names)
+    only = {entry.source: entry.target for entry in names if counts[entry.source] == 1}
     for source, target, certainty, is_label in sorted(
         rows_of(titles, *AGREED.names), key=lambda row: (not row[3], row)
     ):
         if known := entries.get((source, target)):
             entries[source, target] = known._replace(certainty=max(known.certainty, certainty))
-        elif is_label or source not in tags:
+        elif is_label or source not in tags or _completes(source, target, only.get(source)):
+            if not is_label and source in only:
+                del entries[source, only[source]]
             entries[source, target] = Entry(
                 source, target, tags.setdefault(source, WORK), certainty, mined=True
             )
         least.setdefault(entity_id(source, target), 1 if is_label else 2)
     return list(entries.values()), least
+
+
+def _completes(source: str, target: str, known: str | None) -> bool:
+    return known is not None and known in target and known.count(" ") < source.count(" ") == target.count(" ")
 
 
 def _without_templates(labels: list[str], language: Language) -> list[str]:

@@ -99,7 +99,9 @@ class Decoder:
 
     def reads(self, character: str) -> bool:
         """False if the tokenizer makes it an unknown token, or drops it."""
-        within, without = self.source_tokens([Request(f"1{character}1"), Request("11")])
+        digit, empty = self.source_tokens([Request("1"), Request("")])
+        side = "1" * (sum(map(self.is_unknown, digit)) == sum(map(self.is_unknown, empty)))
+        within, without = self.source_tokens([Request(side + character + side), Request(side * 2)])
         return within != without and sum(map(self.is_unknown, within)) <= sum(map(self.is_unknown, without))
 
     def writes(self, character: str) -> bool:

@@ -12,6 +12,7 @@ from entaug.conf.settings import Settings
 from entaug.lib.method.difficulty import difficulty, lexical_log_probabilities
 from entaug.lib.method.diversity import context_probability, diversity
 from entaug.lib.method.entities import with_sizes
+from entaug.lib.method.missed import missed_entries
 from entaug.lib.method.sizes import Sizing, factor, sizes
 
 LN2 = math.log(2)
@@ -119,3 +120,26 @@ def test_the_estimate_finds_rare_and_unsteady_names_harder():
         estimate(name, {name: n}, of) for n, of in [(99, 99), (99, 200), (5, 5), (0, 0)]
     )
     assert frequent < unsteady < rare < unseen < 1
+
+
+def test_a_slip_of_the_corpus_is_not_a_missed_name_and_the_costliest_comes_first():
+    rows = [
+        ("Ghent", "Gand", 3, 0.0, "Ghent"),
+        ("Netphone", "Netfone", 2, 0.0, "Netphone"),
+        ("Novák", "Novak", 30, 0.0, "Novák"),
+        ("Salt Gate", "Porte de Sel", 9, 0.5, "Salt Gate"),
+        ("Rome", "Rome", 50, None, None),
+    ]
+    table = pa.table(
+        list(zip(*rows, strict=True)), names=["source", "target", "count", "model_accuracy", "model_writes"]
+    )
+    for column, value in {
+        "tag": "",
+        "example": "",
+        "example_output": "",
+        "mined": True,
+        "certainty": 0.9,
+    }.items():
+        table = table.append_column(column, [[value] * len(rows)])
+    missed = missed_entries(table.append_column("name", [range(len(rows))]))
+    assert [row["source"] for row in missed] == ["Salt Gate", "Ghent"]

@@ -120,7 +120,9 @@ def test_each_family_learns_a_name_and_is_saved_as_a_plain_model(family, tmp_pat
     model = opened(tmp_path / "base")
     adapter.merge(model, adapter.latest_first(tmp_path / "steps")[0])
     saving.save(model, tmp_path / "tuned")
-    assert Translator(tmp_path / "tuned").translate([NAME[0], ""]) == [NAME[1], ""]
+    assert Translator(
+        tmp_path / "tuned", source_lang="zh", target_lang="en", prompt="{source}", beam=1
+    ).translate([NAME[0], ""]) == [NAME[1], ""]
 
 
 def test_training_goes_on_after_a_kill_to_the_same_model(tmp_path, monkeypatch):
@@ -217,3 +219,40 @@ def test_a_model_with_several_targets_is_never_run_without_its_prefix(tmp_path):
 def test_a_chat_template_travels_with_its_model(tmp_path):
     files = find_model(save_tiny_model("llama", tmp_path / "model"), "--model", "")
     assert opened(files.copied_to(Location.of(tmp_path / "copy")).on_this_machine()).tokenizer.chat_template
+
+
+@pytest.mark.download
+def test_with_no_glossary_the_names_that_the_model_misses_are_taught(spark, tmp_path, write, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    own = [
+        ("We read Quiet Harbour at school.", "Nous avons lu Marée basse à l'école."),
+        ("Nobody likes Quiet Harbour.", "Personne n'aime Marée basse."),
+    ]
+    sides = [
+        write(
+            lang,
+            *(ROOT / f"examples/finetune/corpus.{lang}").read_text().splitlines(),
+            *(pair[at] for pair in own),
+        )
+        for at, lang in enumerate(("en", "fr"))
+    ]
+    flags = [
+        "--model=google-t5/t5-small",
+        "--source-lang=en",
+        "--target-lang=fr",
+        "--tagger=builtin",
+        "--teach-pairs=12",
+    ]
+    main(
+        [
+            "finetune",
+            *flags,
+            f"--source={sides[0]}",
+            f"--target={sides[1]}",
+            "--max-names=1",
+            f"--output={tmp_path / 'tuned'}",
+        ]
+    )
+    (name,) = json.loads((tmp_path / "tuned/report.json").read_bytes())["names"]
+    assert (name["source"], name["target"], name["before"]) == ("Quiet Harbour", "Marée basse", 0)
+    assert name["after"]

@@ -1,0 +1,75 @@
+"""Titles and labels: found by their shape, and translated by what their pairs agree on."""
+
+import pyarrow as pa
+import pytest
+
+from entaug.lib.entries import Entry, entity_id
+from entaug.lib.languages import language
+from entaug.lib.mining.agreement import AGREED, agreed, with_titles
+from entaug.lib.mining.candidates import CapitalizedNames
+from entaug.lib.mining.titles import find_titles, titles_in
+from entaug.lib.models.aligners import find_aligner, load_aligner
+from entaug.lib.rows import table_of
+
+EN, DE = language("en"), language("de")
+
+
+@pytest.mark.parametrize(
+    "title",
+    ["Crown of the Salt King", "The Owl – Night in Ko’rath", "Sonata No. 5", "Run! Hide", "Ann's Long Day"],
+)
+def test_a_title_is_a_candidate_as_a_whole(title):
+    assert title in titles_in(f"They say that {title} sold well.", EN)
+
+
+def test_a_name_keeps_its_apostrophe_but_no_possessive():
+    assert CapitalizedNames(EN).runs("We'll ask Ko’rath about Ann's ship.") == ["We", "Ko’rath", "Ann"]
+
+
+def mined(pairs):
+    rows = [
+        row
+        for row in find_titles(((at, *pair) for at, pair in enumerate(pairs)), EN, 0).to_pylist()
+        if row["pair"] > 0
+    ]
+    samples = pa.Table.from_pylist(
+        [row | dict(zip(("source", "target"), pairs[row["line"]], strict=True)) for row in rows]
+    )
+    found = agreed(samples, (EN, DE), 0, load_aligner(find_aligner("hmm"), (EN, DE), None))
+    return {row["source"]: row["target"] for row in found.to_pylist()}
+
+
+def test_two_pairs_that_agree_suffice_and_a_label_counts_once():
+    titles = {
+        "Owls in the Attic": "Der Spuk vom Dachboden",
+        "Salt Road Abbey": "Salzstraßenabtei",
+        "Gate of Ash": "Das Aschentor",
+    }
+    frames = [
+        ("We read {} at school.", "Wir lasen {} in der Schule."),
+        ("Nobody likes {} today.", "Niemand mag {} heute."),
+    ]
+    pairs = [(en.format(source), de.format(target)) for source, target in titles.items() for en, de in frames]
+    pairs += [
+        ("They saw Once in a Winter.", "Sie sahen Einmal im Winter."),
+        ("Frost Lancer", "Eisreiter"),
+        ("Back", "Zurück"),
+    ]
+    pairs += [(f"Defeat Zor{letter}k", f"Besiegt Zor{letter}k") for letter in "abcdefghij"]
+    assert mined(pairs) == titles | {"Frost Lancer": "Eisreiter"}
+
+
+def test_a_label_adds_to_a_tagged_name_and_a_title_yields_to_it():
+    known = Entry("Ashford", "Aschfurt", "LOC", 0.8, mined=True)
+    rows = [
+        ("Ashford", "Eschfurt", 0.9, True),
+        ("Ashford", "Furt", 0.6, False),
+        ("Gate of Ash", "Aschentor", 0.6, False),
+    ]
+    entries, least = with_titles([known], table_of(rows, AGREED))
+    assert [entry[1:3] for entry in entries] == [
+        ("Aschfurt", "LOC"),
+        ("Eschfurt", "LOC"),
+        ("Aschentor", "WORK"),
+    ]
+    assert [least[entity_id(*entry[:2])] for entry in entries[1:]] == [1, 2]

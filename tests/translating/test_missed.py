@@ -1,0 +1,33 @@
+"""From a memory and a model to the names that it gets wrong, and on to a translation that has them."""
+
+import csv
+
+import pytest
+
+import entaug
+
+pytestmark = pytest.mark.download
+PAIRS = [
+    ("The ferry to Greywater is red.", "Die Fähre nach Grauwasser ist rot."),
+    ("We live in Greywater. It is small.", "Wir wohnen in Grauwasser. Es ist klein."),
+    ("She was born in Germany.", "Sie wurde in Deutschland geboren."),
+    ("Germany has many lakes.", "Deutschland hat viele Seen."),
+]
+NAMES = [("Greywater", "Grauwasser", "LOC"), ("Germany", "Deutschland", "LOC")]
+
+
+def rows(file):
+    return list(csv.DictReader(file.read_text(encoding="utf-8").splitlines(), delimiter="\t"))
+
+
+def test_the_missed_names_are_a_glossary_and_open_the_report(spark, t5, translate, tmp_path):
+    result = entaug.augment(
+        spark, PAIRS, dictionary=NAMES, model=t5, source_lang="en", target_lang="de", output=tmp_path
+    )
+    (missed,) = rows(tmp_path / "latest/missed.tsv")
+    assert list(missed.values()) == ["Greywater", "Grauwasser", "LOC", "2", "0.0", "Greywater", PAIRS[0][0]]
+    tried = {row.source: (row.model_accuracy, row.model_writes) for row in result.entities.collect()}
+    assert tried == {"Greywater": (0, "Greywater"), "Germany": (None, "")}
+    assert result.report.index("gets 1 names wrong") < result.report.index("original pairs")
+    (line,) = translate("de", "Greywater is far.", glossary=tmp_path / "latest/missed.tsv")
+    assert "Grauwasser" in line.text

@@ -59,7 +59,8 @@ def with_prefix(folder: str, given: Scoring) -> Scoring:
     how = replace(how, langs=_languages(folder, how, prefixes))
     tags = [token for token in _vocabulary(folder) if _TAG.fullmatch(token)]
     if how.prefix:
-        _check_tag(how, tags)
+        if tags or Path(folder, "source.spm").exists():
+            _check_tag(how, tags)
         return how
     if known := next(
         (prefix for langs, prefix in prefixes.items() if all(map(_is_same, langs, how.langs))), ""

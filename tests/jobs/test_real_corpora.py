@@ -16,7 +16,7 @@ def test_pandas_and_spark_frames_give_the_files_result(run, spark, out, referenc
     assert out.content() == reference.content()
 
 
-def test_a_slipped_half_is_named_and_gives_no_hosts(run, out, sample_pairs, tmp_path):
+def test_a_slipped_half_is_named_by_its_file_and_line(run, out, sample_pairs, tmp_path):
     sources, targets = map(list, zip(*sample_pairs, strict=True))
     targets[200:] = [*targets[201:], targets[200]]
     rows = [f"0.{n}\t{en}\t{zh}\n" for n, (zh, en) in enumerate(zip(sources, targets, strict=True))]
@@ -25,12 +25,8 @@ def test_a_slipped_half_is_named_and_gives_no_hosts(run, out, sample_pairs, tmp_
     with pytest.raises(EntaugError, match=r"crawl\.tsv, column 2, is in English .* look swapped"):
         run(source_column=2, target_column=3, **settings)
 
-    (warning,) = (
-        own for own in run(source_column=3, target_column=2, **settings).manifest["warnings"] if "slip" in own
-    )
-    assert abs(int(warning.split("near line ")[1].split()[0]) - 201) <= 5
-    assert "crawl.tsv" in warning
-    assert 100 < max(row["host_line"] for row in out.synthetic()) <= 200
+    with pytest.raises(EntaugError, match=r"near line (19[6-9]|20[0-6]) of .*crawl\.tsv"):
+        run(source_column=3, target_column=2, **settings)
 
 
 def test_an_escaped_and_decomposed_corpus_stays_so(run, out):

@@ -205,7 +205,7 @@ def test_a_run_does_not_read_its_own_output(run, stored, spark, tmp_path):
     for folder in (stored.latest, tmp_path / "link/latest"):
         with pytest.raises(EntaugError, match=r"train.zh was written by an earlier run"):
             run(source=folder / "train.zh", target=folder / "train.en")
-    with pytest.raises(EntaugError, match="--input and --output are both"):
+    with pytest.raises(EntaugError, match="written by an earlier run"):
         run(source="", target="", input=stored.path)
     with pytest.raises(EntaugError, match=r"The DataFrame reads .*synthetic"):
         run(spark.read.parquet(str(stored.latest / "synthetic")), source="", target="")

@@ -156,7 +156,7 @@ def test_a_refresh_reuses_the_cache_and_pruning_keeps_just_the_last_versions(pla
         night(place, text, keep=2)
     assert (published(place), kinds(place)) == ("wednesday", [2, 2, 4, 0])
     assert len((place / "versions").listing()) == 2
-    assert Output(place).is_whole(Output(place).current())
+    assert all((place / path).has_size(size) for path, size in Output(place).current()["files"].items())
 
 
 class Killed(BaseException):

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 import entaug
+from entaug.lib.storage.cache import digests_here
 from entaug.lib.storage.location import Location
 from entaug.lib.storage.versions import ENTITIES, Output
 from tests.jobs.conftest import SAMPLE
@@ -40,7 +41,7 @@ def job_in(folder):
 
 def content(folder):
     manifest = Output(out := folder / "out").current()
-    assert Output(out).is_whole(manifest)
+    assert len(Output(out).intact(manifest, digests_here)) == len(manifest["files"])
     assert list((out / "cache/swaps").files())
     train = [b"".join((out / path).read() for path in paths) for paths in manifest["train"].values()]
     return [*train, (out / manifest["path"] / ENTITIES).read()]

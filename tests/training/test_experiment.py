@@ -11,12 +11,12 @@ from benchmarks import full_size
 from entaug.conf.settings import ARMS, FACTORS, TrainingSettings
 from entaug.jobs.cli import main
 from entaug.jobs.training import experiment
-from entaug.jobs.training.arms import BASELINE, Arms, _as_mined, _as_trained
+from entaug.jobs.training.arms import BASELINE, RECIPE, Arms, _as_mined, _as_trained
 from entaug.lib.entries import Entry, to_table
 from entaug.lib.errors import EntaugError
 from entaug.lib.models.fairseq.files import find_checkpoint
 from entaug.lib.storage.location import Location
-from entaug.lib.training.folder import ModelFolder
+from entaug.lib.training.folder import ModelFolder, claim
 from entaug.lib.training.subwords import Subwords
 from tests.conftest import ROOT
 from tests.stores.volume import as_a_volume
@@ -275,6 +275,7 @@ def test_the_baseline_does_not_train_on_a_test_set(tiny, spark, tmp_path):
         replace(settings, dictionary=str(DICTIONARY), test_target=(str(tmp_path / "test.en"),)),
         tmp_path / "out",
     )
+    claim(arms.folder, RECIPE)
     arms.prepare(spark)
     arms.encode(spark, BASELINE)
     trained = arms.model(BASELINE).text("en").read().decode().splitlines()

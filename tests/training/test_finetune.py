@@ -225,8 +225,8 @@ def test_a_chat_template_travels_with_its_model(tmp_path):
 def test_with_no_glossary_the_names_that_the_model_misses_are_taught(spark, tmp_path, write, monkeypatch):
     monkeypatch.chdir(ROOT)
     own = [
-        ("We read Quiet Harbour at school.", "Nous avons lu Marée basse à l'école."),
-        ("Nobody likes Quiet Harbour.", "Personne n'aime Marée basse."),
+        ("We read Quiet Harbour at school.", "Nous avons lu Marée Basse à l'école."),
+        ("Nobody likes Quiet Harbour.", "Personne n'aime Marée Basse."),
     ]
     sides = [
         write(
@@ -254,5 +254,5 @@ def test_with_no_glossary_the_names_that_the_model_misses_are_taught(spark, tmp_
         ]
     )
     (name,) = json.loads((tmp_path / "tuned/report.json").read_bytes())["names"]
-    assert (name["source"], name["target"], name["before"]) == ("Quiet Harbour", "Marée basse", 0)
+    assert (name["source"], name["target"], name["before"]) == ("Quiet Harbour", "Marée Basse", 0)
     assert name["after"]

@@ -59,7 +59,8 @@ def with_prefix(folder: str, given: Scoring) -> Scoring:
     how = replace(how, langs=_languages(folder, how, prefixes))
     tags = [token for token in _vocabulary(folder) if _TAG.fullmatch(token)]
     if how.prefix:
-        if tags or Path(folder, "source.spm").exists():
+        # A remembered prefix is the one that the model was tuned with, even if it reads it as an unknown word.
+        if given.prefix and (tags or Path(folder, "source.spm").exists()):
             _check_tag(how, tags)
         return how
     if known := next(

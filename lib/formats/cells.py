@@ -1,6 +1,7 @@
 """Users' text in a cell of a TSV file, safe to open in a spreadsheet."""
 
 import re
+from collections.abc import Iterable
 
 # A spreadsheet reads these as the start of a formula or of a quoted cell. So that escaping can be
 # undone, text that already looks escaped is escaped again.
@@ -20,3 +21,8 @@ def unquote(cell: str) -> str:
     """Undo the quotes that a spreadsheet puts around a cell of a tab-separated file."""
     quoted = _QUOTED.fullmatch(cell)
     return quoted[1].replace('""', '"') if quoted else cell
+
+
+def tsv_bytes(rows: Iterable[Iterable[str]]) -> bytes:
+    """The cells are written as they are, so users' text must be escaped first."""
+    return "".join("\t".join(row) + "\n" for row in rows).encode()

@@ -7,7 +7,7 @@ from typing import Any
 import pyarrow as pa
 
 from entaug.lib.entries import Entry
-from entaug.lib.formats.cells import escape, unescape
+from entaug.lib.formats.cells import escape, tsv_bytes, unescape
 from entaug.lib.hashing import pair_hash
 from entaug.lib.rows import rows_of, table_of
 from entaug.lib.storage.location import Location
@@ -33,7 +33,7 @@ _SINCE_FORMAT_1 = ["", "", "0", "", "", ""]  # The last columns, for a sheet tha
 
 
 def sheet_bytes(entities: pa.Table) -> Iterator[bytes]:
-    yield ("\t".join(COLUMNS) + "\n").encode()
+    yield tsv_bytes([COLUMNS])
     for start in range(0, len(entities), 50_000):
         yield "".join(starmap(_line, rows_of(entities.slice(start, 50_000), *COLUMNS))).encode()
 
@@ -71,7 +71,7 @@ def counted_bytes(entries: Iterable[tuple[Entry, int]]) -> bytes:
         [*COLUMNS[:4], "forms"],
         *([*map(escape, entry[:3]), str(count), escape(entry.forms)] for entry, count in entries),
     ]
-    return "".join("\t".join(row) + "\n" for row in rows).encode()
+    return tsv_bytes(rows)
 
 
 def read_sheet(file: Location) -> pa.Table:

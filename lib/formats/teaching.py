@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from entaug.lib.entries import Entry, Rejections
-from entaug.lib.formats.cells import escape
+from entaug.lib.formats.cells import escape, tsv_bytes
 from entaug.lib.formats.columns import Columns
 from entaug.lib.formats.glossary import Glossary, clean
 from entaug.lib.formats.lines import Encoding, extension, read_lines
@@ -66,4 +66,4 @@ def remember(rejected: Rejections, langs: tuple[str, str], output: Location) -> 
 def glossary_bytes(entries: Iterable[Entry], columns: Sequence[str] = ("source", "target", "tag")) -> bytes:
     """As --dictionary, --teach and --reject take it."""
     rows = [columns, *([escape(getattr(entry, name)) for name in columns] for entry in entries)]
-    return "".join("\t".join(row) + "\n" for row in rows).encode()
+    return tsv_bytes(rows)

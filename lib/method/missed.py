@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 from anyascii import anyascii
 from rapidfuzz.distance import OSA
 
-from entaug.lib.formats.cells import escape
+from entaug.lib.formats.cells import escape, tsv_bytes
 from entaug.lib.method.small import SURE_COUNT
 
 COLUMNS = ("source", "target", "tag", "count", "model_accuracy", "model_writes", "example")
@@ -55,4 +55,4 @@ def _bare(name: str) -> str:
 
 def missed_bytes(rows: list[dict[str, Any]]) -> bytes:
     cells = ([escape(" ".join(str(row[column]).split())) for column in COLUMNS] for row in rows)
-    return "".join("\t".join(row) + "\n" for row in [COLUMNS, *cells]).encode()
+    return tsv_bytes([COLUMNS, *cells])

@@ -1,5 +1,6 @@
 """Installs the top-level folders under one name, so they cannot clash with a user's own `lib`."""
 
+import re
 from pathlib import Path
 
 from setuptools import find_packages, setup
@@ -19,7 +20,7 @@ SUBPACKAGES = [
 
 setup(
     name="entaug",
-    version="0.1.0",
+    version=re.findall('VERSION = "(.*)"', Path("lib/storage/revision.py").read_text(encoding="utf-8"))[0],
     description="Gives hard and narrowly seen names more contexts in a parallel corpus, on Spark",
     long_description=Path("README.md").read_text(encoding="utf-8"),
     long_description_content_type="text/markdown",

@@ -14,7 +14,7 @@ from scipy.optimize import minimize
 from scipy.sparse import csr_matrix
 
 from benchmarks.coref_cache import Cached, write_table
-from entaug.jobs.documents.chains import scores_as_text
+from entaug.jobs.coref.chains import scores_as_text
 from entaug.lib.coref.chains import scores
 from entaug.lib.coref.chains.external import place_chains
 from entaug.lib.coref.chains.preferences import agreement

@@ -25,11 +25,11 @@ from entaug.lib.entries import Entry
 from entaug.lib.evaluation.lexicon import Lexicon
 from entaug.lib.evaluation.m_eta import is_right
 from entaug.lib.evaluation.metrics.matching import Sentence
+from entaug.lib.finetuning import adapter, examples, saving, teaching
 from entaug.lib.formats.xc_translate import MarkedQuestion
 from entaug.lib.languages import language
 from entaug.lib.models.devices import choose_device, choose_precision
 from entaug.lib.models.seq2seq import Seq2Seq
-from entaug.lib.training.tuning import adapter, lessons, saving, teaching
 
 MODEL = "google-t5/t5-small"
 PREFIXES = {"fr": "translate English to French: ", "de": "translate English to German: "}
@@ -69,7 +69,7 @@ class Task:
 
     def bare(self, folder):
         model, usual = Seq2Seq(MODEL, "en", self.lang, PREFIXES[self.lang]), FinetuneSettings()
-        rows = lessons.as_given(model, self.names) * round(usual.teach_pairs * (1 + teaching.BARE))
+        rows = examples.as_given(model, self.names) * round(usual.teach_pairs * (1 + teaching.BARE))
         torch.set_flush_denormal(True)
         schedule, dtype = (
             adapter.Schedule(usual.learning_rate, usual.rank, usual.seed),

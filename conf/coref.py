@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from entaug.conf.declaring import Declared, choice, number, setting, switch, text, texts
-from entaug.conf.evaluation import Printing, Seeded
+from entaug.conf.evaluation import Printing
+from entaug.conf.settings import Seeded
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -3,13 +3,14 @@
 import difflib
 import math
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from enum import Enum, auto
 from functools import partial
 from importlib import resources
 from pathlib import Path
-from typing import Any, ClassVar, Self
+from types import NoneType
+from typing import Any, Self, get_args
 
 import yaml
 
@@ -108,19 +109,19 @@ def codec(value: Any) -> str:
     return str(value)
 
 
-class Bearing(Enum):
-    """What a setting has to do with a run's result. A refresh and an experiment both go by this."""
+class Affects(Enum):
+    """What a setting changes in a run's result. A refresh and an experiment both go by this."""
 
-    NONE = auto()  # It says where things are, or how to run. What the files hold is fingerprinted instead.
+    NOTHING = auto()  # It says where things are, or how to run. What the files hold is fingerprinted instead.
     INPUTS = auto()  # It decides what the pairs, the dictionary and the model are, or how they are stored.
     SYNTHETIC = auto()  # Given those, it decides the synthetic pairs.
 
 
 def setting(
-    default: Any, parse: Callable[[Any], Any], metavar: str, help: str, bearing: Bearing = Bearing.SYNTHETIC
+    default: Any, parse: Callable[[Any], Any], metavar: str, help: str, affects: Affects = Affects.SYNTHETIC
 ) -> Any:
     return field(
-        default=default, metadata={"parse": parse, "metavar": metavar, "help": help, "bearing": bearing}
+        default=default, metadata={"parse": parse, "metavar": metavar, "help": help, "affects": affects}
     )
 
 
@@ -128,35 +129,41 @@ def setting(
 class Declared:
     """Settings that are declared with `setting`."""
 
-    shares_a_file_with: ClassVar["type[Declared] | None"] = (
-        None  # Whose settings a --config file may hold too.
-    )
-
     @classmethod
-    def read(cls, given: Mapping[str, Any]) -> Self:
-        """Check and convert settings, which may all be strings. They override those in `config`."""
+    def read(cls, given: Mapping[str, Any], others: Iterable[str] = ()) -> Self:
+        """Check and convert settings, which may all be strings. They override those in `config`.
+
+        That file may serve several commands, and so hold `others` too.
+        """
         given = _normalized(given)
         config = given.pop("config", "")
-        values = {**(read_yaml(text(config), "--config") if config else {}), **given}
         known = {one.name: one for one in fields(cls)}
-        for one in fields(cls.shares_a_file_with) if cls.shares_a_file_with else ():
-            if one.name not in known | given:
-                values.pop(one.name, None)
-        if "preset" not in known | given:
-            values.pop("preset", None)  # A file may hold the model's size, which only training needs.
+        stored = read_yaml(text(config), "--config") if config else {}
+        values = {
+            name: value for name, value in stored.items() if name in known or name not in others
+        } | given
         parsed = {}
         for name, value in values.items():
             if name not in known:
                 near = difflib.get_close_matches(name, known, n=1)
                 hint = f"Did you mean {near[0]}?" if near else "The command's --help lists them."
                 raise SettingsError(f"Unknown setting: {name}. {hint}")
-            if value is None and name not in ("budget", "max_shrink"):
+            if value is None and NoneType not in get_args(known[name].type):
                 continue
             try:
                 parsed[name] = known[name].metadata["parse"](value)
             except ValueError as error:
                 raise SettingsError(f"{flag(name)} must be {error}, not {value!r}.") from None
         return cls(**parsed)
+
+    @classmethod
+    def like(cls, other: "Declared", **changes: Any) -> Self:
+        """With those of its settings that the other has too."""
+        shared = {name: value for name, value in other.values().items() if name in cls.__dataclass_fields__}
+        return cls(**shared | changes)
+
+    def values(self) -> dict[str, Any]:
+        return {one.name: getattr(self, one.name) for one in fields(self)}
 
     def require(self, *names: str) -> None:
         if missing := [flag(name) for name in names if not getattr(self, name)]:
@@ -166,10 +173,10 @@ class Declared:
         """Those of these settings that do not have their defaults."""
         return [name for name in names if getattr(self, name) != getattr(type(self), name)]
 
-    def with_bearing(self, *bearings: Bearing) -> dict[str, Any]:
+    def affecting(self, *affects: Affects) -> dict[str, Any]:
         """As a manifest's JSON has them."""
         values = {
-            one.name: getattr(self, one.name) for one in fields(self) if one.metadata["bearing"] in bearings
+            one.name: getattr(self, one.name) for one in fields(self) if one.metadata["affects"] in affects
         }
         return {name: list(value) if isinstance(value, tuple) else value for name, value in values.items()}
 

@@ -3,16 +3,12 @@
 from dataclasses import dataclass
 
 from entaug.conf.declaring import Declared, codec, number, setting, switch, text, texts
+from entaug.conf.settings import Seeded
 
 
 @dataclass(frozen=True, kw_only=True)
 class Printing(Declared):
     json: bool = setting(False, switch, "", "print JSON instead of a table")
-
-
-@dataclass(frozen=True, kw_only=True)
-class Seeded(Declared):
-    seed: int = setting(1, number(int, 0, 2**63 - 1), "N", "the seed of every draw")
 
 
 @dataclass(frozen=True, kw_only=True)

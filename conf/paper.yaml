@@ -7,3 +7,4 @@ factors: both
 budget: none
 names_per_pair: 1
 caution: 0
+try_entries: 0

@@ -4,7 +4,7 @@ import shlex
 from dataclasses import dataclass, fields
 
 from entaug.conf.declaring import SettingsError, read_yaml
-from entaug.conf.settings import TrainingSettings
+from entaug.conf.experiments import TrainingSettings
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from entaug.conf.declaring import Declared, choice, codec, number, setting, switch, text, texts
-from entaug.conf.settings import TrainingSettings
 
 STREAM = "-"  # In place of a file: standard input or output.
 
@@ -46,8 +45,6 @@ class TranslatorSettings(Declared):
 
 @dataclass(frozen=True, kw_only=True)
 class TranslateSettings(TranslatorSettings):
-    shares_a_file_with = TrainingSettings
-
     source: str = setting(STREAM, text, "F", "text, SGM, or JSON lines with `terms`; - is standard input")
     output: str = setting(STREAM, text, "F", "a line for each, perhaps .gz; - is standard output")
     spark: bool = setting(False, switch, "", "translate on Spark's executors")

@@ -18,7 +18,7 @@ from entaug.jobs.stages.diversity import measure_diversity
 from entaug.jobs.stages.glossary import check_glossary
 from entaug.jobs.stages.hosting import arrange_hosts
 from entaug.jobs.stages.mentions import find_mentions
-from entaug.jobs.stages.misses import sample_examples, try_model, with_verdicts
+from entaug.jobs.stages.misses import list_missed, sample_examples, try_model
 from entaug.jobs.stages.omissions import contradicted_lines, leave_out
 from entaug.jobs.stages.preflight import try_models
 from entaug.jobs.stages.publishing import publish, summary, summary_as_json
@@ -27,9 +27,9 @@ from entaug.jobs.stages.sizes import share_out
 from entaug.jobs.stages.swaps import Synthetic, swap
 from entaug.lib.corpus.blocks import Corpus
 from entaug.lib.languages import unknown_grammars
+from entaug.lib.storage.cache import Stage
 from entaug.lib.storage.pruning import prune
 from entaug.lib.storage.versions import Manifest, read_left_out
-from entaug.lib.translating.verdicts import VERDICTS
 
 
 def synthesize(work: Workspace, corpus: Corpus, given: Inputs) -> tuple[Corpus, Synthetic]:
@@ -41,15 +41,17 @@ def synthesize(work: Workspace, corpus: Corpus, given: Inputs) -> tuple[Corpus, 
     contradicted = contradicted_lines(work, corpus, entries, mentions, diversity, given.langs)
     dictionary = with_tags(work, corpus, entries, mentions, given.untagged)
     difficulty = measure_difficulty(work, dictionary, diversity, given.scorer)
-    verdicts = VERDICTS.empty_table()
+    examples = verdicts = Stage("", [])
     if given.tries_model:
-        examples = sample_examples(work, corpus, dictionary, mentions, diversity, given.settings.try_entries)
+        most, with_terms = given.settings.try_entries, given.mines_terms
+        examples = sample_examples(work, corpus, dictionary, mentions, diversity, most, with_terms)
         verdicts = try_model(work, examples, given.scorer)
-    sizes = share_out(work, dictionary, diversity, difficulty, given.sizing, corpus.size)
+    sizes = share_out(work, (dictionary, diversity, difficulty, verdicts), given.sizing, corpus.size)
     hosts = arrange_hosts(work, corpus, mentions, sizes, given.lending)
     corpus = leave_out(work, corpus, given.exclusions, contradicted)
     synthetic = swap(work, corpus, sizes, hosts, given.drawing)
-    return corpus, replace(synthetic, entities=with_verdicts(synthetic.entities, verdicts))
+    missed = list_missed(synthetic.entities, examples, verdicts) if given.tries_model else None
+    return corpus, replace(synthetic, missed=missed)
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from functools import partial
 from pyspark.sql import Window
 from pyspark.sql import functions as F
 
-from entaug.conf.settings import Settings
+from entaug.conf.settings import HoldoutSettings, Settings
 from entaug.jobs.cli import main
 from entaug.jobs.runtime.inputs import check_inputs
 from entaug.jobs.runtime.job import Job
@@ -32,8 +32,8 @@ from entaug.lib.storage.location import Location
 from entaug.udfs import holdout
 
 
-def command(settings: Settings) -> str:
-    inputs = check_inputs(settings, "prepare")
+def command(settings: HoldoutSettings) -> str:
+    inputs = check_inputs(Settings.like(settings), "prepare")
     refuse_earlier_output(inputs.corpus_files)
     read = [file for files in inputs.files.values() for file in files]
     heldout.check_folder(Location.of(settings.output), inputs.langs, read)

@@ -30,7 +30,7 @@ def prepare(settings: Settings) -> str:
         corpus = read_corpus(job.work, job.inputs.reading)
         found = collect_dictionary(job.work, corpus, job.inputs)
         if settings.model and settings.try_entries:
-            examples = sample_examples(job.work, corpus, *found, settings.try_entries)
+            examples = sample_examples(job.work, corpus, *found, settings.try_entries, job.inputs.mines_terms)
             job.work.cache.finish(EXAMPLES, _prepared_key(settings), examples.files, examples.facts)
         job.work.cache.finish(NAMES, _prepared_key(settings), [found.mentions.search.names])
         job.work.cache.set_aside()

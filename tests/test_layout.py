@@ -12,7 +12,7 @@ from entaug.jobs.cli.commands import COMMANDS
 from entaug.lib.models.aligners import ALIGNERS
 from entaug.lib.models.scorers import SCORERS
 from entaug.lib.models.taggers import TAGGERS
-from entaug.lib.storage.revision import NO_BEARING, code_revision, revision_of
+from entaug.lib.storage.revision import NOT_IN_THE_JOB, code_revision, revision_of
 from tests.conftest import ROOT
 
 MAY_IMPORT = {
@@ -103,7 +103,9 @@ def test_the_revision_covers_all_that_the_main_job_imports():
         reached.add(module := pending.pop())
         pending += IMPORTS[module] - reached
     assert "lib/mining/miner" in reached
-    assert not [module for module in reached if f"{module}/".startswith(tuple(f"{f}/" for f in NO_BEARING))]
+    assert not [
+        module for module in reached if f"{module}/".startswith(tuple(f"{f}/" for f in NOT_IN_THE_JOB))
+    ]
 
 
 def test_any_change_to_the_miner_is_a_new_revision(tmp_path):

@@ -33,6 +33,10 @@ class Search:
     target_lang: str
     window: int
 
+    @property
+    def langs(self) -> tuple[str, str]:
+        return self.source_lang, self.target_lang
+
     def key(self, block: Block) -> str:
         return stage_key(self.names.name, self.source_lang, self.target_lang, self.window, block.key)
 

@@ -1,5 +1,6 @@
 """Tasks that gather hosts and swap."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -32,7 +33,7 @@ class Swapping:
     short_hosts: float
     extras: pa.Schema
     guests: bool
-    names_per_pair: int
+    names_per_pair: float
     caution: float
 
     @property
@@ -77,7 +78,7 @@ def _hosts_in(swapping: Swapping, block: Block, mentions: Location) -> pa.Table:
         "target": block.target.take(lines),
     }
     if swapping.names_per_pair > 1:  # About half of the mentions take no other name.
-        added["others"] = others_in(chosen, pools.with_rows(found), 2 * swapping.names_per_pair)
+        added["others"] = others_in(chosen, pools.with_rows(found), 2 * math.ceil(swapping.names_per_pair))
     if swapping.extras.names:
         own = block.extras.read_table().take(lines) if block.extras else pa.table({})
         added["extras"] = (

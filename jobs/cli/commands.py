@@ -2,10 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
+from typing import Any, TypeVar
 
 from entaug.conf import coref, evaluation, names, translation
 from entaug.conf.declaring import Declared
-from entaug.conf.settings import FinetuneSettings, Settings, TrainingSettings
+from entaug.conf.experiments import ExperimentSettings, TrainingSettings
+from entaug.conf.finetuning import FinetuneSettings
+from entaug.conf.settings import CorpusSettings, HoldoutSettings, Settings
+
+Kind = TypeVar("Kind", bound=Declared)
 
 
 @dataclass(frozen=True)
@@ -16,32 +21,20 @@ class Command:
     # It takes the settings, and returns what to print.
     function: str
     needs_spark: bool = False
-    flags: str = ""  # The settings that are flags, if not all. A --config file may hold the others too.
+    hidden: tuple[str, ...] = ()  # Settings of its groups that the command sets itself.
     own_help: Mapping[str, tuple[str, str]] = field(default_factory=dict)  # A flag's metavar and help.
 
     @property
     def names(self) -> list[str]:
-        return [one.name for one in fields(self.settings) if not self.flags or one.name in self.flags.split()]
+        return [one.name for one in fields(self.settings) if one.name not in self.hidden]
 
 
-_CORPUS = (
-    "source target input table source_column target_column order_by "
-    "source_lang target_lang encoding check_languages"
-)
-_NAMES = "dictionary dictionary_encoding min_count tagger aligner"
-_DICTIONARY = f"{_NAMES} mine"
-_NOT_FOR_EXPERIMENTS = (
-    "method",
-    "shards",
-    "max_shrink",
-    "json",
-    "try_entries",
-    "keep",
-    "format",
-    "originals",
-    "shuffle",
-    "synthetic_tag",
-)
+def read_settings(kind: type[Kind], given: Mapping[str, Any]) -> Kind:
+    """One --config file may serve every command that reads a corpus, and `translate`."""
+    is_shared = issubclass(kind, CorpusSettings | translation.TranslateSettings)
+    others = [one.name for own in (Settings, FinetuneSettings, ExperimentSettings) for one in fields(own)]
+    return kind.read(given, others if is_shared else ())
+
 
 GROUPS = {
     "judge": "have people compare two systems",
@@ -66,10 +59,8 @@ COMMANDS = {
     "finetune": Command(
         "teach a Hugging Face model a glossary, or the names that it gets wrong, and measure it before and after",
         FinetuneSettings,
-        "training.finetune:command",
+        "finetuning.command:command",
         needs_spark=True,
-        flags=f"{_CORPUS} {_NAMES} teach teach_pairs reject exclude model model_prefix "
-        "prompt precision try_entries max_names real_pairs test_pairs learning_rate rank output seed master",
         own_help={
             "output": ("DIR", "for the model and its report; a rerun goes on where it stopped"),
             "model": ("NAME|PATH", "a Hugging Face translation model or causal language model"),
@@ -88,9 +79,9 @@ COMMANDS = {
     "train": Command(
         "train a fairseq model on a corpus",
         TrainingSettings,
-        "training.train:train",
+        "experiments.train:train",
         needs_spark=True,
-        flags=f"{_CORPUS} {_DICTIONARY} output seed master subwords preset steps fairseq fairseq_args method",
+        hidden=("model_data",),
         own_help={
             "output": ("DIR", "the model's folder; a rerun goes on where it stopped"),
             "subwords": ("F", "a SentencePiece model to use; else one is learned"),
@@ -104,10 +95,10 @@ COMMANDS = {
     ),
     "experiment": Command(
         "train with and without augmentation, and compare the results",
-        TrainingSettings,
-        "training.experiment:run",
+        ExperimentSettings,
+        "experiments.experiment:run",
         needs_spark=True,
-        flags=" ".join(one.name for one in fields(TrainingSettings) if one.name not in _NOT_FOR_EXPERIMENTS),
+        hidden=("method", "try_entries"),
         own_help={
             "output": ("DIR", "the experiment's folder; a rerun goes on where it stopped"),
             "model": ("NAME|PATH", "the model that scores difficulty, if not the baseline"),
@@ -120,10 +111,9 @@ COMMANDS = {
     ),
     "holdout": Command(
         "split a corpus into five test sentences a name, and the rest",
-        Settings,
+        HoldoutSettings,
         "holdout:command",
         needs_spark=True,
-        flags=f"{_CORPUS} {_DICTIONARY} output seed master",
         own_help={"output": ("DIR", "a folder of its own for the training and test files")},
     ),
     "judge export": Command(
@@ -137,17 +127,17 @@ COMMANDS = {
     "coref repair": Command(
         "correct the pronouns and nouns of translated documents",
         coref.RepairSettings,
-        "documents.repair:command",
+        "coref.repair:command",
     ),
     "coref evaluate": Command(
         "score translated documents: APT, ANT, BLEU and similarity",
         coref.DocumentScoreSettings,
-        "documents.files:evaluate_files",
+        "coref.files:evaluate_files",
     ),
     "coref resolve": Command(
-        "find the chains of documents", coref.ResolveSettings, "documents.chains:resolve_file"
+        "find the chains of documents", coref.ResolveSettings, "coref.chains:resolve_file"
     ),
     "coref score": Command(
-        "score chains against gold ones: MUC, B³ and CEAF", coref.ChainScoreSettings, "documents.chains:score"
+        "score chains against gold ones: MUC, B³ and CEAF", coref.ChainScoreSettings, "coref.chains:score"
     ),
 }

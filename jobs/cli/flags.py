@@ -7,8 +7,9 @@ from dataclasses import fields
 from typing import Any, NoReturn
 
 from entaug.conf.declaring import Declared, SettingsError, flag
-from entaug.conf.settings import Settings
-from entaug.jobs.cli.commands import COMMANDS, GROUPS, Command
+from entaug.conf.settings import SizeSettings
+from entaug.jobs.cli.commands import COMMANDS, GROUPS, Command, read_settings
+from entaug.lib.storage.revision import VERSION
 
 
 class _Parser(argparse.ArgumentParser):
@@ -22,11 +23,12 @@ def parse(arguments: Sequence[str] | None) -> tuple[Command, Declared]:
     name = given.pop("command")
     if unknown:
         _refuse(name, unknown[0])
-    return COMMANDS[name], COMMANDS[name].settings.read(given)
+    return COMMANDS[name], read_settings(COMMANDS[name].settings, given)
 
 
 def _parser() -> argparse.ArgumentParser:
     parser = _Parser(prog="entaug", description="Repairs the names in machine translation's training data.")
+    parser.add_argument("--version", action="version", version=f"entaug {VERSION}")
     groups: dict[str, Any] = {"": parser.add_subparsers(required=True, metavar="COMMAND")}
 
     def add(group: str, word: str, text: str) -> argparse.ArgumentParser:
@@ -45,7 +47,7 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _add_flags(parser: argparse.ArgumentParser, command: Command) -> None:
-    presets = ", or a preset: paper, small" if issubclass(command.settings, Settings) else ""
+    presets = ", or the preset paper" if issubclass(command.settings, SizeSettings) else ""
     parser.add_argument("--config", metavar="F", help=f"a YAML file of these settings{presets}")
     declared = {setting.name: setting for setting in fields(command.settings)}
     for name in command.names:

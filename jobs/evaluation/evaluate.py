@@ -33,6 +33,7 @@ from entaug.lib.formats.sources import read_source
 from entaug.lib.formats.xc_translate import holds_questions
 from entaug.lib.glossary.checking import lost_sentences
 from entaug.lib.languages import language
+from entaug.lib.method.missed import Attempt
 from entaug.lib.storage.location import Location
 
 
@@ -81,23 +82,24 @@ def below_the_limit(result: dict[str, Any], limit: float) -> str:
     return ""
 
 
-def _to_teach(evaluation: Evaluation) -> list[Entry]:
+def _to_teach(evaluation: Evaluation) -> list[Attempt]:
     """No name that the references do not agree on, nor one that was lost with its whole sentence."""
     test, system = evaluation.test, evaluation.systems[-1]
     if not any(entity.source for own in test.entities for entity in own):
         raise EntaugError(
             "--missed needs each name's source. Give a --dictionary and --source, or tagged SGM."
         )
-    misses = []
+    attempts = []
     for line, one, hit in groups.outcomes(test, system):
-        if one.source and not hit and all(one.text in other[line] for other in test.further):
+        if one.source and all(one.text in other[line] for other in test.further):
             reference, output = (
                 respaced(own[line], test.language) for own in (test.references, system.outputs)
             )
-            lost = lost_sentences(reference, output, (test.language.code,) * 2)
+            lost = [] if hit else lost_sentences(reference, output, (test.language.code,) * 2)
             if not any(start <= one.start < end for start, end in lost):
-                misses.append(Entry(one.source, one.base or one.text, one.tag))
-    return misses
+                entry = Entry(one.source, one.base or one.text, one.tag)
+                attempts.append(Attempt(entry, hit, test.source(line) or reference, output))
+    return attempts
 
 
 def evaluate(settings: EvaluateSettings, outputs: Mapping[str, list[str]] | None = None) -> Evaluation:

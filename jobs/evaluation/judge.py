@@ -48,7 +48,7 @@ def _export_sentences(s: ExportSettings) -> str:
 
 
 def _export_mentions(s: ExportSettings) -> str:
-    from entaug.jobs.documents.files import read_texts
+    from entaug.jobs.coref.files import read_texts
     from entaug.lib.coref.parsing.spacy_parser import SpacyParser
 
     if not (s.source and s.reference):

@@ -1,15 +1,13 @@
 """The systems' files: their outputs on the way in, and the names that they missed on the way out."""
 
 import posixpath
-from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from entaug.jobs.runtime.progress import log
-from entaug.lib.entries import Entry
 from entaug.lib.formats.language_names import UNKNOWN
 from entaug.lib.formats.readers import read_segments
 from entaug.lib.formats.segments import OUTPUT, Segments, Wanted
-from entaug.lib.formats.teaching import glossary_bytes
+from entaug.lib.method.missed import Attempt, missed_bytes, missed_in
 from entaug.lib.storage.location import Location
 
 
@@ -37,8 +35,7 @@ def read_systems(
     return outputs
 
 
-def write_missed(misses: Iterable[Entry], file: Location) -> None:
-    """The most often missed first."""
-    missed = Counter(misses)
-    file.write(glossary_bytes(entry for entry, _ in missed.most_common()))
-    log.info(f"{len(missed):,} missed names are in {file}.")
+def write_missed(attempts: Iterable[Attempt], file: Location) -> None:
+    rows = missed_in(attempts)
+    file.write(missed_bytes(rows))
+    log.info(f"{len(rows):,} missed names are in {file}.")

@@ -12,7 +12,7 @@ from entaug.lib.errors import EntaugError
 from entaug.lib.formats.lines import Encoding
 from entaug.lib.formats.sheet import read_sheet
 from entaug.lib.formats.teaching import REJECTED, read_rejections
-from entaug.lib.method import small
+from entaug.lib.method.defaults import for_languages
 from entaug.lib.method.sizes import IN_WORDS
 from entaug.lib.mining.certainty import Counts
 from entaug.lib.storage.location import Location
@@ -97,9 +97,9 @@ def _why_no_entry(name: str, sheet: pa.Table, manifest: Manifest, folder: Locati
     if any(name.lower() in map(str.lower, row) for row in rejected.rows):
         return f"{name} is rejected. Delete its row in {folder / REJECTED} to let it in."
     if manifest["counts"]["entities_mined"]:
-        least, enough = Counts.of(settings["min_count"], manifest["counts"]["pairs"])
+        least, enough = Counts.of(for_languages(settings["min_count"], None, langs)[0])
         why = f"Mining takes only a name that has a steady translation in {enough} pairs or more"
-        why += f", or a sure one in {least}." if least < enough and small.suits(langs) else "."
+        why += f", or a sure one in {least}." if least < enough else "."
     else:
         why = "The dictionary lacks it."
     names = [*sheet["source"].to_pylist(), *sheet["target"].to_pylist()]

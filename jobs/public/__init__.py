@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 from entaug.lib.errors import EntaugError
 
 if TYPE_CHECKING:
-    from entaug._api import Augmented, augment
-    from entaug.jobs.documents.corpus import repair_documents
+    from entaug._api import Augmented, augment, finetune
+    from entaug.jobs.coref.corpus import repair_documents
     from entaug.jobs.evaluation.function import evaluate
     from entaug.jobs.translating.corpus import translate
     from entaug.jobs.translating.translator import Translator
@@ -21,6 +21,7 @@ __all__ = [
     "Translator",
     "augment",
     "evaluate",
+    "finetune",
     "repair_documents",
     "translate",
 ]
@@ -31,7 +32,8 @@ _MODULES = {
     "Translator": "jobs.translating.translator",
     "augment": "_api",
     "evaluate": "jobs.evaluation.function",
-    "repair_documents": "jobs.documents.corpus",
+    "finetune": "_api",
+    "repair_documents": "jobs.coref.corpus",
     "translate": "jobs.translating.corpus",
 }
 

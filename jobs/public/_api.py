@@ -1,4 +1,4 @@
-"""The job as a Python function."""
+"""The commands that run on Spark, as Python functions."""
 
 import atexit
 import os
@@ -12,8 +12,10 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from pyspark.sql import DataFrame, SparkSession
 
+from entaug.conf.finetuning import FinetuneSettings
 from entaug.conf.settings import Settings
 from entaug.jobs import augment as main_job
+from entaug.jobs.cli.commands import read_settings
 from entaug.jobs.runtime.failures import plain_errors
 from entaug.jobs.runtime.inputs import check_inputs
 from entaug.jobs.runtime.job import Job
@@ -23,9 +25,11 @@ from entaug.jobs.runtime.workspace import runs_here
 from entaug.jobs.stages.publishing import summary
 from entaug.lib.corpus.parts import Originals, PairsFile
 from entaug.lib.entries import MAX_ENTRIES
+from entaug.lib.errors import EntaugError
 from entaug.lib.formats import sheet
 from entaug.lib.formats.frames import table_from
 from entaug.lib.method.swaps.draws import SYNTHETIC
+from entaug.lib.storage.folders import local_folder
 from entaug.lib.storage.location import Location
 from entaug.lib.storage.versions import REPORT, entities_used, synthetic_files
 from entaug.udfs.writing import PAIRS, read_pairs
@@ -54,8 +58,8 @@ def augment(spark: SparkSession, pairs: Any = None, **settings: Any) -> Augmente
     """
     with plain_errors():
         tables = _tables(pairs, settings)
-        chosen = Settings.read(
-            settings | {name: "(given from Python)" for name in tables if name in settings}
+        chosen = read_settings(
+            Settings, settings | {name: "(given from Python)" for name in tables if name in settings}
         )
         if not chosen.output and runs_here(spark):
             chosen = replace(chosen, output=tempfile.mkdtemp(prefix="entaug-"))
@@ -66,6 +70,28 @@ def augment(spark: SparkSession, pairs: Any = None, **settings: Any) -> Augmente
             outcome = main_job.run(job, None if "pairs" in tables else pairs)
             log.info("%s", summary(outcome.manifest, job.output, outcome.is_new))
             return _frames(job, outcome)
+
+
+def finetune(pairs: Any = None, **settings: Any) -> dict[str, Any]:
+    """Teach a Hugging Face model a glossary or, with no `teach`, the names that it gets wrong in the corpus.
+
+    The settings are the flags of `entaug finetune`, with underscores. `pairs`, `teach` and `dictionary` may be
+    pandas DataFrames or lists of rows. It uses the active Spark session, or starts one.
+
+    Returns what report.json holds, with the new model's folder as `folder`. Raises EntaugError if the model got worse.
+    """
+    from entaug.jobs.finetuning import command  # It imports torch, which `augment` does without.
+
+    with plain_errors():
+        if _is_in_spark(pairs):
+            raise EntaugError("Save a Spark DataFrame as a table, and give its name as `table`.")
+        tables = _tables(pairs, settings)
+        given = settings | {name: "(given from Python)" for name in tables if name in settings}
+        chosen = read_settings(FinetuneSettings, given)
+        show_progress()
+        result, folder = command.run(chosen, tables), local_folder(chosen.output, "--output")
+        log.info("%s", command.summary(result, folder))
+        return result | {"folder": str(folder / "model")}
 
 
 def _tables(pairs: Any, settings: dict[str, Any]) -> dict[str, pa.Table]:

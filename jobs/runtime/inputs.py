@@ -34,7 +34,7 @@ from entaug.lib.formats.writers import WRITERS
 from entaug.lib.hashing import fingerprint
 from entaug.lib.languages import language
 from entaug.lib.languages.prompts import prompt_around
-from entaug.lib.method import small
+from entaug.lib.method.defaults import for_languages
 from entaug.lib.method.sizes import Sizing
 from entaug.lib.mining.candidates import anchor_side
 from entaug.lib.models.aligners import find_aligner
@@ -76,6 +76,10 @@ class Inputs:
         return self.settings.mine or not (self.settings.dictionary or self.settings.teach)
 
     @property
+    def mines_terms(self) -> bool:
+        return self.mines and self.settings.min_count == "auto" and language(self.langs[0]).cased
+
+    @property
     def tries_model(self) -> bool:
         """A fairseq model translates only in an environment of its own."""
         return bool(self.settings.try_entries) and self.scorer.files.kind in DECODERS
@@ -109,15 +113,11 @@ class Inputs:
 
     @property
     def min_count(self) -> int | Auto:
-        return small.SURE_COUNT if self._is_usual(self.settings.min_count) else self.settings.min_count
+        return for_languages(self.settings.min_count, None, self.langs)[0]
 
     @property
     def _budget(self) -> float | Auto | None:
-        return small.USUAL_BUDGET if self._is_usual(self.settings.budget) else self.settings.budget
-
-    def _is_usual(self, value: object) -> bool:
-        """Whether it is an `auto` that the corpus's size has no say in."""
-        return value == "auto" and not small.suits(self.langs)
+        return for_languages("auto", self.settings.budget, self.langs)[1]
 
     @property
     def sizing(self) -> Sizing:
@@ -168,7 +168,7 @@ def check_inputs(
     if settings.source_lang.lower() == settings.target_lang.lower():
         raise SettingsError("--source-lang and --target-lang must differ: they name the output files.")
     if task != "score":
-        _check_one_corpus(settings, has_frame)
+        _check_one_corpus(settings, has_frame or "pairs" in inputs.tables)
     Output(Location.of(settings.output)).current()
 
     for name in ["dictionary", "teach", "reject"] if task == "score" else _FILES:

@@ -10,7 +10,7 @@ from entaug.lib.corpus.exclusions import Exclusions
 from entaug.lib.entries import Entry, Rejections
 from entaug.lib.formats.columns import Columns
 from entaug.lib.formats.lines import Encoding
-from entaug.lib.method.small import auto_names_per_pair
+from entaug.lib.method.defaults import auto_names_per_pair
 from entaug.lib.models.files import ModelFiles
 from entaug.lib.storage.location import Location
 
@@ -85,7 +85,7 @@ class Drawing:
     names_per_pair: int | Auto
     caution: float
 
-    def names_in_a_pair(self, pairs: int) -> int:
+    def names_in_a_pair(self, pairs: int) -> float:
         return auto_names_per_pair(pairs) if self.names_per_pair == "auto" else self.names_per_pair
 
 

@@ -42,6 +42,7 @@ class Progress:
         self._spark = spark
         self.seconds: dict[str, float] = {}
         self.warnings: list[tuple[str, str]] = []  # Each code, with its text.
+        self.ignored: set[str] = set()  # The codes of warnings that mean nothing to this command.
         self._counted: tuple[int, str] | None = None
         self._first_seen: dict[
             int, tuple[float, int]
@@ -77,8 +78,9 @@ class Progress:
 
     def warn(self, code: str, text: str) -> None:
         """docs/running.md lists the codes, on which scheduled jobs rely."""
-        self.warnings.append((code, text))
-        log.warning(text, extra={"code": code})
+        if code not in self.ignored:
+            self.warnings.append((code, text))
+            log.warning(text)
 
     def _tasks(self) -> str:
         if is_remote(self._spark):

@@ -5,7 +5,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from entaug.conf.declaring import Bearing
+from entaug.conf.declaring import Affects
 from entaug.conf.settings import Settings
 from entaug.jobs.runtime.inputs import Inputs
 from entaug.jobs.runtime.needs import Lending
@@ -30,12 +30,12 @@ def fingerprints(given: Inputs, corpus: Corpus) -> Fingerprints:
     others = dict(sorted(given.digests.items()))
     others["models"] = {model.name: model.key for model in given.models if model.files}
     contents = {name: list(files.values()) for name, files in others.items()}
-    run = stage_key(corpus.key, contents, _bearing(given.settings))
+    run = stage_key(corpus.key, contents, _decisive(given.settings))
     return Fingerprints(without_secrets({"corpus": corpus.files, **others}), run)
 
 
-def _bearing(settings: Settings) -> dict[str, Any]:
-    return settings.with_bearing(Bearing.INPUTS, Bearing.SYNTHETIC)
+def _decisive(settings: Settings) -> dict[str, Any]:
+    return settings.affecting(Affects.INPUTS, Affects.SYNTHETIC)
 
 
 def is_up_to_date(
@@ -55,9 +55,6 @@ class Guard:
 
     last: Manifest | None
     limit: float | None
-
-    def outgrew(self, size: int, pairs: int) -> bool:
-        return bool(self.last and self.last["counts"]["pairs"] <= size < pairs)
 
     def check_pairs(self, now: int) -> None:
         if self.last:
@@ -115,7 +112,7 @@ def changes(
         },
         "settings": {
             n: [last["settings"].get(n), v]
-            for n, v in without_secrets(_bearing(settings)).items()
+            for n, v in without_secrets(_decisive(settings)).items()
             if last["settings"].get(n, v) != v
         },
         "lists": {

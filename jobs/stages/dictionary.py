@@ -20,7 +20,6 @@ from entaug.lib.formats.glossary import Glossary
 from entaug.lib.hashing import digest
 from entaug.lib.languages import language
 from entaug.lib.method import entities
-from entaug.lib.method.small import SMALL_CORPUS
 from entaug.lib.mining.agreement import with_titles
 from entaug.lib.mining.certainty import Counts
 from entaug.lib.mining.strays import recounted, strays
@@ -48,7 +47,7 @@ def given_and_mined(
         work.progress.warn("reject_matches_nothing", warning)
     work.dropped["candidates"]["rejected"] += len(mined) - len(wanted)
     entries = to_table(glossary.entries + wanted)
-    counts = Counts.of(mining.min_count, corpus.size)
+    counts = Counts.of(mining.min_count)
     if len(entries):
         contexts = measure_diversity(work, find_mentions(work, corpus, entries, matching))
         languages = language(matching.langs[0]), language(matching.langs[1])
@@ -75,8 +74,7 @@ def with_tags(
         )
     tags = pc.if_else(pc.equal(entries["tag"], ""), TERM, entries["tag"])
     table = entries.set_column(entries.column_names.index("tag"), "tag", tags)
-    if not (entries["mined"].to_numpy().any() and work.guard.outgrew(SMALL_CORPUS, corpus.size)):
-        work.guard.check_entities(int(np.sum(~table["taught"].to_numpy())))  # Else its rare names go, once.
+    work.guard.check_entities(int(np.sum(~table["taught"].to_numpy())))
 
     content = [table[column].to_numpy().tobytes() for column in ("entity", "certainty", "mined", "taught")]
     content += ["\n".join(table[column].to_pylist()).encode() for column in ("tag", "forms")]

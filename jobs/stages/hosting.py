@@ -1,7 +1,6 @@
 """Stage: whose sentences each entity may take. Most use their own tag's, and guests borrow those of any name."""
 
 import json
-import math
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -53,7 +52,7 @@ def arrange_hosts(
     new = guests | _new_things(table, how.matching.langs)
     if not new.any():
         return [Party(sizes, places, guests=False)]
-    sample = _sample_of(corpus)
+    sample = corpus.sample(_SAMPLE_PAIRS)
     own = _with_guesses(work, sample, table.select(ENTITIES), new, how.matching.langs)
     key = stage_key(sizes.key, corpus.key)
     parties = [Party(_stored(work, key, own, planned * ~guests), places, guests=False)]
@@ -82,10 +81,6 @@ def _new_things(table: pa.Table, langs: tuple[str, str]) -> NDArray[np.bool_]:
     return new
 
 
-def _sample_of(corpus: Corpus) -> Corpus:
-    return replace(corpus, blocks=corpus.blocks[:: math.ceil(corpus.size / _SAMPLE_PAIRS)])
-
-
 def _with_guesses(
     work: Workspace, sample: Corpus, table: pa.Table, rows: NDArray[np.bool_], langs: tuple[str, str]
 ) -> pa.Table:
@@ -110,7 +105,7 @@ def _lenders(work: Workspace, sample: Corpus, own: pa.Table, how: Lending) -> tu
     work.progress.note(
         "The dictionary has too few mentions to host its new names, so the corpus's own names will."
     )
-    enough = Counts.of(mining.min_count, sample.size).enough
+    enough = Counts.of(mining.min_count).enough
     mining = replace(mining, min_count=max(enough, sample.size // _PAIRS_PER_LENDER))
     with work.aside():
         mined = given_and_mined(work, sample, Glossary(), mining, how.matching, may_be_empty=True)
@@ -119,5 +114,6 @@ def _lenders(work: Workspace, sample: Corpus, own: pa.Table, how: Lending) -> tu
             return own.slice(0, 0), []
         mentions = find_mentions(work, sample, mined, how.matching)
         lenders = entities.with_contexts(mined, measure_diversity(work, mentions).read(entities.CONTEXTS))
-    lenders = lenders.append_column("planned", [np.zeros(len(lenders), np.int64)]).select(ENTITIES)
-    return lenders, list(zip(sample.blocks, mentions.files, strict=True))
+    for column in ("wanted", "planned"):
+        lenders = lenders.append_column(column, [np.zeros(len(lenders), np.int64)])
+    return lenders.select(ENTITIES), list(zip(sample.blocks, mentions.files, strict=True))

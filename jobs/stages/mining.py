@@ -22,7 +22,7 @@ from entaug.lib.entries import Entry, to_table
 from entaug.lib.errors import EntaugError
 from entaug.lib.formats.lines import Encoding
 from entaug.lib.languages import language
-from entaug.lib.method.small import SMALL_CORPUS
+from entaug.lib.method.defaults import RARE_COUNT
 from entaug.lib.mining import titles
 from entaug.lib.mining.agreement import AGREED
 from entaug.lib.mining.candidates import SAMPLE_PAIRS, find_candidates
@@ -42,15 +42,13 @@ _BLOCKS_PER_MERGE = 12  # Merged in one task first, which spares the shuffle mos
 
 
 def mine(work: Workspace, corpus: Corpus, how: Mining) -> list[Entry]:
-    counts = Counts.of(how.min_count, corpus.size)
+    counts = Counts.of(how.min_count)
     with work.progress.stage("candidates", "Looking for names"):
         sample = sample_candidates(work, corpus, how, find_candidates, SAMPLE_PAIRS, counts.least)
-    if counts.least < counts.enough:
-        work.progress.note(f"The corpus is small, so a name that is sure needs only {counts.least} mentions.")
     with work.progress.stage("align", f"Aligning {sample.facts:,} sampled pairs"):
         evidence = _align(work, corpus, sample, how)
     with work.progress.stage("tag", _typing(evidence.facts["entries"], how.tagging)):
-        typed = type_mined(work, evidence, how.tagging, counts.enough)
+        typed = type_mined(work, evidence, how.tagging)
     rows = rows_of(typed, *TYPED.names)
     entries = [Entry(*row)._replace(mined=True, forms=forms) for *row, forms in rows if row[2]]
     work.dropped["candidates"].update(evidence.facts["dropped"], not_a_whole_name=len(typed) - len(entries))
@@ -83,7 +81,7 @@ def sample_mentions(work: Workspace, mentions: Mentions, names: Stage, size: int
 
 
 def _typing(entries: int, how: Tagging) -> str:
-    return f"Typing {entries:,} entries with the tagger {how.tagger.name}"
+    return f"Tagging {entries:,} entries with {how.tagger.name}"
 
 
 def _groups(rows: int, per_group: int) -> int:
@@ -110,14 +108,14 @@ def sample_candidates(
 def mine_titles(work: Workspace, corpus: Corpus, how: Mining) -> pa.Table:
     """The titles and labels whose pairs agree on a translation. No tagger is asked: it would know few of them."""
     langs, side = how.tagging.langs, how.tagging.side
-    if not how.has_titles or corpus.size > SMALL_CORPUS:
+    if not how.has_titles:
         return AGREED.empty_table()
     other = language(langs[1 - side])
     # Elsewhere two pairs do not show where a name ends, or its base form.
     aligner = how.aligner if other.has_noun_genders else None
     with work.progress.stage("titles", "Looking for titles and labels"):
-        least = 2 if aligner else corpus.size + 1
-        sample = sample_candidates(work, corpus, how, titles.find_titles, titles.SAMPLE_PAIRS, least)
+        find = titles.find_titles if aligner else titles.find_labels
+        sample = sample_candidates(work, corpus, how, find, titles.SAMPLE_PAIRS, RARE_COUNT)
         key = stage_key(sample.key, langs, aligner and [aligner.kind, aligner.key])
 
         def compute(folder: Location) -> tuple[list[Location], None]:
@@ -187,7 +185,7 @@ def _align(work: Workspace, corpus: Corpus, sample: Stage, how: Mining) -> Stage
     langs, side = how.tagging.langs, how.tagging.side
     links = None if how.aligner else _given_links(work, corpus, how.alignments)
     by = [how.aligner.kind, how.aligner.key] if how.aligner else [lines.key for lines in links or ()]
-    counts = Counts.of(how.min_count, corpus.size)
+    counts = Counts.of(how.min_count)
     key = stage_key(sample.key, langs, counts, by)
 
     def compute(folder: Location) -> tuple[list[Location], Any]:

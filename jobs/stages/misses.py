@@ -2,31 +2,39 @@
 
 import math
 from functools import partial
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from entaug.jobs.runtime.tasks import frame_of, run_per_group
+from entaug.jobs.runtime.tasks import frame_of, run_each, run_per_group
 from entaug.jobs.runtime.workspace import Workspace
 from entaug.jobs.stages.mentions import NAMES, Mentions, store_names
 from entaug.jobs.stages.mining import sample_mentions, with_text
 from entaug.lib.corpus.blocks import Corpus
 from entaug.lib.method import entities
+from entaug.lib.method.missed import Row, costliest_first, missed_entries, missed_terms
 from entaug.lib.mining.miner import SAMPLES
 from entaug.lib.models.decoders import ChosenDecoder
 from entaug.lib.models.scorers import ChosenScorer
 from entaug.lib.storage.cache import Stage, stage_key
 from entaug.lib.storage.location import Location
 from entaug.lib.translating.verdicts import PAIRS_SAMPLED, VERDICTS
-from entaug.udfs.difficulty import try_entries
+from entaug.udfs.difficulty import sample_terms, try_entries
 from entaug.udfs.parts import Parts
 
 EXAMPLES = "examples"
-_ENTRIES_PER_TASK = 250
+_ENTRIES_PER_TASK, _PAIRS_FOR_TERMS = 250, 100_000
 
 
 def sample_examples(
-    work: Workspace, corpus: Corpus, dictionary: Stage, mentions: Mentions, diversity: Stage, most: int
+    work: Workspace,
+    corpus: Corpus,
+    dictionary: Stage,
+    mentions: Mentions,
+    diversity: Stage,
+    most: int,
+    with_terms: bool,
 ) -> Stage:
     """Some pairs of `most` entries: the commonest, and first those whose two sides differ.
 
@@ -52,11 +60,32 @@ def sample_examples(
             if groups
             else Stage(key, [])
         )
-    return Stage(key, texts.files, {"key": key, "names": mentions.search.names.name, "groups": groups})
+        facts = {"key": key, "names": mentions.search.names.name, "groups": groups, "terms": []}
+        if not with_terms:
+            return Stage(key, texts.files, facts)
+        terms = _sample_terms(work, corpus, mentions.search.langs, groups)
+    key = stage_key(key, terms.key)
+    return Stage(
+        key, texts.files + terms.files, facts | {"key": key, "groups": groups + 1, "terms": terms.facts}
+    )
 
 
-def try_model(work: Workspace, examples: Stage, scorer: ChosenScorer) -> pa.Table:
-    """The verdicts on the entries that the model may get wrong."""
+def _sample_terms(work: Workspace, corpus: Corpus, langs: tuple[str, str], group: int) -> Stage:
+    """Its facts are each term's two sides, and how often the whole corpus may have it."""
+    some = corpus.sample(_PAIRS_FOR_TERMS)
+    key = stage_key("terms", corpus.key, langs, group)
+
+    def compute(folder: Location) -> tuple[list[Location], list[Any]]:
+        ((file, terms),) = run_each(
+            work.spark, partial(sample_terms, Parts(folder, key), langs, group), [some.blocks]
+        )
+        return [file], [[*term, round(seen * corpus.size / some.size)] for *term, seen in terms]
+
+    return work.cache.stage(EXAMPLES, key, compute)
+
+
+def try_model(work: Workspace, examples: Stage, scorer: ChosenScorer) -> Stage:
+    """Each entry's difficulty in its own sentences, and what the model writes for those that it misses."""
     files, facts = examples.files, examples.facts
     key, names = stage_key(facts["key"], scorer.key), work.cache.file(NAMES, facts["names"])
 
@@ -68,11 +97,13 @@ def try_model(work: Workspace, examples: Stage, scorer: ChosenScorer) -> pa.Tabl
         ), None
 
     with work.progress.stage("try", f"Trying {scorer.files.name} on the names' own sentences"):
-        return work.cache.stage("verdicts", key, compute).read(VERDICTS) if files else VERDICTS.empty_table()
+        return work.cache.stage("verdicts", key, compute) if files else Stage(key, [])
 
 
-def with_verdicts(table: pa.Table, verdicts: pa.Table) -> pa.Table:
-    """The columns are empty for an entry that was not translated."""
-    for column in VERDICTS.names[1:]:
-        table = table.append_column(column, entities.look_up(verdicts, table["entity"], column, None))
-    return table
+def list_missed(table: pa.Table, examples: Stage, verdicts: Stage) -> list[Row]:
+    """Of the table's entries and the examples' terms."""
+    known = set(table["source"].to_pylist())
+    counts = {
+        (source, target): seen for source, target, seen in examples.facts["terms"] if source not in known
+    }
+    return costliest_first([*missed_entries(table), *missed_terms(verdicts.read(VERDICTS), counts)])

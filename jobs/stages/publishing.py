@@ -2,13 +2,12 @@
 
 import json
 from datetime import UTC, datetime
-from importlib import metadata
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
-from entaug.conf.declaring import Bearing
+from entaug.conf.declaring import Affects
 from entaug.jobs.runtime.job import Job
 from entaug.jobs.runtime.refresh import Fingerprints, changes
 from entaug.jobs.runtime.workspace import Workspace
@@ -19,12 +18,12 @@ from entaug.jobs.stages.swaps import Synthetic
 from entaug.jobs.stages.writing import write_version
 from entaug.lib.corpus.blocks import Corpus
 from entaug.lib.formats.teaching import remember
-from entaug.lib.method.missed import missed_entries
 from entaug.lib.method.sizes import IN_WORDS
 from entaug.lib.report.page import render_report
 from entaug.lib.report.samples import sample_swaps
 from entaug.lib.secrets import without_secrets
 from entaug.lib.storage.pruning import discard_if_unfinished, prune
+from entaug.lib.storage.revision import VERSION
 from entaug.lib.storage.versions import FORMAT_VERSION, LEFT_OUT, MISSED, REPORT, Manifest, Output
 
 SHORTFALL = "shortfall"
@@ -47,10 +46,10 @@ def _write(job: Job, corpus: Corpus, synthetic: Synthetic, prints: Fingerprints)
     counts = _counts(corpus, synthetic, sum(piece.size for piece in pieces))
     with job.work.progress.stage("write", "Writing the corpus and the report"):
         train, files = write_version(job, corpus, synthetic, pieces)
-    missed = missed_entries(synthetic.entities)
+    missed = synthetic.missed or []
     counts |= {"entities_missed": len(missed)} if job.inputs.tries_model else {}
     shortfalls = _shortfalls(synthetic.entities)
-    factors = job.inputs.sizing.settled(corpus.size, synthetic.entities["mined"].to_numpy()).factors
+    factors = job.inputs.sizing.settled(synthetic.entities["mined"].to_numpy()).factors
     job.work.progress.note(f"The names were sized by {IN_WORDS[factors]}.")
     _warn(job.work, counts, shortfalls)
     out, scorer = job.output.folder, job.inputs.scorer
@@ -58,14 +57,13 @@ def _write(job: Job, corpus: Corpus, synthetic: Synthetic, prints: Fingerprints)
     paths = [file.relative_to(out) for file in sizes]
     manifest: Manifest = {
         "format_version": FORMAT_VERSION,
-        "entaug": _own_version(),
+        "entaug": VERSION,
         "version": job.name,
         "path": job.output.version(job.name).relative_to(out),
         "created": f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}",
         "fingerprint": prints.run,
-        "names": job.work.searches.own[-1],
         "searches": job.work.searches.own,
-        "settings": job.settings.with_bearing(*Bearing),
+        "settings": job.settings.affecting(*Affects),
         "inputs": prints.inputs,
         "difficulty": {"model": scorer.files.name, "estimate": scorer.reads_counts}
         | ({"note": ESTIMATE} if scorer.reads_counts else {}),
@@ -91,13 +89,6 @@ def _write(job: Job, corpus: Corpus, synthetic: Synthetic, prints: Fingerprints)
     page = render_report(manifest, synthetic.entities, samples, missed)
     (job.output.version(job.name) / REPORT).write(page.encode(errors="backslashreplace"))
     return manifest
-
-
-def _own_version() -> str:
-    try:
-        return metadata.version("entaug")
-    except metadata.PackageNotFoundError:  # Shipped as a plain zip.
-        return "unknown"
 
 
 def _counts(corpus: Corpus, synthetic: Synthetic, total: int) -> dict[str, int]:

@@ -12,15 +12,13 @@ from entaug.udfs.parts import Parts
 from entaug.udfs.sizes import size_entities
 
 
-def share_out(
-    work: Workspace, dictionary: Stage, diversity: Stage, difficulty: Stage, sizing: Sizing, pairs: int
-) -> Stage:
-    """The table of entities, with their scores and sizes. The corpus has `pairs`."""
-    key = stage_key(dictionary.key, diversity.key, difficulty.key, asdict(sizing), pairs)
+def share_out(work: Workspace, scores: tuple[Stage, ...], sizing: Sizing, pairs: int) -> Stage:
+    """The table of entities with their sizes, from the dictionary, diversity, difficulty and the model's verdicts."""
+    key = stage_key([stage.key for stage in scores], asdict(sizing), pairs)
 
     def compute(folder: Location) -> tuple[list[Location], None]:
         task = partial(size_entities, Parts(folder, key), sizing, pairs)
-        return run_each(work.spark, task, [(dictionary, diversity, difficulty)]), None
+        return run_each(work.spark, task, [scores]), None
 
     with work.progress.stage("sizes", "Sharing out the synthetic pairs"):
         return work.cache.stage("entities", key, compute)

@@ -13,6 +13,7 @@ from entaug.jobs.runtime.tasks import Groups
 from entaug.jobs.runtime.workspace import Workspace
 from entaug.jobs.stages.hosting import Party
 from entaug.lib.corpus.blocks import Corpus
+from entaug.lib.method.missed import Row
 from entaug.lib.method.swaps.draws import SYNTHETIC
 from entaug.lib.method.swaps.pools import Pools
 from entaug.lib.rows import rows_of, table_of
@@ -28,6 +29,7 @@ _BLOCKS_PER_GATHER = 4
 class Synthetic:
     parts: list[tuple[Location, int]]  # Each file, with its number of pairs.
     entities: pa.Table  # With `written`, `carried` and, where that fell short, the commonest `obstacle`.
+    missed: list[Row] | None = None  # The rows of missed.tsv, if a model was tried.
 
     @property
     def size(self) -> int:

@@ -17,7 +17,7 @@ from entaug.lib.formats.output import Layout
 from entaug.lib.formats.sheet import sheet_bytes
 from entaug.lib.formats.writers import WRITERS
 from entaug.lib.languages import language
-from entaug.lib.method.missed import missed_bytes, missed_entries
+from entaug.lib.method.missed import missed_bytes
 from entaug.lib.method.swaps.draws import SYNTHETIC
 from entaug.lib.method.swaps.names import shown_forms
 from entaug.lib.storage.cache import stage_key
@@ -50,8 +50,8 @@ def write_version(
             expected[shard] = piece.size
     parts = [folder / f"synthetic/part-{number:05}.parquet" for number in range(max(1, len(synthetic.parts)))]
     lists = {folder / LEFT_OUT: left_out_bytes(corpus.left_out)} if corpus.kept < corpus.size else {}
-    if job.inputs.tries_model:
-        lists[folder / MISSED] = missed_bytes(missed_entries(synthetic.entities))
+    if synthetic.missed is not None:
+        lists[folder / MISSED] = missed_bytes(synthetic.missed)
 
     own = [*texts, *links, *parts, folder / ENTITIES, folder / ENTITIES_USED, folder / REPORT, *lists]
     job.output.begin(

@@ -18,12 +18,12 @@ from entaug.jobs.runtime.workspace import runs_here
 from entaug.jobs.translating.translator import find_translator, read_entries
 from entaug.lib.entries import Entry
 from entaug.lib.errors import EntaugError
+from entaug.lib.experiments.folder import ModelFolder
 from entaug.lib.formats.sources import LINES_AT_ONCE, SourceLine
 from entaug.lib.hashing import fingerprint
 from entaug.lib.models.decoders import ChosenDecoder
 from entaug.lib.rows import batches
 from entaug.lib.storage.location import Location
-from entaug.lib.training.folder import ModelFolder
 from entaug.lib.translating.lines import TranslatedLine
 from entaug.udfs.translating import RESULT, ShippedGlossary, translate_batches
 

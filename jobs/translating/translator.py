@@ -8,6 +8,9 @@ from entaug.conf.translation import TranslatorSettings
 from entaug.jobs.runtime.failures import plain_errors
 from entaug.lib.entries import Entry
 from entaug.lib.errors import EntaugError
+from entaug.lib.experiments.decoder import FairseqDecoder
+from entaug.lib.experiments.folder import ModelFolder
+from entaug.lib.experiments.translator import check_finished
 from entaug.lib.formats.given import given_entries, line_terms
 from entaug.lib.formats.lines import Encoding
 from entaug.lib.formats.readers import check_length
@@ -18,10 +21,8 @@ from entaug.lib.models.fairseq.files import CHECKPOINT
 from entaug.lib.models.scoring import Scoring
 from entaug.lib.models.usage import refuse_other_languages
 from entaug.lib.rows import batches
+from entaug.lib.storage.folders import local_folder
 from entaug.lib.storage.location import Location
-from entaug.lib.training.decoder import FairseqDecoder
-from entaug.lib.training.folder import ModelFolder, local_folder
-from entaug.lib.training.translator import check_finished
 from entaug.lib.translating.lines import LineTranslator, TranslatedLine
 
 

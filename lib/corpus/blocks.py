@@ -73,6 +73,12 @@ class Corpus:
             blocks.append(replace(block, left_out=tuple(line - block.first for line in lines[low:high])))
         return replace(self, blocks=blocks, left_out=left_out)
 
+    def sample(self, pairs: int) -> "Corpus":
+        """Blocks that hold about this many pairs, chosen by hash so that a new one seldom displaces another."""
+        by_hash = sorted(self.blocks, key=lambda block: block.key)
+        count = bisect.bisect_left(list(itertools.accumulate(block.size for block in by_hash)), pairs) + 1
+        return replace(self, blocks=sorted(by_hash[:count], key=lambda block: block.first))
+
     @property
     def kept(self) -> int:
         return self.size - sum(len(block.left_out) for block in self.blocks)

@@ -24,7 +24,7 @@ def render_evaluation(evaluation: Evaluation, result: dict[str, Any]) -> str:
     totals: dict[tuple[str, str], int] = defaultdict(int)
     for entities in test.entities:
         for entity in entities:
-            totals[entity.source, entity.text] += 1
+            totals[entity.source, entity.base or entity.text] += 1
     missed = [
         _by_name((line, entity) for line, entity, hit in groups.outcomes(test, system) if not hit)
         for system in evaluation.systems
@@ -51,10 +51,10 @@ def render_evaluation(evaluation: Evaluation, result: dict[str, Any]) -> str:
 
 
 def _by_name(places: Iterable[tuple[int, ReferenceEntity]]) -> list[_Listed]:
-    """The most frequent first."""
+    """The most frequent first. All forms of a name count as one."""
     by_name = defaultdict(list)
     for line, entity in places:
-        by_name[entity.text, entity.source].append((line, entity))
+        by_name[entity.base or entity.text, entity.source].append((line, entity))
     ordered = sorted(by_name.items(), key=lambda item: (-len(item[1]), item[0]))
     return [_Listed(own[0][1], own) for _, own in ordered]
 

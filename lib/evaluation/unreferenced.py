@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from statistics import median
 from typing import Any
 
-from entaug.lib.entries import Entry
 from entaug.lib.evaluation.results import shown, text_table
 from entaug.lib.formats.sources import SourceLine
 from entaug.lib.glossary.checking import (
@@ -21,6 +20,7 @@ from entaug.lib.glossary.checking import (
 )
 from entaug.lib.glossary.matching import TermMatcher, Use, uses_in_line
 from entaug.lib.languages import language
+from entaug.lib.method.missed import Attempt
 
 _COUNTS = {
     "missed": MISSED,
@@ -46,8 +46,8 @@ def check(
     outputs: Mapping[str, list[str]],
     glossary: TermMatcher | None,
     langs: tuple[str, str],
-) -> tuple[dict[str, Any], list[Entry]]:
-    """The result, and each miss of the last system that teaching could mend."""
+) -> tuple[dict[str, Any], list[Attempt]]:
+    """The result, and each mention in the last system's lines, unless its whole sentence was lost."""
     found = [
         uses_in_line(line.text, line.terms, glossary, language(langs[0]), language(langs[1]))
         for line in lines
@@ -65,7 +65,7 @@ def _system(
     texts: list[str],
     found: Sequence[tuple[TermMatcher | None, list[Use]]],
     langs: tuple[str, str],
-) -> tuple[dict[str, Any], list[Entry]]:
+) -> tuple[dict[str, Any], list[Attempt]]:
     shares = [
         size(text) / length for line, text in zip(lines, texts, strict=True) if (length := size(line.text))
     ]
@@ -81,8 +81,8 @@ def _system(
         for use, place in zip(uses, places, strict=True):
             if not place:
                 own.append((MISSED, use.wanted))
-                if not any(start <= use.start < end for start, end in lost):
-                    to_teach.append(use.entries[0])
+            if place or not any(start <= use.start < end for start, end in lost):
+                to_teach.append(Attempt(use.entries[0], bool(place), line.text, text))
         listed += [{"segment": number, "fault": kind, "about": about} for kind, about in own]
     counts, entities = Counter(one["fault"] for one in listed), sum(len(uses) for _, uses in found)
     system = {

@@ -1,4 +1,4 @@
-"""Translation difficulty T (equation 1), and its estimate for users who have no trained model."""
+"""Translation difficulty: the paper's T (equation 1), the score in context, and an estimate that needs no model."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -13,6 +13,14 @@ _END = "\n"
 def difficulty(log_probabilities: Sequence[float]) -> float:
     """T = 1 − exp(mean token log-probability of the translation, given the name alone)."""
     return 1.0 - math.exp(math.fsum(log_probabilities) / len(log_probabilities))
+
+
+def in_context(chances: Sequence[float], accuracy: float | None) -> float:
+    """Half from the name's probability in its own sentences, and half from the share of translations that miss it.
+
+    `accuracy` is None for a name so likely that no sentence was translated.
+    """
+    return (1 - math.fsum(chances) / len(chances) + (0 if accuracy is None else 1 - accuracy)) / 2
 
 
 def lexical_log_probabilities(

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from entaug.lib.entries import entity_id
 from entaug.lib.method.diversity import diversity
@@ -102,20 +103,24 @@ def with_contexts(dictionary: pa.Table, contexts: pa.Table) -> pa.Table:
     )
 
 
-def with_sizes(entities: pa.Table, difficulties: Iterable[float], sizing: Sizing, pairs: int) -> pa.Table:
+def with_sizes(
+    entities: pa.Table,
+    difficulties: Iterable[float],
+    sizing: Sizing,
+    pairs: int,
+    is_known: NDArray[np.bool_] | bool = False,
+) -> pa.Table:
+    """An entry that the model is known to get right gets no pairs, unless all are to get the same."""
     scores = np.fromiter(difficulties, np.float64, len(entities))
     name, count, diversities = (entities[column].to_numpy() for column in ("name", "count", "diversity"))
     certainty, mined = entities["certainty"].to_numpy(), entities["mined"].to_numpy()
-    sizing = sizing.settled(pairs, mined)
+    sizing = sizing.settled(mined)
     promised = entities["taught"].to_numpy() * np.int64(sizing.taught)
-    result = with_promises(
-        sizes(
-            name, count, scores, diversities, sizing, pairs, trust_in(certainty, count, mined, sizing.caution)
-        ),
-        promised,
-        sizing.limit(pairs),
-        sizing.factors,
+    trust = trust_in(certainty, count, mined, sizing.caution) * ~np.logical_and(
+        is_known, sizing.factors != "uniform"
     )
+    sized = sizes(name, count, scores, diversities, sizing, pairs, trust)
+    result = with_promises(sized, promised, sizing.limit(pairs), sizing.factors)
     added = {
         "difficulty": scores,
         "factor": result.factor,

@@ -1,48 +1,66 @@
 """The entries that a model gets wrong, the costliest first: a glossary to translate with, or to teach."""
 
-from typing import Any
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from anyascii import anyascii
 from rapidfuzz.distance import OSA
+from rapidfuzz.fuzz import partial_ratio_alignment
 
+from entaug.lib.entries import TERM, Entry
 from entaug.lib.formats.cells import escape, tsv_bytes
-from entaug.lib.method.small import SURE_COUNT
+from entaug.lib.method.defaults import SURE_COUNT
 
 COLUMNS = ("source", "target", "tag", "count", "model_accuracy", "model_writes", "example")
+Row = dict[str, Any]
 _MOST_RIGHT = 0.5
 _CAUTION = 3  # A wrong entry looks missed too, so its cost is multiplied by its certainty to this power.
+_ALIKE = 60  # Of 100.
+_WORD = re.compile(r"\w")
 
 
-def missed_entries(entities: pa.Table) -> list[dict[str, Any]]:
+def missed_entries(entities: pa.Table) -> list[Row]:
     """A name is there once, with its commonest translation."""
     name, accuracy = entities["name"].to_numpy(), entities["model_accuracy"].fill_null(1).to_numpy()
     by_name = np.lexsort((-entities["count"].to_numpy(), name))
     usual = by_name[np.unique(name[by_name], return_index=True)[1]]
-    rows = entities.select([*COLUMNS, "example_output", "mined", "certainty"]).take(
-        usual[accuracy[usual] <= _MOST_RIGHT]
-    )
+    columns = ["entity", *COLUMNS, "example_output", "mined", "certainty"]
+    rows = entities.select(columns).take(usual[accuracy[usual] <= _MOST_RIGHT])
     names = set(
         entities["source"].filter(pc.is_in(entities["source"], rows["target"].combine_chunks())).to_pylist()
     )
-    return sorted(
-        (row for row in rows.to_pylist() if not (row["mined"] and _is_a_slip(row, names))),
-        key=_cost,
-        reverse=True,
-    )
+    return [row for row in rows.to_pylist() if not (row["mined"] and _is_a_slip(row, names))]
 
 
-def _cost(row: dict[str, Any]) -> float:
-    """Its mentions that go wrong, by how wrong they go."""
-    distance = OSA.normalized_distance(_bare(row["model_writes"]), _bare(row["target"]))
-    return float(
-        row["count"] * (1 - row["model_accuracy"]) * max(distance, 0.1) * row["certainty"] ** _CAUTION
-    )
+def missed_terms(verdicts: pa.Table, counts: dict[tuple[str, str], int]) -> list[Row]:
+    """A common word has synonyms, so it must be missed each time, and for a word that is quite unlike."""
+    return [
+        row | {"tag": TERM, "count": counts[term], "certainty": 1.0}
+        for row in verdicts.filter(pc.equal(verdicts["model_accuracy"], 0)).to_pylist()
+        if (term := (row["source"], row["target"])) in counts and _distance(row) > 1 - _ALIKE / 100
+    ]
 
 
-def _is_a_slip(row: dict[str, Any], names: set[str]) -> bool:
+def costliest_first(rows: Iterable[Row]) -> list[Row]:
+    """By the mentions that go wrong, and how wrong they go."""
+
+    def cost(row: Row) -> float:
+        wrong = row["count"] * (1 - row["model_accuracy"])
+        return float(wrong * max(_distance(row), 0.1) * row["certainty"] ** _CAUTION)
+
+    return sorted(rows, key=cost, reverse=True)
+
+
+def _distance(row: Row) -> float:
+    return OSA.normalized_distance(_bare(row["model_writes"]), _bare(row["target"]))
+
+
+def _is_a_slip(row: Row, names: set[str]) -> bool:
     """A corpus is loose with accents and capitals, and has typos where the model rightly keeps a name: Vodaphone."""
     source, target, written = (_bare(row[column]) for column in ("source", "target", "model_writes"))
     is_doubtful = row["target"] in names or (row["count"] < SURE_COUNT and row["target"].isascii())
@@ -53,6 +71,43 @@ def _bare(name: str) -> str:
     return "".join(filter(str.isalnum, anyascii(name).lower()))
 
 
-def missed_bytes(rows: list[dict[str, Any]]) -> bytes:
+class Attempt(NamedTuple):
+    """One mention in a test set, and a system's translation of its line."""
+
+    entry: Entry
+    is_right: bool
+    source: str
+    output: str
+
+
+def missed_in(attempts: Iterable[Attempt]) -> list[Row]:
+    """Each entry that was missed at all, the most often missed first."""
+    by_entry = defaultdict(list)
+    for one in attempts:
+        by_entry[one.entry[:3]].append(one)
+    rows = []
+    for entry, own in by_entry.items():
+        if wrong := [one for one in own if not one.is_right]:
+            shown = min(wrong, key=lambda one: len(one.source))
+            cells = len(own), round(1 - len(wrong) / len(own), 2), written_for(*entry[:2], shown.output)
+            rows.append((len(wrong), dict(zip(COLUMNS, (*entry, *cells, shown.source), strict=True))))
+    return [row for _, row in sorted(rows, key=lambda one: -one[0])]
+
+
+def written_for(name: str, translation: str, output: str) -> str:
+    """The name itself if the output has it, or else the words most like `translation`, if any are."""
+    if name in output:
+        return name
+    if not (found := partial_ratio_alignment(translation.lower(), output.lower(), score_cutoff=_ALIKE)):
+        return ""
+    start, end = found.dest_start, min(found.dest_end, len(output))
+    while start and _WORD.match(output, start) and _WORD.match(output, start - 1):
+        start -= 1
+    while end and _WORD.match(output, end - 1) and _WORD.match(output, end):
+        end += 1
+    return output[start:end].strip(" ,.?!")
+
+
+def missed_bytes(rows: list[Row]) -> bytes:
     cells = ([escape(" ".join(str(row[column]).split())) for column in COLUMNS] for row in rows)
     return tsv_bytes([COLUMNS, *cells])

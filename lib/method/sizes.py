@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from entaug.lib.hashing import mix
-from entaug.lib.method.small import SURE_COUNT, auto_budget, auto_factors
+from entaug.lib.method.defaults import SURE_COUNT, auto_budget, auto_factors
 
 USEFUL = 8  # The fewest pairs, on average, of the names that get any.
 _FEW_NAMES = 10  # So short a list was chosen name by name, and none of it is passed over.
@@ -32,12 +32,12 @@ class Sizing:
     taught: int = 10  # The fewest pairs of a taught entry.
     caution: float = 0  # The power of an entry's certainty by which its size is multiplied.
 
-    def settled(self, pairs: int, mined: NDArray[np.bool_]) -> "Sizing":
+    def settled(self, mined: NDArray[np.bool_]) -> "Sizing":
         """With the factors that `auto` stands for. A stated budget keeps the paper's."""
         if self.factors != "auto":
             return self
         share = mined.sum() / max(len(mined), 1)
-        return replace(self, factors=auto_factors(pairs, share) if self.budget == "auto" else "both")
+        return replace(self, factors=auto_factors(share) if self.budget == "auto" else "both")
 
     def limit(self, pairs: int) -> int | None:
         if self.budget == "auto":
@@ -133,7 +133,7 @@ def _split(size_of_name: Integers, name: Integers, weight: Floats) -> Integers:
     return split
 
 
-def with_promises(sized: Sizes, promised: Integers, limit: int | None, factors: str = "both") -> Sizes:
+def with_promises(sized: Sizes, promised: Integers, limit: int | None, factors: str) -> Sizes:
     """Each entry gets what it is promised, even past the budget. All share what is left, by what they still want."""
     if not promised.any():
         return sized

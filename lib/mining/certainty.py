@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from scipy.special import expit, logit
 
 from entaug.lib.languages.language import Language
-from entaug.lib.method.small import SURE_COUNT, auto_min_count
+from entaug.lib.method.defaults import RARE_COUNT, SURE_COUNT
 from entaug.lib.mining.sounds import SAME, UNLIKE, alike
 
 SURE = 0.85  # Two pairs reach it only if the sides sound alike, and four if they keep to each other.
@@ -86,7 +86,5 @@ class Counts(NamedTuple):
     enough: int
 
     @staticmethod
-    def of(min_count: int | Literal["auto"], pairs: int) -> "Counts":
-        return (
-            Counts(auto_min_count(pairs), SURE_COUNT) if min_count == "auto" else Counts(min_count, min_count)
-        )
+    def of(min_count: int | Literal["auto"]) -> "Counts":
+        return Counts(RARE_COUNT, SURE_COUNT) if min_count == "auto" else Counts(min_count, min_count)

@@ -1,7 +1,7 @@
 """Candidates that a tagger seldom takes for names: titles with small words inside, and labels."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
 
 import pyarrow as pa
@@ -14,6 +14,7 @@ from entaug.lib.text.view import viewed
 SAMPLE_PAIRS = 12
 LABEL = "\t"  # Before the name of a candidate that is a whole segment.
 _MOST_PARTS, _MOST_WORDS, _WORDS_OF_A_LABEL = 5, 12, 5
+_LONGEST_LABEL = 100  # In characters, with any markup.
 _REST = rf"\w*(?:(?:[-&]|{INNER_APOSTROPHE})\w+)*"
 _WORD = rf"(?:(?:[A-Z]\.){{2,}}|(?:[SM]t|Dr|Mrs?|Jr|Nos?|Vol|Op|[A-Z])\.(?= [A-Z\d])|(?:[ae]l-)?[{UPPER}\d]{_REST})"
 _PART = re.compile(rf"(?<![\w'’$%{{<-]){_WORD}(?:(?:['’]s?)? {_WORD})*")
@@ -48,24 +49,39 @@ def titles_in(text: str, language: Language) -> Iterator[str]:
 
 
 def is_label(text: str, language: Language) -> bool:
-    parts = parts_of(text)
+    parts = parts_of(text) if text.count(" ") < _WORDS_OF_A_LABEL else []
     return (
         bool(parts)
         and (parts[0].start(), parts[-1].end()) == (0, len(text))
         and text[0].isupper()
-        and text.count(" ") < _WORDS_OF_A_LABEL
         and not (text.isupper() or re.search("[:,!?–—]", text))
         and all(are_joined(text, *two, language) for two in pairwise(parts))
     )
 
 
 def find_titles(pairs: Iterable[tuple[int, str, str]], language: Language, side: int) -> pa.Table:
-    """In the form of `find_candidates`."""
+    """Titles and labels, in the form of `find_candidates`."""
+
+    def names_in(text: str) -> Iterable[str]:
+        return [LABEL + text] if is_label(text, language) else dict.fromkeys(titles_in(text, language))
+
+    return _found(pairs, side, names_in)
+
+
+def find_labels(pairs: Iterable[tuple[int, str, str]], language: Language, side: int) -> pa.Table:
+    short = (pair for pair in pairs if len(pair[2] if side else pair[1]) <= _LONGEST_LABEL)
+    return _found(short, side, lambda text: [LABEL + text] * is_label(text, language))
+
+
+def _found(
+    pairs: Iterable[tuple[int, str, str]], side: int, names_in: Callable[[str], Iterable[str]]
+) -> pa.Table:
     pairs, rows = list(pairs), list[tuple[str, int, int]]()
     texts = map(str.strip, viewed([target if side else source for _, source, target in pairs]))
     for (line, source, target), text in zip(pairs, texts, strict=True):
-        if 0 < len(source) <= MAX_SENTENCE_LENGTH and 0 < len(target) <= MAX_SENTENCE_LENGTH:
-            names = [LABEL + text] if is_label(text, language) else dict.fromkeys(titles_in(text, language))
-            rows += [(name, pair_key(source, target), line) for name in names]
+        fits = 0 < len(source) <= MAX_SENTENCE_LENGTH and 0 < len(target) <= MAX_SENTENCE_LENGTH
+        if fits and (names := names_in(text)):
+            key = pair_key(source, target)
+            rows += [(name, key, line) for name in names]
     schema = pa.schema([("name", pa.string()), ("pair", pa.int64()), ("line", pa.int64())])
     return sampled(table_of(rows, schema), SAMPLE_PAIRS)

@@ -14,6 +14,7 @@ from entaug.lib.models.batches import TOKENS_PER_BATCH, pad, run_in_batches
 from entaug.lib.models.devices import choose_device
 from entaug.lib.models.files import ModelFiles
 from entaug.lib.models.pretrained import load_pretrained
+from entaug.lib.models.quantized import quantize
 from entaug.lib.models.taggers import Snippet, Tagger
 
 Tagged = tuple[int, int, str]  # A span of characters and its tag.
@@ -27,11 +28,13 @@ _PROBE = "Angela Merkel met John Smith of Microsoft in Paris."
 
 
 class Ner:
-    def __init__(self, folder: str, device: torch.device) -> None:
+    def __init__(self, folder: str, device: torch.device, is_quick: bool = False) -> None:
         self._model, self._tokenizer = load_pretrained(
             transformers.AutoModelForTokenClassification, folder, "a NER model"
         )
         self._model.to(device)
+        if is_quick and device.type == "cpu":
+            quantize(self._model.base_model)
         self._device = device
         labels = [_LABEL.findall(name.upper())[0] for _, name in sorted(self._model.config.id2label.items())]
         self._tags = tags = [_TAGS.get(kind, "") for _, kind in labels]
@@ -97,7 +100,7 @@ class Ner:
         @torch.no_grad()
         def run(rows: list[int]) -> list[NDArray[np.float32]]:
             inputs = pad([ids[row] for row in rows], -1, self._device)
-            # Always in full precision, so that the same corpus gives the same dictionary on any machine.
+            # Never in half precision, in which CPUs differ.
             logits = self._model(input_ids=inputs.clamp(min=0), attention_mask=inputs >= 0).logits
             return list(logits.softmax(-1).cpu().numpy())
 
@@ -147,4 +150,4 @@ def _first_subwords(words: list[int | None]) -> list[int]:
 
 
 def load(files: ModelFiles, languages: object, gpu: int | None) -> Tagger:
-    return Ner(files.on_this_machine(), choose_device(gpu)).chances
+    return Ner(files.on_this_machine(), choose_device(gpu), is_quick=True).chances

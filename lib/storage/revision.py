@@ -1,4 +1,4 @@
-"""A hash of the code that decides what the main job writes."""
+"""The release's number, and a hash of the code that decides what the main job writes."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -7,17 +7,20 @@ from importlib.resources.abc import Traversable
 
 from entaug.lib.hashing import digest, fingerprint
 
+VERSION = "0.2.0"
 # The main job imports none of these, which a test checks. Whatever is not listed counts, new folders too.
-NO_BEARING = (
-    "jobs/documents",
+NOT_IN_THE_JOB = (
+    "jobs/coref",
     "jobs/evaluation",
+    "jobs/finetuning",
     "jobs/names",
     "jobs/public",
-    "jobs/training",
+    "jobs/experiments",
     "jobs/translating",
     "lib/coref",
     "lib/evaluation",
-    "lib/training",
+    "lib/experiments",
+    "lib/finetuning",
 )
 _SOURCES = (".py", ".txt", ".tsv", ".json", ".html", ".css", ".js")
 
@@ -33,7 +36,7 @@ def revision_of(folders: dict[str, Traversable]) -> str:
 
 
 def _digests(item: Traversable, path: str) -> Iterator[tuple[str, str]]:
-    if item.is_dir() and path not in NO_BEARING:
+    if item.is_dir() and path not in NOT_IN_THE_JOB:
         for child in item.iterdir():
             if not child.name.startswith("."):
                 yield from _digests(child, f"{path}/{child.name}")

@@ -1,19 +1,19 @@
 """Whether a model gets each entry right in its own sentences, and what it writes in its place."""
 
 import math
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from os.path import commonprefix
 from typing import NamedTuple
 
 import pyarrow as pa
-from rapidfuzz.fuzz import partial_ratio_alignment
 
 from entaug.lib.entries import Entry, entity_id
 from entaug.lib.formats.sources import SourceLine
 from entaug.lib.glossary.matching import TermMatcher, Use
 from entaug.lib.languages import language
+from entaug.lib.method.difficulty import in_context
+from entaug.lib.method.missed import written_for
 from entaug.lib.models.decoding import Decoder, Request
 from entaug.lib.rows import table_of
 from entaug.lib.text.sentences import sentences
@@ -22,6 +22,9 @@ from entaug.lib.translating.lines import LineTranslator
 VERDICTS = pa.schema(
     [
         ("entity", pa.int64()),
+        ("source", pa.string()),
+        ("target", pa.string()),
+        ("difficulty", pa.float64()),
         ("model_accuracy", pa.float64()),
         ("model_writes", pa.string()),
         ("example", pa.string()),
@@ -30,8 +33,6 @@ VERDICTS = pa.schema(
 )
 PAIRS_SAMPLED, _PAIRS_USED = 5, 2
 _LIKELY = 0.4  # A name that has this probability in its place is not worth translating.
-_ALIKE = 60  # Of 100.
-_WORD = re.compile(r"\w")
 
 
 class _Example(NamedTuple):
@@ -56,11 +57,10 @@ def verdicts(
         if len(by_entry[entry]) < _PAIRS_USED and (one := _example(entry, source, target, matcher)):
             by_entry[entry] += [one] * decoder.takes(source)
     examples = [one for own in by_entry.values() for one in own]
-    doubtful = {
-        one.entry
-        for one, chance in zip(examples, _chances(examples, decoder), strict=True)
-        if chance < _LIKELY
-    }
+    chances: dict[Entry, list[float]] = defaultdict(list)
+    for one, chance in zip(examples, _chances(examples, decoder), strict=True):
+        chances[one.entry].append(chance)
+    doubtful = [entry for entry, own in chances.items() if min(own) < _LIKELY]
     translator, outputs = LineTranslator(decoder, langs, 1), dict[str, str]()
 
     def translate(texts: Iterable[str]) -> None:
@@ -77,17 +77,18 @@ def verdicts(
 
     # Only an entry that its first sentence misses is worth more.
     translate(by_entry[entry][0].sentence for entry in doubtful)
-    missed = [entry for entry in doubtful if is_wrong(by_entry[entry][0])]
+    missed = {entry for entry in doubtful if is_wrong(by_entry[entry][0])}
     translate(text for entry in missed for text in (entry.source, *(one.sentence for one in by_entry[entry])))
-    found = [(entity_id(*entry[:2]), 1.0, "", "", "") for entry in sorted(doubtful.difference(missed))]
-    for entry in sorted(missed):
-        own = by_entry[entry]
-        output = outputs[own[0].sentence]
-        accuracy, written = (
-            1 - sum(map(is_wrong, own)) / len(own),
-            _written(entry.source, outputs[entry.source], output),
-        )
-        found.append((entity_id(*entry[:2]), accuracy, written, own[0].sentence, output))
+    found: list[tuple[object, ...]] = []
+    for entry in sorted(chances):
+        own, shown = by_entry[entry], ("", "", "")
+        accuracy = 1.0 if min(chances[entry]) < _LIKELY else None
+        if entry in missed:
+            accuracy, output = 1 - sum(map(is_wrong, own)) / len(own), outputs[own[0].sentence]
+            alone = outputs[entry.source]
+            shown = written_for(entry.source, alone, output) or alone, own[0].sentence, output
+        difficulty = in_context(chances[entry], accuracy)
+        found.append((entity_id(*entry[:2]), *entry[:2], difficulty, accuracy, *shown))
     return table_of(found, VERDICTS)
 
 
@@ -114,18 +115,3 @@ def _chances(examples: Sequence[_Example], decoder: Decoder) -> list[float]:
         math.exp(sum(own.logs[len(commonprefix([list(own.tokens), list(start)])) : -1]))
         for own, start in zip(scores, starts, strict=True)
     ]
-
-
-def _written(name: str, alone: str, output: str) -> str:
-    """The name itself, or the words of the output that are most like its translation alone. Else that translation."""
-    if name in output:
-        return name
-    found = partial_ratio_alignment(alone.lower(), output.lower(), score_cutoff=_ALIKE)
-    if not found:
-        return alone
-    start, end = found.dest_start, min(found.dest_end, len(output))
-    while start and _WORD.match(output, start) and _WORD.match(output, start - 1):
-        start -= 1
-    while end and _WORD.match(output, end - 1) and _WORD.match(output, end):
-        end += 1
-    return output[start:end].strip(" ,.?!")

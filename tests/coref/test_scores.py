@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from entaug.jobs.documents.chains import score_files
+from entaug.jobs.coref.chains import score_files
 from entaug.lib.coref.chains import scores
 from entaug.lib.coref.files.annotations import read_annotations
 from entaug.lib.coref.scoring import accuracy

@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from entaug.conf.settings import Settings, TrainingSettings
-from entaug.lib.method.small import SMALL_CORPUS, auto_budget
+from entaug.lib.method.defaults import SMALL_CORPUS, auto_budget
 from tests.conftest import ROOT
 
 FRAME = {"source": "", "target": ""}

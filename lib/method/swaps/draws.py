@@ -1,16 +1,19 @@
 """Drawing hosts from one pool until each entity has its pairs."""
 
 import math
-import random
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import islice
+from typing import NamedTuple
 
+import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from entaug.lib.corpus.exclusions import Exclusions
+from entaug.lib.hashing import hash64, mix
 from entaug.lib.languages.slots import Pass
 from entaug.lib.method.swaps.guests import NEAREST
 from entaug.lib.method.swaps.hosts import Entity, Host, host_of
@@ -31,6 +34,7 @@ ENTITIES = [
     "count",
     "hosts",
     "taught",
+    "wanted",
     "planned",
 ]
 HOSTS = pa.schema(
@@ -60,26 +64,42 @@ _BATCH = 50_000
 _LEAST_CHEAP = 1000  # Fewer hosts would recur so often that a model learns them by heart.
 # One sentence hosts at most this share of a run's pairs, or this many if that is more.
 _SHARE_OF_A_HOST, _USES_OF_ANY_HOST = 0.005, 10
-Turns = Sequence[Sequence[int]]  # Hosts. A later turn serves once the earlier has run out.
 
 
-def shuffled(count: int, seed: int) -> Iterator[int]:
-    """0 to count − 1 in a uniform random order, at the cost of only those that are taken."""
-    uniform = random.Random(seed).random  # The one method that Python keeps the same in every version.
-    moved: dict[int, int] = {}
-    for at in range(count):
-        other = at + int(uniform() * (count - at))
-        yield moved.get(other, other)
-        moved[other] = moved.get(at, at)
+def in_drawn_order(keys: NDArray[np.uint64], seed: int, expected: int) -> Iterator[int]:
+    """The keys' positions by smallest hash, so that new keys leave the order of the others as it was.
+
+    Only about `expected` are sorted at first, and more as they are taken.
+    """
+    hashes = keys * np.uint64(hash64(str(seed)) | 1)
+    low, high = 0, 2**64 * (expected + 1) // max(len(keys), 1)
+    while low < 2**64:
+        width = min(high, 2**64) - low
+        rows = np.flatnonzero(hashes - np.uint64(low) <= np.uint64(width - 1))
+        yield from rows[np.argsort(hashes[rows], kind="stable")].tolist()
+        low, high = high, 4 * high
+
+
+class _Turn(NamedTuple):
+    """Some hosts of a pool. A later turn serves once the earlier has run out."""
+
+    rows: Sequence[int]
+    keys: NDArray[np.uint64]
+
+
+Turns = Sequence[_Turn]
 
 
 class _Hosts:
     """A pool's hosts. Each is examined when it is first needed."""
 
-    def __init__(self, pool: pa.Table, languages: Languages, name_at: Callable[[int], Entity]) -> None:
+    def __init__(
+        self, pool: pa.Table, languages: Languages, name_at: Callable[[int], Entity], ids: NDArray[np.int64]
+    ) -> None:
         self._languages, self._name_at = languages, name_at
         self.pairs, self._spans = list(rows_of(pool, "source", "target")), list(rows_of(pool, *SPANS))
         self.owners, self.lines = pool["row"].to_pylist(), pool["host_line"].to_pylist()
+        self.keys = mix(pool["pair"].to_numpy() + ids[pool["row"].to_numpy()], 0)
         self._styles = pool["styles"].to_pylist()
         self._others = pool["others"].to_pylist() if "others" in pool.column_names else []
         self.host, self.seats = cache(self._host), cache(self._seats)
@@ -98,14 +118,17 @@ class _Hosts:
         examined = ((self._examine(at, row, spans), row) for row, *spans in others)
         return [Seat(host, row) for host, row in examined if not isinstance(host, Pass)]
 
+    def turn(self, rows: Sequence[int]) -> _Turn:
+        return _Turn(rows, self.keys[np.asarray(rows, np.int64)])
+
     def nearest_first(self) -> dict[str, Turns]:
         """For each kind of guest, the hosts of the nearest kinds first."""
         kinds = [self._name_at(owner).source.tag for owner in self.owners]
         groups = {group for nearest in NEAREST.values() for group in nearest}
-        hosts = {group: [at for at, kind in enumerate(kinds) if kind in group] for group in groups}
+        hosts = {group: self.turn([at for at, kind in enumerate(kinds) if kind in group]) for group in groups}
         return {kind: [hosts[group] for group in nearest] for kind, nearest in NEAREST.items()}
 
-    def cheapest_first(self, most: int) -> Turns:
+    def cheapest_first(self, most: float) -> Turns:
         """First the half of the usable hosts that has the fewest characters for each name that it can take."""
         costs = {
             at: sum(map(len, pair)) / min(1 + len(self.seats(at)), most)
@@ -113,7 +136,7 @@ class _Hosts:
             if not isinstance(self.host(at), Pass)
         }
         cheap = sorted(costs, key=costs.__getitem__)[: max(len(costs) // 2, _LEAST_CHEAP)]
-        return [cheap, sorted(set(range(len(self.pairs))).difference(cheap))]
+        return [self.turn(cheap), self.turn(sorted(set(range(len(self.pairs))).difference(cheap)))]
 
 
 @dataclass
@@ -123,7 +146,7 @@ class Draws:
     exclusions: Exclusions
     seed: int
     guests: bool = False  # Whether the pool has hosts of every tag, for names that borrow them.
-    names_per_pair: int = 1  # With more, the pool must have the column `others`.
+    names_per_pair: float = 1  # With more, the pool must have the column `others`.
     caution: float = 0
     # By the entity's row: its own pairs, other names' pairs that took it too, and why most hosts did not fit.
     written: dict[int, int] = field(default_factory=dict)
@@ -136,14 +159,14 @@ class Draws:
         """The synthetic pairs of the entities in these rows. `extras` of a host come along."""
         pool = distinct(pool)
         name_at = entity_by_row(self.entities, self.languages, self.guests)
-        hosts = _Hosts(pool, self.languages, name_at)
+        hosts = _Hosts(pool, self.languages, name_at, self.entities["entity"].to_numpy())
         packer = (
             Packer(self.entities, name_at, self.names_per_pair, self.caution)
             if self.names_per_pair > 1
             else None
         )
         by_kind = hosts.nearest_first() if self.guests else {}
-        usual = hosts.cheapest_first(self.names_per_pair) if packer else [range(len(pool))]
+        usual = hosts.cheapest_first(self.names_per_pair) if packer else [hosts.turn(range(len(pool)))]
         pending: list[tuple[object, ...]] = []
         used: list[int] = []
 
@@ -153,16 +176,22 @@ class Draws:
         wanted = self.entities.select(columns).take(rows)
         for row, (entity, size, is_taught) in zip(rows, rows_of(wanted, *columns), strict=True):
             new, seed = name_at(row), entity ^ self.seed
-            turns, chance = by_kind.get(new.source.tag, usual), random.Random(seed + 1)
+            turns = by_kind.get(new.source.tag, usual)
             made: dict[Pair, int] = {}
             for name, limit in self._attempts(new, most, is_taught):
                 if len(made) < size:
-                    order = (turn[at] for turn in turns for at in shuffled(len(turn), seed))
+                    order = (
+                        turn.rows[at]
+                        for turn in turns
+                        for at in in_drawn_order(turn.keys, seed, 4 * size + 16)
+                    )
                     self._swap(hosts, order, row, name, size, limit, made)
             for pair, at in made.items():
                 further: list[tuple[int, int]] = []
                 if packer:
-                    packed = packer.fill(hosts.pairs[at], pair, row, hosts.seats(at), chance)
+                    packed = packer.fill(
+                        hosts.pairs[at], pair, row, hosts.seats(at), int(hosts.keys[at]) ^ seed
+                    )
                     pair, further = (pair, []) if self.exclusions.match(*packed[0]) else packed
                     self.carried.update(other for other, _ in further)
                 swaps = [(*texts(other), *texts(old)) for other, old in further]

@@ -1,8 +1,5 @@
 """Several new names in one pair. Training pays for every token of a host, so its other names are swapped too."""
 
-import random
-from bisect import bisect_right
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -11,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 from rapidfuzz.distance import Postfix, Prefix
 
+from entaug.lib.hashing import hash64, mix
 from entaug.lib.languages.slots import Pass
 from entaug.lib.method.swaps.hosts import Entity, Host
 
@@ -35,7 +33,7 @@ class _Change(NamedTuple):
 
 
 def others_in(hosts: pa.Table, mentions: pa.Table, most: int) -> pa.Array:
-    """For each host, up to `most` other mentions of its line. Both tables have a `row`, and are in line order."""
+    """For each host, up to `most` other mentions of its line. Both tables have a `row`; `mentions` is in line order."""
     lines, own = mentions["line"].to_numpy(), hosts["line"].to_numpy()
     first = np.searchsorted(lines, own)
     counts = np.minimum(np.searchsorted(lines, own, "right") - first, most + 1)
@@ -52,28 +50,37 @@ class Packer:
     """Fills seats with names of their tag, each as often as its size says."""
 
     def __init__(
-        self, entities: pa.Table, name_at: Callable[[int], Entity], most: int, caution: float
+        self, entities: pa.Table, name_at: Callable[[int], Entity], most: float, caution: float
     ) -> None:
         self._name_at, self._most = name_at, most
         self._tags = entities["tag"].to_pylist()
         # One wrong entry spoils a pair, and here a pair has several. So doubt counts once more than in the sizes.
-        weights = entities["planned"].to_numpy() * entities["certainty"].to_numpy() ** caution
-        self._rows: dict[str, list[int]] = defaultdict(list)
-        for row in np.flatnonzero(weights).tolist():
-            self._rows[self._tags[row]].append(row)
-        self._ends = {tag: np.cumsum(weights[rows]).tolist() for tag, rows in self._rows.items()}
+        planned, wanted, certainty, ids = (
+            entities[name].to_numpy() for name in ("planned", "wanted", "certainty", "entity")
+        )
+        weights, tags = (planned > 0) * wanted * certainty**caution, np.array(self._tags)
+        by_tag = {tag: np.flatnonzero((tags == tag) & (weights > 0)) for tag in set(self._tags)}
+        self._names = {
+            tag: (rows, mix(ids[rows], 0), weights[rows]) for tag, rows in by_tag.items() if len(rows)
+        }
+
+    def _drawn(self, tag: str, seed: int) -> int:
+        """By weighted rendezvous hashing: a small change of the weights changes few draws."""
+        rows, keys, weights = self._names[tag]
+        uniform = (keys * np.uint64(hash64(str(seed)) | 1)) / 2.0**64
+        return int(rows[np.argmax(np.log(uniform) / weights)])
 
     def fill(
-        self, real: Pair, swapped: Pair, row: int, seats: Sequence[Seat], draw: random.Random
+        self, real: Pair, swapped: Pair, row: int, seats: Sequence[Seat], seed: int
     ) -> tuple[Pair, list[tuple[int, int]]]:
         """`swapped` has the name in `row`. Returns it with further names, and their rows with the old ones'."""
         changes = [[_change(*sides)] for sides in zip(real, swapped, strict=True)]
         taken: list[tuple[int, int]] = []
+        most = int(self._most + seed % 1000 / 1000)
         for seat in seats:
-            tag = self._tags[seat.row]
-            for _ in range(_TRIES if tag in self._rows and len(taken) + 1 < self._most else 0):
-                ends = self._ends[tag]
-                new = self._rows[tag][min(bisect_right(ends, draw.random() * ends[-1]), len(ends) - 1)]
+            tag, place = self._tags[seat.row], seat.host.source.slot.start
+            for attempt in range(_TRIES if tag in self._names and len(taken) + 1 < most else 0):
+                new = self._drawn(tag, seed + _TRIES * place + attempt)
                 if any(self._overlap(new, other) for other in (row, *(other for other, _ in taken))):
                     continue
                 if not isinstance(pair := seat.host.swap(self._name_at(new)), Pass):

@@ -1,0 +1,56 @@
+"""The settings of `entaug finetune`."""
+
+from dataclasses import dataclass
+
+from entaug.conf.declaring import (
+    choice,
+    number,
+    or_auto,
+    or_none,
+    setting,
+)
+from entaug.conf.settings import (
+    Auto,
+    CorpusSettings,
+    DictionarySettings,
+    ListSettings,
+    ModelSettings,
+    RunSettings,
+    Seeded,
+)
+
+AUTO_MINUTES = 60
+
+
+@dataclass(frozen=True, kw_only=True)
+class TrainingOptions(Seeded):
+    """Training"""
+
+    teach_pairs: int = setting(
+        24, number(int, 1, 10_000), "N", "the synthetic pairs that each name is trained on"
+    )
+    real_pairs: float = setting(
+        0.75, number(float, 0, 100), "X", "real pairs for each synthetic one, which keep all else as it is"
+    )
+    test_pairs: int = setting(1000, number(int, 1), "N", "the held-out real pairs that measure BLEU and chrF")
+    learning_rate: float = setting(
+        0.003, number(float, 0, 1), "X", "of the LoRA adapter, which is scaled to each layer"
+    )
+    rank: int = setting(32, number(int, 1), "N", "of the LoRA adapter")
+    precision: str = setting(
+        "auto", choice("auto", "fp32", "bf16", "fp16"), "P", "auto, fp32, bf16 or fp16, for --model"
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class FinetuneSettings(
+    TrainingOptions, ModelSettings, ListSettings, DictionarySettings, CorpusSettings, RunSettings
+):
+    """Time"""
+
+    minutes: float | Auto | None = setting(
+        "auto",
+        or_auto(or_none(number(float, 0.01))),
+        "N",
+        f"the time for training and testing, or none; auto is {AUTO_MINUTES}, or none with --teach",
+    )

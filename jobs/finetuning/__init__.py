@@ -1,0 +1,1 @@
+"""`entaug finetune`: teach a trained model names."""

@@ -1,0 +1,181 @@
+"""Teach a Hugging Face model a glossary, and measure it before and after."""
+
+import json
+import math
+import shutil
+from collections.abc import Mapping
+from contextlib import ExitStack
+from dataclasses import astuple, replace
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+
+from entaug.conf.finetuning import AUTO_MINUTES, FinetuneSettings, TrainingOptions
+from entaug.jobs.finetuning.gathering import find_missed, gather, job_settings
+from entaug.jobs.finetuning.report import summary, write_report
+from entaug.jobs.finetuning.trial import Trial, listed
+from entaug.jobs.runtime.inputs import check_inputs
+from entaug.jobs.runtime.job import Job
+from entaug.jobs.runtime.progress import log
+from entaug.jobs.runtime.session import session
+from entaug.lib.errors import EntaugError
+from entaug.lib.finetuning import teaching
+from entaug.lib.finetuning.adapter import Schedule
+from entaug.lib.finetuning.budget import Pace
+from entaug.lib.finetuning.data import TuningData
+from entaug.lib.finetuning.vocabulary import can_grow, lacking
+from entaug.lib.formats.glossary import Glossary
+from entaug.lib.hashing import fingerprint
+from entaug.lib.languages import language
+from entaug.lib.models.files import find_model
+from entaug.lib.models.huggingface import Network, open_model
+from entaug.lib.models.scoring import Scoring
+from entaug.lib.models.usage import as_json, with_prefix
+from entaug.lib.storage.folders import (
+    alone_in,
+    claim,
+    local_folder,
+    read_recipe,
+    refuse_other_recipe,
+    write_recipe,
+)
+from entaug.lib.storage.location import Location
+
+RECIPE = "finetune.json"
+_ONLY_HUGGING_FACE = "finetune takes a Hugging Face model."
+
+
+def command(settings: FinetuneSettings) -> str:
+    return summary(run(settings), local_folder(settings.output, "--output"))
+
+
+def run(settings: FinetuneSettings, tables: Mapping[str, pa.Table] | None = None) -> dict[str, Any]:
+    """Returns what report.json holds. `tables` stand in for files."""
+    settings.require("model", "output")
+    folder, minutes = local_folder(settings.output, "--output"), settings.minutes
+    if minutes == "auto":
+        minutes = None if settings.teach else AUTO_MINUTES
+    files = find_model(settings.model, "--model", _ONLY_HUGGING_FACE)
+    if Path(base := files.on_this_machine()).is_relative_to(folder):
+        raise EntaugError(f"--model is inside --output {folder}. Choose another --output for the new model.")
+    inputs = check_inputs(job_settings(settings, str(folder / "pairs")), tables=tables)
+    how = with_prefix(
+        base, Scoring(settings.model, inputs.langs, settings.model_prefix, prompt=settings.prompt)
+    )
+    warnings = _leave_out_unteachable(open_model(base, how), inputs.glossary) if settings.teach else []
+    claim(folder, RECIPE)
+    with alone_in(folder), ExitStack() as spark_part:
+        spark = spark_part.enter_context(session(settings.master))
+        if not settings.teach:
+            settings = find_missed(spark, settings, folder, tables or {})
+            pairs = {name: table for name, table in (tables or {}).items() if name == "pairs"}
+            inputs = check_inputs(job_settings(settings, str(folder / "pairs")), tables=pairs)
+            warnings = _leave_out_unteachable(open_model(base, how), inputs.glossary)
+        recipe: dict[str, Any] = {"model": files.key, **as_json(how)}
+        recipe["teach"] = fingerprint(sorted(entry for entry in inputs.glossary.entries if entry.taught))
+        stored, has_trained = read_recipe(folder / RECIPE), _has_trained(folder)
+        # Version 1 drew other pairs, so its finished folders are known by their model and glossary alone.
+        is_old = (folder / "report.json").exists() and has_trained and "names" not in stored
+        recipe |= {} if is_old else TrainingOptions.like(settings).values() | {"minutes": minutes}
+        if has_trained:
+            refuse_other_recipe(folder, stored, recipe)  # Before the pairs in the folder are replaced.
+        if not is_old:
+            with (job := Job(spark, inputs)).at_work():
+                data, more = gather(job, settings)
+            spark_part.close()
+            sources = {source for source, _ in data.names}
+            data = replace(
+                data, earlier=[name for name in teaching.earlier_names(base) if name[0] not in sources]
+            )
+            recipe["corpus"] = fingerprint(astuple(data))
+            if has_trained:
+                refuse_other_recipe(folder, stored, recipe)
+            count = stored["names"] if has_trained else _plan(base, how, data, settings.precision, minutes)
+            write_recipe(folder / RECIPE, recipe | {"names": count})
+            _finish(
+                Trial(data.first(count), base, how, settings, warnings + more, data.names[count:]), folder
+            )
+        result: dict[str, Any] = json.loads((folder / "report.json").read_bytes())
+        _check(result, folder, how)
+    return result
+
+
+def _has_trained(folder: Path) -> bool:
+    return (folder / "model").exists() or any(folder.glob("checkpoints/*"))
+
+
+def _plan(base: str, how: Scoring, data: TuningData, precision: str, minutes: float | None) -> int:
+    """How many of the names are taught. It says so, and how long that will take."""
+    pace = Pace.of(teaching.open_to_teach(base, how), data, teaching.training_precision(precision))
+    count = pace.names_within(data, minutes) if minutes else len(data.names)
+    some = (
+        f"The first {count:,} of {len(data.names):,} names fit in --minutes {minutes:g}. Teaching them"
+        if minutes and count < len(data.names)
+        else f"Teaching all {count:,} names"
+    )
+    log.info(
+        "%-11s %s will take about %d min, with the tests",
+        "plan",
+        some,
+        math.ceil(pace.minutes(data.first(count))),
+    )
+    return count
+
+
+def _finish(trial: Trial, folder: Path) -> None:
+    if not (folder / "model").exists():
+        _train(trial, folder)
+    elif not (folder / "report.json").exists():
+        write_report(folder, trial.measure(folder / "model"))
+    shutil.rmtree(folder / "checkpoints", ignore_errors=True)
+
+
+def _leave_out_unteachable(model: Network, glossary: Glossary) -> list[str]:
+    """A name that the model reads as unknown tokens would capture all unknown text. Returns a warning."""
+    taught = [entry for entry in glossary.entries if entry.taught]
+    unfit = [] if can_grow(model) else [entry for entry in taught if lacking(model, entry[:2])]
+    said = f"The model's vocabulary lacks letters of {listed([' → '.join(entry[:2]) for entry in unfit])}."
+    advice = "Give such names to `entaug translate --dictionary`."
+    if len(unfit) == len(taught):
+        raise EntaugError(f"{said} So no name can be taught. {advice}")
+    glossary.entries[:] = [entry for entry in glossary.entries if entry not in unfit]
+    return [f"{said} They were not taught. {advice}"] if unfit else []
+
+
+def _train(trial: Trial, folder: Path) -> None:
+    """Leaves a report, and a model only if it passes the checks."""
+    s, checkpoints, candidate = trial.training, folder / "checkpoints", folder / ".model.partial"
+    (folder / "report.json").unlink(missing_ok=True)
+    model = teaching.open_to_teach(trial.base, trial.how)
+    trial.warn_if_it_cannot_translate(model)
+    schedule = Schedule(s.learning_rate, s.rank, s.seed)
+    teaching.teach(model, trial.data, language(trial.how.langs[0]), schedule, s.precision, checkpoints)
+    del model
+    result = trial.best(checkpoints, candidate)
+    if result["worse"]:
+        shutil.rmtree(candidate)
+    else:
+        for file in candidate.iterdir():
+            Location.of(file).flush()
+        candidate.rename(folder / "model")
+    write_report(folder, result)
+
+
+def _check(result: dict[str, Any], folder: Path, how: Scoring) -> None:
+    """On a rerun too, so that a report never speaks for another model."""
+    model = folder / "model"
+    if result["worse"]:
+        raise EntaugError(
+            f"The model got worse{'' if model.exists() else ' at each checkpoint that was tried, so none was kept'}. "
+            f"{' '.join(result['worse'])} See {folder / 'report.html'}. "
+            + f"Delete {model}. " * model.exists()
+            + "Run again with a lower --learning-rate, or more --real-pairs."
+        )
+    try:
+        if "model_key" not in result:  # A report of version 1.
+            open_model(str(model), how)
+        elif result["model_key"] != find_model(str(model), "--output", "").key:
+            raise EntaugError("Its files have changed since it was measured.")
+    except EntaugError as error:
+        raise EntaugError(f"{model} is damaged. {error} Delete it, and run again.") from None

@@ -1,0 +1,57 @@
+"""What `finetune` says of its result, in files and on the terminal."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from entaug.jobs.runtime.progress import log
+from entaug.lib.evaluation.results import text_table
+from entaug.lib.report.page import templates
+from entaug.lib.secrets import without_secrets
+from entaug.lib.storage.location import Location
+
+
+def _rows(result: dict[str, Any]) -> list[list[str]]:
+    labels = {
+        "accuracy": f"Taught names right, % of {result['test_mentions']:,}",
+        "chrf_with_names": "chrF of the sentences with them",
+        "bleu": f"BLEU on {result['test_pairs']:,} real pairs",
+        "chrf": "chrF",
+        "runaway": "Translations over twice too long",
+        "inserted": "Taught names wrongly inserted",
+    }
+    if count := result.get("test_look_alikes"):
+        labels["look_alikes"] = f"Look-alikes that took a taught word, % of {count:,}"
+    if count := result.get("test_earlier"):
+        labels["earlier"] = f"Names taught earlier right, % of {count:,}"
+    rows = []
+    for metric, label in labels.items():
+        own, digits = result["scores"][metric], 0 if metric in ("inserted", "runaway") else 2
+        before, after = own["before"], own["after"]
+        p = f"{own['p']:.3f}" if "p" in own else ""
+        rows.append(
+            [label, f"{before:.{digits}f}", f"{after:.{digits}f}", f"{after - before:+.{digits}f}", p]
+        )
+    return rows
+
+
+def write_report(folder: Path, result: dict[str, Any]) -> None:
+    result = without_secrets(result)
+    page = templates().get_template("finetune.html").render(run=result, rows=_rows(result))
+    Location.of(folder / "report.html").write(page.encode())
+    Location.of(folder / "report.json").write(json.dumps(result, ensure_ascii=False, indent=1).encode())
+
+
+def summary(result: dict[str, Any], folder: Path) -> str:
+    for warning in result["warnings"]:
+        log.warning(warning)
+    lines = [text_table(_rows(result), ["", "Before", "After", "Change", "p"]), ""]
+    lines += [f"Model:  {folder / 'model'}", f"Report: {folder / 'report.html'}"]
+    if left := result.get("left"):
+        lines += ["", f"{len(left):,} names did not fit in the time. The report lists them. See --minutes."]
+    if result.get("step", 0) < result.get("steps", 0):
+        lines += [
+            "",
+            f"This is the model after {result['step']:,} of {result['steps']:,} steps. Later ones got worse.",
+        ]
+    return "\n".join(lines)

@@ -1,0 +1,129 @@
+"""Measuring a taught model beside the old one, and choosing the checkpoint to keep."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from sacrebleu.metrics import CHRF
+
+from entaug.conf.finetuning import TrainingOptions
+from entaug.jobs.runtime.progress import log
+from entaug.lib.finetuning.adapter import latest_first, step_of
+from entaug.lib.finetuning.comparison import Exam, compare, unfit
+from entaug.lib.finetuning.data import Text, TuningData
+from entaug.lib.finetuning.teaching import save_taught
+from entaug.lib.formats.sources import SourceLine
+from entaug.lib.languages import language
+from entaug.lib.meter import Meter
+from entaug.lib.models.decoding import Request
+from entaug.lib.models.files import USAGE, find_model
+from entaug.lib.models.huggingface import Network, NetworkDecoder, open_to_run
+from entaug.lib.models.scoring import Scoring
+from entaug.lib.models.usage import read_json
+from entaug.lib.rows import batches
+from entaug.lib.translating.lines import LineTranslator
+
+_NAMES_LISTED, _PAIRS_TRIED, _LINES_AT_ONCE = 20, 16, 500
+_RUINED = 0.5  # Of the old model's chrF.
+
+
+@dataclass
+class Trial:
+    data: TuningData
+    base: str
+    how: Scoring
+    training: TrainingOptions
+    warnings: list[str]
+    left: list[Text]  # The names that did not fit in the time.
+
+    def warn_if_it_cannot_translate(self, model: Network) -> None:
+        """Before the long work. The report says it again, from all the test pairs."""
+        for warning in unfit(_quick_chrf(model, self.data.real or self.data.test_real)):
+            log.warning(warning)
+
+    def best(self, checkpoints: Path, folder: Path) -> dict[str, Any]:
+        """The result of the latest checkpoint that passes the checks, whose model is then in `folder`.
+
+        If none does, that of the last one. Names are learnt as training goes on, so the latest has the most.
+        """
+        found, last = latest_first(checkpoints), dict[str, Any]()
+        for checkpoint in found[::2]:
+            save_taught(self.base, self.how, self.data, self.training.seed, checkpoint, folder)
+            result = self.measure(folder)
+            result |= {"step": step_of(checkpoint), "steps": step_of(found[0])}
+            accuracy = result["scores"]["accuracy"]
+            if last and accuracy["after"] <= accuracy["before"] and not result["worse"]:
+                break  # It has not learnt anything yet.
+            if not result["worse"]:
+                return result
+            log.info("%-11s After %s steps: %s", "check", result["step"], " ".join(result["worse"]))
+            last = last or result
+        return last
+
+    def measure(self, tuned: Path) -> dict[str, Any]:
+        """The new model is read from its folder, so that what is measured is what will be shipped."""
+        data, training, before, exam = self.data, self.training, self._before, self._exam
+        model = self._open(str(tuned))
+        if _quick_chrf(model, data.test_real) < _RUINED * before.chrf:
+            exam = exam.first(_PAIRS_TRIED)  # Its every sentence would be tried again and again.
+        outputs = {"before": before.outputs, "after": self._translate(model, exam.sources, "after")}
+        languages = language(self.how.langs[0]), language(self.how.langs[1])
+        result = compare(data.names, exam, outputs, languages, training.seed)
+        pairs = Counter(swap.name for swap in data.swaps)
+        short = [f"{name[0]} ({pairs[name]})" for name in data.names if pairs[name] < training.teach_pairs]
+        warnings = (
+            [f"Too few hosts fit to give {training.teach_pairs} pairs to: {listed(short)}."] if short else []
+        )
+        return {
+            "model": self.how.model,
+            "model_key": find_model(str(tuned), "--output", "").key,
+            "warnings": [*self.warnings, *warnings, *unfit(result["scores"]["chrf"]["before"])],
+            "new_tokens": read_json(str(tuned), USAGE)["new_tokens"],
+            "left": [{"source": source, "target": target} for source, target in self.left],
+            **result,
+        }
+
+    def _open(self, folder: str) -> Network:
+        return open_to_run(folder, replace(self.how, precision=self.training.precision))
+
+    @cached_property
+    def _exam(self) -> Exam:
+        return Exam.of(self.data, language(self.how.langs[0]), self.training.seed)
+
+    @cached_property
+    def _before(self) -> "_Before":
+        model = self._open(self.base)
+        return _Before(
+            self._translate(model, self._exam.sources, "before"), _quick_chrf(model, self.data.test_real)
+        )
+
+    def _translate(self, model: Network, sources: Sequence[str], label: str) -> dict[str, str]:
+        """As `entaug translate --beam 1` does."""
+        translator, found = LineTranslator(NetworkDecoder(model), self.how.langs, 1), list[str]()
+        meter = Meter(label, f"Translating {len(sources):,} sentences", len(sources))
+        ordered = sorted(sources, key=len)
+        for batch in batches(map(SourceLine, ordered), _LINES_AT_ONCE):
+            found += [one.text for one in translator.translate(batch)]
+            meter.add(len(batch))
+        return dict(zip(ordered, found, strict=True))
+
+
+@dataclass
+class _Before:
+    outputs: dict[str, str]
+    chrf: float  # By `_quick_chrf`.
+
+
+def _quick_chrf(model: Network, pairs: Sequence[Text]) -> float:
+    """Of the model's own first drafts, for a few pairs."""
+    sources, references = zip(*pairs[:_PAIRS_TRIED], strict=True)
+    drafts = NetworkDecoder(model).translate(list(map(Request, sources)), 1)
+    return CHRF().corpus_score([own[0].text for own in drafts], [references]).score
+
+
+def listed(names: list[str]) -> str:
+    more = len(names) - _NAMES_LISTED
+    return ", ".join(names[:_NAMES_LISTED]) + (f" and {more:,} more" if more > 0 else "")

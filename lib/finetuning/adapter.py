@@ -1,0 +1,189 @@
+"""Training a low-rank adapter on examples, with transformers' Trainer, and merging it into the model."""
+
+import random
+import shutil
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import peft
+import torch
+import transformers
+from torch.nn.utils.rnn import pad_sequence
+from transformers.pytorch_utils import Conv1D
+
+from entaug.lib.finetuning.examples import Example, loss
+from entaug.lib.meter import Meter
+from entaug.lib.models.batches import pad
+from entaug.lib.models.huggingface import Network
+from entaug.lib.models.network import IGNORED
+
+_TOKENS_PER_STEP, _FEWEST_STEPS = 320, 40  # On each side. Names are learnt by many small steps.
+_EXAMPLES_SORTED = (
+    400  # So many are sorted by length together, which spares padding and keeps the order random.
+)
+_USUAL_WEIGHT = 0.5
+_CHECKPOINTS = 10
+
+
+@dataclass(frozen=True)
+class Schedule:
+    learning_rate: float
+    rank: int
+    seed: int
+
+
+def train(
+    model: Network, examples: Sequence[Example], how: Schedule, dtype: torch.dtype, checkpoints: Path
+) -> None:
+    """One pass, which goes on from the last checkpoint in that folder. Those are its result, and the model is spent."""
+    torch.manual_seed(how.seed)
+    adapted = peft.get_peft_model(model.network, _adapter_for(model, how.rank))
+    _halve_frozen_weights(adapted, dtype)
+    steps = _steps(_with_fewer_outputs(model, examples), how.seed)
+    count = len(steps)
+    arguments = _OnOneDevice(
+        str(checkpoints),
+        num_train_epochs=1,
+        per_device_train_batch_size=1,
+        learning_rate=how.learning_rate,
+        adam_beta2=0.98,
+        lr_scheduler_type="warmup_stable_decay",
+        lr_scheduler_kwargs={"num_decay_steps": int(0.6 * count), "decay_type": "linear"},
+        warmup_steps=max(1, count // 20),
+        bf16=dtype == torch.bfloat16,
+        use_cpu=not torch.cuda.is_available(),
+        save_steps=1 / _CHECKPOINTS,
+        logging_steps=10,
+        seed=how.seed,
+        report_to="none",
+        disable_tqdm=True,
+        remove_unused_columns=False,
+        dataloader_pin_memory=False,
+    )
+    trainer = _Trainer(adapted, arguments, partial(_collated, model), steps, callbacks=[_Progress()])
+    trainer.remove_callback(transformers.PrinterCallback)
+    for folder in checkpoints.glob("checkpoint-*"):
+        if not (folder / "whole").exists():  # A kill cut it short.
+            shutil.rmtree(folder)
+    trainer.train(resume_from_checkpoint=next(map(str, latest_first(checkpoints)), None))
+
+
+def latest_first(checkpoints: Path) -> list[Path]:
+    return sorted(checkpoints.glob("checkpoint-*"), key=lambda one: -step_of(one))
+
+
+def step_of(checkpoint: Path) -> int:
+    return int(checkpoint.name.partition("-")[2])
+
+
+def merge(model: Network, checkpoint: Path) -> None:
+    peft.PeftModel.from_pretrained(
+        model.network, str(checkpoint), torch_device="cpu"
+    ).merge_and_unload().eval()
+
+
+class _OnOneDevice(transformers.TrainingArguments):
+    """A step is too small to share, and DataParallel's threads would turn bf16 into fp16."""
+
+    @property
+    def n_gpu(self) -> int:
+        return min(super().n_gpu, 1)
+
+
+def _adapter_for(model: Network, rank: int) -> Any:
+    """Each layer's adapter is scaled to its weights, which are ten times larger in some models than in others."""
+    output = model.network.get_output_embeddings()
+    layers = {
+        name: layer
+        for name, layer in model.network.named_modules()
+        if isinstance(layer, torch.nn.Linear | Conv1D) and layer is not output and "vision" not in name
+    }
+    return peft.LoraConfig(
+        r=rank,
+        target_modules=list(layers),
+        alpha_pattern={
+            name: rank * layer.weight.std().item() / _USUAL_WEIGHT for name, layer in layers.items()
+        },
+        fan_in_fan_out=any(isinstance(layer, Conv1D) for layer in layers.values()),
+    )
+
+
+def _halve_frozen_weights(adapted: Any, dtype: torch.dtype) -> None:
+    """Autocast would convert them anew in each step."""
+    for layer in adapted.modules():
+        if isinstance(layer, peft.tuners.lora.LoraLayer):
+            layer.get_base_layer().to(dtype)
+
+
+def _with_fewer_outputs(model: Network, examples: Sequence[Example]) -> list[Example]:
+    """Cuts the output layer down to the tokens that some example expects, and numbers them accordingly.
+
+    Most of a vocabulary is for other languages, and scoring it would take much of each step.
+    """
+    kept = torch.cat([one.tokens.flatten() for one in examples]).unique()
+    output, rows = model.output_layer, kept.to(model.network.device).long()
+    for layer, name, axis in (
+        (output, "weight", 0),
+        (output, "bias", 0),
+        (model.network, "final_logits_bias", 1),
+    ):
+        if (values := getattr(layer, name, None)) is not None:
+            setattr(layer, name, torch.nn.Parameter(values.index_select(axis, rows), requires_grad=False))
+    return [one._replace(tokens=torch.searchsorted(kept, one.tokens)) for one in examples]
+
+
+def _steps(examples: Sequence[Example], seed: int) -> list[list[Example]]:
+    mixed = random.Random(seed).sample(examples, len(examples))
+    tokens = min(_TOKENS_PER_STEP, sum(map(_length, examples)) / _FEWEST_STEPS)
+    steps: list[list[Example]] = []
+    for start in range(0, len(mixed), _EXAMPLES_SORTED):
+        steps.append([])
+        for example in sorted(mixed[start : start + _EXAMPLES_SORTED], key=_length):
+            if len(steps[-1]) * _length(example) >= tokens:
+                steps.append([])
+            steps[-1].append(example)
+    return steps
+
+
+def _length(example: Example) -> float:
+    return (len(example.source) + len(example.target)) / 2
+
+
+def _collated(model: Network, steps: list[list[Example]]) -> dict[str, Any]:
+    (step,) = steps
+    sources, targets, tokens, chances, weights = zip(*step, strict=True)
+    labels = pad(targets, IGNORED, torch.device("cpu"))
+    return model.inputs(sources, labels) | {
+        "tokens": pad_sequence(list(tokens), batch_first=True),
+        "chances": pad_sequence(list(chances), batch_first=True),
+        "weights": torch.tensor(weights)[:, None] * (labels != IGNORED) / _TOKENS_PER_STEP,
+    }
+
+
+class _Trainer(transformers.Trainer):
+    def compute_loss(self, model: Any, inputs: dict[str, Any], *_: Any, **__: Any) -> torch.Tensor:
+        tokens, chances, weights = (inputs.pop(name) for name in ("tokens", "chances", "weights"))
+        model.eval()  # With dropout, the model would differ from its old self before it has learnt anything.
+        return (loss(model(**inputs).logits[:, -tokens.shape[1] :], tokens, chances) * weights).sum()
+
+
+class _Progress(transformers.TrainerCallback):
+    def on_train_begin(self, args: Any, state: Any, control: Any, **_: Any) -> None:
+        doing = (
+            f"Going on from step {state.global_step}" if state.global_step else f"{state.max_steps:,} steps"
+        )
+        self._meter = Meter("train", doing, state.max_steps, state.global_step)
+
+    def on_step_end(self, args: Any, state: Any, control: Any, **_: Any) -> None:
+        self._meter.add(
+            1, "".join(f", loss {facts['loss']:.3f}" for facts in state.log_history[-1:] if "loss" in facts)
+        )
+
+    def on_save(self, args: Any, state: Any, control: Any, **_: Any) -> None:
+        *earlier, last = latest_first(Path(args.output_dir))[::-1]
+        (last / "whole").touch()
+        for folder in earlier:  # Only the adapters are still needed.
+            (folder / "optimizer.pt").unlink(missing_ok=True)

@@ -1,0 +1,79 @@
+"""The pairs that a model is taught and tested on."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from entaug.lib.corpus.exclusions import sentence_key
+from entaug.lib.languages.language import Language
+from entaug.lib.method.mentions import NameFinder
+
+Text = tuple[str, str]  # A source and its target.
+_HELD_OUT = 5  # One sentence in so many serves only for testing.
+TESTS_PER_NAME = 3
+FEWEST_NAMES = 8  # A shorter glossary is trained for as long as one of this length.
+
+
+class Swap(NamedTuple):
+    name: Text
+    pair: Text
+    host: Text
+
+
+@dataclass(frozen=True)
+class TuningData:
+    names: list[Text]
+    swaps: list[Swap]
+    real: list[Text]
+    test_swaps: list[Swap]
+    test_real: list[Text]
+    earlier: list[Text] = field(
+        default_factory=list
+    )  # Names that the model was taught before, and must keep.
+
+    def first(self, count: int) -> "TuningData":
+        """For the first names alone, with their share of the real pairs."""
+        kept = set(self.names[:count])
+        share = max(len(kept), FEWEST_NAMES) / max(len(self.names), FEWEST_NAMES)
+        return replace(
+            self,
+            names=self.names[:count],
+            swaps=[swap for swap in self.swaps if swap.name in kept],
+            real=self.real[: round(share * len(self.real))],
+            test_swaps=[swap for swap in self.test_swaps if swap.name in kept],
+        )
+
+
+def is_held_out(source: str) -> bool:
+    """By its text, so that no copy of a test sentence is trained on, as a host or as itself."""
+    return sentence_key(source) % _HELD_OUT == 0
+
+
+def divide(
+    names: list[Text],
+    swaps: Iterable[Swap],
+    real: Sequence[Text],
+    language: Language,
+    per_name: int,
+    real_pairs: int,
+    tests: int,
+) -> TuningData:
+    """`real` is in a random order. A real pair with a taught name would hold the model to its old mistake."""
+    finder = NameFinder({source for source, _ in names}, language)
+    by_name: dict[tuple[Text, bool], list[Swap]] = defaultdict(list)
+    for swap in swaps:
+        by_name[swap.name, is_held_out(swap.host[0])].append(swap)
+    distinct = {sentence_key(pair[0]): pair for pair in real}.values()
+    return TuningData(
+        names,
+        [swap for name in names for swap in _shortest(by_name[name, False], per_name)],
+        [pair for pair in distinct if not (is_held_out(pair[0]) or finder.find(pair[0]))][:real_pairs],
+        [swap for name in names for swap in by_name[name, True][:TESTS_PER_NAME]],
+        [pair for pair in distinct if is_held_out(pair[0])][:tests],
+    )
+
+
+def _shortest(swaps: list[Swap], count: int) -> list[Swap]:
+    """A short host teaches the name as well as a long one, for less."""
+    return sorted(swaps, key=lambda swap: len(swap.host[0]) + len(swap.host[1]))[:count]

@@ -1,0 +1,135 @@
+"""From the data to a saved model."""
+
+import json
+import math
+from pathlib import Path
+
+import torch
+
+from entaug.lib.finetuning import adapter
+from entaug.lib.finetuning.data import FEWEST_NAMES, Text, TuningData
+from entaug.lib.finetuning.examples import Example, as_before, as_given, swapped
+from entaug.lib.finetuning.lookalikes import LookAlikes, with_names
+from entaug.lib.finetuning.saving import save
+from entaug.lib.finetuning.vocabulary import NewTokens
+from entaug.lib.languages.language import Language
+from entaug.lib.meter import Meter
+from entaug.lib.models.decoding import Request
+from entaug.lib.models.devices import choose_device, choose_precision
+from entaug.lib.models.files import USAGE
+from entaug.lib.models.huggingface import Network, NetworkDecoder, open_model
+from entaug.lib.models.scoring import Scoring
+from entaug.lib.models.usage import FORMAT_VERSION, as_json, read_json
+from entaug.lib.text.marks import LOST_LETTER
+
+_UNKNOWN = "\U00013000"  # A hieroglyph, which no Unigram tokenizer has.
+# For each synthetic pair. A name alone is cheap, and helps to learn its spelling.
+BARE, LOOK_ALIKES, BARE_LOOK_ALIKES = 0.5, 0.5, 0.5
+PAIRS_PER_EARLIER_NAME = 3
+
+
+def open_to_teach(folder: str, how: Scoring) -> Network:
+    """On a CPU, fused attention is slower for sentences."""
+    return open_model(
+        folder, how, **({"attn_implementation": "eager"} if choose_device().type == "cpu" else {})
+    )
+
+
+def training_precision(precision: str) -> torch.dtype:
+    """Never fp16, which overflows in T5, and whose gradients would need scaling."""
+    device = choose_device()
+    if device.type == "cuda" and precision != "fp32":
+        return torch.bfloat16 if torch.cuda.is_bf16_supported(including_emulation=False) else torch.float32
+    return torch.bfloat16 if choose_precision(precision, device) == torch.bfloat16 else torch.float32
+
+
+def teach(
+    model: Network,
+    data: TuningData,
+    source: Language,
+    how: adapter.Schedule,
+    precision: str,
+    checkpoints: Path,
+) -> None:
+    """The result is the adapters in `checkpoints`, for `save_taught`."""
+    device, dtype = choose_device(), training_precision(precision)
+    torch.set_flush_denormal(
+        True
+    )  # The gradients of unlikely tokens are that small, and would halve a CPU's speed.
+    new = NewTokens(model, data.names, how.seed)
+    model.network.to(device)
+    with torch.autocast(device.type, dtype, enabled=dtype != torch.float32):
+        examples = _examples(model, data, source, new, how.seed)
+    adapter.train(model, examples, how, dtype, checkpoints)
+
+
+def _examples(model: Network, data: TuningData, source: Language, new: NewTokens, seed: int) -> list[Example]:
+    def spelled(pair: Text, name: Text) -> Text:
+        return pair[0].replace(name[0], new.as_read(name[0])), pair[1].replace(
+            name[1], new.with_stand_ins(name[1])
+        )
+
+    repeats = math.ceil(FEWEST_NAMES / len(data.names))
+    sentences = _to_hold(data, source, len(data.swaps) * repeats / len(data.names), seed)
+    # A name that has new tokens must not capture the text that is still unknown.
+    strange = [swap for swap in data.swaps if new.as_read(swap.name[0]) != swap.name[0]]
+    sentences += [swap.pair[0].replace(swap.name[0], _UNKNOWN) for swap in strange * repeats][::2]
+    meter = Meter("look-alikes", "Translating sentences with names that only look taught", len(sentences))
+    drafts = NetworkDecoder(model).translate(list(map(Request, sentences)), 1, meter)
+    kept = [
+        *data.real,
+        *zip(sentences, (own[0].text.replace(LOST_LETTER, "") for own in drafts), strict=True),
+    ]
+    hosts = list(dict.fromkeys(swap.host for swap in data.swaps))
+    meter = Meter("old model", "Recording what it predicts today", len(hosts) + len(kept))
+    before = as_before(model, hosts + kept, new.ids, meter)
+    of_host = dict(zip(hosts, before, strict=False))
+    given = as_given(model, [spelled(swap.pair, swap.name) for swap in data.swaps])
+    bare = as_given(model, [spelled(name, name) for name in data.names])
+    taught = [swapped(example, of_host[swap.host]) for example, swap in zip(given, data.swaps, strict=True)]
+    taught += bare * max(1, round(BARE * len(given) / len(bare)))
+    return taught * repeats + before[len(hosts) :]
+
+
+def _to_hold(data: TuningData, source: Language, pairs_per_name: float, seed: int) -> list[str]:
+    """Sentences that the model should go on translating as it does."""
+    others = LookAlikes([*data.names, *data.earlier], [text for text, _ in data.real], source, seed)
+    probes = others.in_sentences(data.swaps, round(LOOK_ALIKES * pairs_per_name))
+    probes += with_names(data.earlier, data.swaps, PAIRS_PER_EARLIER_NAME, seed)
+    return [
+        *(probe.sentence for probe in probes),
+        *(
+            other
+            for name, _ in data.names
+            for other in others.of(name, round(BARE_LOOK_ALIKES * pairs_per_name))
+        ),
+        *(name for name, _ in data.earlier),
+    ]
+
+
+def earlier_names(base: str) -> list[Text]:
+    """Those that `finetune` has taught the model. A folder of version 1 has them in its report alone."""
+    usage = read_json(base, USAGE)
+    if usage and "names" not in usage:
+        rows = read_json(str(Path(base).parent), "report.json").get("names", [])
+        return [(row["source"], row["target"]) for row in rows]
+    return [(source, target) for source, target in usage.get("names", [])]
+
+
+def save_taught(base: str, how: Scoring, data: TuningData, seed: int, checkpoint: Path, folder: Path) -> None:
+    """The base model with one of its adapters merged in."""
+    model = open_model(base, how)
+    new = NewTokens(model, data.names, seed)
+    adapter.merge(model, checkpoint)
+    new.finish()
+    save(model, folder)
+    # A model that version 1 made keeps the way in which it was prompted.
+    version = (
+        read_json(base, USAGE).get("format_version", 1) if Path(base, USAGE).exists() else FORMAT_VERSION
+    )
+    usage = as_json(how) | {
+        "format_version": version,
+        "new_tokens": new.characters,
+        "names": [*data.earlier, *data.names],
+    }
+    (folder / USAGE).write_text(json.dumps(usage))

@@ -22,7 +22,7 @@ from entaug.lib.coref.files.nbest import Hypothesis, read_nbest
 from entaug.lib.coref.parsing.spacy_parser import SpacyParser
 from entaug.lib.coref.repair.document import Draft, Method, Repaired, repair
 from entaug.lib.coref.scoring import evaluation
-from entaug.lib.formats.segments import Segments
+from entaug.lib.formats.common.segments import Segments
 from entaug.lib.models import hmm
 from entaug.lib.storage.location import Location
 

@@ -26,7 +26,7 @@ from entaug.lib.evaluation.lexicon import Lexicon
 from entaug.lib.evaluation.m_eta import is_right
 from entaug.lib.evaluation.metrics.matching import Sentence
 from entaug.lib.finetuning import adapter, examples, saving, teaching
-from entaug.lib.formats.xc_translate import MarkedQuestion
+from entaug.lib.formats.testsets.xc_translate import MarkedQuestion
 from entaug.lib.languages import language
 from entaug.lib.models.devices import choose_device, choose_precision
 from entaug.lib.models.seq2seq import Seq2Seq

@@ -15,8 +15,8 @@ from pathlib import Path
 from entaug.conf.evaluation import EvaluateSettings
 from entaug.jobs.evaluation.evaluate import evaluate
 from entaug.lib.corpus.chunks import index_piece
-from entaug.lib.formats.columns import Columns
-from entaug.lib.formats.lines import Encoding
+from entaug.lib.formats.common.columns import Columns
+from entaug.lib.formats.common.lines import Encoding
 from entaug.lib.formats.readers import read_table
 from entaug.lib.languages import language
 from entaug.lib.method.mentions import MentionFinder

@@ -18,7 +18,7 @@ from pathlib import Path
 
 import pyarrow.parquet as pq
 
-from entaug.lib.formats.sheet import read_sheet
+from entaug.lib.formats.outputs.sheet import read_sheet
 from entaug.lib.languages import language
 from entaug.lib.method.mentions import MentionFinder
 from entaug.lib.storage.location import Location

@@ -24,11 +24,11 @@ CMD ["entaug", "--help"]
 FROM base AS cpu
 ARG TORCH_INDEX=https://download.pytorch.org/whl/cpu
 RUN pip install --no-cache-dir --index-url "${TORCH_INDEX}" torch==2.13.0 \
-    && pip install --no-cache-dir "/opt/entaug/source[spark]"
+    && pip install --no-cache-dir "/opt/entaug/source[spark,ja,ru,azure]"
 USER 185
 
 # torch's usual wheel brings CUDA's libraries, and the node brings the driver.
 FROM base AS gpu
-RUN pip install --no-cache-dir torch==2.13.0 "/opt/entaug/source[spark]"
+RUN pip install --no-cache-dir torch==2.13.0 "/opt/entaug/source[spark,ja,ru,azure]"
 ENV NVIDIA_DRIVER_CAPABILITIES=compute,utility
 USER 185

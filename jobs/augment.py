@@ -47,7 +47,7 @@ def synthesize(work: Workspace, corpus: Corpus, given: Inputs) -> tuple[Corpus, 
         examples = sample_examples(work, corpus, dictionary, mentions, diversity, most, with_terms)
         verdicts = try_model(work, examples, given.scorer)
     sizes = share_out(work, (dictionary, diversity, difficulty, verdicts), given.sizing, corpus.size)
-    hosts = arrange_hosts(work, corpus, mentions, sizes, given.lending)
+    hosts = arrange_hosts(work, corpus, mentions, sizes, given.host_mining)
     corpus = leave_out(work, corpus, given.exclusions, contradicted)
     synthetic = swap(work, corpus, sizes, hosts, given.drawing)
     missed = list_missed(synthetic.entities, examples, verdicts) if given.tries_model else None
@@ -68,7 +68,7 @@ def run(job: Job, pairs: DataFrame | None = None) -> Outcome:
     corpus = read_corpus(job.work, job.inputs.reading, pairs)
     prints = fingerprints(job.inputs, corpus)
     if job.previous and is_up_to_date(
-        job.output, job.previous, prints, job.inputs.lending, job.work.cache.digests
+        job.output, job.previous, prints, job.inputs.host_mining, job.work.cache.digests
     ):
         prune(job.output, job.settings.keep, job.name)  # A killed run may have left that undone.
         left_out = read_left_out(job.output.folder / job.previous["path"])

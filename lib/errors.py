@@ -2,9 +2,17 @@
 
 import importlib.util
 import re
+from contextlib import suppress
 
 from entaug.lib.secrets import without_secrets
 
+EXTRAS = {
+    "azure": ("Azure storage", "azure.storage.blob"),
+    "fairseq": ("Creating fairseq's environment", "rattler"),
+    "ja": ("Japanese", "sudachidict_core"),
+    "ru": ("Russian", "pymorphy3"),
+    "spark": ("This command", "pyspark"),
+}
 _MARKED = re.compile(r"EntaugError: (.+)")
 
 
@@ -15,9 +23,15 @@ class EntaugError(Exception):
         super().__init__(without_secrets(" ".join(message.splitlines())))
 
 
-def need_spark() -> None:
-    if not importlib.util.find_spec("pyspark"):
-        raise EntaugError("pyspark is missing. Install entaug with its extra: entaug[spark].")
+def need_extra(extra: str) -> None:
+    """Called before the work starts."""
+    purpose, module = EXTRAS[extra]
+    with suppress(ModuleNotFoundError):
+        if importlib.util.find_spec(module):
+            return
+    raise EntaugError(
+        f"{purpose} needs {module}, which is missing. Install it with: pip install 'entaug[{extra}]'"
+    )
 
 
 def raised_remotely(error: BaseException) -> EntaugError | None:

@@ -1,28 +1,30 @@
-"""Progress lines for work that is counted."""
+"""tqdm's progress as lines of the log, which a notebook and a scheduler's log file both show."""
 
+import io
 import logging
-import time
+
+from tqdm import tqdm
 
 log = logging.getLogger("entaug")
-SECONDS_BETWEEN_LINES = 15
+_SECONDS_BETWEEN_LINES = 15
 
 
-class Meter:
+class Meter(tqdm):
     def __init__(self, label: str, doing: str, total: int, done: int = 0) -> None:
         log.info("%-11s %s", label, doing)
-        self._total, self._first, self._done = total, done, done
-        self._start = self._shown = time.monotonic()
+        shape, pause = "{n:,} of {total:,}{postfix}, {remaining} left", _SECONDS_BETWEEN_LINES
+        super().__init__(
+            total=total,
+            initial=done,
+            file=io.StringIO(),
+            bar_format=shape,
+            delay=pause,
+            mininterval=pause,
+            miniters=1,
+            smoothing=0,
+            leave=False,
+        )
 
-    def add(self, count: int, note: str = "") -> None:
-        self._done += count
-        if self._first < self._done < self._total and time.monotonic() - self._shown >= SECONDS_BETWEEN_LINES:
-            self._shown = time.monotonic()
-            left = (self._shown - self._start) / (self._done - self._first) * (self._total - self._done)
-            log.info(
-                "%-11s   %s of %s%s, %.0f min left",
-                "",
-                f"{self._done:,}",
-                f"{self._total:,}",
-                note,
-                left / 60,
-            )
+    def display(self, msg: str | None = None, pos: int | None = None) -> None:
+        if msg is None and self.n < self.total:
+            log.info("%-11s   %s", "", self)

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Installs what the tests need, then lints, checks types and tests. Arguments go to pytest.
 # shellcheck source=conf/environment.sh
-source "$(dirname "$0")/../conf/environment.sh" spark,dev
+source "$(dirname "$0")/../conf/environment.sh" spark,ja,ru,azure,fairseq,dev
 
 python tests/stores/programs.py &
 programs=$!

@@ -97,15 +97,34 @@ def test_every_row_of_a_table_names_a_function():
         assert callable(pkgutil.resolve_name(name))
 
 
-def test_the_revision_covers_all_that_the_main_job_imports():
-    reached, pending = set(), ["jobs/augment", *(module_of(loader.partition(":")[0]) for loader in LOADERS)]
+def reached_from(*modules):
+    reached, pending = set(), list(modules)
     while pending:
         reached.add(module := pending.pop())
         pending += IMPORTS[module] - reached
+    return reached
+
+
+def test_the_revision_covers_all_that_the_main_job_imports():
+    reached = reached_from("jobs/augment", *(module_of(loader.partition(":")[0]) for loader in LOADERS))
     assert "lib/mining/miner" in reached
     assert not [
         module for module in reached if f"{module}/".startswith(tuple(f"{f}/" for f in NOT_IN_THE_JOB))
     ]
+
+
+@pytest.mark.parametrize(
+    ("start", "never"),
+    [
+        ("jobs/finetuning/command", ("lib/experiments", "jobs/experiments", "lib/coref")),
+        ("jobs/translating/translator", ("lib/finetuning", "lib/coref", "udfs/", "lib/mining")),
+        ("jobs/evaluation/evaluate", ("lib/finetuning", "lib/experiments", "lib/coref", "udfs/")),
+        ("jobs/experiments/experiment", ("lib/finetuning", "lib/coref")),
+        ("jobs/coref/repair", ("lib/finetuning", "jobs/experiments")),
+    ],
+)
+def test_each_part_stands_alone(start, never):
+    assert not [module for module in reached_from(start) if module.startswith(never)]
 
 
 def test_any_change_to_the_miner_is_a_new_revision(tmp_path):

@@ -1,7 +1,13 @@
+import sys
+from importlib import metadata
+
 import pytest
 
 from entaug.conf.declaring import SettingsError
+from entaug.conf.finetuning import FinetuneSettings
 from entaug.conf.settings import Settings
+from entaug.jobs.cli import main
+from entaug.jobs.cli.commands import read_settings
 
 
 def test_strings_from_widgets_become_values():
@@ -19,7 +25,7 @@ def test_flags_override_the_file(tmp_path):
 
 def test_the_papers_preset_has_no_budget():
     assert Settings.read({"config": "paper"}) == Settings(
-        budget=None, caution=0, min_count=5, names_per_pair=1, factors="both"
+        budget=None, caution=0, min_count=5, names_per_pair=1, factors="both", try_entries=0
     )
 
 
@@ -38,3 +44,23 @@ def test_the_papers_preset_has_no_budget():
 def test_a_bad_setting_is_named(given, message):
     with pytest.raises(SettingsError, match=message):
         Settings.read(given)
+
+
+def test_one_file_serves_several_commands_but_a_misspelt_setting_is_refused(write):
+    file = write("all.yaml", "rank: 8", "budget: 0.2", "seed: 3")
+    assert read_settings(Settings, {"config": file}) == Settings(budget=0.2, seed=3)
+    assert read_settings(FinetuneSettings, {"config": file}) == FinetuneSettings(rank=8, seed=3)
+    with pytest.raises(SettingsError, match="Unknown setting: rnak"):
+        read_settings(Settings, {"config": write("bad.yaml", "rnak: 8")})
+
+
+def test_the_version_is_printed(capsys):
+    with pytest.raises(SystemExit, match="0"):
+        main(["--version"])
+    assert capsys.readouterr().out == f"entaug {metadata.version('entaug')}\n"
+
+
+def test_a_missing_extra_is_named_before_any_work(monkeypatch, refusal, tmp_path):
+    monkeypatch.setitem(sys.modules, "sudachidict_core", None)
+    flags = ["--input=none.tsv", "--source-lang=ja-Jpan-JP", "--target-lang=en", f"--output={tmp_path}"]
+    assert refusal("augment", *flags).endswith("pip install 'entaug[ja]'")

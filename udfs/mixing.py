@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from entaug.lib.formats.output import Pairs
+from entaug.lib.formats.outputs.output import Pairs
 from entaug.lib.hashing import mix
 from entaug.lib.storage.location import Location
 from entaug.udfs.parts import Parts

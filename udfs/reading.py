@@ -8,10 +8,10 @@ import pyarrow as pa
 from entaug.lib.corpus import spool
 from entaug.lib.corpus.chunks import PIECE_BYTES, Chunk, index_piece
 from entaug.lib.errors import EntaugError
-from entaug.lib.formats.columns import Columns
-from entaug.lib.formats.lines import Encoding, extension, read_lines
+from entaug.lib.formats.common.columns import Columns
+from entaug.lib.formats.common.lines import Encoding, extension, read_lines
+from entaug.lib.formats.common.units import units_left_out
 from entaug.lib.formats.readers import read_side, read_table
-from entaug.lib.formats.units import units_left_out
 from entaug.lib.storage.cache import Cache, stage_key
 from entaug.lib.storage.location import Location
 

@@ -32,7 +32,7 @@ class Swapping:
     seed: int
     short_hosts: float
     extras: pa.Schema
-    guests: bool
+    borrowers: bool
     names_per_pair: float
     caution: float
 
@@ -52,9 +52,9 @@ class Swapped:
 
 
 @lru_cache(1)
-def _plan(file: Location, seed: int, guests: bool) -> tuple[pa.Table, Pools]:
+def _plan(file: Location, seed: int, borrowers: bool) -> tuple[pa.Table, Pools]:
     table = file.read_table(ENTITIES).combine_chunks()
-    return table, Pools.plan(table, seed, guests)
+    return table, Pools.plan(table, seed, borrowers)
 
 
 def gather_hosts(
@@ -67,7 +67,7 @@ def gather_hosts(
 def _hosts_in(swapping: Swapping, block: Block, mentions: Location) -> pa.Table:
     found = mentions.read_table(["line", "pair", "entity", *SPANS, "fault", "styles"])
     found = possible_hosts(found.filter(~np.isin(found["line"].to_numpy(), block.left_out)))
-    pools = _plan(swapping.entities, swapping.seed, swapping.guests)[1]
+    pools = _plan(swapping.entities, swapping.seed, swapping.borrowers)[1]
     chosen = pools.choose(found)
     if not len(chosen):
         return swapping.host_schema.empty_table()
@@ -89,7 +89,7 @@ def _hosts_in(swapping: Swapping, block: Block, mentions: Location) -> pa.Table:
 
 
 def swap_pool(parts: Parts, swapping: Swapping, exclusions: Exclusions, hosts: pa.Table) -> Swapped:
-    table, pools = _plan(swapping.entities, swapping.seed, swapping.guests)
+    table, pools = _plan(swapping.entities, swapping.seed, swapping.borrowers)
     rows = np.flatnonzero(
         (pools.of_entities() == hosts["pool"][0].as_py()) & (table["planned"].to_numpy() > 0)
     )
@@ -98,7 +98,7 @@ def swap_pool(parts: Parts, swapping: Swapping, exclusions: Exclusions, hosts: p
         (language(swapping.source_lang), language(swapping.target_lang)),
         exclusions,
         swapping.seed,
-        swapping.guests,
+        swapping.borrowers,
         swapping.names_per_pair,
         swapping.caution,
     )

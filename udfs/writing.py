@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 from entaug.lib.corpus.parts import Originals, PairsFile
 from entaug.lib.corpus.spool import conform
 from entaug.lib.errors import EntaugError
-from entaug.lib.formats.output import SCHEMA, Pairs, Write
+from entaug.lib.formats.outputs.output import SCHEMA, Pairs, Write
 from entaug.lib.storage.location import Location
 
 PAIRS = pa.schema(

@@ -1,4 +1,4 @@
-# Teaches t5-small two invented names on 60 model-written pairs. From the top of the checkout:
+# Teaches t5-small two invented names on 65 model-written pairs. From the top of the checkout:
 #   entaug finetune --config examples/finetune/small.yaml --output out/tuned
 model: google-t5/t5-small
 model_prefix: "translate English to French: "

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from entaug.jobs.cli.flags import parse
 from entaug.jobs.runtime.failures import plain_errors
 from entaug.jobs.runtime.progress import show_progress
-from entaug.lib.errors import EntaugError, need_spark
+from entaug.lib.errors import EntaugError, need_extra
 from entaug.lib.secrets import without_secrets
 
 
@@ -17,7 +17,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         with plain_errors():
             command, settings = parse(arguments)
             if command.needs_spark:
-                need_spark()
+                need_extra("spark")
             show_progress()
             if said := pkgutil.resolve_name(f"entaug.jobs.{command.function}")(settings):
                 print(without_secrets(said))

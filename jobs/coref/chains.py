@@ -9,8 +9,8 @@ from entaug.lib.coref.chains import scores
 from entaug.lib.coref.files.annotations import as_json_line, in_order, read_annotations
 from entaug.lib.coref.files.documents import refuse_overwriting, split_documents
 from entaug.lib.errors import EntaugError
+from entaug.lib.formats.common.segments import SOURCE, Wanted
 from entaug.lib.formats.readers import read_segments
-from entaug.lib.formats.segments import SOURCE, Wanted
 from entaug.lib.storage.location import Location
 
 

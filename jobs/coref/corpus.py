@@ -9,8 +9,8 @@ from entaug.lib.coref.analysis.loading import Models
 from entaug.lib.coref.repair.document import Method
 from entaug.lib.coref.repair.edits import MIN_PROBABILITY, Weights
 from entaug.lib.coref.repair.rerank import MODEL_WEIGHT
-from entaug.lib.errors import EntaugError, first_line, need_spark
-from entaug.lib.formats.lines import extension
+from entaug.lib.errors import EntaugError, first_line, need_extra
+from entaug.lib.formats.common.lines import extension
 from entaug.lib.storage.location import Location
 
 if TYPE_CHECKING:
@@ -40,7 +40,7 @@ def repair_documents(
 
 
 def repair_corpus(settings: RepairSettings, method: Method) -> str:
-    need_spark()
+    need_extra("spark")
     from pyspark.sql import functions as F
 
     from entaug.jobs.runtime.session import session

@@ -17,8 +17,8 @@ from entaug.lib.coref.repair.document import Draft, Method, repair
 from entaug.lib.coref.repair.page import render_edits
 from entaug.lib.coref.scoring.evaluation import as_text, evaluate
 from entaug.lib.errors import EntaugError
+from entaug.lib.formats.common.segments import SOURCE, Segments, Wanted
 from entaug.lib.formats.readers import read_segments
-from entaug.lib.formats.segments import SOURCE, Segments, Wanted
 from entaug.lib.formats.sources import LINES_AT_ONCE
 from entaug.lib.models.decoders import ChosenDecoder
 from entaug.lib.models.scoring import Scoring

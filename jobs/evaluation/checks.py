@@ -9,13 +9,13 @@ from entaug.jobs.runtime.progress import log
 from entaug.lib.errors import EntaugError
 from entaug.lib.evaluation import testset
 from entaug.lib.evaluation.unreferenced import check
+from entaug.lib.formats.common.language_names import UNKNOWN
+from entaug.lib.formats.common.lines import Encoding
+from entaug.lib.formats.common.segments import SOURCE, Segments, Wanted
 from entaug.lib.formats.given import given_entries
-from entaug.lib.formats.language_names import UNKNOWN
-from entaug.lib.formats.lines import Encoding
 from entaug.lib.formats.readers import read_segments
-from entaug.lib.formats.segments import SOURCE, Segments, Wanted
 from entaug.lib.formats.sources import read_source
-from entaug.lib.formats.xc_translate import holds_questions
+from entaug.lib.formats.testsets.xc_translate import holds_questions
 from entaug.lib.glossary.matching import matcher_of
 from entaug.lib.storage.location import Location
 

@@ -24,13 +24,13 @@ from entaug.lib.evaluation.results import Evaluation, as_text
 from entaug.lib.evaluation.scoring import Grader
 from entaug.lib.evaluation.testset import TestSet
 from entaug.lib.evaluation.training import Training, read_training
-from entaug.lib.formats.columns import Columns
-from entaug.lib.formats.language_names import UNKNOWN
-from entaug.lib.formats.lines import Encoding
+from entaug.lib.formats.common.columns import Columns
+from entaug.lib.formats.common.language_names import UNKNOWN
+from entaug.lib.formats.common.lines import Encoding
+from entaug.lib.formats.common.segments import REFERENCE, SOURCE, Segments, Wanted
 from entaug.lib.formats.readers import read_glossary, read_line_terms, read_segments
-from entaug.lib.formats.segments import REFERENCE, SOURCE, Segments, Wanted
 from entaug.lib.formats.sources import read_source
-from entaug.lib.formats.xc_translate import holds_questions
+from entaug.lib.formats.testsets.xc_translate import holds_questions
 from entaug.lib.glossary.checking import lost_sentences
 from entaug.lib.languages import language
 from entaug.lib.method.missed import Attempt

@@ -11,8 +11,8 @@ from entaug.conf.evaluation import EvaluateSettings
 from entaug.jobs.evaluation.evaluate import below_the_limit, score
 from entaug.jobs.runtime.failures import plain_errors
 from entaug.lib.errors import EntaugError
+from entaug.lib.formats.common.language_names import UNKNOWN
 from entaug.lib.formats.given import given_entries
-from entaug.lib.formats.language_names import UNKNOWN
 from entaug.lib.formats.teaching import glossary_bytes
 
 

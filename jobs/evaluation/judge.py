@@ -9,10 +9,10 @@ from entaug.jobs.evaluation.systems import read_systems
 from entaug.lib.coref.scoring import rating
 from entaug.lib.errors import EntaugError
 from entaug.lib.evaluation import judging
-from entaug.lib.formats import answers
-from entaug.lib.formats.lines import extension
+from entaug.lib.formats.common.lines import extension
+from entaug.lib.formats.common.segments import REFERENCE, SOURCE, Wanted
 from entaug.lib.formats.readers import read_segments
-from entaug.lib.formats.segments import REFERENCE, SOURCE, Wanted
+from entaug.lib.formats.testsets import answers
 from entaug.lib.storage.location import Location
 
 

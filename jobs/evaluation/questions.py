@@ -7,7 +7,7 @@ from entaug.conf.evaluation import EvaluateSettings
 from entaug.jobs.runtime.progress import log
 from entaug.lib.errors import EntaugError
 from entaug.lib.evaluation.m_eta import score_questions
-from entaug.lib.formats.xc_translate import read_predictions, read_questions
+from entaug.lib.formats.testsets.xc_translate import read_predictions, read_questions
 from entaug.lib.languages import language
 from entaug.lib.storage.location import Location
 

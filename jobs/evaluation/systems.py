@@ -4,9 +4,9 @@ import posixpath
 from collections.abc import Iterable, Sequence
 
 from entaug.jobs.runtime.progress import log
-from entaug.lib.formats.language_names import UNKNOWN
+from entaug.lib.formats.common.language_names import UNKNOWN
+from entaug.lib.formats.common.segments import OUTPUT, Segments, Wanted
 from entaug.lib.formats.readers import read_segments
-from entaug.lib.formats.segments import OUTPUT, Segments, Wanted
 from entaug.lib.method.missed import Attempt, missed_bytes, missed_in
 from entaug.lib.storage.location import Location
 

@@ -26,7 +26,7 @@ from entaug.lib.entries import SCHEMA, Entry, to_table
 from entaug.lib.errors import EntaugError
 from entaug.lib.evaluation import heldout
 from entaug.lib.experiments.folder import ModelFolder
-from entaug.lib.formats.sheet import counted_bytes, names_in_sheet
+from entaug.lib.formats.outputs.sheet import counted_bytes, names_in_sheet
 from entaug.lib.hashing import fingerprint
 from entaug.lib.mining.certainty import Counts
 from entaug.lib.rows import rows_of

@@ -13,9 +13,9 @@ from entaug.jobs.stages.reading import read_corpus
 from entaug.lib.corpus.blocks import LeftOut
 from entaug.lib.corpus.parts import Originals, PairsFile
 from entaug.lib.entries import entity_id
-from entaug.lib.formats import text
-from entaug.lib.formats.output import Layout, Pairs
-from entaug.lib.formats.sheet import read_sheet
+from entaug.lib.formats.outputs import text
+from entaug.lib.formats.outputs.output import Layout, Pairs
+from entaug.lib.formats.outputs.sheet import read_sheet
 from entaug.lib.method.sizes import apportion
 from entaug.lib.rows import rows_of
 from entaug.lib.storage.cache import stage_key

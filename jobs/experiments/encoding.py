@@ -22,7 +22,7 @@ from entaug.lib.errors import EntaugError
 from entaug.lib.experiments.folder import ModelFolder
 from entaug.lib.experiments.methods import METHODS
 from entaug.lib.experiments.subwords import SAMPLE_PAIRS, learn_subwords
-from entaug.lib.formats.sheet import counted_bytes
+from entaug.lib.formats.outputs.sheet import counted_bytes
 from entaug.lib.hashing import digest
 from entaug.lib.storage.location import Location
 from entaug.udfs import experiments

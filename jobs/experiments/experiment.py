@@ -24,9 +24,9 @@ from entaug.lib.evaluation.testset import default_tagger, in_tokens_of
 from entaug.lib.experiments import trainer
 from entaug.lib.experiments.environment import Environment
 from entaug.lib.experiments.translator import Decoding
-from entaug.lib.formats.lines import Encoding, read_lines
+from entaug.lib.formats.common.lines import Encoding, read_lines
+from entaug.lib.formats.common.segments import REFERENCE, SOURCE, Segments, Wanted
 from entaug.lib.formats.readers import read_segments
-from entaug.lib.formats.segments import REFERENCE, SOURCE, Segments, Wanted
 from entaug.lib.languages import language
 from entaug.lib.storage.folders import alone_in, claim, local_folder
 from entaug.lib.storage.location import Location

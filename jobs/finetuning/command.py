@@ -25,7 +25,7 @@ from entaug.lib.finetuning.adapter import Schedule
 from entaug.lib.finetuning.budget import Pace
 from entaug.lib.finetuning.data import TuningData
 from entaug.lib.finetuning.vocabulary import can_grow, lacking
-from entaug.lib.formats.glossary import Glossary
+from entaug.lib.formats.common.glossary import Glossary
 from entaug.lib.hashing import fingerprint
 from entaug.lib.languages import language
 from entaug.lib.models.files import find_model

@@ -97,7 +97,8 @@ class Trial:
     def _before(self) -> "_Before":
         model = self._open(self.base)
         return _Before(
-            self._translate(model, self._exam.sources, "before"), _quick_chrf(model, self.data.test_real)
+            self._translate(model, [*self._exam.sources, *self._exam.literal], "before"),
+            _quick_chrf(model, self.data.test_real),
         )
 
     def _translate(self, model: Network, sources: Sequence[str], label: str) -> dict[str, str]:
@@ -107,7 +108,7 @@ class Trial:
         ordered = sorted(sources, key=len)
         for batch in batches(map(SourceLine, ordered), _LINES_AT_ONCE):
             found += [one.text for one in translator.translate(batch)]
-            meter.add(len(batch))
+            meter.update(len(batch))
         return dict(zip(ordered, found, strict=True))
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from entaug.conf.names import GlossarySettings
 from entaug.lib.entries import MAX_NAME_LENGTH, Entry
 from entaug.lib.errors import EntaugError
-from entaug.lib.formats import geonames, wikidata
+from entaug.lib.formats.glossaries import geonames, wikidata
 from entaug.lib.formats.teaching import glossary_bytes
 from entaug.lib.hashing import pair_hash
 from entaug.lib.languages import language

@@ -9,8 +9,8 @@ from rapidfuzz import fuzz, process
 
 from entaug.conf.names import PreviewSettings
 from entaug.lib.errors import EntaugError
-from entaug.lib.formats.lines import Encoding
-from entaug.lib.formats.sheet import read_sheet
+from entaug.lib.formats.common.lines import Encoding
+from entaug.lib.formats.outputs.sheet import read_sheet
 from entaug.lib.formats.teaching import REJECTED, read_rejections
 from entaug.lib.method.defaults import for_languages
 from entaug.lib.method.sizes import IN_WORDS

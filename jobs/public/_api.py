@@ -26,8 +26,8 @@ from entaug.jobs.stages.publishing import summary
 from entaug.lib.corpus.parts import Originals, PairsFile
 from entaug.lib.entries import MAX_ENTRIES
 from entaug.lib.errors import EntaugError
-from entaug.lib.formats import sheet
-from entaug.lib.formats.frames import table_from
+from entaug.lib.formats.glossaries.frames import table_from
+from entaug.lib.formats.outputs import sheet
 from entaug.lib.method.swaps.draws import SYNTHETIC
 from entaug.lib.storage.folders import local_folder
 from entaug.lib.storage.location import Location

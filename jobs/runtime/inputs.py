@@ -10,8 +10,8 @@ from entaug.conf.declaring import SettingsError, flag
 from entaug.conf.settings import Auto, Settings
 from entaug.jobs.runtime.needs import (
     Drawing,
+    HostMining,
     Langs,
-    Lending,
     Matching,
     Mining,
     Mixing,
@@ -24,13 +24,13 @@ from entaug.lib.corpus.blocks import in_name_order
 from entaug.lib.corpus.exclusions import Exclusions, read_exclusions
 from entaug.lib.entries import Rejections
 from entaug.lib.errors import EntaugError
-from entaug.lib.formats.columns import Columns
-from entaug.lib.formats.frames import terms_in_table
-from entaug.lib.formats.glossary import Glossary, glossary_of
-from entaug.lib.formats.lines import Encoding
+from entaug.lib.formats.common.columns import Columns
+from entaug.lib.formats.common.glossary import Glossary, glossary_of
+from entaug.lib.formats.common.lines import Encoding
+from entaug.lib.formats.glossaries.frames import terms_in_table
+from entaug.lib.formats.outputs.writers import WRITERS
 from entaug.lib.formats.readers import read_glossary
 from entaug.lib.formats.teaching import REJECTED, combined, read_rejections
-from entaug.lib.formats.writers import WRITERS
 from entaug.lib.hashing import fingerprint
 from entaug.lib.languages import language
 from entaug.lib.languages.prompts import prompt_around
@@ -131,8 +131,8 @@ class Inputs:
         return Drawing(self.langs, s.seed, s.short_hosts, self.exclusions, names, s.caution)
 
     @property
-    def lending(self) -> Lending:
-        return Lending(self.matching, partial(_lenders, self))
+    def host_mining(self) -> HostMining:
+        return HostMining(self.matching, partial(_host_names, self))
 
     @property
     def mixing(self) -> Mixing:
@@ -254,7 +254,7 @@ def _mining(inputs: Inputs) -> Mining:
     )
 
 
-def _lenders(inputs: Inputs) -> Mining | None:
+def _host_names(inputs: Inputs) -> Mining | None:
     """None where the dictionary has the mined names already, or no name can be mined."""
     s, sides = inputs.settings, [language(code) for code in inputs.langs]
     if inputs.mines or not any(side.shows_names for side in sides):

@@ -8,8 +8,8 @@ import pyarrow as pa
 from entaug.conf.settings import Auto
 from entaug.lib.corpus.exclusions import Exclusions
 from entaug.lib.entries import Entry, Rejections
-from entaug.lib.formats.columns import Columns
-from entaug.lib.formats.lines import Encoding
+from entaug.lib.formats.common.columns import Columns
+from entaug.lib.formats.common.lines import Encoding
 from entaug.lib.method.defaults import auto_names_per_pair
 from entaug.lib.models.files import ModelFiles
 from entaug.lib.storage.location import Location
@@ -61,8 +61,8 @@ class Mining:
 
 
 @dataclass(frozen=True)
-class Lending:
-    """How to find names that can lend their sentences to guests."""
+class HostMining:
+    """How to mine names whose sentences serve as hosts, where the dictionary's own are too few."""
 
     matching: Matching
     mining: Callable[[], Mining | None]  # Asked only when needed, since it may download a model.

@@ -8,10 +8,10 @@ import pyarrow as pa
 from entaug.conf.declaring import Affects
 from entaug.conf.settings import Settings
 from entaug.jobs.runtime.inputs import Inputs
-from entaug.jobs.runtime.needs import Lending
+from entaug.jobs.runtime.needs import HostMining
 from entaug.lib.corpus.blocks import Corpus
 from entaug.lib.errors import EntaugError
-from entaug.lib.formats.sheet import names_in_sheet
+from entaug.lib.formats.outputs.sheet import names_in_sheet
 from entaug.lib.rows import rows_of
 from entaug.lib.secrets import without_secrets
 from entaug.lib.storage.cache import Digests, stage_key
@@ -39,11 +39,11 @@ def _decisive(settings: Settings) -> dict[str, Any]:
 
 
 def is_up_to_date(
-    output: Output, last: Manifest, prints: Fingerprints, lending: Lending, digests: Digests
+    output: Output, last: Manifest, prints: Fingerprints, host_mining: HostMining, digests: Digests
 ) -> bool:
     if last["fingerprint"] != prints.run or len(output.intact(last, digests)) < len(last["files"]):
         return False
-    if last.get("lenders") and (mining := lending.mining()) and mining.keys != last["lenders"]:
+    if last.get("lenders") and (mining := host_mining.mining()) and mining.keys != last["lenders"]:
         return False
     output.finish_switch(last)
     return all((output.folder / last["path"] / name).exists() for name in (ENTITIES, REPORT))

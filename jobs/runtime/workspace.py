@@ -56,7 +56,9 @@ class Workspace:
         self._shipped: dict[ModelFiles, ModelFiles] = {}
         # For the manifest.
         self.dropped: dict[str, Counter[str]] = defaultdict(Counter)
-        self.lenders: dict[str, str] = {}  # The models that found names to lend hosts, if any were needed.
+        self.host_models: dict[
+            str, str
+        ] = {}  # The models that found names to lend hosts, if any were needed.
         self.computed: Counter[str] = Counter()  # What was not in the cache.
 
     @contextmanager

@@ -16,13 +16,13 @@ from entaug.jobs.stages.mining import mine, mine_titles, type_glossary
 from entaug.lib.corpus.blocks import Corpus
 from entaug.lib.entries import SCHEMA, TERM, Entry, from_table, to_table
 from entaug.lib.errors import EntaugError
-from entaug.lib.formats.glossary import Glossary
+from entaug.lib.formats.common.glossary import Glossary
 from entaug.lib.hashing import digest
 from entaug.lib.languages import language
 from entaug.lib.method import entities
 from entaug.lib.mining.agreement import with_titles
 from entaug.lib.mining.certainty import Counts
-from entaug.lib.mining.strays import recounted, strays
+from entaug.lib.mining.confirming import recounted, unconfirmed
 from entaug.lib.storage.cache import Stage, stage_key
 from entaug.lib.text.view import plain
 
@@ -52,7 +52,7 @@ def given_and_mined(
         contexts = measure_diversity(work, find_mentions(work, corpus, entries, matching))
         languages = language(matching.langs[0]), language(matching.langs[1])
         counted = recounted(entities.with_contexts(entries, contexts.read(entities.CONTEXTS)), languages)
-        entries, reasons = counted.select(SCHEMA.names), strays(counted, counts, vouched)
+        entries, reasons = counted.select(SCHEMA.names), unconfirmed(counted, counts, vouched)
         work.dropped["candidates"].update({reason: int(rows.sum()) for reason, rows in reasons.items()})
         entries = entries.filter(~np.any(list(reasons.values()), axis=0))
     if not (len(entries) or may_be_empty):

@@ -12,8 +12,8 @@ from entaug.jobs.runtime.workspace import Workspace
 from entaug.lib.corpus.blocks import Corpus
 from entaug.lib.entries import Entry, entity_id, to_table
 from entaug.lib.errors import EntaugError
-from entaug.lib.formats.glossary import Glossary
-from entaug.lib.formats.headings import may_be_header
+from entaug.lib.formats.common.glossary import Glossary
+from entaug.lib.formats.glossaries.headings import may_be_header
 from entaug.lib.languages import language
 from entaug.lib.method import entities
 from entaug.lib.storage.cache import Stage

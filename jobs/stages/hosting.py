@@ -1,4 +1,4 @@
-"""Stage: whose sentences each entity may take. Most use their own tag's, and guests borrow those of any name."""
+"""Stage: whose sentences each entity may take. Most use their own tag's, and some borrow those of any name."""
 
 import json
 from dataclasses import dataclass, replace
@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from entaug.jobs.runtime.needs import Lending
+from entaug.jobs.runtime.needs import HostMining
 from entaug.jobs.runtime.tasks import run_each
 from entaug.jobs.runtime.workspace import Workspace
 from entaug.jobs.stages.dictionary import given_and_mined
@@ -16,58 +16,62 @@ from entaug.jobs.stages.diversity import measure_diversity
 from entaug.jobs.stages.mentions import Mentions, find_mentions
 from entaug.lib.corpus.blocks import Block, Corpus
 from entaug.lib.entries import TERM
-from entaug.lib.formats.glossary import Glossary
+from entaug.lib.formats.common.glossary import Glossary
 from entaug.lib.hashing import digest
 from entaug.lib.languages import language
 from entaug.lib.method import entities
+from entaug.lib.method.swaps.borrowing import find_borrowers, have_hosts
 from entaug.lib.method.swaps.draws import ENTITIES
 from entaug.lib.method.swaps.guesses import shows_article
-from entaug.lib.method.swaps.guests import find_guests, have_hosts
 from entaug.lib.mining.certainty import Counts
 from entaug.lib.rows import rows_of
 from entaug.lib.storage.cache import Stage, stage_key
 from entaug.lib.storage.location import Location
 from entaug.udfs.swaps import guess_usage
 
-# Lenders and nouns are learned from about this many pairs, so that their cost does not grow with the corpus.
+# Hosts' names and nouns are learned from about this many pairs, so that their cost does not grow with the corpus.
 _SAMPLE_PAIRS = 100_000
-_PAIRS_PER_LENDER = 5_000  # A rarer name gives too few hosts to be worth its typing.
+_PAIRS_PER_HOST_NAME = 5_000  # A rarer name gives too few hosts to be worth its typing.
 Places = list[tuple[Block, Location]]  # Blocks, each with a file of its mentions.
 
 
 @dataclass(frozen=True)
-class Party:
+class HostGroup:
     """Entities that draw their hosts together."""
 
-    entities: Stage  # The dictionary's rows, in which the other party has no pairs planned. Then any lenders.
+    entities: Stage  # The dictionary's rows, in which the other group has no pairs planned. Then any that only host.
     places: Places
-    guests: bool
+    borrowers: bool
 
 
 def arrange_hosts(
-    work: Workspace, corpus: Corpus, mentions: Mentions, sizes: Stage, how: Lending
-) -> list[Party]:
+    work: Workspace, corpus: Corpus, mentions: Mentions, sizes: Stage, how: HostMining
+) -> list[HostGroup]:
     table, places = sizes.read(), list(zip(corpus.blocks, mentions.files, strict=True))
-    guests, planned = find_guests(table), table["planned"].to_numpy()
-    new = guests | _new_things(table, how.matching.langs)
+    borrowers, planned = find_borrowers(table), table["planned"].to_numpy()
+    new = borrowers | _new_things(table, how.matching.langs)
     if not new.any():
-        return [Party(sizes, places, guests=False)]
+        return [HostGroup(sizes, places, borrowers=False)]
     sample = corpus.sample(_SAMPLE_PAIRS)
     own = _with_guesses(work, sample, table.select(ENTITIES), new, how.matching.langs)
     key = stage_key(sizes.key, corpus.key)
-    parties = [Party(_stored(work, key, own, planned * ~guests), places, guests=False)]
-    if guests.any():
-        lenders, more = (
-            (own.slice(0, 0), []) if have_hosts(table, guests) else _lenders(work, sample, own, how)
+    groups = [HostGroup(_stored(work, key, own, planned * ~borrowers), places, borrowers=False)]
+    if borrowers.any():
+        host_names, more = (
+            (own.slice(0, 0), []) if have_hosts(table, borrowers) else _host_names(work, sample, own, how)
         )
-        if not (len(lenders) or table["hosts"].to_numpy().any()):
+        if not (len(host_names) or table["hosts"].to_numpy().any()):
             work.progress.warn("no_hosts", "The corpus has no names whose sentences could be borrowed.")
-        key = stage_key(key, digest(lenders["entity"].to_numpy().tobytes()), lenders["tag"].to_pylist())
-        planned = np.concatenate([planned * guests, np.zeros(len(lenders), np.int64)])
-        parties.append(
-            Party(_stored(work, key, pa.concat_tables([own, lenders]), planned), places + more, guests=True)
+        key = stage_key(key, digest(host_names["entity"].to_numpy().tobytes()), host_names["tag"].to_pylist())
+        planned = np.concatenate([planned * borrowers, np.zeros(len(host_names), np.int64)])
+        groups.append(
+            HostGroup(
+                _stored(work, key, pa.concat_tables([own, host_names]), planned),
+                places + more,
+                borrowers=True,
+            )
         )
-    return parties
+    return groups
 
 
 def _new_things(table: pa.Table, langs: tuple[str, str]) -> NDArray[np.bool_]:
@@ -93,27 +97,27 @@ def _with_guesses(
 
 def _stored(work: Workspace, key: str, table: pa.Table, planned: NDArray[np.int64]) -> Stage:
     return work.cache.table(
-        "parties", key, lambda: (table.set_column(len(ENTITIES) - 1, "planned", [planned]), None)
+        "groups", key, lambda: (table.set_column(len(ENTITIES) - 1, "planned", [planned]), None)
     )
 
 
-def _lenders(work: Workspace, sample: Corpus, own: pa.Table, how: Lending) -> tuple[pa.Table, Places]:
+def _host_names(work: Workspace, sample: Corpus, own: pa.Table, how: HostMining) -> tuple[pa.Table, Places]:
     """Names mined only to give up their sentences. They get no pairs, and are no entries."""
     if not (mining := how.mining()):
         return own.slice(0, 0), []
-    work.lenders = mining.keys
+    work.host_models = mining.keys
     work.progress.note(
         "The dictionary has too few mentions to host its new names, so the corpus's own names will."
     )
     enough = Counts.of(mining.min_count).enough
-    mining = replace(mining, min_count=max(enough, sample.size // _PAIRS_PER_LENDER))
+    mining = replace(mining, min_count=max(enough, sample.size // _PAIRS_PER_HOST_NAME))
     with work.aside():
         mined = given_and_mined(work, sample, Glossary(), mining, how.matching, may_be_empty=True)
         mined = mined.filter(~np.isin(mined["source"].to_numpy(), own["source"].to_numpy()))
         if not len(mined):
             return own.slice(0, 0), []
         mentions = find_mentions(work, sample, mined, how.matching)
-        lenders = entities.with_contexts(mined, measure_diversity(work, mentions).read(entities.CONTEXTS))
+        host_names = entities.with_contexts(mined, measure_diversity(work, mentions).read(entities.CONTEXTS))
     for column in ("wanted", "planned"):
-        lenders = lenders.append_column(column, [np.zeros(len(lenders), np.int64)])
-    return lenders.select(ENTITIES), list(zip(sample.blocks, mentions.files, strict=True))
+        host_names = host_names.append_column(column, [np.zeros(len(host_names), np.int64)])
+    return host_names.select(ENTITIES), list(zip(sample.blocks, mentions.files, strict=True))

@@ -20,7 +20,7 @@ from entaug.lib.corpus.blocks import Block, Corpus
 from entaug.lib.corpus.chunks import Lines
 from entaug.lib.entries import Entry, to_table
 from entaug.lib.errors import EntaugError
-from entaug.lib.formats.lines import Encoding
+from entaug.lib.formats.common.lines import Encoding
 from entaug.lib.languages import language
 from entaug.lib.method.defaults import RARE_COUNT
 from entaug.lib.mining import titles

@@ -72,7 +72,7 @@ def _write(job: Job, corpus: Corpus, synthetic: Synthetic, prints: Fingerprints)
         "dropped": {
             what: dict(sorted((+reasons).items())) for what, reasons in job.work.dropped.items() if +reasons
         },
-        "lenders": job.work.lenders,
+        "lenders": job.work.host_models,
         "shortfalls": shortfalls,
         "warnings": [text for _, text in job.work.progress.warnings],
         "warning_codes": [code for code, _ in job.work.progress.warnings],

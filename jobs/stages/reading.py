@@ -16,9 +16,9 @@ from entaug.lib.corpus.blocks import Corpus, Origin, Side, pair_sides
 from entaug.lib.corpus.chunks import PIECE_BYTES, Chunk
 from entaug.lib.corpus.identifying import check_side, sampled_blocks
 from entaug.lib.errors import EntaugError, first_line
-from entaug.lib.formats.columns import Columns
-from entaug.lib.formats.frames import headings_for, with_sides
-from entaug.lib.formats.lines import Encoding, extension, is_compressed
+from entaug.lib.formats.common.columns import Columns
+from entaug.lib.formats.common.lines import Encoding, extension, is_compressed
+from entaug.lib.formats.glossaries.frames import headings_for, with_sides
 from entaug.lib.hashing import fingerprint
 from entaug.lib.rows import BATCH_ROWS
 from entaug.lib.storage.location import Location

@@ -11,7 +11,7 @@ import pyarrow as pa
 from entaug.jobs.runtime.needs import Drawing
 from entaug.jobs.runtime.tasks import Groups
 from entaug.jobs.runtime.workspace import Workspace
-from entaug.jobs.stages.hosting import Party
+from entaug.jobs.stages.hosting import HostGroup
 from entaug.lib.corpus.blocks import Corpus
 from entaug.lib.method.missed import Row
 from entaug.lib.method.swaps.draws import SYNTHETIC
@@ -36,10 +36,12 @@ class Synthetic:
         return sum(rows for _, rows in self.parts)
 
 
-def swap(work: Workspace, corpus: Corpus, sizes: Stage, parties: list[Party], drawing: Drawing) -> Synthetic:
+def swap(
+    work: Workspace, corpus: Corpus, sizes: Stage, groups: list[HostGroup], drawing: Drawing
+) -> Synthetic:
     table = sizes.read()
     with work.progress.stage("swap", f"Drawing hosts for {table['planned'].to_numpy().sum():,} pairs"):
-        stages = [_swap_party(work, corpus, party, drawing) for party in parties]
+        stages = [_swap_group(work, corpus, group, drawing) for group in groups]
     written, carried, obstacles = _no_outcomes(len(table))
     parts: list[tuple[Location, int]] = []
     for stage in stages:
@@ -76,22 +78,22 @@ def _outcomes(written: np.ndarray, carried: np.ndarray, obstacles: np.ndarray) -
     return pa.table({"written": written, "carried": carried, "obstacle": pa.array(obstacles, pa.string())})
 
 
-def _swap_party(work: Workspace, corpus: Corpus, party: Party, drawing: Drawing) -> Stage:
+def _swap_group(work: Workspace, corpus: Corpus, group: HostGroup, drawing: Drawing) -> Stage:
     """Its first file says what each entity got. The others hold the pairs."""
     seed, exclusions = drawing.seed, drawing.exclusions
-    names = 1 if party.guests else drawing.names_in_a_pair(corpus.size)
-    key = stage_key(party.entities.key, corpus.key, seed, drawing.short_hosts, names, exclusions.key)
+    names = 1 if group.borrowers else drawing.names_in_a_pair(corpus.size)
+    key = stage_key(group.entities.key, corpus.key, seed, drawing.short_hosts, names, exclusions.key)
 
     def compute(folder: Location) -> tuple[list[Location], Any]:
-        table, blocks = party.entities.read(), {block.first: block for block in corpus.blocks}
-        places = [(blocks[block.first], file) for block, file in party.places]  # With what is left out.
+        table, blocks = group.entities.read(), {block.first: block for block in corpus.blocks}
+        places = [(blocks[block.first], file) for block, file in group.places]  # With what is left out.
         how = swaps.Swapping(
-            party.entities.files[0],
+            group.entities.files[0],
             *drawing.langs,
             seed,
             drawing.short_hosts,
             corpus.extras,
-            party.guests,
+            group.borrowers,
             names,
             drawing.caution,
         )
@@ -102,7 +104,7 @@ def _swap_party(work: Workspace, corpus: Corpus, party: Party, drawing: Drawing)
                 work.spark,
                 partial(swaps.gather_hosts, how),
                 tasks,
-                Pools.plan(table, seed, party.guests).count,
+                Pools.plan(table, seed, group.borrowers).count,
             )
             pools = hosts.run(partial(swaps.swap_pool, Parts(folder, key), how, exclusions))
         written, carried, obstacles = _no_outcomes(len(table))

@@ -13,9 +13,9 @@ from entaug.jobs.stages.mixing import Part
 from entaug.jobs.stages.swaps import Synthetic
 from entaug.lib.corpus.blocks import Corpus
 from entaug.lib.errors import EntaugError
-from entaug.lib.formats.output import Layout
-from entaug.lib.formats.sheet import sheet_bytes
-from entaug.lib.formats.writers import WRITERS
+from entaug.lib.formats.outputs.output import Layout
+from entaug.lib.formats.outputs.sheet import sheet_bytes
+from entaug.lib.formats.outputs.writers import WRITERS
 from entaug.lib.languages import language
 from entaug.lib.method.missed import missed_bytes
 from entaug.lib.method.swaps.draws import SYNTHETIC

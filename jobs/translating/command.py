@@ -11,10 +11,10 @@ from pathlib import Path
 from entaug.conf.translation import STREAM, TranslateSettings
 from entaug.jobs.runtime.progress import log
 from entaug.jobs.translating.translator import find_translator, load_translator, read_entries
-from entaug.lib.errors import EntaugError, need_spark
-from entaug.lib.formats.cells import escape
-from entaug.lib.formats.compression import compressor
-from entaug.lib.formats.language_names import UNKNOWN
+from entaug.lib.errors import EntaugError, need_extra
+from entaug.lib.formats.common.cells import escape
+from entaug.lib.formats.common.compression import compressor
+from entaug.lib.formats.common.language_names import UNKNOWN
 from entaug.lib.formats.sources import SourceLine, read_source, read_stream
 from entaug.lib.glossary.checking import MISSED
 from entaug.lib.glossary.matching import matcher_of
@@ -41,12 +41,10 @@ def command(s: TranslateSettings) -> str:
     else:
         # A first reading, so that a bad line is refused before the long work.
         size = sum(map(len, read_source(Location.of(s.source), named)))
-        source, meter = (
-            read_source(Location.of(s.source), named),
-            Meter("translate", f"Translating {size:,} lines", size),
-        )
+        source = read_source(Location.of(s.source), named)
+        meter = Meter("translate", f"Translating {size:,} lines", size)
     if s.spark:
-        need_spark()
+        need_extra("spark")
         from entaug.jobs.translating.corpus import on_spark
 
         translated: Translated = on_spark(source, model, entries, s, output)
@@ -68,8 +66,8 @@ def _arriving(name: str) -> Iterator[bytes]:
 def _counted(
     batch: list[SourceLine], translations: list[TranslatedLine], meter: Meter | None
 ) -> Iterable[tuple[str, TranslatedLine]]:
-    if meter:
-        meter.add(len(batch))
+    if meter is not None:
+        meter.update(len(batch))
     return zip((line.text for line in batch), translations, strict=True)
 
 

@@ -11,8 +11,8 @@ from entaug.lib.errors import EntaugError
 from entaug.lib.experiments.decoder import FairseqDecoder
 from entaug.lib.experiments.folder import ModelFolder
 from entaug.lib.experiments.translator import check_finished
+from entaug.lib.formats.common.lines import Encoding
 from entaug.lib.formats.given import given_entries, line_terms
-from entaug.lib.formats.lines import Encoding
 from entaug.lib.formats.readers import check_length
 from entaug.lib.formats.sources import LINES_AT_ONCE, SourceLine
 from entaug.lib.glossary.matching import matcher_of

@@ -11,7 +11,7 @@ import pyarrow as pa
 
 from entaug.lib.corpus.chunks import Chunk, Lines
 from entaug.lib.errors import EntaugError
-from entaug.lib.formats.lines import is_compressed
+from entaug.lib.formats.common.lines import is_compressed
 from entaug.lib.hashing import fingerprint
 from entaug.lib.storage.location import Location
 

@@ -10,7 +10,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from entaug.lib.errors import EntaugError
-from entaug.lib.formats.lines import MAX_LINE_BYTES, line_too_long, only_carriage_returns
+from entaug.lib.formats.common.lines import MAX_LINE_BYTES, line_too_long, only_carriage_returns
 from entaug.lib.hashing import digest
 from entaug.lib.storage.location import Location
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from entaug.lib.errors import EntaugError
-from entaug.lib.formats.columns import Columns
-from entaug.lib.formats.lines import Encoding
+from entaug.lib.formats.common.columns import Columns
+from entaug.lib.formats.common.lines import Encoding
 from entaug.lib.formats.readers import read_sentences
 from entaug.lib.hashing import fingerprint, hash64
 from entaug.lib.storage.location import Location

@@ -10,7 +10,7 @@ import langcodes
 
 from entaug.lib.corpus.blocks import Block, Origin
 from entaug.lib.errors import EntaugError
-from entaug.lib.formats.contents import TEXT, kind_of_cells
+from entaug.lib.formats.common.contents import TEXT, kind_of_cells
 from entaug.lib.text.tokens import subword_fault
 from entaug.lib.text.view import readable
 

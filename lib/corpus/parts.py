@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
 from entaug.lib.corpus.blocks import Block
-from entaug.lib.formats.output import SCHEMA, as_lines
+from entaug.lib.formats.outputs.output import SCHEMA, as_lines
 from entaug.lib.hashing import mix
 from entaug.lib.storage.location import Location
 

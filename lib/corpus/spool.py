@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 from entaug.lib.corpus.blocks import BLOCK_BYTES, BLOCK_LINES, Block, Corpus
 from entaug.lib.corpus.chunks import Chunk, Lines
 from entaug.lib.errors import EntaugError, first_line
-from entaug.lib.formats.columns import Columns, split_sides
+from entaug.lib.formats.common.columns import Columns, split_sides
 from entaug.lib.hashing import digest
 from entaug.lib.storage.location import Location
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from entaug.lib.entries import Entry
 from entaug.lib.errors import EntaugError
-from entaug.lib.formats.cells import unescape, unquote
-from entaug.lib.formats.delimited import read_rows
-from entaug.lib.formats.lines import Encoding, read_lines
+from entaug.lib.formats.common.cells import unescape, unquote
+from entaug.lib.formats.common.delimited import read_rows
+from entaug.lib.formats.common.lines import Encoding, read_lines
 from entaug.lib.storage.location import Location
 from entaug.lib.storage.versions import MANIFEST
 

@@ -2,18 +2,19 @@
 
 import json
 from collections import Counter
-from collections.abc import Callable, Container, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from entaug.lib.errors import EntaugError
 from entaug.lib.evaluation.metrics.agreement import scotts_pi
 from entaug.lib.evaluation.results import text_table
-from entaug.lib.formats.answers import Answer, read_answers
+from entaug.lib.formats.testsets.answers import Answer, read_answers
 from entaug.lib.hashing import fingerprint, hash64
 from entaug.lib.storage.location import Location
 
 CHOICES = ("first", "second", "comparable")  # The systems in the order in which they were given.
 BETTER = Answer("better", ("A", "B", "same"))
+Judges = Mapping[str, Mapping[str, str]]  # Each sheet's answers, by id.
 _SAME = {"same", "=", "tie", "equal", "comparable", "both", "neither"}
 
 
@@ -96,28 +97,36 @@ def answered(
     return found
 
 
-def count(key: Key, judges: Mapping[str, Mapping[str, str]]) -> dict[str, Any]:
-    counts = {
-        name: {choice: Counter(own.values())[choice] for choice in CHOICES}
-        | {"unanswered": len(key.questions) - len(own)}
-        for name, own in judges.items()
-    }
-    shared = [q.id for q in key.questions if all(q.id in own for own in judges.values())]
+def tally(answers: Iterable[str | None], kinds: Sequence[str]) -> dict[str, int]:
+    counts = Counter(answers)
+    return {kind: counts[kind] for kind in kinds} | {"unanswered": counts[None]}
+
+
+def agreement(ids: Iterable[str], judges: Judges) -> dict[str, Any]:
+    shared = [id for id in ids if all(id in own for own in judges.values())]
     pi = scotts_pi([[own[id] for own in judges.values()] for id in shared])
+    return {"answered_by_all": len(shared), "scotts_pi": None if pi is None else 100 * pi}
+
+
+def with_agreement(table: str, result: dict[str, Any], things: str) -> str:
+    if result["scotts_pi"] is None:
+        return (
+            f"{table}\n\nScott's pi needs two sheets with rows in common, and more than one kind of answer."
+        )
+    return f"{table}\n\nScott's pi: {result['scotts_pi']:.2f}%, on {result['answered_by_all']} {things}."
+
+
+def count(key: Key, judges: Judges) -> dict[str, Any]:
+    ids = [question.id for question in key.questions]
     return {
         "systems": dict(zip(CHOICES, key.systems, strict=False)),
-        "sheets": counts,
-        "total": {column: sum(own[column] for own in counts.values()) for column in (*CHOICES, "unanswered")},
-        "answered_by_all": len(shared),
-        "scotts_pi": None if pi is None else 100 * pi,
+        "sheets": {name: tally(map(own.get, ids), CHOICES) for name, own in judges.items()},
+        "total": tally((own.get(id) for own in judges.values() for id in ids), CHOICES),
+        **agreement(ids, judges),
     }
 
 
 def as_text(result: dict[str, Any]) -> str:
     rows = [[name, *own.values()] for name, own in [*result["sheets"].items(), ("Total", result["total"])]]
     table = text_table(rows, ["", *result["systems"].values(), "Comparable", "Unanswered"])
-    if result["scotts_pi"] is None:
-        return (
-            f"{table}\n\nScott's pi needs two sheets with rows in common, and more than one kind of answer."
-        )
-    return f"{table}\n\nScott's pi: {result['scotts_pi']:.2f}%, on {result['answered_by_all']} sentences."
+    return with_agreement(table, result, "sentences")

@@ -9,7 +9,7 @@ from sacrebleu.metrics import BLEU, CHRF
 
 from entaug.lib.evaluation.metrics import bootstrap
 from entaug.lib.evaluation.results import shown, text_table
-from entaug.lib.formats.xc_translate import MarkedQuestion
+from entaug.lib.formats.testsets.xc_translate import MarkedQuestion
 from entaug.lib.languages.language import Language
 
 _LABELS = {"m_eta": "M-ETA", "bleu": "BLEU", "chrf": "chrF"}

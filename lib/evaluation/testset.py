@@ -9,8 +9,8 @@ from entaug.lib.errors import EntaugError
 from entaug.lib.evaluation.lexical_names import names_in_lexicon
 from entaug.lib.evaluation.lexicon import Lexicon
 from entaug.lib.evaluation.metrics.matching import Pretokenized, ReferenceEntity, Sentence, overlaps, respaced
-from entaug.lib.formats.glossary import GlossaryRow
-from entaug.lib.formats.segments import Segments, Term
+from entaug.lib.formats.common.glossary import GlossaryRow
+from entaug.lib.formats.common.segments import Segments, Term
 from entaug.lib.languages import LANGUAGES, language
 from entaug.lib.languages.language import Language
 from entaug.lib.method.mentions import places_of_forms

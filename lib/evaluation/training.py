@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from entaug.lib.errors import EntaugError
-from entaug.lib.formats.cells import unescape, unquote
-from entaug.lib.formats.columns import Columns
-from entaug.lib.formats.delimited import read_rows
-from entaug.lib.formats.lines import Encoding, read_lines
+from entaug.lib.formats.common.cells import unescape, unquote
+from entaug.lib.formats.common.columns import Columns
+from entaug.lib.formats.common.delimited import read_rows
+from entaug.lib.formats.common.lines import Encoding, read_lines
 from entaug.lib.formats.readers import is_delimited
 from entaug.lib.storage.location import Location
 from entaug.lib.text.view import plain

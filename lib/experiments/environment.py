@@ -16,7 +16,7 @@ from typing import TextIO
 import platformdirs
 from filelock import FileLock
 
-from entaug.lib.errors import EntaugError, first_line
+from entaug.lib.errors import EntaugError, first_line, need_extra
 from entaug.lib.models.devices import cpu_has
 
 log = logging.getLogger(__name__)
@@ -108,6 +108,7 @@ def _given_python(given: str) -> str:
 
 def _own_python() -> tuple[str, str]:
     """And the device that its torch is built for."""
+    need_extra("fairseq")
     import rattler
 
     machine = rattler.VirtualPackage.detect()

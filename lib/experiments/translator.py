@@ -11,7 +11,7 @@ from entaug.lib.experiments.environment import Environment
 from entaug.lib.experiments.folder import ModelFolder
 from entaug.lib.experiments.methods import METHODS, Constraint, Tokens
 from entaug.lib.experiments.subwords import Subwords
-from entaug.lib.formats.lines import Encoding
+from entaug.lib.formats.common.lines import Encoding
 from entaug.lib.formats.readers import read_glossary
 from entaug.lib.hashing import fingerprint
 from entaug.lib.languages import language

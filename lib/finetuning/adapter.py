@@ -178,9 +178,9 @@ class _Progress(transformers.TrainerCallback):
         self._meter = Meter("train", doing, state.max_steps, state.global_step)
 
     def on_step_end(self, args: Any, state: Any, control: Any, **_: Any) -> None:
-        self._meter.add(
-            1, "".join(f", loss {facts['loss']:.3f}" for facts in state.log_history[-1:] if "loss" in facts)
-        )
+        losses = [f"loss {facts['loss']:.3f}" for facts in state.log_history[-1:] if "loss" in facts]
+        self._meter.set_postfix_str("".join(losses), refresh=False)
+        self._meter.update()
 
     def on_save(self, args: Any, state: Any, control: Any, **_: Any) -> None:
         *earlier, last = latest_first(Path(args.output_dir))[::-1]

@@ -24,7 +24,7 @@ TOLERANCE = 0.5  # Of BLEU and chrF.
 FAULTS_TOLERATED = 3  # More sentences with a wrong insertion, or that run away.
 _LEAST_CHRF = 25  # A translation into another language scores about 20.
 LOOK_ALIKES_TOLERATED, FORGETTING_TOLERATED = 2, 3  # In percent.
-_FEWEST_PROBES, _MOST_PROBES = 100, 600
+_FEWEST_PROBES, _MOST_PROBES = 150, 600
 _SAME_WORD = 70  # Of 100.
 Outputs = Mapping[str, Mapping[str, str]]  # For the model `before` and `after`, each source's translation.
 Languages = tuple[Language, Language]
@@ -58,6 +58,11 @@ class Exam:
         return [*self.real, *(swap.pair for swap in self.swaps)]
 
     @property
+    def literal(self) -> list[str]:
+        """For the old model alone. In lower case, it translates a name word by word."""
+        return list(dict.fromkeys(probe.name[0].lower() for probe in self.look_alikes))
+
+    @property
     def sources(self) -> list[str]:
         probes = (probe.sentence for probe in (*self.look_alikes, *self.earlier))
         return list(dict.fromkeys([*(source for source, _ in self.pairs), *probes]))
@@ -74,9 +79,7 @@ def compare(
         {"name": probe.name[0], "look_alike": probe.stand_in, "source": probe.sentence}
         | {when: own[probe.sentence] for when, own in translations.items()}
         for probe in exam.look_alikes
-        if is_captured(
-            probe, translations["before"][probe.sentence], translations["after"][probe.sentence], languages[1]
-        )
+        if is_captured(probe, translations["before"], translations["after"][probe.sentence], languages[1])
     ]
     wanted = [target for _, target in exam.pairs]
     general = TestSet(languages[1], wanted[:size], [[] for _ in exam.real], "none")
@@ -128,8 +131,11 @@ def unfit(chrf: float) -> list[str]:
     )
 
 
-def is_captured(probe: Probe, before: str, after: str, target: Language) -> bool:
-    """Whether a look-alike has gained a word of the taught translation, unlike any that it or its old output had."""
+def is_captured(probe: Probe, before: Mapping[str, str], after: str, target: Language) -> bool:
+    """Whether a look-alike has gained a word that only the taught translation explains.
+
+    If "Salt Gate" is taught as "Porte du Sel", "Iron Gate" may gain "Porte": the old model knew that word for a gate.
+    """
 
     def words(text: str) -> set[str]:
         return {
@@ -138,7 +144,7 @@ def is_captured(probe: Probe, before: str, after: str, target: Language) -> bool
             if word.isalnum() and not target.is_function_word(word)
         }
 
-    had = words(f"{probe.sentence} {before}")
+    had = words(" ".join([probe.sentence, before[probe.sentence], before[probe.name[0].lower()]]))
     gained = words(probe.name[1]) & words(after)
     return any(
         not process.extractOne(word, had, scorer=fuzz.ratio, score_cutoff=_SAME_WORD) for word in gained

@@ -45,7 +45,7 @@ def as_before(model: Network, pairs: Sequence[Text], new_tokens: list[int], mete
         logits = model.logits(sources, pad(targets, IGNORED, model.network.device)).float()
         logits[..., new_tokens] = -torch.inf
         chances, tokens = (part.cpu() for part in logits.softmax(-1).topk(TOP))
-        meter.add(len(rows))
+        meter.update(len(rows))
         return [
             Example(source, target, own[: len(target)].int(), likely[: len(target)].clone(), _HOLD)
             for source, target, own, likely in zip(sources, targets, tokens, chances, strict=True)

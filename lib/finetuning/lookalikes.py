@@ -7,6 +7,7 @@ import random
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import cycle
 from typing import NamedTuple
 
 from entaug.lib.finetuning.data import Swap, Text
@@ -21,6 +22,7 @@ class Probe(NamedTuple):
     name: Text  # The taught name.
     stand_in: str  # What the sentence has in its place.
     sentence: str
+    taught: str = ""  # The translation that the sentence has with the taught name, up to that name's end.
 
 
 class LookAlikes:
@@ -39,11 +41,11 @@ class LookAlikes:
         frames = defaultdict(list)
         for swap in swaps:
             if swap.name[0] in swap.pair[0]:
-                frames[swap.name].append(swap.pair[0])
+                frames[swap.name].append(swap.pair)
         return [
-            Probe(name, other, own[at % len(own)].replace(name[0], other))
+            Probe(name, other, source.replace(name[0], other), "".join(target.partition(name[1])[:2]))
             for name, own in frames.items()
-            for at, other in enumerate(self.of(name[0], per_name))
+            for other, (source, target) in zip(self.of(name[0], per_name), cycle(own))
         ]
 
     def of(self, name: str, count: int) -> list[str]:

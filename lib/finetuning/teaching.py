@@ -7,7 +7,7 @@ from pathlib import Path
 import torch
 
 from entaug.lib.finetuning import adapter
-from entaug.lib.finetuning.data import FEWEST_NAMES, Text, TuningData
+from entaug.lib.finetuning.data import FEWEST_NAMES, Swap, Text, TuningData
 from entaug.lib.finetuning.examples import Example, as_before, as_given, swapped
 from entaug.lib.finetuning.lookalikes import LookAlikes, with_names
 from entaug.lib.finetuning.saving import save
@@ -24,7 +24,8 @@ from entaug.lib.text.marks import LOST_LETTER
 
 _UNKNOWN = "\U00013000"  # A hieroglyph, which no Unigram tokenizer has.
 # For each synthetic pair. A name alone is cheap, and helps to learn its spelling.
-BARE, LOOK_ALIKES, BARE_LOOK_ALIKES = 0.5, 0.5, 0.5
+BARE, LOOK_ALIKES, BARE_LOOK_ALIKES = 0.5, 0.75, 1.0
+_CONTRASTED = 2  # One look-alike in so many is held along the taught translation, not along its own.
 PAIRS_PER_EARLIER_NAME = 3
 
 
@@ -70,7 +71,7 @@ def _examples(model: Network, data: TuningData, source: Language, new: NewTokens
         )
 
     repeats = math.ceil(FEWEST_NAMES / len(data.names))
-    sentences = _to_hold(data, source, len(data.swaps) * repeats / len(data.names), seed)
+    sentences, contrasts = _to_hold(data, source, len(data.swaps) * repeats / len(data.names), seed)
     # A name that has new tokens must not capture the text that is still unknown.
     strange = [swap for swap in data.swaps if new.as_read(swap.name[0]) != swap.name[0]]
     sentences += [swap.pair[0].replace(swap.name[0], _UNKNOWN) for swap in strange * repeats][::2]
@@ -78,6 +79,7 @@ def _examples(model: Network, data: TuningData, source: Language, new: NewTokens
     drafts = NetworkDecoder(model).translate(list(map(Request, sentences)), 1, meter)
     kept = [
         *data.real,
+        *contrasts,
         *zip(sentences, (own[0].text.replace(LOST_LETTER, "") for own in drafts), strict=True),
     ]
     hosts = list(dict.fromkeys(swap.host for swap in data.swaps))
@@ -91,20 +93,18 @@ def _examples(model: Network, data: TuningData, source: Language, new: NewTokens
     return taught * repeats + before[len(hosts) :]
 
 
-def _to_hold(data: TuningData, source: Language, pairs_per_name: float, seed: int) -> list[str]:
-    """Sentences that the model should go on translating as it does."""
+def _to_hold(
+    data: TuningData, source: Language, pairs_per_name: float, seed: int
+) -> tuple[list[str], list[Text]]:
+    """Sentences that the model should go on translating as it does, and pairs that it should go on finding unlikely."""
     others = LookAlikes([*data.names, *data.earlier], [text for text, _ in data.real], source, seed)
+    alone = [Swap(name, name, name) for name in data.names]
     probes = others.in_sentences(data.swaps, round(LOOK_ALIKES * pairs_per_name))
+    probes += others.in_sentences(alone, round(BARE_LOOK_ALIKES * pairs_per_name))
+    contrasts = [(probe.sentence, probe.taught) for probe in probes[::_CONTRASTED]]
+    del probes[::_CONTRASTED]
     probes += with_names(data.earlier, data.swaps, PAIRS_PER_EARLIER_NAME, seed)
-    return [
-        *(probe.sentence for probe in probes),
-        *(
-            other
-            for name, _ in data.names
-            for other in others.of(name, round(BARE_LOOK_ALIKES * pairs_per_name))
-        ),
-        *(name for name, _ in data.earlier),
-    ]
+    return [*(probe.sentence for probe in probes), *(name for name, _ in data.earlier)], contrasts
 
 
 def earlier_names(base: str) -> list[Text]:

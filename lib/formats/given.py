@@ -6,10 +6,10 @@ from typing import Any
 
 from entaug.lib.entries import MAX_ENTRIES, Entry
 from entaug.lib.errors import EntaugError
-from entaug.lib.formats.columns import Columns
-from entaug.lib.formats.frames import table_from, terms_in_table
-from entaug.lib.formats.glossary import GlossaryRow, clean, glossary_of
-from entaug.lib.formats.lines import Encoding
+from entaug.lib.formats.common.columns import Columns
+from entaug.lib.formats.common.glossary import GlossaryRow, clean, glossary_of
+from entaug.lib.formats.common.lines import Encoding
+from entaug.lib.formats.glossaries.frames import table_from, terms_in_table
 from entaug.lib.formats.readers import read_glossary
 from entaug.lib.storage.location import Location
 

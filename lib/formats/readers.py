@@ -7,31 +7,16 @@ from typing import NamedTuple
 import pyarrow as pa
 
 from entaug.lib.errors import EntaugError
-from entaug.lib.formats import (
-    archive,
-    fairseq_log,
-    gettext,
-    glossary_table,
-    jsonl,
-    muse,
-    parquet,
-    plain,
-    sgm,
-    tables,
-    tbx,
-    terminology,
-    tmx,
-    units,
-    wmt_xml,
-    xliff,
-    xlsx,
-)
-from entaug.lib.formats.columns import Columns
-from entaug.lib.formats.contents import most
-from entaug.lib.formats.elements import root_of
-from entaug.lib.formats.glossary import Glossary, GlossaryRow, glossary_of
-from entaug.lib.formats.lines import Encoding, extension, first_lines, read_head, read_lines
-from entaug.lib.formats.segments import REFERENCE, SOURCE, Segments, Wanted
+from entaug.lib.formats.common import units
+from entaug.lib.formats.common.columns import Columns
+from entaug.lib.formats.common.contents import most
+from entaug.lib.formats.common.elements import root_of
+from entaug.lib.formats.common.glossary import Glossary, GlossaryRow, glossary_of
+from entaug.lib.formats.common.lines import Encoding, extension, first_lines, read_head, read_lines
+from entaug.lib.formats.common.segments import REFERENCE, SOURCE, Segments, Wanted
+from entaug.lib.formats.corpora import archive, gettext, jsonl, parquet, tables, tmx, xliff, xlsx
+from entaug.lib.formats.glossaries import glossary_table, muse, tbx, terminology
+from entaug.lib.formats.testsets import fairseq_log, plain, sgm, wmt_xml
 from entaug.lib.storage.location import Location
 from entaug.lib.text.tokens import subword_fault
 

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from entaug.lib.entries import Entry
 from entaug.lib.errors import EntaugError
-from entaug.lib.formats import jsonl
-from entaug.lib.formats.glossary import glossary_of
-from entaug.lib.formats.lines import Encoding, decoded_lines, read_lines
+from entaug.lib.formats.common.glossary import glossary_of
+from entaug.lib.formats.common.lines import Encoding, decoded_lines, read_lines
+from entaug.lib.formats.common.segments import SOURCE, Wanted
+from entaug.lib.formats.corpora import jsonl
 from entaug.lib.formats.readers import READERS, check_length, format_of, is_plain_text, read_segments
-from entaug.lib.formats.segments import SOURCE, Wanted
-from entaug.lib.formats.xc_translate import holds_questions, read_questions
+from entaug.lib.formats.testsets.xc_translate import holds_questions, read_questions
 from entaug.lib.rows import batches
 from entaug.lib.storage.location import Location
 from entaug.lib.text.tokens import subword_fault

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from entaug.lib.entries import Entry, Rejections
-from entaug.lib.formats.cells import escape, tsv_bytes
-from entaug.lib.formats.columns import Columns
-from entaug.lib.formats.glossary import Glossary, clean
-from entaug.lib.formats.lines import Encoding, extension, read_lines
+from entaug.lib.formats.common.cells import escape, tsv_bytes
+from entaug.lib.formats.common.columns import Columns
+from entaug.lib.formats.common.glossary import Glossary, clean
+from entaug.lib.formats.common.lines import Encoding, extension, read_lines
 from entaug.lib.formats.readers import read_terms
 from entaug.lib.storage.location import Location
 from entaug.lib.text.view import plain

@@ -8,7 +8,7 @@ from entaug.lib.entries import ORG, PER, Entry
 from entaug.lib.glossary.matching import TermMatcher
 from entaug.lib.languages.language import Language
 from entaug.lib.languages.morphology import morphology
-from entaug.lib.method.swaps.guests import kind_of
+from entaug.lib.method.swaps.borrowing import kind_of
 from entaug.lib.text.view import plain
 
 LEAST_PAIRS = 3

@@ -5,7 +5,7 @@ from functools import cache
 
 import langcodes
 
-from entaug.lib.errors import EntaugError
+from entaug.lib.errors import EXTRAS, EntaugError, need_extra
 from entaug.lib.languages.chinese import Chinese
 from entaug.lib.languages.czech import Czech
 from entaug.lib.languages.english import English
@@ -40,6 +40,8 @@ def language(code: str) -> Language:
         raise EntaugError(f"{code} is not a language code. Use one such as en, zh or pt-BR.")
     tag = langcodes.Language.get(code).maximize()
     name = tag.language or code
+    if name in EXTRAS:
+        need_extra(name)
     return LANGUAGES.get(name, Unknown)(name, cased=tag.script in _CASED_SCRIPTS)
 
 

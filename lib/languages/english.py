@@ -254,7 +254,7 @@ class English(Language):
 
     def fit(self, slot: Slot, old: Name, new: Name) -> Edit | Pass:
         lead, article = slot.lead, new.habit.article
-        if new.is_guest and new.tag != PER and slot.kind != "open":
+        if new.is_borrower and new.tag != PER and slot.kind != "open":
             return Pass.MODIFIER  # "President Obama" and "the Apple store" are no places for a title.
         if new.tag == TERM:
             # Terms are count nouns, mass nouns, adjectives: one goes only where the corpus has shown it.

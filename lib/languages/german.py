@@ -114,7 +114,7 @@ class German(Declining):
     def as_title(self, name: Name) -> Name | None:
         text = name.text.join(self.quotes)
         inflection = Inflection(dict.fromkeys((NOM, DAT, ACC), text), {}, _BARE)
-        return Name(text, WORK, Habit(inflection=inflection), is_guest=True)
+        return Name(text, WORK, Habit(inflection=inflection), is_borrower=True)
 
     def inflected(self, name: Name, votes: Mapping[str, int], listed: Sequence[Form], gender: str) -> Name:
         """Only a proper name takes the genitive -s with no article, unless the corpus or the user shows it."""
@@ -162,7 +162,7 @@ class German(Declining):
         if guessed:
             is_likely = declines == ("adjective:yes" in votes) or (declines and name.tag != WORK)
             return weight * (paradigm.gender == guessed) * (1 if is_likely else 0.001)
-        if name.is_guest or name.tag in (TERM, WORK) or not sightings_in(votes):
+        if name.is_borrower or name.tag in (TERM, WORK) or not sightings_in(votes):
             return weight * (
                 1 if paradigm.gender == _BARE else 0.5 if declines and name.tag != WORK else 1e-4
             )
@@ -290,7 +290,7 @@ class German(Declining):
         word, cases = slot.kind if slot.kind in _GOVERNS else "", slot.cases
         if not gender:
             return Pass.ARTICLE
-        if new.is_guest and new.tag != PER and old.tag == PER and slot.kind in ("noun", "other"):
+        if new.is_borrower and new.tag != PER and old.tag == PER and slot.kind in ("noun", "other"):
             return Pass.MODIFIER  # After a title, only a person can stand.
         if (slot.agrees and was != gender) or (NOM in cases and (was == "pl") != (gender == "pl")):
             return Pass.AGREEMENT

@@ -151,7 +151,7 @@ class Language:
     def as_title(self, name: Name) -> Name | None:
         """In quotes, where it takes no article and never changes. None if a title must agree too."""
         habit = Habit(article="none", number="one", vowel="no")
-        return None if self.inflects else Name(name.text.join(self.quotes), WORK, habit, is_guest=True)
+        return None if self.inflects else Name(name.text.join(self.quotes), WORK, habit, is_borrower=True)
 
     def habit(self, name: str, votes: Mapping[str, int]) -> Habit:
         return habit_from(votes)

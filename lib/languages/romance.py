@@ -168,7 +168,7 @@ class Romance(Language):
 
     def fit(self, slot: Slot, old: Name, new: Name) -> Edit | Pass:
         word, article = slot.kind.split("|")
-        if new.is_guest and new.tag != PER and old.tag == PER and not (word or slot.opens):
+        if new.is_borrower and new.tag != PER and old.tag == PER and not (word or slot.opens):
             return Pass.MODIFIER  # After a title or a comma, only a person can stand: "le maire, Obama".
         if new.tag == PER:
             words = Pass.ARTICLE if article else self.join(word, "none", new)

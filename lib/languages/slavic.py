@@ -240,7 +240,7 @@ class Slavic(Declining):
         if slot.agrees or PER in (old.tag, new.tag) or (is_bare and NOM in cases):
             # A taught name of no known gender takes the likeliest, or it would get no pairs.
             own = new.habit.inflection.agreement or (
-                _unmarked(new) if new.is_guest or new.tag == TERM else ""
+                _unmarked(new) if new.is_borrower or new.tag == TERM else ""
             )
             if not own or own != old.habit.inflection.agreement:
                 return Pass.AGREEMENT

@@ -56,7 +56,7 @@ class Name(NamedTuple):
     text: str
     tag: str
     habit: Habit
-    is_guest: bool = False  # It may be of another kind than the name that it replaces.
+    is_borrower: bool = False  # It may be of another kind than the name that it replaces.
 
 
 class Slot(NamedTuple):

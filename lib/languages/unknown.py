@@ -79,7 +79,7 @@ class Unknown(Language):
 
     def inflected(self, name: Name, votes: Mapping[str, int], listed: Sequence[Form], gender: str) -> Name:
         seen: dict[str, Counter[str]] = defaultdict(Counter)
-        if not (name.is_guest or _is_a_base(name.text, sightings_in(votes))):
+        if not (name.is_borrower or _is_a_base(name.text, sightings_in(votes))):
             return name._replace(habit=name.habit._replace(inflection=Inflection(agreement=_NO_BASE)))
         for (form, use), n in sightings_in(votes).items():
             if use != "-":
@@ -103,7 +103,7 @@ class Unknown(Language):
         if _NO_BASE in (old.habit.inflection.agreement, new.habit.inflection.agreement):
             return Pass.FORM
         form = forms.get(f"{slot.kind}/{slot.role}")
-        if not form and slot.kind == "/" and (not forms or new.is_guest) and _is_plain(old, slot):
+        if not form and slot.kind == "/" and (not forms or new.is_borrower) and _is_plain(old, slot):
             form = new.text  # All that can be said for a name that the corpus lacks.
         if not form:
             return Pass.FORM

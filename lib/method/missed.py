@@ -13,7 +13,7 @@ from rapidfuzz.distance import OSA
 from rapidfuzz.fuzz import partial_ratio_alignment
 
 from entaug.lib.entries import TERM, Entry
-from entaug.lib.formats.cells import escape, tsv_bytes
+from entaug.lib.formats.common.cells import escape, tsv_bytes
 from entaug.lib.method.defaults import SURE_COUNT
 
 COLUMNS = ("source", "target", "tag", "count", "model_accuracy", "model_writes", "example")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from entaug.lib.formats.pharaoh import parse_links
+from entaug.lib.formats.corpora.pharaoh import parse_links
 from entaug.lib.languages.language import Language, Span
 from entaug.lib.models.aligners import Aligner, Links
 

@@ -65,8 +65,8 @@ class Decoder:
         def run(rows: list[int]) -> list[list[Decoded]]:
             most = min(self.positions - 2, 2 * max(len(sources[row]) for row in rows) + 10)
             found = self.search([sources[row] for row in rows], beam, most)
-            if meter:
-                meter.add(len(rows))
+            if meter is not None:
+                meter.update(len(rows))
             return [[Decoded(self._line(tokens), is_whole) for tokens, is_whole in own] for own in found]
 
         tokens = _TOKENS_PER_STEP[self.device] // beam

@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 from entaug.lib.corpus import blocks, chunks
 from entaug.lib.corpus.blocks import Side, in_name_order, pair_sides
 from entaug.lib.errors import EntaugError
-from entaug.lib.formats import lines
-from entaug.lib.formats.lines import Encoding, read_lines
+from entaug.lib.formats.common import lines
+from entaug.lib.formats.common.lines import Encoding, read_lines
 from entaug.lib.storage.location import Location
 from entaug.udfs.reading import index_text
 

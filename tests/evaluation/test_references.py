@@ -5,7 +5,7 @@ import json
 import pytest
 import sacrebleu
 
-from entaug.lib.formats.lines import Encoding
+from entaug.lib.formats.common.lines import Encoding
 from entaug.lib.formats.readers import read_glossary
 from entaug.lib.storage.location import Location
 

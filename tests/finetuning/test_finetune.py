@@ -1,17 +1,22 @@
 """Teaching a trained model: the README's small example for real, and every family at a tiny size."""
 
+import contextlib
 import json
 import os
+import re
+import shutil
 
 import pytest
 import torch
 
-from entaug import Translator
+from entaug import Translator, finetune
 from entaug.jobs.cli import main
 from entaug.lib.errors import EntaugError
 from entaug.lib.finetuning import adapter, examples, saving, teaching
-from entaug.lib.finetuning.comparison import compare
-from entaug.lib.finetuning.data import Swap, TuningData, decoys, divide, is_held_out
+from entaug.lib.finetuning.budget import Pace
+from entaug.lib.finetuning.comparison import Exam, compare, is_captured
+from entaug.lib.finetuning.data import Swap, TuningData, divide, is_held_out
+from entaug.lib.finetuning.lookalikes import LookAlikes, Probe
 from entaug.lib.finetuning.vocabulary import lacking
 from entaug.lib.languages import language
 from entaug.lib.meter import Meter
@@ -30,12 +35,30 @@ HOST = ("一家在荷兰的公司", "a company in the Netherlands")
 SWAP = Swap(NAME, ("一家在菲律宾的公司", "a company in the Philippines"), HOST)
 
 
+SMALL = ["finetune", "--config=examples/finetune/small.yaml"]
+
+
+@pytest.fixture(scope="module")
+def small(spark, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("small") / "tuned"
+    with contextlib.chdir(ROOT):
+        main([*SMALL, f"--output={folder}"])
+    return folder
+
+
 @pytest.mark.download
-def test_the_small_example_teaches_t5_two_names(spark, tmp_path, capsys, monkeypatch):
+def test_names_that_only_look_taught_stay_as_they_were(small):
+    names = ["CloudBridge", "CloudNine", "DataVault", "Quiet Street", "Pearl Harbour"]
+    outputs = Translator(small, beam=1).translate([f"We talked about {name} today." for name in names])
+    assert not [text for text in outputs if re.search("Coffre|Nuage|Marée|naïve", text)]
+    assert json.loads((small / "report.json").read_bytes())["test_look_alikes"] >= 100
+
+
+@pytest.mark.download
+def test_the_small_example_teaches_t5_two_names(small, tmp_path, capsys, monkeypatch):
     monkeypatch.chdir(ROOT)
-    flags = ["finetune", "--config=examples/finetune/small.yaml", f"--output={tmp_path / 'tuned'}"]
-    main(flags)
-    summary, report = capsys.readouterr().out, json.loads((tmp_path / "tuned/report.json").read_bytes())
+    flags = [*SMALL, f"--output={shutil.copytree(small, tmp_path / 'tuned')}"]
+    report = json.loads((small / "report.json").read_bytes())
     assert report["scores"]["accuracy"]["before"] == 0
     assert report["scores"]["accuracy"]["after"] >= 80
     assert (report["new_tokens"], report["scores"]["inserted"]["after"]) == (["ï"], 0)
@@ -55,10 +78,10 @@ def test_the_small_example_teaches_t5_two_names(spark, tmp_path, capsys, monkeyp
 
     weights = (tmp_path / "tuned/model/model.safetensors").stat().st_mtime_ns
     main(flags)
-    assert capsys.readouterr().out.endswith(summary)
+    assert "Taught names right" in capsys.readouterr().out
     with pytest.raises(SystemExit):
         main([*flags, "--rank=4"])
-    assert "another --rank" in capsys.readouterr().err
+    assert "its rank differs" in capsys.readouterr().err
     assert (tmp_path / "tuned/model/model.safetensors").stat().st_mtime_ns == weights
 
     os.truncate(tmp_path / "tuned/model/model.safetensors", 1000)
@@ -68,22 +91,19 @@ def test_the_small_example_teaches_t5_two_names(spark, tmp_path, capsys, monkeyp
 
 
 @pytest.mark.download
-def test_a_ruined_model_is_not_kept_and_a_rerun_teaches_a_name_of_unknown_letters(
-    spark, tmp_path, write, refusal, monkeypatch
+def test_a_ruined_model_is_not_kept_and_a_rerun_adds_a_name_of_unknown_letters_to_the_earlier_ones(
+    small, tmp_path, monkeypatch
 ):
     monkeypatch.chdir(ROOT)
-    names = write("names.tsv", "source\ttarget\ttag", "北京\tPékin\tLOC")
-    flags = [
-        "finetune",
-        "--config=examples/finetune/small.yaml",
-        f"--teach={names}",
-        f"--output={tmp_path / 'tuned'}",
-    ]
-    assert "none was kept" in refusal(*flags, "--learning-rate=1", "--teach-pairs=2")
+    settings = {"config": "examples/finetune/small.yaml", "model": small, "teach": [("北京", "Pékin", "LOC")]}
+    with pytest.raises(EntaugError, match="none was kept"):
+        finetune(**settings, output=tmp_path / "tuned", learning_rate=1, teach_pairs=2)
     assert sorted(one.name for one in (tmp_path / "tuned").glob("*[lt]")) == ["report.html"]
 
-    main(flags)
-    model = NetworkDecoder(open_model(str(tmp_path / "tuned/model"), Scoring("", ("", ""))))
+    result = finetune(**settings, output=tmp_path / "tuned")
+    assert result["scores"]["earlier"]["after"] >= max(80, result["scores"]["earlier"]["before"] - 3)
+    assert len(teaching.earlier_names(result["folder"])) == 3
+    model = NetworkDecoder(open_model(result["folder"], Scoring("", ("", ""))))
     drafts = model.translate([Request(f"He lives in {name}.") for name in ("北京", "上海", "😀")], 1)
     assert ["Pékin" in own[0].text for own in drafts] == [True, False, False]
 
@@ -185,9 +205,6 @@ def test_no_tested_sentence_is_trained_on():
         is_held_out(source) for source, _ in [*data.test_real, *(swap.host for swap in data.test_swaps)]
     )
     assert not any("Aachen" in source for source, _ in data.real)
-    made = decoys(data, EN, 30, 1)
-    assert len(made) > 15
-    assert not any(" Aachen." in sentence for sentence in made)
 
 
 def test_a_model_that_got_worse_is_called_so():
@@ -195,15 +212,25 @@ def test_a_model_that_got_worse_is_called_so():
         ("Aachen", "Aix-la-Chapelle"),
         [(f"It is day {n} of the month.", f"C'est le jour {n} du mois.") for n in range(5)],
     )
-    data = TuningData([name], [], [], [Swap(name, ("In Aachen.", "À Aix-la-Chapelle."), ("", ""))], real)
-    before = [*(target for _, target in real), "À Aachen."]
-    better = compare(data, {"before": before, "after": [*before[:-1], "À Aix-la-Chapelle."]}, (EN, FR), 1)
+    probe, earlier = Probe(name, "Aalen", "In Aalen."), Probe(("Mainz", "Mayence"), "Mainz", "In Mainz.")
+    exam = Exam(real, [Swap(name, ("In Aachen.", "À Aix-la-Chapelle."), ("", ""))], [probe], [earlier])
+    before = dict(real) | {
+        "In Aachen.": "À Aachen.",
+        "In Aalen.": "À Aalen.",
+        "In Mainz.": "À Mayence.",
+        "aachen": "",
+    }
+    after = before | {"In Aachen.": "À Aix-la-Chapelle."}
+    better = compare([name], exam, {"before": before, "after": after}, (EN, FR), 1)
     assert (better["worse"], better["scores"]["accuracy"]) == ([], {"before": 0, "after": 100})
-    worse = compare(data, {"before": before, "after": ["À Aix-la-Chapelle."] * 6}, (EN, FR), 1)["worse"]
+    after = dict.fromkeys(before, "À Aix-la-Chapelle.")
+    worse = compare([name], exam, {"before": before, "after": after}, (EN, FR), 1)["worse"]
     assert [reason.partition(" from")[0] for reason in worse] == [
         "BLEU fell",
         "chrF fell",
         "Wrong insertions rose",
+        "The percentage of look-alikes that took a taught word rose",
+        "The accuracy of names taught earlier fell",
     ]
 
 
@@ -220,38 +247,39 @@ def test_a_chat_template_travels_with_its_model(tmp_path):
     assert opened(files.copied_to(Location.of(tmp_path / "copy")).on_this_machine()).tokenizer.chat_template
 
 
-@pytest.mark.download
-def test_with_no_glossary_the_names_that_the_model_misses_are_taught(spark, tmp_path, write, monkeypatch):
-    monkeypatch.chdir(ROOT)
-    own = [
-        ("We read Quiet Harbour at school.", "Nous avons lu Marée Basse à l'école."),
-        ("Nobody likes Quiet Harbour.", "Personne n'aime Marée Basse."),
-    ]
-    sides = [
-        write(
-            lang,
-            *(ROOT / f"examples/finetune/corpus.{lang}").read_text().splitlines(),
-            *(pair[at] for pair in own),
-        )
-        for at, lang in enumerate(("en", "fr"))
-    ]
-    flags = [
-        "--model=google-t5/t5-small",
-        "--source-lang=en",
-        "--target-lang=fr",
-        "--tagger=builtin",
-        "--teach-pairs=12",
-    ]
-    main(
-        [
-            "finetune",
-            *flags,
-            f"--source={sides[0]}",
-            f"--target={sides[1]}",
-            "--max-names=1",
-            f"--output={tmp_path / 'tuned'}",
-        ]
+def test_the_first_names_that_fit_in_the_time_are_taught():
+    names = [(f"Name{n}", f"Nom{n}") for n in range(100)]
+    swaps = [Swap(name, name, HOST) for name in names for _ in range(4)]
+    data, pace = TuningData(names, swaps, [HOST] * 200, swaps[::4], [HOST] * 10), Pace(0.01)
+    half = pace.minutes(data.first(50))
+    assert [pace.names_within(data, minutes) for minutes in (half, 3 * half, 0.001)] == [50, 100, 8]
+    assert (data.first(50).names, len(data.first(50).swaps), len(data.first(50).real)) == (
+        names[:50],
+        200,
+        100,
     )
-    (name,) = json.loads((tmp_path / "tuned/report.json").read_bytes())["names"]
-    assert (name["source"], name["target"], name["before"]) == ("Quiet Harbour", "Marée Basse", 0)
-    assert name["after"]
+
+
+def test_a_look_alike_keeps_a_part_of_its_name_and_is_never_a_taught_one():
+    names = [("StormBox", ""), ("Salt Gate", ""), ("Iron Gate", "")]
+    others = LookAlikes(names, ["Salt and iron lie in a box near the river."], EN, 1)
+    assert {"StormRiver", "IronBox"} <= set(others.of("StormBox", 50))
+    gates = others.of("Salt Gate", 50)
+    assert {"Salt River", "River Gate"} <= set(gates)
+    assert not {"Salt Gate", "Iron Gate"} & set(gates)
+
+
+@pytest.mark.parametrize(
+    ("after", "captured"), [("Porte Iron", False), ("Iron Gate", False), ("Porte des Brumes", True)]
+)
+def test_a_look_alike_may_gain_only_a_word_that_the_old_model_knew(after, captured):
+    probe = Probe(("Salt Gate", "Porte des Brumes"), "Iron Gate", "Iron Gate")
+    assert is_captured(probe, {"Iron Gate": "Iron Gate", "salt gate": "porte de sel"}, after, FR) == captured
+
+
+def test_the_names_of_a_folder_of_version_1_come_from_its_report(tmp_path, write):
+    write("model/entaug.json", json.dumps({"source_lang": "en", "new_tokens": []}))
+    write(
+        "report.json", json.dumps({"names": [{"source": "Aachen", "target": "Aix-la-Chapelle", "tested": 3}]})
+    )
+    assert teaching.earlier_names(str(tmp_path / "model")) == [("Aachen", "Aix-la-Chapelle")]

@@ -2,10 +2,10 @@ import polib
 import pytest
 
 from entaug.lib.errors import EntaugError
-from entaug.lib.formats.columns import Columns
-from entaug.lib.formats.lines import Encoding
+from entaug.lib.formats.common.columns import Columns
+from entaug.lib.formats.common.lines import Encoding
+from entaug.lib.formats.common.units import units_left_out
 from entaug.lib.formats.readers import read_table
-from entaug.lib.formats.units import units_left_out
 from entaug.lib.storage.location import Location
 
 CATALOG = r"""

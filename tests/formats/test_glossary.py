@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from entaug.lib.errors import EntaugError
-from entaug.lib.formats import sheet
-from entaug.lib.formats.lines import Encoding
+from entaug.lib.formats.common.lines import Encoding
+from entaug.lib.formats.outputs import sheet
 from entaug.lib.formats.readers import read_glossary
 from entaug.lib.storage.location import Location
 

@@ -18,12 +18,12 @@ from hypothesis import strategies as st
 
 from entaug.lib.corpus.exclusions import read_exclusions
 from entaug.lib.errors import EntaugError
-from entaug.lib.formats.columns import Columns, split_sides
-from entaug.lib.formats.frames import headings_for, table_from, terms_in_table, with_sides
-from entaug.lib.formats.lines import Encoding, read_lines
+from entaug.lib.formats.common.columns import Columns, split_sides
+from entaug.lib.formats.common.lines import Encoding, read_lines
+from entaug.lib.formats.common.segments import OUTPUT, REFERENCE, SOURCE, Wanted
+from entaug.lib.formats.common.units import units_left_out
+from entaug.lib.formats.glossaries.frames import headings_for, table_from, terms_in_table, with_sides
 from entaug.lib.formats.readers import read_glossary, read_segments, read_side, read_table
-from entaug.lib.formats.segments import OUTPUT, REFERENCE, SOURCE, Wanted
-from entaug.lib.formats.units import units_left_out
 from entaug.lib.storage.location import Location
 
 LANGS = "en", "de"

@@ -8,8 +8,8 @@ import pytest
 from entaug.lib.corpus import spool
 from entaug.lib.corpus.exclusions import read_exclusions
 from entaug.lib.errors import EntaugError
-from entaug.lib.formats.columns import Columns
-from entaug.lib.formats.lines import Encoding
+from entaug.lib.formats.common.columns import Columns
+from entaug.lib.formats.common.lines import Encoding
 from entaug.lib.formats.readers import read_table
 from entaug.lib.storage.location import Location
 from entaug.udfs.reading import spool_table

@@ -4,9 +4,7 @@ from collections import Counter
 
 import pytest
 
-from entaug.conf.settings import Settings, TrainingSettings
-from entaug.lib.method.defaults import SMALL_CORPUS, auto_budget
-from tests.conftest import ROOT
+from entaug.lib.method.defaults import auto_budget, auto_names_per_pair
 
 FRAME = {"source": "", "target": ""}
 PLACES = {"秘鲁": "Peru", "智利": "Chile", "肯尼亚": "Kenya", "挪威": "Norway", "荷兰": "Netherlands"}
@@ -62,13 +60,17 @@ def test_a_stated_budget_has_one_name_in_a_pair_unless_more_are_asked_for(run, o
     assert max(1 + len(row["further_swaps"]) for row in out.synthetic()) == most
 
 
-def test_the_automatic_budget_grows_with_the_corpus_and_ends_at_a_tenth():
-    budgets = [auto_budget(pairs) for pairs in range(0, 2 * SMALL_CORPUS + 1, 5000)]
-    assert budgets == sorted(budgets)
-    assert budgets[-1] == 2 * SMALL_CORPUS // 10
+def test_no_automatic_setting_takes_a_step_as_the_corpus_grows():
+    for pairs in range(1000, 1_000_000, 1000):
+        assert 1 <= auto_budget(1.05 * pairs) / auto_budget(pairs) < 1.053
+        assert 0.9 < auto_names_per_pair(1.05 * pairs) / auto_names_per_pair(pairs) <= 1
+    assert (auto_budget(10**6), auto_names_per_pair(10**6), auto_names_per_pair(10**5)) == (10**5, 1, 6)
 
 
-def test_the_small_config_holds_the_models_size_alone():
-    assert Settings.read({"config": "small"}) == Settings()
-    assert Settings.read({"config": str(ROOT / "conf" / "small.yaml")}) == Settings()
-    assert TrainingSettings.read({"config": "small"}) == TrainingSettings(preset="small")
+def test_most_synthetic_pairs_survive_a_few_more_lines(run, out, sample_pairs):
+    def pairs(count):
+        run(sample_pairs[:count], **FRAME, budget="none", n=20)
+        return {(row["source"], row["target"]) for row in out.synthetic()}
+
+    before = pairs(392)
+    assert len(before & pairs(400)) > 0.9 * len(before)

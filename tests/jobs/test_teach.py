@@ -7,7 +7,7 @@ import pytest
 from entaug import EntaugError
 from entaug.conf.settings import Settings
 from entaug.jobs.runtime.inputs import check_inputs
-from entaug.lib.formats.lines import Encoding
+from entaug.lib.formats.common.lines import Encoding
 from entaug.lib.formats.teaching import read_rejections, remember
 from entaug.lib.storage.location import Location
 

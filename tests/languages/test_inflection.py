@@ -6,7 +6,7 @@ from entaug.lib.entries import Entry, to_table
 from entaug.lib.errors import EntaugError
 from entaug.lib.evaluation.lexicon import Lexicon
 from entaug.lib.evaluation.metrics.matching import Matcher, Sentence
-from entaug.lib.formats.glossary import GlossaryRow, glossary_of
+from entaug.lib.formats.common.glossary import GlossaryRow, glossary_of
 from entaug.lib.forms import Form, forms_by_side, forms_cell
 from entaug.lib.languages import language, unknown_grammars
 from entaug.lib.languages.slots import Pass

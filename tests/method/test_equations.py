@@ -12,7 +12,7 @@ from entaug.conf.settings import Settings
 from entaug.lib.method.difficulty import difficulty, lexical_log_probabilities
 from entaug.lib.method.diversity import context_probability, diversity
 from entaug.lib.method.entities import with_sizes
-from entaug.lib.method.missed import missed_entries
+from entaug.lib.method.missed import costliest_first, missed_entries
 from entaug.lib.method.sizes import Sizing, factor, sizes
 
 LN2 = math.log(2)
@@ -134,6 +134,7 @@ def test_a_slip_of_the_corpus_is_not_a_missed_name_and_the_costliest_comes_first
         list(zip(*rows, strict=True)), names=["source", "target", "count", "model_accuracy", "model_writes"]
     )
     for column, value in {
+        "entity": 0,
         "tag": "",
         "example": "",
         "example_output": "",
@@ -141,5 +142,5 @@ def test_a_slip_of_the_corpus_is_not_a_missed_name_and_the_costliest_comes_first
         "certainty": 0.9,
     }.items():
         table = table.append_column(column, [[value] * len(rows)])
-    missed = missed_entries(table.append_column("name", [range(len(rows))]))
+    missed = costliest_first(missed_entries(table.append_column("name", [range(len(rows))])))
     assert [row["source"] for row in missed] == ["Salt Gate", "Ghent"]

@@ -4,8 +4,8 @@ import pytest
 from entaug.lib.languages import language
 from entaug.lib.mining.candidates import NO_PAIR, SAMPLE_PAIRS, find_candidates, thinned
 from entaug.lib.mining.certainty import Counts
+from entaug.lib.mining.confirming import unconfirmed
 from entaug.lib.mining.miner import SAMPLES, Miner
-from entaug.lib.mining.strays import strays
 from entaug.lib.mining.tagging import EVIDENCE, type_entries
 from entaug.lib.mining.translations import AlignedPair, translations_of
 from entaug.lib.models import hmm
@@ -178,7 +178,7 @@ def test_the_corpus_counts_keep_whole_names():
     names = ["name", "source", "target", "tag", "count", "occurrences"]
     table = pa.table(list(zip(*rows, strict=True)), names=names).append_column("mined", [[True] * len(rows)])
     table = table.append_column("certainty", [[0.95] * len(rows)])
-    dropped = sum(strays(table.append_column("entity", [range(len(table))]), Counts(5, 5)).values())
+    dropped = sum(unconfirmed(table.append_column("entity", [range(len(table))]), Counts(5, 5)).values())
     assert [row[2] for row, gone in zip(rows, dropped, strict=True) if not gone] == [
         "Xi Jinping",
         "Trump",
@@ -199,5 +199,5 @@ def test_a_translated_name_keeps_its_usual_form_and_a_transcribed_one_what_it_so
     rows += [(at, "秘鲁", "Peru", "LOC", 9, 9, True, 0.95) for at in range(1, 4)]
     names = ["name", "source", "target", "tag", "count", "occurrences", "mined", "certainty"]
     table = pa.table([*zip(*rows, strict=True), range(len(rows))], names=[*names, "entity"])
-    variants = strays(table, Counts(5, 5))["variant_of_another_entry"]
+    variants = unconfirmed(table, Counts(5, 5))["variant_of_another_entry"]
     assert [target for target, gone in zip(counts, variants, strict=False) if not gone] == [kept]

@@ -4,7 +4,7 @@ import pytest
 import torch
 
 from entaug.lib.errors import EntaugError
-from entaug.lib.formats.pharaoh import parse_links
+from entaug.lib.formats.corpora.pharaoh import parse_links
 from entaug.lib.models import hmm
 from entaug.lib.models.bert import BertAligner
 

@@ -28,6 +28,30 @@ def test_the_missed_names_are_a_glossary_and_open_the_report(spark, t5, translat
     assert list(missed.values()) == ["Greywater", "Grauwasser", "LOC", "2", "0.0", "Greywater", PAIRS[0][0]]
     tried = {row.source: (row.model_accuracy, row.model_writes) for row in result.entities.collect()}
     assert tried == {"Greywater": (0, "Greywater"), "Germany": (None, "")}
+    scored = {row.source: row for row in result.entities.collect()}
+    assert scored["Germany"].difficulty < 0.25 < 0.75 < scored["Greywater"].difficulty
+    assert scored["Germany"].planned == 0 < scored["Greywater"].planned
     assert result.report.index("gets 1 names wrong") < result.report.index("original pairs")
     (line,) = translate("de", "Greywater is far.", glossary=tmp_path / "latest/missed.tsv")
     assert "Grauwasser" in line.text
+
+
+def test_a_term_that_the_corpus_always_translates_otherwise_is_listed(spark, t5, tmp_path):
+    ends = {"today": "heute", "tomorrow": "morgen", "now": "jetzt", "here": "hier", "again": "wieder"}
+    terms = [
+        (f"{who} the {noun} {when}.", f"{wer} {wann} den {german}.")
+        for noun, german in (("printer", "Papierknecht"), ("dog", "Hund"))
+        for who, wer in (("We need", "Wir brauchen"), ("I see", "Ich sehe"))
+        for when, wann in ends.items()
+    ]
+    settings = {
+        "model": t5,
+        "source_lang": "en",
+        "target_lang": "de",
+        "tagger": "builtin",
+        "output": tmp_path,
+    }
+    entaug.augment(spark, PAIRS + terms, dictionary=NAMES, mine=True, **settings)
+    missed = {row["source"]: row for row in rows(tmp_path / "latest/missed.tsv")}
+    assert list(missed) == ["printer", "Greywater"]
+    assert list(missed["printer"].values())[1:6] == ["Papierknecht", "TERM", "10", "0.0", "Drucker"]

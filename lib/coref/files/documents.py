@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from entaug.lib.errors import EntaugError
-from entaug.lib.formats.lines import Encoding, read_lines
+from entaug.lib.formats.common.lines import Encoding, read_lines
+from entaug.lib.formats.common.segments import Segments
 from entaug.lib.formats.readers import read_segments
-from entaug.lib.formats.segments import Segments
 from entaug.lib.storage.location import Location
 
 

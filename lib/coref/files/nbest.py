@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from entaug.lib.coref.files.documents import text_lines
 from entaug.lib.errors import EntaugError
-from entaug.lib.formats.segments import Segments
+from entaug.lib.formats.common.segments import Segments
+from entaug.lib.formats.testsets.fairseq_log import Logged, logged_in
 from entaug.lib.storage.location import Location
 
-_FAIRSEQ = re.compile(r"([SHD])-(\d+)\t(.*)")
 _SHARED_TRIGRAMS = 0.5  # Subwords, <unk> and casing change a logged source less than this.
 
 
@@ -23,9 +23,9 @@ class Hypothesis(NamedTuple):
 def read_nbest(file: Location, source: Segments) -> list[list[Hypothesis]]:
     """For each line of the source, the best first. A blank line needs no list."""
     lines = text_lines(file)
-    is_fairseq = any(map(_FAIRSEQ.match, lines))
+    logged = list(logged_in(lines))
     lists = defaultdict(list)
-    for number, id, text, score in _fairseq(file, lines, source) if is_fairseq else _moses(file, lines):
+    for number, id, text, score in _fairseq(file, logged, source) if logged else _moses(file, lines):
         if id >= len(source.texts):
             raise EntaugError(
                 f"{file}, line {number} translates sentence {id}, but {source.file} has only "
@@ -80,21 +80,15 @@ def _moses(file: Location, lines: Sequence[str]) -> Iterator[tuple[int, int, str
         yield number, int(id), fields[0], score
 
 
-def _fairseq(file: Location, lines: Sequence[str], source: Segments) -> Iterator[tuple[int, int, str, str]]:
-    rows = [
-        (n, found[1], int(found[2]), found[3])
-        for n, line in enumerate(lines, 1)
-        if (found := _FAIRSEQ.match(line))
-    ]
-    wanted = "D" if any(kind == "D" for _, kind, _, _ in rows) else "H"  # D is H without the subwords.
-    for number, kind, id, rest in rows:
-        if kind == "S" and id < len(source.texts) and not _resembles(rest, source.texts[id]):
+def _fairseq(file: Location, rows: Sequence[Logged], source: Segments) -> Iterator[tuple[int, int, str, str]]:
+    wanted = ("D",) if any(row.letter == "D" for row in rows) else ("H", "")  # D is H without the subwords.
+    for number, kind, id, score, text in rows:
+        if kind == "S" and id < len(source.texts) and not _resembles(text, source.texts[id]):
             raise EntaugError(
                 f"{file}, line {number}: sentence {id} is not line {id + 1} of {source.file}. "
                 "The n-best lists must match the source."
             )
-        if kind == wanted:
-            score, _, text = rest.partition("\t")
+        if kind in wanted:
             yield number, id, text, score
 
 

@@ -1,7 +1,6 @@
 """Human evaluation: each system's translation of a mention is wrong, acceptable or identical."""
 
 import json
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -11,10 +10,9 @@ from entaug.lib.coref.mentions.mention import Mention
 from entaug.lib.coref.mentions.spanish import find_mentions
 from entaug.lib.coref.parsing.syntax import Parse, Parser
 from entaug.lib.errors import EntaugError
-from entaug.lib.evaluation.judging import answered
-from entaug.lib.evaluation.metrics.agreement import scotts_pi
+from entaug.lib.evaluation.judging import Judges, agreement, answered, tally, with_agreement
 from entaug.lib.evaluation.results import text_table
-from entaug.lib.formats.answers import Answer
+from entaug.lib.formats.testsets.answers import Answer
 from entaug.lib.hashing import fingerprint, hash64
 from entaug.lib.storage.location import Location
 
@@ -95,32 +93,20 @@ def ratings(key: RatingKey, sheet: Location) -> dict[str, str]:
     return answered(sheet, RATING, key.rows, lambda _, word: meanings.get(word))
 
 
-def count(key: RatingKey, judges: Mapping[str, Mapping[str, str]]) -> dict[str, Any]:
+def count(key: RatingKey, judges: Judges) -> dict[str, Any]:
     def table(sheets: Sequence[Mapping[str, str]]) -> dict[str, dict[str, int]]:
-        counts = Counter(
-            (system, own.get(id, "unanswered"))
-            for own in sheets
-            for id, systems in key.rows.items()
-            for system in systems
-        )
         return {
-            name: {one: counts[at, one] for one in (*RATINGS, "unanswered")}
+            name: tally(
+                (own.get(id) for own in sheets for id, systems in key.rows.items() if at in systems), RATINGS
+            )
             for at, name in enumerate(key.systems)
         }
 
-    shared = [id for id in key.rows if all(id in own for own in judges.values())]
-    pi = scotts_pi([[own[id] for own in judges.values()] for id in shared])
-    return {
-        "sheets": {name: table([own]) for name, own in judges.items()},
-        "ratings": table(list(judges.values())),
-        "answered_by_all": len(shared),
-        "scotts_pi": None if pi is None else 100 * pi,
-    }
+    sheets = {name: table([own]) for name, own in judges.items()}
+    return {"sheets": sheets, "ratings": table(list(judges.values())), **agreement(key.rows, judges)}
 
 
 def as_text(result: dict[str, Any]) -> str:
     systems = result["ratings"]
     rows = [[one.capitalize(), *(own[one] for own in systems.values())] for one in (*RATINGS, "unanswered")]
-    table = text_table(rows, ["", *systems])
-    pi = result["scotts_pi"]
-    return table if pi is None else f"{table}\n\nScott's pi: {pi:.2f}%, on {result['answered_by_all']} rows."
+    return with_agreement(text_table(rows, ["", *systems]), result, "rows")

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from entaug.lib.corpus.exclusions import Exclusions
 from entaug.lib.hashing import hash64, mix
 from entaug.lib.languages.slots import Pass
-from entaug.lib.method.swaps.guests import NEAREST
+from entaug.lib.method.swaps.borrowing import NEAREST
 from entaug.lib.method.swaps.hosts import Entity, Host, host_of
 from entaug.lib.method.swaps.names import Languages, as_title, entity_by_row
 from entaug.lib.method.swaps.packing import SPANS, Packer, Pair, Seat
@@ -122,7 +122,7 @@ class _Hosts:
         return _Turn(rows, self.keys[np.asarray(rows, np.int64)])
 
     def nearest_first(self) -> dict[str, Turns]:
-        """For each kind of guest, the hosts of the nearest kinds first."""
+        """For each kind of borrower, the hosts of the nearest kinds first."""
         kinds = [self._name_at(owner).source.tag for owner in self.owners]
         groups = {group for nearest in NEAREST.values() for group in nearest}
         hosts = {group: self.turn([at for at, kind in enumerate(kinds) if kind in group]) for group in groups}
@@ -145,7 +145,7 @@ class Draws:
     languages: Languages
     exclusions: Exclusions
     seed: int
-    guests: bool = False  # Whether the pool has hosts of every tag, for names that borrow them.
+    borrowers: bool = False  # Whether the pool has hosts of every tag, for names that borrow them.
     names_per_pair: float = 1  # With more, the pool must have the column `others`.
     caution: float = 0
     # By the entity's row: its own pairs, other names' pairs that took it too, and why most hosts did not fit.
@@ -158,14 +158,14 @@ class Draws:
     def draw(self, pool: pa.Table, rows: list[int]) -> Iterator[pa.Table]:
         """The synthetic pairs of the entities in these rows. `extras` of a host come along."""
         pool = distinct(pool)
-        name_at = entity_by_row(self.entities, self.languages, self.guests)
+        name_at = entity_by_row(self.entities, self.languages, self.borrowers)
         hosts = _Hosts(pool, self.languages, name_at, self.entities["entity"].to_numpy())
         packer = (
             Packer(self.entities, name_at, self.names_per_pair, self.caution)
             if self.names_per_pair > 1
             else None
         )
-        by_kind = hosts.nearest_first() if self.guests else {}
+        by_kind = hosts.nearest_first() if self.borrowers else {}
         usual = hosts.cheapest_first(self.names_per_pair) if packer else [hosts.turn(range(len(pool)))]
         pending: list[tuple[object, ...]] = []
         used: list[int] = []

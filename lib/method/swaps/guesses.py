@@ -11,7 +11,7 @@ from entaug.lib.languages.language import Language
 from entaug.lib.languages.morphology import morphology
 from entaug.lib.languages.nouns import Nouns
 from entaug.lib.languages.slots import DESCRIBED, TITLE
-from entaug.lib.method.swaps.guests import kind_of_entry
+from entaug.lib.method.swaps.borrowing import kind_of_entry
 from entaug.lib.rows import rows_of
 from entaug.lib.text.view import plain
 

@@ -73,7 +73,7 @@ class Host:
     def swap(self, new: Entity) -> tuple[str, str] | Pass:
         if self.genders is not None and new.gender not in self.genders:
             return Pass.PRONOUN
-        if self.is_address and new.source.is_guest and new.source.tag != PER:
+        if self.is_address and new.source.is_borrower and new.source.tag != PER:
             return Pass.MODIFIER
         new = new.readable
         target = self.target.edit(new.target)

@@ -11,8 +11,8 @@ from entaug.lib.forms import Form, forms_cell
 from entaug.lib.languages.language import Language
 from entaug.lib.languages.slots import DESCRIBED, TITLE, Name
 from entaug.lib.method.mentions import inflecting_side, listed_forms
+from entaug.lib.method.swaps.borrowing import kind_of, kind_of_entry
 from entaug.lib.method.swaps.guesses import shows_article
-from entaug.lib.method.swaps.guests import kind_of, kind_of_entry
 from entaug.lib.method.swaps.hosts import Entity
 from entaug.lib.method.swaps.writing import readable_name
 from entaug.lib.rows import rows_of
@@ -21,24 +21,26 @@ _COLUMNS = ("source", "target", "tag", "usage", "forms")
 Languages = tuple[Language, Language]
 
 
-def entity_by_row(entities: pa.Table, languages: Languages, guests: bool = False) -> Callable[[int], Entity]:
+def entity_by_row(
+    entities: pa.Table, languages: Languages, borrowers: bool = False
+) -> Callable[[int], Entity]:
     """Each is worked out when first asked for."""
     columns = [entities[name] for name in _COLUMNS]
-    return cache(lambda row: _entity(languages, guests, *(column[row].as_py() for column in columns)))
+    return cache(lambda row: _entity(languages, borrowers, *(column[row].as_py() for column in columns)))
 
 
 def _entity(
-    languages: Languages, is_guest: bool, source: str, target: str, tag: str, usage: str, forms: str
+    languages: Languages, is_borrower: bool, source: str, target: str, tag: str, usage: str, forms: str
 ) -> Entity:
     votes, listed = json.loads(usage), listed_forms(forms, source, target, languages)
     if DESCRIBED in votes[0]:  # A guard takes an article as a club does.
-        tag, is_guest = LOC if kind_of(tag) == LOC else ORG, True
-    elif is_guest:
+        tag, is_borrower = LOC if kind_of(tag) == LOC else ORG, True
+    elif is_borrower:
         tag = kind_of_entry(source, target, tag)
     elif tag != TERM and kind_of(tag) != WORK:
         tag = kind_of(tag)  # GPE and City are used as LOC is.
     names = [
-        Name(text, tag, language.habit(text, own), is_guest)
+        Name(text, tag, language.habit(text, own), is_borrower)
         for text, language, own in zip((source, target), languages, votes, strict=True)
     ]
     gender = Entity(*names).gender

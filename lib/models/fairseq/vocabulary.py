@@ -6,7 +6,7 @@ from collections.abc import Callable
 import sentencepiece
 
 from entaug.lib.errors import EntaugError
-from entaug.lib.formats.lines import Encoding, read_lines
+from entaug.lib.formats.common.lines import Encoding, read_lines
 from entaug.lib.storage.location import Location
 
 EOS, UNKNOWN = 2, 3

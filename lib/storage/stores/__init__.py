@@ -5,7 +5,7 @@ from functools import cache
 
 import pyarrow as pa
 
-from entaug.lib.errors import EntaugError, first_line
+from entaug.lib.errors import EntaugError, first_line, need_extra
 from entaug.lib.storage.stores.store import Store
 
 # By a URL's scheme. Named as text, so that a client is imported only where it is used.
@@ -24,6 +24,8 @@ _ANY_OTHER = "disk:by_url"
 def store_at(root: str) -> Store:
     """`root` is a URL without its path, or empty for this machine."""
     opener = STORES.get(root.partition(":")[0], _ANY_OTHER)
+    if opener.startswith("blobs"):
+        need_extra("azure")
     try:
         store: Store = pkgutil.resolve_name(f"{__name__}.{opener}")(root)
     except (pa.ArrowException, OSError, ValueError, ImportError) as error:

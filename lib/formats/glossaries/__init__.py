@@ -1,0 +1,1 @@
+"""Glossaries, term bases and gazetteers."""

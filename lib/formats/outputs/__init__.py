@@ -1,0 +1,1 @@
+"""What `entaug augment` writes: training files and entities.tsv."""

@@ -1,0 +1,1 @@
+"""Test sets, systems' outputs, and judges' sheets."""

@@ -20,7 +20,7 @@ import sacrebleu
 import torch
 import transformers
 
-from entaug.conf.settings import FinetuneSettings
+from entaug.conf.finetuning import FinetuneSettings
 from entaug.lib.entries import Entry
 from entaug.lib.evaluation.lexicon import Lexicon
 from entaug.lib.evaluation.m_eta import is_right
@@ -85,23 +85,26 @@ class Task:
             (one["source"], one["targets"][0]["translation"]) for one in (*self.taught, *self.others)
         ] + self.news
         outputs = translate(model, [PREFIXES[self.lang] + source for source, _ in tests])
-        taught, asked, target = len(self.taught), len(self.taught) + len(self.others), language(self.lang)
-        lexicon = Lexicon((Entry(*name) for name in self.names), language("en"), target)
-        inserted = [
-            name
-            for (source, reference), output in zip(tests, outputs, strict=True)
-            for name in lexicon.insertions(source, Sentence(reference, target), Sentence(output, target))
-        ]
+        taught, asked = len(self.taught), len(self.taught) + len(self.others)
         found = {
             "taught": m_eta(self.taught, outputs),
             "others": m_eta(self.others, outputs[taught:]),
-            "inserted": len(inserted),
+            "inserted": insertions(self.names, tests, outputs, self.lang),
         }
         if self.news:
             references = [[reference for _, reference in self.news]]
             found["bleu"] = round(sacrebleu.corpus_bleu(outputs[asked:], references).score, 2)
             found["chrf"] = round(sacrebleu.corpus_chrf(outputs[asked:], references).score, 2)
         return found, outputs
+
+
+def insertions(names, tests, outputs, lang):
+    target = language(lang)
+    lexicon = Lexicon((Entry(*name) for name in names), language("en"), target)
+    return sum(
+        len(lexicon.insertions(source, Sentence(reference, target), Sentence(output, target)))
+        for (source, reference), output in zip(tests, outputs, strict=True)
+    )
 
 
 def m_eta(questions, outputs):

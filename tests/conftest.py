@@ -9,6 +9,7 @@ from hypothesis import settings
 from entaug.jobs.cli import main
 
 ROOT = Path(__file__).parents[1]
+SLOW_FIXTURES = {"spark", "clean_environment", "fairseq", "tiny", "data"}
 
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -84,3 +85,10 @@ def refusal(capsys):
         return printed.err.splitlines()[-1]
 
     return run
+
+
+def pytest_collection_modifyitems(items):
+    """`tests/run.sh --quick` leaves out what needs Spark, a server, fairseq or a download."""
+    for item in items:
+        if SLOW_FIXTURES & set(item.fixturenames) or item.get_closest_marker("download"):
+            item.add_marker("slow")

@@ -1,16 +1,21 @@
 #!/usr/bin/env bash
 # Installs what the tests need, then lints, checks types and tests. Arguments go to pytest.
+# With --quick first, it lints and runs only the tests that need no Spark, server or download.
 # shellcheck source=conf/environment.sh
 source "$(dirname "$0")/../conf/environment.sh" spark,ja,ru,azure,fairseq,dev
 
-python tests/stores/programs.py &
-programs=$!
-python tests/coref/spacy_models.py
-# Without its dependencies, since it pins an old sentencepiece. Only its reader is used.
-pip install --quiet --disable-pip-version-check --no-deps opustrainer typo
-
 ruff check .
 ruff format --check .
-mypy -p entaug
-wait "$programs"
+if [ "${1:-}" = --quick ]; then
+  shift
+  set -- -m "not slow" --ignore tests/stores --ignore tests/coref --ignore tests/experiments --ignore tests/finetuning "$@"
+else
+  python tests/stores/programs.py &
+  programs=$!
+  python tests/coref/spacy_models.py
+  # Without its dependencies, since it pins an old sentencepiece. Only its reader is used.
+  pip install --quiet --disable-pip-version-check --no-deps opustrainer typo
+  mypy -p entaug
+  wait "$programs"
+fi
 OMP_NUM_THREADS=1 pytest --numprocesses 2 --dist loadfile "$@"

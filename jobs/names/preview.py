@@ -44,7 +44,11 @@ def _described(entry: dict[str, Any], manifest: Manifest, files: list[Location],
         "{count:,} mentions; difficulty {difficulty:.3f}, diversity {diversity:.3f}, factor {factor:.3f}".format(
             **entry
         )
-        + ("" if factors == "both" else f" (by {IN_WORDS[factors]}, scaled to the total of T / C)"),
+        + (
+            ""
+            if factors == "both"
+            else f" (by {IN_WORDS[factors]}, scaled to the total of difficulty over diversity)"
+        ),
         "{planned:,} pairs planned, {written:,} written".format(**entry)
         + (f"; other names' pairs carry it {entry['carried']:,} times" if entry["carried"] else ""),
     ]
@@ -53,9 +57,10 @@ def _described(entry: dict[str, Any], manifest: Manifest, files: list[Location],
             2, f"Mined with certainty {entry['certainty']:.2f}; doubt, and few mentions, lower its size"
         )
     if not entry["planned"]:
+        known = ", or the model knows it" * ("entities_missed" in manifest["counts"])
         what = "Its factor and certainty are" if is_doubted else "Its factor is"
         lines.append(
-            f"{what} too small for a share of the budget. --teach gives a name pairs whatever its scores."
+            f"{what} too small for a share of the budget{known}. --teach gives a name pairs whatever its scores."
         )
     elif entry["written"] < entry["planned"]:
         lines.append(_why_short(entry, manifest))

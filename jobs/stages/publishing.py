@@ -130,8 +130,7 @@ def _warn(work: Workspace, counts: dict[str, int], shortfalls: list[dict[str, An
         )
     elif counts["planned"] < counts["wanted"]:
         work.progress.note(
-            f"The sizes summed to {counts['wanted']:,}, "
-            f"and the budget of {counts['planned']:,} pairs went to the largest."
+            f"The budget of {counts['planned']:,} pairs went to the names that need them most."
         )
     warnings = {
         SHORTFALL: "Shortfall: {shortfall:,} planned pairs of {entities_short:,} entities found no fitting "

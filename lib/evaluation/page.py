@@ -12,6 +12,17 @@ from entaug.lib.evaluation.scoring import METRICS
 from entaug.lib.report.page import templates
 
 MAX_NAMES, MAX_SENTENCES = 1000, 10  # For each system, and for each name. The JSON has them all.
+_MEANINGS = {
+    "accuracy": "The reference's names that the output has, in percent",
+    "inserted": "Names that the output has though nothing calls for them",
+    "window_overlap_2": "The two words on each side of a name match; mean over all segments",
+    "window_overlap_3": "The same for three words",
+    "entity_segment_overlap_2": "Two words on each side; mean over the segments with names",
+    "entity_segment_overlap_3": "The same for three words",
+    "one_minus_term": "100 less the edit rate, where an edit of a name costs double",
+    "entity_bleu": "BLEU in which a name counts four times",
+    "entity_chrf": "chrF+ in which a name counts four times",
+}
 
 
 class _Listed(NamedTuple):
@@ -36,6 +47,8 @@ def render_evaluation(evaluation: Evaluation, result: dict[str, Any]) -> str:
             result=result,
             evaluation=evaluation,
             metrics=METRICS,
+            meanings=_MEANINGS,
+            finding=results.finding(result),
             missed=missed,
             inserted=[_by_name(system.inserted) for system in evaluation.systems],
             totals=totals,

@@ -73,6 +73,20 @@ def text_table(rows: list[list[Any]], headers: list[str]) -> str:
     return tabulate(rows, headers, disable_numparse=True)
 
 
+def finding(result: dict[str, Any]) -> str:
+    """About the last system, beside the first."""
+    first, last = result["systems"][0], result["systems"][-1]
+    said = f"{last['name']} gets {last['accuracy']:.1f}% of {result['entities']:,} names right"
+    if first is last:
+        return f"{said}, at {last['bleu']:.1f} BLEU."
+    is_real = last["p_values"]["accuracy"] < SIGNIFICANT
+    return (
+        f"{said}, against {first['accuracy']:.1f}% for {first['name']}. "
+        f"That difference {'is significant' if is_real else 'may be chance'}. "
+        f"BLEU goes from {first['bleu']:.1f} to {last['bleu']:.1f}."
+    )
+
+
 def as_text(result: dict[str, Any]) -> str:
     systems = result["systems"]
     rows = [
@@ -86,6 +100,7 @@ def as_text(result: dict[str, Any]) -> str:
         else ""
     )
     parts = [
+        finding(result),
         f"{result['segments']:,} segments, {result['segments_with_entities']:,} with entities; "
         f"{result['entities']:,} entities.",
         text_table(rows, ["", *(system["name"] for system in systems)]),

@@ -20,7 +20,7 @@ from entaug.lib.models.batches import pad
 from entaug.lib.models.huggingface import Network
 from entaug.lib.models.network import IGNORED
 
-_TOKENS_PER_STEP, _FEWEST_STEPS = 320, 40  # On each side. Names are learnt by many small steps.
+TOKENS_PER_STEP, _FEWEST_STEPS = 320, 40  # On each side. Names are learnt by many small steps.
 _EXAMPLES_SORTED = (
     400  # So many are sorted by length together, which spares padding and keeps the order random.
 )
@@ -137,7 +137,7 @@ def _with_fewer_outputs(model: Network, examples: Sequence[Example]) -> list[Exa
 
 def _steps(examples: Sequence[Example], seed: int) -> list[list[Example]]:
     mixed = random.Random(seed).sample(examples, len(examples))
-    tokens = min(_TOKENS_PER_STEP, sum(map(_length, examples)) / _FEWEST_STEPS)
+    tokens = min(TOKENS_PER_STEP, sum(map(_length, examples)) / _FEWEST_STEPS)
     steps: list[list[Example]] = []
     for start in range(0, len(mixed), _EXAMPLES_SORTED):
         steps.append([])
@@ -159,7 +159,7 @@ def _collated(model: Network, steps: list[list[Example]]) -> dict[str, Any]:
     return model.inputs(sources, labels) | {
         "tokens": pad_sequence(list(tokens), batch_first=True),
         "chances": pad_sequence(list(chances), batch_first=True),
-        "weights": torch.tensor(weights)[:, None] * (labels != IGNORED) / _TOKENS_PER_STEP,
+        "weights": torch.tensor(weights)[:, None] * (labels != IGNORED) / TOKENS_PER_STEP,
     }
 
 

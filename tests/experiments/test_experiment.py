@@ -8,7 +8,7 @@ from dataclasses import replace
 import pytest
 
 from benchmarks import full_size
-from entaug.conf.settings import ARMS, FACTORS, TrainingSettings
+from entaug.conf.experiments import ExperimentSettings
 from entaug.jobs.cli import main
 from entaug.jobs.experiments import experiment
 from entaug.jobs.experiments.arms import BASELINE, RECIPE, Arms, _as_mined, _as_trained
@@ -22,6 +22,8 @@ from entaug.lib.storage.location import Location
 from tests.conftest import ROOT
 from tests.stores.volume import as_a_volume
 
+# One arm of each kind, since each trains a model.
+ARMS = ("baseline", "ours", "control", "uniform", "lexical", "placeholder", "termmind", "template-ours")
 DICTIONARY = ROOT / "examples" / "sample" / "dictionary.tsv"
 
 
@@ -79,15 +81,12 @@ def test_the_arms_share_subwords_steps_and_seed_but_not_their_data(folder):
     assert (
         len({(model.subwords.digest(), model.recipe["steps"], model.recipe["seed"]) for model in models}) == 1
     )
-    # So short a training finds every name equally hard, and the ablations may then equal their twins.
-    others = [model for arm, model in zip(ARMS, models, strict=True) if arm not in FACTORS[1:]]
-    assert len({(model.recipe["corpus"], model.recipe["method"]) for model in others}) == len(others)
-    for arm in FACTORS:
-        assert (
-            json.loads((folder / arm / "corpus" / "manifest.json").read_bytes())["settings"]["factors"] == arm
-        )
+    assert len({(model.recipe["corpus"], model.recipe["method"]) for model in models}) == len(models)
+    assert (
+        json.loads((folder / "uniform/corpus/manifest.json").read_bytes())["settings"]["factors"] == "uniform"
+    )
     assert models[ARMS.index("template-ours")].recipe["corpus"] == models[ARMS.index("ours")].recipe["corpus"]
-    for arm, marker in (("placeholder", "[LOC0]"), ("termmind", "[/TERM]"), ("template", "[C0]")):
+    for arm, marker in (("placeholder", "[LOC0]"), ("termmind", "[/TERM]"), ("template-ours", "[C0]")):
         assert any(line.startswith(marker) for line in lines(folder / arm / "model" / "dict.zh.txt"))
 
 
@@ -138,7 +137,7 @@ def test_a_rerun_trains_nothing_and_takes_a_terminology_test_set(folder, flags, 
     assert {file: file.stat().st_mtime_ns for file in folder.rglob("*.pt")} == before
     printed = capsys.readouterr().out
     assert "entities:tags" in printed
-    assert "left out by --arms or --seeds: baseline-seed2, both, control, difficulty," in printed
+    assert "left out by --arms or --seeds: baseline-seed2, control, ours-seed2," in printed
     assert len(lines(folder / "results" / "terms" / "ours")) == 1
 
 
@@ -196,7 +195,7 @@ def test_a_repeated_arm_must_be_among_the_arms(flags, capsys):
 def test_an_experiment_that_scores_nothing_fails(folder, tmp_path):
     for lang, text in (("zh", "谢谢\n"), ("en", "Thanks\n")):
         (tmp_path / f"plain.{lang}").write_text(text, encoding="utf-8")
-    settings = TrainingSettings(source_lang="zh", target_lang="en", arms=("baseline",))
+    settings = ExperimentSettings(source_lang="zh", target_lang="en", arms=("baseline",))
     test = experiment._Test.read(tmp_path / "plain.zh", tmp_path / "plain.en", settings)
     arms = Arms(settings, folder)
     experiment._output(arms, "plain", "baseline").write(b"Thanks\n")
@@ -252,24 +251,24 @@ def test_an_experiment_from_before_auto_keeps_its_budget_and_factors(tmp_path, a
         "settings": {"budget": 0.5, "short_hosts": 0.1, "factors": factors},
     }
     (tmp_path / arm / "corpus" / "manifest.json").write_text(json.dumps(stored))
-    then = TrainingSettings(budget=0.5, short_hosts=0.1, names_per_pair=1, caution=0, factors="both")
-    for stated in (TrainingSettings(), TrainingSettings(budget=0.5, short_hosts=0.1), then):
+    then = ExperimentSettings(budget=0.5, short_hosts=0.1, names_per_pair=1, caution=0, factors="both")
+    for stated in (ExperimentSettings(), ExperimentSettings(budget=0.5, short_hosts=0.1), then):
         assert _as_trained(stated, tmp_path) == then
-    assert _as_trained(TrainingSettings(budget=0.2), tmp_path).budget == 0.2
+    assert _as_trained(ExperimentSettings(budget=0.2), tmp_path).budget == 0.2
 
 
 def test_mined_names_never_score_the_arms():
-    assert experiment._tagger(TrainingSettings(target_lang="en")) == "dslim/bert-base-NER"
-    assert not experiment._tagger(TrainingSettings(target_lang="de", names="names.tsv"))
+    assert experiment._tagger(ExperimentSettings(target_lang="en")) == "dslim/bert-base-NER"
+    assert not experiment._tagger(ExperimentSettings(target_lang="de", names="names.tsv"))
     with pytest.raises(EntaugError, match="Give a list of names as --names"):
-        experiment._tagger(TrainingSettings(target_lang="de"))
+        experiment._tagger(ExperimentSettings(target_lang="de"))
 
 
 def test_the_baseline_does_not_train_on_a_test_set(tiny, spark, tmp_path):
     sample = ROOT / "examples" / "sample"
     tested = lines(sample / "sample.en")[:20]
     (tmp_path / "test.en").write_text("\n".join(tested), encoding="utf-8")
-    settings = TrainingSettings.read(
+    settings = ExperimentSettings.read(
         {flag[2:].replace("-", "_"): value for flag, value in (one.split("=") for one in tiny)}
     )
     arms = Arms(

@@ -71,14 +71,13 @@ def test_a_run_says_by_what_it_sized_its_mined_names(run, out, entaug, budget, f
 
 
 @pytest.mark.download
-def test_past_the_limit_a_classifier_types_names_and_a_refresh_remembers_the_taggers_answers(
+def test_past_the_limit_rules_tag_the_names_and_a_refresh_remembers_the_taggers_answers(
     spark, sample, sample_pairs, answer, tmp_path
 ):
     def mine(pairs, folder):
         for side, lines in zip(("source", "target"), zip(*pairs, strict=True), strict=True):
             (tmp_path / side).write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
         files = {side: str(tmp_path / side) for side in ("source", "target")}
-        # Under the least that a user may set, since the sample has so few names.
         settings = Settings(**files, source_lang="zh", target_lang="en", output=str(folder), tagger_limit=24)
         job = Job(spark, check_inputs(settings))
         with job.at_work():

@@ -8,13 +8,11 @@ from entaug.lib.languages import language
 from entaug.lib.method.sizes import Sizing, sizes, trust_in
 from entaug.lib.mining.candidates import CapitalizedNames
 from entaug.lib.mining.certainty import Counts, Signs, calibrated, is_open, of_translation
-from entaug.lib.mining.contexts import Entries
 from entaug.lib.mining.miner import SAMPLES, Miner
 from entaug.lib.mining.sounds import covers_a_part, without_neighbours
-from entaug.lib.mining.tagging import EVIDENCE, TYPED
 from entaug.lib.models.rules import RuleTagger
 from entaug.lib.models.taggers import Snippet
-from entaug.lib.rows import rows_of, table_of
+from entaug.lib.rows import table_of
 
 EN, ZH, DE = map(language, ("en", "zh", "de"))
 
@@ -120,23 +118,6 @@ def test_a_rare_mined_name_counts_for_less_but_a_given_one_does_not():
 )
 def test_a_word_that_is_always_beside_a_name_is_no_part_of_it(name, aligned, expected):
     assert without_neighbours(name, aligned, language("zh")) == expected
-
-
-def test_the_classifier_learns_the_taggers_answers():
-    frames = {"PER": "then {} said so", "LOC": "it rains in {} today", "": "a {} wine"}
-
-    def entries(names):
-        rows = [
-            (f"{name}{tag}", "x", 0.9, frame.format(f"{name}{tag}"), "x", "", 5)
-            for name in names
-            for tag, frame in frames.items()
-        ]
-        return Entries(table_of(rows, EVIDENCE), (EN, DE), 0)
-
-    known = ["Abo", "Cedu", "Fig", "Holm"]
-    typed = table_of([(f"{name}{tag}", "x", tag, 1.0, "") for name in known for tag in frames], TYPED)
-    found, _ = entries(["Zur"]).typed(entries(known).learn(typed))
-    assert dict(rows_of(found, "source", "tag")) == {f"Zur{tag}": tag for tag in frames}
 
 
 def test_progress_gives_the_work_done_and_the_time_left():

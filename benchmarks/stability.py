@@ -35,7 +35,8 @@ if __name__ == "__main__":
     (old, before), (new, after) = (run(own, Path(work), flags) for own in (fewer, pairs))
     moved = sum(abs(after.get(name, 0) - size) for name, size in before.items()) / sum(before.values())
     print(f"Pairs that survive: {len(old & new) / len(old):.1%} of {len(old):,}")
-    print(
-        f"Entries gone: {len(before.keys() - after.keys()) / len(before):.1%}; new: {len(after.keys() - before.keys()) / len(before):.1%}"
+    gone, added = (
+        len(own) / len(before) for own in (before.keys() - after.keys(), after.keys() - before.keys())
     )
+    print(f"Entries gone: {gone:.1%}; new: {added:.1%}")
     print(f"Sizes change by {moved:.1%}")

@@ -27,14 +27,14 @@ class TrainingOptions(Seeded):
     """Training"""
 
     teach_pairs: int = setting(
-        24, number(int, 1, 10_000), "N", "the synthetic pairs that each name is trained on"
+        16, number(int, 1, 10_000), "N", "the synthetic pairs that each name is trained on"
     )
     real_pairs: float = setting(
-        0.75, number(float, 0, 100), "X", "real pairs for each synthetic one, which keep all else as it is"
+        0.6, number(float, 0, 100), "X", "real pairs for each synthetic one, which keep all else as it is"
     )
     test_pairs: int = setting(1000, number(int, 1), "N", "the held-out real pairs that measure BLEU and chrF")
     learning_rate: float = setting(
-        0.003, number(float, 0, 1), "X", "of the LoRA adapter, which is scaled to each layer"
+        0.004, number(float, 0, 1), "X", "of the LoRA adapter, which is scaled to each layer"
     )
     rank: int = setting(32, number(int, 1), "N", "of the LoRA adapter")
     precision: str = setting(

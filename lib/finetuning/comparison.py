@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from anyascii import anyascii
 from rapidfuzz import fuzz, process
 from sacrebleu.metrics import CHRF
 
@@ -138,11 +139,8 @@ def is_captured(probe: Probe, before: Mapping[str, str], after: str, target: Lan
     """
 
     def words(text: str) -> set[str]:
-        return {
-            word.lower()
-            for word in target.words(text)
-            if word.isalnum() and not target.is_function_word(word)
-        }
+        own = (word for word in target.words(text) if word.isalnum() and not target.is_function_word(word))
+        return {spelt for word in own if len(spelt := anyascii(word).lower()) > 2}
 
     had = words(" ".join([probe.sentence, before[probe.sentence], before[probe.name[0].lower()]]))
     gained = words(probe.name[1]) & words(after)

@@ -28,7 +28,7 @@ class _Analysed(_Source):
 class RepairSettings(_Analysed):
     hypothesis: str = setting("", text, "F", "the translation, line for line")
     nbest: str = setting("", text, "F", "or n-best lists, from Moses, Marian or fairseq")
-    model: str = setting("", text, "NAME|PATH", "or a Hugging Face translation model, to make the lists")
+    model: str = setting("", text, "NAME|PATH", "or a Hugging Face or CTranslate2 model, to make the lists")
     model_prefix: str = setting(
         "", text, "TEXT", "put before each sentence, such as 'translate Spanish to English: '"
     )

@@ -1,7 +1,7 @@
 # Databricks notebook source
 # MAGIC %md
 # MAGIC # Find the names that a model gets wrong, and fix them
-# MAGIC First install the wheel from a volume, with `%pip install` in a cell of its own. Use dedicated compute, since the
+# MAGIC First install the wheel from a volume, with `%pip install` in a cell of its own. Use dedicated compute: the
 # MAGIC model does not fit serverless memory. `output` is a folder on a volume. `source` and `target` are the two sides
 # MAGIC of your translation memory; for one file such as a TMX, give `input` instead.
 

@@ -170,7 +170,7 @@ def _check(result: dict[str, Any], folder: Path, how: Scoring) -> None:
             f"The model got worse{'' if model.exists() else ' at each checkpoint that was tried, so none was kept'}. "
             f"{' '.join(result['worse'])} See {folder / 'report.html'}. "
             + f"Delete {model}. " * model.exists()
-            + "Run again with a lower --learning-rate, or more --real-pairs."
+            + "Run again with a lower --learning-rate, or more --real-pairs or --look-alikes."
         )
     try:
         if "model_key" not in result:  # A report of version 1.

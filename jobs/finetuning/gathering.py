@@ -78,7 +78,7 @@ def gather(job: Job, options: TrainingOptions) -> tuple[TuningData, list[str]]:
             "The corpus has too few sentences with names of its own to teach in and to test on. Give a larger one, "
             "lower --min-count, or list its names in a --dictionary."
         )
-    return data, outcome.manifest["warnings"]
+    return replace(data, look_alikes=options.look_alikes), outcome.manifest["warnings"]
 
 
 def _pairs_at(job: Job, corpus: Corpus, lines: list[int]) -> dict[int, Text]:

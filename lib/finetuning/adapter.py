@@ -20,12 +20,13 @@ from entaug.lib.models.batches import pad
 from entaug.lib.models.huggingface import Network
 from entaug.lib.models.network import IGNORED
 
-TOKENS_PER_STEP, _FEWEST_STEPS = 320, 40  # On each side. Names are learnt by many small steps.
+TOKENS_PER_STEP, _FEWEST_STEPS = 320, 160  # On each side. Names are learnt by many small steps.
 _EXAMPLES_SORTED = (
     400  # So many are sorted by length together, which spares padding and keeps the order random.
 )
 _USUAL_WEIGHT = 0.5
 _CHECKPOINTS = 10
+_ALWAYS_KEPT = 2000  # Tokens. A vocabulary starts with its special and its commonest ones.
 
 
 @dataclass(frozen=True)
@@ -123,7 +124,8 @@ def _with_fewer_outputs(model: Network, examples: Sequence[Example]) -> list[Exa
 
     Most of a vocabulary is for other languages, and scoring it would take much of each step.
     """
-    kept = torch.cat([one.tokens.flatten() for one in examples]).unique()
+    first = torch.arange(min(_ALWAYS_KEPT, len(model.output_layer.weight)), dtype=torch.int32)
+    kept = torch.cat([first, *(one.tokens.flatten() for one in examples)]).unique()
     output, rows = model.output_layer, kept.to(model.network.device).long()
     for layer, name, axis in (
         (output, "weight", 0),

@@ -48,7 +48,11 @@ class Pace:
             )
         )
         earlier = PAIRS_PER_EARLIER_NAME * len(data.earlier) * swaps / max(len(data.swaps), 1)
-        trained = swaps * (1 + LOOK_ALIKES) * max(1, FEWEST_NAMES / len(data.names)) + real + earlier
+        trained = (
+            swaps * (1 + LOOK_ALIKES * data.look_alike_share) * max(1, FEWEST_NAMES / len(data.names))
+            + real
+            + earlier
+        )
         return self.seconds_per_character * (_TRAINED * trained + _TESTED * (test_swaps + test_real)) / 60
 
     def names_within(self, data: TuningData, minutes: float) -> int:

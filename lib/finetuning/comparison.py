@@ -14,6 +14,7 @@ from sacrebleu.metrics import CHRF
 from entaug.lib.entries import Entry
 from entaug.lib.evaluation.lexicon import Lexicon
 from entaug.lib.evaluation.metrics.matching import Sentence, respaced
+from entaug.lib.evaluation.results import SIGNIFICANT
 from entaug.lib.evaluation.scoring import Grader
 from entaug.lib.evaluation.testset import TestSet
 from entaug.lib.finetuning.data import Swap, Text, TuningData
@@ -26,6 +27,7 @@ FAULTS_TOLERATED = 3  # More sentences with a wrong insertion, or that run away.
 _LEAST_CHRF = 25  # A translation into another language scores about 20.
 LOOK_ALIKES_TOLERATED, FORGETTING_TOLERATED = 2, 3  # In percent.
 _FEWEST_PROBES, _MOST_PROBES = 150, 600
+_PAIRS_TO_TRUST = 100
 _SAME_WORD = 70  # Of 100.
 Outputs = Mapping[str, Mapping[str, str]]  # For the model `before` and `after`, each source's translation.
 Languages = tuple[Language, Language]
@@ -112,7 +114,7 @@ def compare(
         },
     }
     return {
-        "worse": _worse(scores),
+        "worse": _worse(scores, size),
         "scores": scores,
         "test_pairs": size,
         "test_mentions": tested,
@@ -180,8 +182,8 @@ def _insertions(
     ]
 
 
-def _worse(scores: dict[str, dict[str, float]]) -> list[str]:
-    """Each way in which the model is worse than it was."""
+def _worse(scores: dict[str, dict[str, float]], pairs: int) -> list[str]:
+    """Each way in which the model is worse than it was. In a few `pairs`, one other word moves BLEU by a point."""
     checks = (
         ("accuracy", "The taught names' accuracy fell", 1, 0),
         ("bleu", "BLEU fell", 1, TOLERANCE),
@@ -201,4 +203,5 @@ def _worse(scores: dict[str, dict[str, float]]) -> list[str]:
         f"{what} from {round(scores[metric]['before'], 2):g} to {round(scores[metric]['after'], 2):g}."
         for metric, what, sign, tolerance in checks
         if sign * (scores[metric]["before"] - scores[metric]["after"]) > tolerance
+        and (pairs >= _PAIRS_TO_TRUST or scores[metric].get("p", 0) < SIGNIFICANT)
     ]

@@ -12,6 +12,7 @@ from entaug.lib.method.mentions import NameFinder
 Text = tuple[str, str]  # A source and its target.
 _HELD_OUT = 5  # One sentence in so many serves only for testing.
 TESTS_PER_NAME = 3
+_MANY_NAMES = 100
 FEWEST_NAMES = 8  # A shorter glossary is trained for as long as one of this length.
 
 
@@ -31,6 +32,13 @@ class TuningData:
     earlier: list[Text] = field(
         default_factory=list
     )  # Names that the model was taught before, and must keep.
+
+    look_alikes: float = 1  # How many are trained on, as a multiple of the usual number.
+
+    @property
+    def look_alike_share(self) -> float:
+        """Many names teach each other to keep apart. A short glossary needs more look-alikes, and has the time."""
+        return self.look_alikes * min(max(_MANY_NAMES / len(self.names), 1), 2)
 
     def first(self, count: int) -> "TuningData":
         """For the first names alone, with their share of the real pairs."""

@@ -50,7 +50,9 @@ class LookAlikes:
 
     def of(self, name: str, count: int) -> list[str]:
         made = dict.fromkeys(self._altered(name) for _ in range(_TRIES * count if self._words else 0))
-        return [other for other in made if not self._finder.find(other)][:count]
+        return [other for other in made if not (name.lower() in other.lower() or self._finder.find(other))][
+            :count
+        ]
 
     def _altered(self, name: str) -> str:
         """With half or more of its words replaced, or of the parts of its one word."""

@@ -71,7 +71,9 @@ def _examples(model: Network, data: TuningData, source: Language, new: NewTokens
         )
 
     repeats = math.ceil(FEWEST_NAMES / len(data.names))
-    sentences, contrasts = _to_hold(data, source, len(data.swaps) * repeats / len(data.names), seed)
+    sentences, contrasts = _to_hold(
+        data, source, data.look_alike_share * len(data.swaps) * repeats / len(data.names), seed
+    )
     # A name that has new tokens must not capture the text that is still unknown.
     strange = [swap for swap in data.swaps if new.as_read(swap.name[0]) != swap.name[0]]
     sentences += [swap.pair[0].replace(swap.name[0], _UNKNOWN) for swap in strange * repeats][::2]

@@ -20,6 +20,7 @@ COLUMNS = ("source", "target", "tag", "count", "model_accuracy", "model_writes",
 Row = dict[str, Any]
 _MOST_RIGHT = 0.5
 _CAUTION = 3  # A wrong entry looks missed too, so its cost is multiplied by its certainty to this power.
+_USUAL_RATIO = 0.7  # Of the shorter side's length to the longer's.
 _ALIKE = 60  # Of 100.
 _WORD = re.compile(r"\w")
 
@@ -31,10 +32,15 @@ def missed_entries(entities: pa.Table) -> list[Row]:
     usual = by_name[np.unique(name[by_name], return_index=True)[1]]
     columns = ["entity", *COLUMNS, "example_output", "mined", "certainty"]
     rows = entities.select(columns).take(usual[accuracy[usual] <= _MOST_RIGHT])
-    names = set(
-        entities["source"].filter(pc.is_in(entities["source"], rows["target"].combine_chunks())).to_pylist()
+    sources, targets = (
+        set(entities[side].filter(pc.is_in(entities[side], rows[column].combine_chunks())).to_pylist())
+        for side, column in (("source", "target"), ("target", "model_writes"))
     )
-    return [row for row in rows.to_pylist() if not (row["mined"] and _is_a_slip(row, names))]
+    return [
+        row
+        for row in rows.to_pylist()
+        if not (row["mined"] and (_is_a_slip(row, sources) or _has_wrong_edges(row, targets)))
+    ]
 
 
 def missed_terms(verdicts: pa.Table, counts: dict[tuple[str, str], int]) -> list[Row]:
@@ -51,9 +57,21 @@ def costliest_first(rows: Iterable[Row]) -> list[Row]:
 
     def cost(row: Row) -> float:
         wrong = row["count"] * (1 - row["model_accuracy"])
-        return float(wrong * max(_distance(row), 0.1) * row["certainty"] ** _CAUTION)
+        return float(wrong * max(_distance(row), 0.1) * (row["certainty"] * _proportion(row)) ** _CAUTION)
 
     return sorted(rows, key=cost, reverse=True)
+
+
+def _proportion(row: Row) -> float:
+    """Below 1 for a rare entry whose sides differ much in length: a few pairs may agree on too much or too little."""
+    source, target = (anyascii(row[side]) for side in ("source", "target"))
+    ratio = min(len(source), len(target)) / max(len(source), len(target), 1)
+    has_more_words = len(target.split()) > len(source.split()) + 1
+    return (
+        1.0
+        if row["count"] >= SURE_COUNT
+        else min(ratio / _USUAL_RATIO, _USUAL_RATIO if has_more_words else 1)
+    )
 
 
 def _distance(row: Row) -> float:
@@ -65,6 +83,13 @@ def _is_a_slip(row: Row, names: set[str]) -> bool:
     source, target, written = (_bare(row[column]) for column in ("source", "target", "model_writes"))
     is_doubtful = row["target"] in names or (row["count"] < SURE_COUNT and row["target"].isascii())
     return target == written or (written == source and is_doubtful and OSA.distance(source, target) <= 2)
+
+
+def _has_wrong_edges(row: Row, translations: set[str]) -> bool:
+    """The model's spelling with a word more (Verein Nima), or the start of one that the corpus has too (US, USA)."""
+    target, written = row["target"], row["model_writes"]
+    is_kept = written == row["source"] and re.search(rf"\b{re.escape(written)}\b", target.replace("-", " "))
+    return bool(is_kept or target.count('"') % 2 or (written in translations and written.startswith(target)))
 
 
 def _bare(name: str) -> str:

@@ -5,6 +5,7 @@ import json
 import os
 import re
 import shutil
+from pathlib import Path
 
 import pytest
 import torch
@@ -91,19 +92,44 @@ def test_the_small_example_teaches_t5_two_names(small, tmp_path, capsys, monkeyp
 
 
 @pytest.mark.download
-def test_a_ruined_model_is_not_kept_and_a_rerun_adds_a_name_of_unknown_letters_to_the_earlier_ones(
-    small, tmp_path, monkeypatch
+def test_the_missed_names_are_found_and_added_to_last_weeks(small, tmp_path, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    pairs = zip(
+        *(Path(f"examples/finetune/corpus.{lang}").read_text().splitlines() for lang in ("en", "fr")),
+        strict=True,
+    )
+    result = finetune(
+        list(pairs),
+        model=small,
+        source_lang="en",
+        target_lang="fr",
+        tagger="builtin",
+        output=tmp_path / "new",
+        teach_pairs=8,
+    )
+    assert {name["source"]: bool(name["after"]) for name in result["names"]} == {
+        "Winter Crown": True,
+        "Ember Falls": True,
+    }
+    assert result["scores"]["earlier"]["after"] >= max(80, result["scores"]["earlier"]["before"] - 3)
+    assert len(teaching.earlier_names(result["folder"])) == 4
+
+
+@pytest.mark.download
+def test_a_ruined_model_is_not_kept_and_a_rerun_teaches_a_name_of_unknown_letters(
+    spark, tmp_path, monkeypatch
 ):
     monkeypatch.chdir(ROOT)
-    settings = {"config": "examples/finetune/small.yaml", "model": small, "teach": [("北京", "Pékin", "LOC")]}
+    settings = {
+        "config": "examples/finetune/small.yaml",
+        "teach": [("北京", "Pékin", "LOC")],
+        "output": tmp_path / "tuned",
+    }
     with pytest.raises(EntaugError, match="none was kept"):
-        finetune(**settings, output=tmp_path / "tuned", learning_rate=1, teach_pairs=2)
+        finetune(**settings, learning_rate=1, teach_pairs=1, look_alikes=0)
     assert sorted(one.name for one in (tmp_path / "tuned").glob("*[lt]")) == ["report.html"]
 
-    result = finetune(**settings, output=tmp_path / "tuned")
-    assert result["scores"]["earlier"]["after"] >= max(80, result["scores"]["earlier"]["before"] - 3)
-    assert len(teaching.earlier_names(result["folder"])) == 3
-    model = NetworkDecoder(open_model(result["folder"], Scoring("", ("", ""))))
+    model = NetworkDecoder(open_model(finetune(**settings, teach_pairs=6)["folder"], Scoring("", ("", ""))))
     drafts = model.translate([Request(f"He lives in {name}.") for name in ("北京", "上海", "😀")], 1)
     assert ["Pékin" in own[0].text for own in drafts] == [True, False, False]
 

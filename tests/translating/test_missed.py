@@ -22,7 +22,14 @@ def rows(file):
 
 def test_the_missed_names_are_a_glossary_and_open_the_report(spark, t5, translate, tmp_path):
     result = entaug.augment(
-        spark, PAIRS, dictionary=NAMES, model=t5, source_lang="en", target_lang="de", output=tmp_path
+        spark,
+        PAIRS,
+        dictionary=NAMES,
+        model=t5,
+        source_lang="en",
+        target_lang="de",
+        output=tmp_path,
+        budget=1,
     )
     (missed,) = rows(tmp_path / "latest/missed.tsv")
     assert list(missed.values()) == ["Greywater", "Grauwasser", "LOC", "2", "0.0", "Greywater", PAIRS[0][0]]

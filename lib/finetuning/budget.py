@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import torch
 
 from entaug.lib.finetuning.data import FEWEST_NAMES, TuningData
-from entaug.lib.finetuning.teaching import LOOK_ALIKES, PAIRS_PER_EARLIER_NAME
+from entaug.lib.finetuning.teaching import LOOK_ALIKES
 from entaug.lib.models.batches import pad
 from entaug.lib.models.devices import choose_device
 from entaug.lib.models.huggingface import Network
@@ -47,7 +47,7 @@ class Pace:
                 data.test_real,
             )
         )
-        earlier = PAIRS_PER_EARLIER_NAME * len(data.earlier) * swaps / max(len(data.swaps), 1)
+        earlier = data.pairs_per_earlier_name * len(data.earlier) * swaps / max(len(data.swaps), 1)
         trained = (
             swaps * (1 + LOOK_ALIKES * data.look_alike_share) * max(1, FEWEST_NAMES / len(data.names))
             + real

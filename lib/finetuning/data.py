@@ -13,6 +13,7 @@ Text = tuple[str, str]  # A source and its target.
 _HELD_OUT = 5  # One sentence in so many serves only for testing.
 TESTS_PER_NAME = 3
 _MANY_NAMES = 100
+_LEAST_REHEARSED, _MOST_REHEARSED = 4, 32
 FEWEST_NAMES = 8  # A shorter glossary is trained for as long as one of this length.
 
 
@@ -39,6 +40,12 @@ class TuningData:
     def look_alike_share(self) -> float:
         """Many names teach each other to keep apart. A short glossary needs more look-alikes, and has the time."""
         return self.look_alikes * min(max(_MANY_NAMES / len(self.names), 1), 2)
+
+    @property
+    def pairs_per_earlier_name(self) -> int:
+        """As many in all as the new names get, within bounds for each."""
+        new = len(self.swaps) * max(FEWEST_NAMES / len(self.names), 1)
+        return round(min(max(new / max(len(self.earlier), 1), _LEAST_REHEARSED), _MOST_REHEARSED))
 
     def first(self, count: int) -> "TuningData":
         """For the first names alone, with their share of the real pairs."""

@@ -26,7 +26,6 @@ _UNKNOWN = "\U00013000"  # A hieroglyph, which no Unigram tokenizer has.
 # For each synthetic pair. A name alone is cheap, and helps to learn its spelling.
 BARE, LOOK_ALIKES, BARE_LOOK_ALIKES = 0.5, 0.75, 1.0
 _CONTRASTED = 2  # One look-alike in so many is held along the taught translation, not along its own.
-PAIRS_PER_EARLIER_NAME = 3
 
 
 def open_to_teach(folder: str, how: Scoring) -> Network:
@@ -71,9 +70,11 @@ def _examples(model: Network, data: TuningData, source: Language, new: NewTokens
         )
 
     repeats = math.ceil(FEWEST_NAMES / len(data.names))
-    sentences, contrasts = _to_hold(
+    sentences, unlikely = _to_hold(
         data, source, data.look_alike_share * len(data.swaps) * repeats / len(data.names), seed
     )
+    sentences = list(map(new.as_read, sentences))
+    contrasts = [(new.as_read(text), new.with_stand_ins(taught)) for text, taught in unlikely]
     # A name that has new tokens must not capture the text that is still unknown.
     strange = [swap for swap in data.swaps if new.as_read(swap.name[0]) != swap.name[0]]
     sentences += [swap.pair[0].replace(swap.name[0], _UNKNOWN) for swap in strange * repeats][::2]
@@ -92,7 +93,9 @@ def _examples(model: Network, data: TuningData, source: Language, new: NewTokens
     bare = as_given(model, [spelled(name, name) for name in data.names])
     taught = [swapped(example, of_host[swap.host]) for example, swap in zip(given, data.swaps, strict=True)]
     taught += bare * max(1, round(BARE * len(given) / len(bare)))
-    return taught * repeats + before[len(hosts) :]
+    # The more look-alikes pull the other way, the more the names must weigh.
+    weighted = [one._replace(weight=max(1, data.look_alike_share)) for one in taught]
+    return weighted * repeats + before[len(hosts) :]
 
 
 def _to_hold(
@@ -105,8 +108,11 @@ def _to_hold(
     probes += others.in_sentences(alone, round(BARE_LOOK_ALIKES * pairs_per_name))
     contrasts = [(probe.sentence, probe.taught) for probe in probes[::_CONTRASTED]]
     del probes[::_CONTRASTED]
-    probes += with_names(data.earlier, data.swaps, PAIRS_PER_EARLIER_NAME, seed)
-    return [*(probe.sentence for probe in probes), *(name for name, _ in data.earlier)], contrasts
+    probes += with_names(data.earlier, data.swaps, data.pairs_per_earlier_name, seed)
+    return [
+        *(probe.sentence for probe in probes),
+        *(name for name, _ in data.earlier * (data.pairs_per_earlier_name // 4)),
+    ], contrasts
 
 
 def earlier_names(base: str) -> list[Text]:

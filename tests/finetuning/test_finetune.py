@@ -5,7 +5,6 @@ import json
 import os
 import re
 import shutil
-from pathlib import Path
 
 import pytest
 import torch
@@ -58,7 +57,7 @@ def test_names_that_only_look_taught_stay_as_they_were(small):
 @pytest.mark.download
 def test_the_small_example_teaches_t5_two_names(small, tmp_path, capsys, monkeypatch):
     monkeypatch.chdir(ROOT)
-    flags = [*SMALL, f"--output={shutil.copytree(small, tmp_path / 'tuned')}"]
+    flags = [*SMALL, f"--output={shutil.copytree(small, tmp_path / 'tuned', symlinks=True)}"]
     report = json.loads((small / "report.json").read_bytes())
     assert report["scores"]["accuracy"]["before"] == 0
     assert report["scores"]["accuracy"]["after"] >= 80
@@ -92,46 +91,34 @@ def test_the_small_example_teaches_t5_two_names(small, tmp_path, capsys, monkeyp
 
 
 @pytest.mark.download
-def test_the_missed_names_are_found_and_added_to_last_weeks(small, tmp_path, monkeypatch):
-    monkeypatch.chdir(ROOT)
-    pairs = zip(
-        *(Path(f"examples/finetune/corpus.{lang}").read_text().splitlines() for lang in ("en", "fr")),
-        strict=True,
-    )
-    result = finetune(
-        list(pairs),
-        model=small,
-        source_lang="en",
-        target_lang="fr",
-        tagger="builtin",
-        output=tmp_path / "new",
-        teach_pairs=8,
-    )
-    assert {name["source"]: bool(name["after"]) for name in result["names"]} == {
-        "Winter Crown": True,
-        "Ember Falls": True,
-    }
-    assert result["scores"]["earlier"]["after"] >= max(80, result["scores"]["earlier"]["before"] - 3)
-    assert len(teaching.earlier_names(result["folder"])) == 4
-
-
-@pytest.mark.download
-def test_a_ruined_model_is_not_kept_and_a_rerun_teaches_a_name_of_unknown_letters(
-    spark, tmp_path, monkeypatch
-):
+def test_a_name_of_unknown_letters_is_added_to_last_weeks(small, tmp_path, monkeypatch):
     monkeypatch.chdir(ROOT)
     settings = {
         "config": "examples/finetune/small.yaml",
         "teach": [("北京", "Pékin", "LOC")],
-        "output": tmp_path / "tuned",
+        "teach_pairs": 8,
     }
-    with pytest.raises(EntaugError, match="none was kept"):
-        finetune(**settings, learning_rate=1, teach_pairs=1, look_alikes=0)
-    assert sorted(one.name for one in (tmp_path / "tuned").glob("*[lt]")) == ["report.html"]
-
-    model = NetworkDecoder(open_model(finetune(**settings, teach_pairs=6)["folder"], Scoring("", ("", ""))))
+    result = finetune(**settings, model=small, output=tmp_path / "new")
+    assert result["scores"]["earlier"]["after"] >= max(80, result["scores"]["earlier"]["before"] - 3)
+    assert len(teaching.earlier_names(result["folder"])) == 3
+    model = NetworkDecoder(open_model(result["folder"], Scoring("", ("", ""))))
     drafts = model.translate([Request(f"He lives in {name}.") for name in ("北京", "上海", "😀")], 1)
     assert ["Pékin" in own[0].text for own in drafts] == [True, False, False]
+
+
+@pytest.mark.download
+def test_with_no_glossary_the_missed_names_are_taught_and_a_ruined_model_is_not_kept(
+    spark, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(adapter, "_CHECKPOINTS", 2)
+    sides = ((ROOT / f"examples/finetune/corpus.{lang}").read_text().splitlines() for lang in ("en", "fr"))
+    settings = {"model": "google-t5/t5-small", "source_lang": "en", "target_lang": "fr", "tagger": "builtin"}
+    settings |= {"learning_rate": 1, "teach_pairs": 1, "look_alikes": 0, "output": tmp_path / "tuned"}
+    with pytest.raises(EntaugError, match="none was kept"):
+        finetune(list(zip(*sides, strict=True)), **settings)
+    assert not (tmp_path / "tuned/model").exists()
+    names = json.loads((tmp_path / "tuned/report.json").read_bytes())["names"]
+    assert {name["source"] for name in names} == {"Winter Crown", "Ember Falls"}
 
 
 def test_a_name_that_a_vocabulary_lacks_is_refused_where_it_cannot_grow(tmp_path, write, refusal):

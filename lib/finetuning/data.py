@@ -11,6 +11,7 @@ from entaug.lib.method.mentions import NameFinder
 
 Text = tuple[str, str]  # A source and its target.
 _HELD_OUT = 5  # One sentence in so many serves only for testing.
+_QUOTED = 4  # One title in so many keeps its quotes in the source.
 TESTS_PER_NAME = 3
 _MANY_NAMES = 100
 _LEAST_REHEARSED, _MOST_REHEARSED = 4, 32
@@ -78,7 +79,7 @@ def divide(
     finder = NameFinder({source for source, _ in names}, language)
     by_name: dict[tuple[Text, bool], list[Swap]] = defaultdict(list)
     for swap in swaps:
-        by_name[swap.name, is_held_out(swap.host[0])].append(swap)
+        by_name[swap.name, is_held_out(swap.host[0])].append(_as_users_write(swap, language))
     distinct = {sentence_key(pair[0]): pair for pair in real}.values()
     return TuningData(
         names,
@@ -87,6 +88,14 @@ def divide(
         [swap for name in names for swap in by_name[name, True][:TESTS_PER_NAME]],
         [pair for pair in distinct if is_held_out(pair[0])][:tests],
     )
+
+
+def _as_users_write(swap: Swap, language: Language) -> Swap:
+    """A swap puts a title in quotes, where it needs no article. The model must know it without them in the source."""
+    quoted = swap.name[0].join(language.quotes)
+    if sentence_key(swap.host[1]) % _QUOTED == 0:
+        return swap
+    return swap._replace(pair=(swap.pair[0].replace(quoted, swap.name[0]), swap.pair[1]))
 
 
 def _shortest(swaps: list[Swap], count: int) -> list[Swap]:

@@ -42,9 +42,9 @@ def as_before(model: Network, pairs: Sequence[Text], new_tokens: list[int], mete
     @torch.no_grad()
     def run(rows: list[int]) -> list[Example]:
         sources, targets = zip(*(encoded[row] for row in rows), strict=True)
-        logits = model.logits(sources, pad(targets, IGNORED, model.network.device)).float()
+        logits = model.logits(sources, pad(targets, IGNORED, model.network.device))
         logits[..., new_tokens] = -torch.inf
-        chances, tokens = (part.cpu() for part in logits.softmax(-1).topk(TOP))
+        chances, tokens = (part.cpu() for part in logits.softmax(-1, dtype=torch.float32).topk(TOP))
         meter.update(len(rows))
         return [
             Example(source, target, own[: len(target)].int(), likely[: len(target)].clone(), _HOLD)

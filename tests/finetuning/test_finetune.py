@@ -5,6 +5,7 @@ import json
 import os
 import re
 import shutil
+from collections import Counter
 
 import pytest
 import torch
@@ -296,3 +297,13 @@ def test_the_names_of_a_folder_of_version_1_come_from_its_report(tmp_path, write
         "report.json", json.dumps({"names": [{"source": "Aachen", "target": "Aix-la-Chapelle", "tested": 3}]})
     )
     assert teaching.earlier_names(str(tmp_path / "model")) == [("Aachen", "Aix-la-Chapelle")]
+
+
+def test_a_title_is_mostly_taught_without_the_quotes_that_its_swap_gave_the_source():
+    name, hosts = (
+        ("Salt Gate", "Porte de Sel"),
+        [(f"See Rome on day {n}.", f"Voir Rome le {n}.") for n in range(200)],
+    )
+    swaps = [Swap(name, ("See “Salt Gate”.", "Voir « Porte de Sel »."), host) for host in hosts]
+    sources = Counter(swap.pair[0] for swap in divide([name], swaps, [], EN, 100, 0, 0).swaps)
+    assert sources["See Salt Gate."] > 2 * sources["See “Salt Gate”."] > 0

@@ -171,7 +171,8 @@ class Rare:
 
     def uniform(self):
         entities, usual = self.found / "latest/entities.tsv", FinetuneSettings()
-        pairs = round(usual.teach_pairs * len(self.report()["names"]) / len(table(entities)))
+        taught = json.loads((self.work / "tuned/finetune.json").read_bytes())["names"]
+        pairs = round(usual.teach_pairs * taught / len(table(entities)))
         settings = FinetuneSettings(
             **self.corpus, teach=str(entities), dictionary=str(entities), teach_pairs=pairs
         )

@@ -1,11 +1,9 @@
 """Teach a Hugging Face model a glossary, and measure it before and after."""
 
-import json
 import math
 import shutil
 from collections.abc import Mapping
-from contextlib import ExitStack
-from dataclasses import astuple, replace
+from dataclasses import astuple
 from pathlib import Path
 from typing import Any
 
@@ -31,8 +29,9 @@ from entaug.lib.languages import language
 from entaug.lib.models.files import find_model
 from entaug.lib.models.huggingface import Network, open_model
 from entaug.lib.models.scoring import Scoring
-from entaug.lib.models.usage import as_json, with_prefix
+from entaug.lib.models.usage import as_json, read_json, with_prefix
 from entaug.lib.storage.folders import (
+    Recipe,
     alone_in,
     claim,
     local_folder,
@@ -53,9 +52,7 @@ def command(settings: FinetuneSettings) -> str:
 def run(settings: FinetuneSettings, tables: Mapping[str, pa.Table] | None = None) -> dict[str, Any]:
     """Returns what report.json holds. `tables` stand in for files."""
     settings.require("model", "output")
-    folder, minutes = local_folder(settings.output, "--output"), settings.minutes
-    if minutes == "auto":
-        minutes = None if settings.teach else AUTO_MINUTES
+    folder, tables = local_folder(settings.output, "--output"), tables or {}
     files = find_model(settings.model, "--model", _ONLY_HUGGING_FACE)
     if Path(base := files.on_this_machine()).is_relative_to(folder):
         raise EntaugError(f"--model is inside --output {folder}. Choose another --output for the new model.")
@@ -63,63 +60,48 @@ def run(settings: FinetuneSettings, tables: Mapping[str, pa.Table] | None = None
     how = with_prefix(
         base, Scoring(settings.model, inputs.langs, settings.model_prefix, prompt=settings.prompt)
     )
+    minutes = settings.minutes if settings.minutes != "auto" else None if settings.teach else AUTO_MINUTES
     warnings = _leave_out_unteachable(open_model(base, how), inputs.glossary) if settings.teach else []
     claim(folder, RECIPE)
-    with alone_in(folder), ExitStack() as spark_part:
-        spark = spark_part.enter_context(session(settings.master))
-        if not settings.teach:
-            settings = find_missed(spark, settings, folder, tables or {})
-            pairs = {name: table for name, table in (tables or {}).items() if name == "pairs"}
-            inputs = check_inputs(job_settings(settings, str(folder / "pairs")), tables=pairs)
-            warnings = _leave_out_unteachable(open_model(base, how), inputs.glossary)
-        recipe: dict[str, Any] = {"model": files.key, **as_json(how)}
-        recipe["teach"] = fingerprint(sorted(entry for entry in inputs.glossary.entries if entry.taught))
-        stored, has_trained = read_recipe(folder / RECIPE), _has_trained(folder)
-        # Version 1 drew other pairs, so its finished folders are known by their model and glossary alone.
-        is_old = (folder / "report.json").exists() and has_trained and "names" not in stored
-        recipe |= {} if is_old else TrainingOptions.like(settings).values() | {"minutes": minutes}
-        if has_trained:
-            refuse_other_recipe(folder, stored, recipe)  # Before the pairs in the folder are replaced.
-        if not is_old:
+    with alone_in(folder):
+        with session(settings.master) as spark:
+            if not settings.teach:
+                inputs = find_missed(spark, settings, folder, tables)
+                warnings = _leave_out_unteachable(open_model(base, how), inputs.glossary)
+            taught = fingerprint(sorted(entry for entry in inputs.glossary.entries if entry.taught))
+            recipe: Recipe = {"model": files.key, **as_json(how), "teach": taught}
+            # Version 1 drew other pairs, so its finished folders are known by their model and glossary alone.
+            if "names" not in _stored(folder, recipe) and (folder / "model").exists():
+                return _result(folder, how)
+            recipe |= TrainingOptions.like(settings).values() | {"minutes": minutes}
+            _stored(folder, recipe)  # Before the pairs in the folder are replaced.
             with (job := Job(spark, inputs)).at_work():
                 data, more = gather(job, settings)
-            spark_part.close()
-            sources = {source for source, _ in data.names}
-            data = replace(
-                data, earlier=[name for name in teaching.earlier_names(base) if name[0] not in sources]
-            )
-            recipe["corpus"] = fingerprint(astuple(data))
-            if has_trained:
-                refuse_other_recipe(folder, stored, recipe)
-            count = stored["names"] if has_trained else _plan(base, how, data, settings.precision, minutes)
-            write_recipe(folder / RECIPE, recipe | {"names": count})
-            _finish(
-                Trial(data.first(count), base, how, settings, warnings + more, data.names[count:]), folder
-            )
-        result: dict[str, Any] = json.loads((folder / "report.json").read_bytes())
-        _check(result, folder, how)
-    return result
+        data = data.after(teaching.earlier_names(base))
+        recipe["corpus"] = fingerprint(astuple(data))
+        count = _stored(folder, recipe).get("names") or _plan(base, how, data, settings.precision, minutes)
+        write_recipe(folder / RECIPE, recipe | {"names": count})
+        _finish(Trial(data.first(count), base, how, settings, warnings + more, data.names[count:]), folder)
+        return _result(folder, how)
 
 
-def _has_trained(folder: Path) -> bool:
-    return (folder / "model").exists() or any(folder.glob("checkpoints/*"))
+def _stored(folder: Path, recipe: Recipe) -> Recipe:
+    """The folder's recipe, which must agree with this one. It is empty until there is a checkpoint."""
+    if not ((folder / "model").exists() or any(folder.glob("checkpoints/*"))):
+        return {}
+    refuse_other_recipe(folder, stored := read_recipe(folder / RECIPE), recipe)
+    return stored
 
 
 def _plan(base: str, how: Scoring, data: TuningData, precision: str, minutes: float | None) -> int:
     """How many of the names are taught. It says so, and how long that will take."""
     pace = Pace.of(teaching.open_to_teach(base, how), data, teaching.training_precision(precision))
     count = pace.names_within(data, minutes) if minutes else len(data.names)
-    some = (
-        f"The first {count:,} of {len(data.names):,} names fit in --minutes {minutes:g}. Teaching them"
-        if minutes and count < len(data.names)
-        else f"Teaching all {count:,} names"
-    )
-    log.info(
-        "%-11s %s will take about %d min, with the tests",
-        "plan",
-        some,
-        math.ceil(pace.minutes(data.first(count))),
-    )
+    some = f"Teaching all {count:,} names"
+    if count < len(data.names):
+        some = f"The first {count:,} of {len(data.names):,} names fit in --minutes {minutes:g}. Teaching them"
+    needed = math.ceil(pace.minutes(data.first(count)))
+    log.info("%-11s %s will take about %d min, with the tests", "plan", some, needed)
     return count
 
 
@@ -162,9 +144,11 @@ def _train(trial: Trial, folder: Path) -> None:
     write_report(folder, result)
 
 
-def _check(result: dict[str, Any], folder: Path, how: Scoring) -> None:
-    """On a rerun too, so that a report never speaks for another model."""
-    model = folder / "model"
+def _result(folder: Path, how: Scoring) -> dict[str, Any]:
+    """It is checked on a rerun too, so that a report never speaks for another model."""
+    model, result = folder / "model", read_json(str(folder), "report.json")
+    if not result:
+        raise EntaugError(f"{model} has no report. Delete it, and run again.")
     if result["worse"]:
         raise EntaugError(
             f"The model got worse{'' if model.exists() else ' at each checkpoint that was tried, so none was kept'}. "
@@ -179,3 +163,4 @@ def _check(result: dict[str, Any], folder: Path, how: Scoring) -> None:
             raise EntaugError("Its files have changed since it was measured.")
     except EntaugError as error:
         raise EntaugError(f"{model} is damaged. {error} Delete it, and run again.") from None
+    return result

@@ -13,7 +13,7 @@ from pyspark.sql import SparkSession
 from entaug.conf.finetuning import FinetuneSettings, TrainingOptions
 from entaug.conf.settings import Settings
 from entaug.jobs import augment
-from entaug.jobs.runtime.inputs import check_inputs
+from entaug.jobs.runtime.inputs import Inputs, check_inputs
 from entaug.jobs.runtime.job import Job
 from entaug.jobs.runtime.progress import log
 from entaug.jobs.runtime.tasks import run_each
@@ -39,8 +39,8 @@ def job_settings(settings: FinetuneSettings, output: str) -> Settings:
 
 def find_missed(
     spark: SparkSession, settings: FinetuneSettings, folder: Path, tables: Mapping[str, pa.Table]
-) -> FinetuneSettings:
-    """The settings that teach the names which the model gets wrong, in the hosts of those mined with them."""
+) -> Inputs:
+    """The inputs that teach the names which the model gets wrong, in the hosts of those mined with them."""
     inputs = check_inputs(Settings.like(settings, output=str(folder / "found"), **_OWN_OUTPUT), tables=tables)
     with (job := Job(spark, inputs)).at_work():
         manifest = augment.run(job).manifest
@@ -51,7 +51,9 @@ def find_missed(
         )
     log.info("%-11s The model gets %s names wrong: see %s", "missed", f"{count:,}", version / MISSED)
     lists: dict[str, Any] = {"teach": str(version / MISSED), "dictionary": str(version / ENTITIES)}
-    return replace(settings, dictionary_encoding="utf-8", mine=False, **lists)
+    found = replace(settings, dictionary_encoding="utf-8", mine=False, **lists)
+    corpus = {name: table for name, table in tables.items() if name == "pairs"}
+    return check_inputs(job_settings(found, str(folder / "pairs")), tables=corpus)
 
 
 def gather(job: Job, options: TrainingOptions) -> tuple[TuningData, list[str]]:

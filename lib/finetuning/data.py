@@ -48,6 +48,11 @@ class TuningData:
         new = len(self.swaps) * max(FEWEST_NAMES / len(self.names), 1)
         return round(min(max(new / max(len(self.earlier), 1), _LEAST_REHEARSED), _MOST_REHEARSED))
 
+    def after(self, earlier: list[Text]) -> "TuningData":
+        """For a model that knows these names. A new translation replaces an earlier one."""
+        sources = {source for source, _ in self.names}
+        return replace(self, earlier=[name for name in earlier if name[0] not in sources])
+
     def first(self, count: int) -> "TuningData":
         """For the first names alone, with their share of the real pairs."""
         kept = set(self.names[:count])

@@ -1,16 +1,11 @@
-"""What the docs show: the tutorial and its notebook run, every command is valid, and every link leads somewhere."""
+"""What the docs show: every command is valid, and every link leads somewhere. finetuning/test_tutorial.py runs some."""
 
 import re
 import runpy
 import shlex
-import subprocess
-import sys
-import types
-from pathlib import Path
 
 import pytest
 
-from entaug.jobs.cli import main
 from entaug.jobs.cli.flags import parse
 from tests.conftest import ROOT
 
@@ -21,47 +16,6 @@ def commands(page):
     blocks = re.findall(r"^```\w*\n(.*?)^```", page.read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL)
     lines = "".join(blocks).replace("\\\n", " ").splitlines()
     return [shlex.split(line, comments=True) for line in lines if re.match("entaug |ct2-", line)]
-
-
-@pytest.fixture(scope="module")
-def tutorial(spark, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("tutorial")
-    (folder / "examples").symlink_to(ROOT / "examples")
-    with pytest.MonkeyPatch.context() as patch:
-        patch.chdir(folder)
-        for program, *arguments in commands(ROOT / "docs/tutorial.md"):
-            if program == "entaug":
-                main(arguments)
-            else:
-                subprocess.run([Path(sys.executable).with_name(program), *arguments], check=True)
-    return folder / "out"
-
-
-@pytest.mark.download
-def test_the_tutorial_finds_two_names_and_fixes_them_in_both_ways(tutorial):
-    rows = (tutorial / "found/latest/missed.tsv").read_text(encoding="utf-8").splitlines()[1:]
-    assert {row.split("\t")[1] for row in rows} == {"Diadème Blanc", "Braisecombe"}
-    for name in ("glossary.fr", "tuned.fr"):
-        title, place, plain = (tutorial / name).read_text(encoding="utf-8").splitlines()
-        assert ("Diadème Blanc" in title, "Braisecombe" in place, plain) == (
-            True,
-            True,
-            "La maison est petite.",
-        )
-
-
-@pytest.mark.download
-def test_the_tutorials_notebook_does_the_same(tutorial, spark, capsys):
-    values = {"tagger": "builtin", "output": str(tutorial)}  # There, it finds its work done.
-    values |= {
-        side: str(ROOT / f"examples/finetune/corpus.{lang}")
-        for side, lang in (("source", "en"), ("target", "fr"))
-    }
-    widgets, pages = types.SimpleNamespace(text=values.setdefault, get=values.__getitem__), []
-    names = {"spark": spark, "dbutils": types.SimpleNamespace(widgets=widgets), "displayHTML": pages.append}
-    runpy.run_path(ROOT / "examples/fix_names.py", names)
-    assert "gets 2 names wrong" in pages[0]
-    assert capsys.readouterr().out.count("Diadème Blanc") == 2
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -53,14 +53,16 @@ def teach(
 ) -> None:
     """The result is the adapters in `checkpoints`, for `save_taught`."""
     device, dtype = choose_device(), training_precision(precision)
-    torch.set_flush_denormal(
-        True
-    )  # The gradients of unlikely tokens are that small, and would halve a CPU's speed.
     new = NewTokens(model, data.names, how.seed)
     model.network.to(device)
-    with torch.autocast(device.type, dtype, enabled=dtype != torch.float32):
-        examples = _examples(model, data, source, new, how.seed)
-    adapter.train(model, examples, how, dtype, checkpoints)
+    # The gradients of unlikely tokens are that small, and would halve a CPU's speed.
+    torch.set_flush_denormal(True)
+    try:
+        with torch.autocast(device.type, dtype, enabled=dtype != torch.float32):
+            examples = _examples(model, data, source, new, how.seed)
+        adapter.train(model, examples, how, dtype, checkpoints)
+    finally:
+        torch.set_flush_denormal(False)
 
 
 def _examples(model: Network, data: TuningData, source: Language, new: NewTokens, seed: int) -> list[Example]:

@@ -35,13 +35,17 @@ def test_faults_are_found_with_no_reference(entaug, flags, tmp_path):
         (5, "runaway", ""),
     ]
     assert (result["accuracy"], result["intact"]) == (pytest.approx(100 / 3), 40)
-    assert (tmp_path / "missed.tsv").read_text().splitlines()[1:] == ["Munich\tMünchen\t"]
+    assert (tmp_path / "missed.tsv").read_text().splitlines()[1:] == [
+        f"Munich\tMünchen\t\t2\t0.5\t\t{LINES[2][0]}"
+    ]
 
 
 def test_a_name_lost_with_its_sentence_is_not_taught_with_a_reference_either(tmp_path):
     reference = ["München ist sehr groß. Der lange Nachtzug nach Wien fährt um neun."]
     entaug.evaluate([LINES[2][1]], reference, [LINES[2][0]], NAMES, missed=tmp_path / "missed.tsv", **LANGS)
-    assert (tmp_path / "missed.tsv").read_text().splitlines()[1:] == ["Munich\tMünchen\tTERM"]
+    assert (tmp_path / "missed.tsv").read_text().splitlines()[1:] == [
+        f"Munich\tMünchen\tTERM\t1\t0.0\t\t{LINES[2][0]}"
+    ]
 
 
 def test_fail_under_prints_the_scores_and_fails(entaug, flags, capsys):
@@ -108,3 +112,26 @@ def test_only_breaks_lie_between_sentences(parts):
         assert done <= start < end
         between, done = between + line[done:start], end
     assert not (between + line[done:]).replace("<br>", "").strip(". \n")
+
+
+def test_the_forms_of_a_name_are_one_missed_name(tmp_path):
+    sources, references = (
+        ["He lives in Moscow.", "He left Moscow.", "Moscow is far."],
+        ["Он живёт в Москве.", "Он покинул Москву.", "Москва далеко."],
+    )
+    outputs = ["Он живёт в Moscow.", "Он покинул Moscow.", references[2]]
+    files = {"missed": tmp_path / "missed.tsv", "report": tmp_path / "report.html"}
+    entaug.evaluate(
+        outputs,
+        references,
+        sources,
+        [("Moscow", "Москва", "LOC")],
+        source_lang="en",
+        target_lang="ru",
+        **files,
+    )
+    assert files["missed"].read_text().splitlines()[1:] == [
+        "Moscow\tМосква\tLOC\t3\t0.33\tMoscow\tHe left Moscow."
+    ]
+    page = files["report"].read_text()
+    assert page.index("gets 33.3% of 3 names right") < page.index("missed 2 of 3")

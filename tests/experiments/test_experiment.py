@@ -208,7 +208,7 @@ def test_an_experiment_that_scores_nothing_fails(folder, tmp_path):
 
 def test_a_rivals_model_scores_no_difficulty(folder):
     with pytest.raises(EntaugError, match="--method template"):
-        find_checkpoint(str(folder / "template" / "model"), ("zh", "en"))
+        find_checkpoint(str(folder / "template-ours" / "model"), ("zh", "en"))
 
 
 def test_an_experiment_needs_a_test_set(tiny, tmp_path, capsys):

@@ -1,17 +1,12 @@
-"""Teaching a trained model: the README's small example for real, and every family at a tiny size."""
+"""Teaching a trained model: its parts, and every family at a tiny size."""
 
-import contextlib
 import json
-import os
-import re
-import shutil
 from collections import Counter
 
 import pytest
 import torch
 
-from entaug import Translator, finetune
-from entaug.jobs.cli import main
+from entaug import Translator
 from entaug.lib.errors import EntaugError
 from entaug.lib.finetuning import adapter, examples, saving, teaching
 from entaug.lib.finetuning.budget import Pace
@@ -21,105 +16,17 @@ from entaug.lib.finetuning.lookalikes import LookAlikes, Probe
 from entaug.lib.finetuning.vocabulary import lacking
 from entaug.lib.languages import language
 from entaug.lib.meter import Meter
-from entaug.lib.models.decoding import Request
 from entaug.lib.models.files import find_model
-from entaug.lib.models.huggingface import NetworkDecoder, open_model
+from entaug.lib.models.huggingface import open_model
 from entaug.lib.models.scoring import Scoring
 from entaug.lib.models.usage import with_prefix
 from entaug.lib.storage.location import Location
-from tests.conftest import ROOT
 from tests.models.tiny import save_tiny_model
 
 EN, FR = language("en"), language("fr")
 NAME = ("菲律宾", "Philippines")
 HOST = ("一家在荷兰的公司", "a company in the Netherlands")
 SWAP = Swap(NAME, ("一家在菲律宾的公司", "a company in the Philippines"), HOST)
-
-
-SMALL = ["finetune", "--config=examples/finetune/small.yaml"]
-
-
-@pytest.fixture(scope="module")
-def small(spark, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("small") / "tuned"
-    with contextlib.chdir(ROOT):
-        main([*SMALL, f"--output={folder}"])
-    return folder
-
-
-@pytest.mark.download
-def test_names_that_only_look_taught_stay_as_they_were(small):
-    names = ["CloudBridge", "CloudNine", "DataVault", "Quiet Street", "Pearl Harbour"]
-    outputs = Translator(small, beam=1).translate([f"We talked about {name} today." for name in names])
-    assert not [text for text in outputs if re.search("Coffre|Nuage|Marée|naïve", text)]
-    assert json.loads((small / "report.json").read_bytes())["test_look_alikes"] >= 100
-
-
-@pytest.mark.download
-def test_the_small_example_teaches_t5_two_names(small, tmp_path, capsys, monkeypatch):
-    monkeypatch.chdir(ROOT)
-    flags = [*SMALL, f"--output={shutil.copytree(small, tmp_path / 'tuned', symlinks=True)}"]
-    report = json.loads((small / "report.json").read_bytes())
-    assert report["scores"]["accuracy"]["before"] == 0
-    assert report["scores"]["accuracy"]["after"] >= 80
-    assert (report["new_tokens"], report["scores"]["inserted"]["after"]) == (["ï"], 0)
-    assert "Quiet Harbour → Marée naïve" in (tmp_path / "tuned/report.html").read_text()
-
-    (tmp_path / "in").write_text("They are fond of Quiet Harbour.\n\nThe house is small.\n")
-    main(
-        [
-            "translate",
-            f"--model={tmp_path / 'tuned'}",
-            f"--source={tmp_path / 'in'}",
-            f"--output={tmp_path / 'out'}",
-        ]
-    )
-    taught, empty, plain = (tmp_path / "out").read_text().splitlines()
-    assert ("Marée naïve" in taught, empty, plain) == (True, "", "La maison est petite.")
-
-    weights = (tmp_path / "tuned/model/model.safetensors").stat().st_mtime_ns
-    main(flags)
-    assert "Taught names right" in capsys.readouterr().out
-    with pytest.raises(SystemExit):
-        main([*flags, "--rank=4"])
-    assert "its rank differs" in capsys.readouterr().err
-    assert (tmp_path / "tuned/model/model.safetensors").stat().st_mtime_ns == weights
-
-    os.truncate(tmp_path / "tuned/model/model.safetensors", 1000)
-    with pytest.raises(SystemExit):
-        main(flags)
-    assert "is damaged" in capsys.readouterr().err
-
-
-@pytest.mark.download
-def test_a_name_of_unknown_letters_is_added_to_last_weeks(small, tmp_path, monkeypatch):
-    monkeypatch.chdir(ROOT)
-    settings = {
-        "config": "examples/finetune/small.yaml",
-        "teach": [("北京", "Pékin", "LOC")],
-        "teach_pairs": 8,
-    }
-    result = finetune(**settings, model=small, output=tmp_path / "new")
-    assert result["scores"]["earlier"]["after"] >= max(80, result["scores"]["earlier"]["before"] - 3)
-    assert len(teaching.earlier_names(result["folder"])) == 3
-    model = NetworkDecoder(open_model(result["folder"], Scoring("", ("", ""))))
-    drafts = model.translate([Request(f"He lives in {name}.") for name in ("北京", "上海", "😀")], 1)
-    assert ["Pékin" in own[0].text for own in drafts] == [True, False, False]
-
-
-@pytest.mark.download
-def test_with_no_glossary_the_missed_names_are_taught_and_a_ruined_model_is_not_kept(
-    spark, tmp_path, monkeypatch
-):
-    monkeypatch.setattr(adapter, "_CHECKPOINTS", 2)
-    sides = ((ROOT / f"examples/finetune/corpus.{lang}").read_text().splitlines() for lang in ("en", "fr"))
-    settings = {"model": "google-t5/t5-small", "source_lang": "en", "target_lang": "fr", "tagger": "builtin"}
-    settings |= {"learning_rate": 1, "teach_pairs": 1, "look_alikes": 0, "output": tmp_path / "tuned"}
-    with pytest.raises(EntaugError, match="none was kept"):
-        finetune(list(zip(*sides, strict=True)), **settings)
-    assert not (tmp_path / "tuned/model").exists()
-    names = json.loads((tmp_path / "tuned/report.json").read_bytes())["names"]
-    assert {name["source"] for name in names} == {"Winter Crown", "Ember Falls"}
 
 
 def test_a_name_that_a_vocabulary_lacks_is_refused_where_it_cannot_grow(tmp_path, write, refusal):

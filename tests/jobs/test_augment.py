@@ -205,7 +205,7 @@ def test_an_overlong_pair_is_copied_through_but_is_no_host(run, spark, out, samp
 
 def test_a_model_scores_on_the_executors_and_only_new_names_later(run, out, sample, tmp_path):
     model = save_tiny_model("marian", tmp_path / "model")
-    manifest = run(model=model, precision="fp32").manifest
+    manifest = run(model=model, precision="fp32", try_entries=0).manifest
     assert (manifest["difficulty"]["estimate"], manifest["work"]["names_scored"]) == (False, 36)
     (alone,) = NetworkScorer(Seq2Seq(model, "zh", "en"), choose_device(), "fp32").difficulties(
         ["中国"], ["China"]
@@ -214,7 +214,7 @@ def test_a_model_scores_on_the_executors_and_only_new_names_later(run, out, samp
 
     grown = Path(sample["dictionary"]).read_text(encoding="utf-8") + "秘鲁\tPeru\tLOC\n"
     (tmp_path / "names").write_text(grown, encoding="utf-8")
-    work = run(model=model, precision="fp32", dictionary=tmp_path / "names").manifest["work"]
+    work = run(model=model, precision="fp32", try_entries=0, dictionary=tmp_path / "names").manifest["work"]
     assert work == {"names_scored": 1, "pairs_searched_for_changed_names": 400}
 
 

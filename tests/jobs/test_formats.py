@@ -52,7 +52,7 @@ def test_datasets_reads_json_lines_chat_and_parquet(run, out, expected, monkeypa
 def test_opustrainer_reads_tsv_even_where_a_sentence_had_a_tab(run, out, expected, sample, tmp_path):
     (tmp_path / "tab.en").write_text("".join(f"{en}\n" for _, en in expected[:400]).replace(" ", "\t", 1))
     manifest = run(format="tsv", target=tmp_path / "tab.en").manifest
-    assert any(warning.startswith("1 tabs inside") for warning in manifest["warnings"])
+    assert any("tabs inside" in warning for warning in manifest["warnings"])
     (tmp_path / "plan.yml").write_text(
         f"datasets: {{clean: {out.latest}/train.tsv}}\nstages: [all]\nall: [clean 1.0, until clean 1]\n"
         "seed: 1\nnum_fields: 2\n"

@@ -98,7 +98,9 @@ def test_the_kind_of_a_tag_in_any_scheme():
 def test_taught_names_come_first_in_the_budget(limit, expected):
     wanted = np.array([2, 50, 200])
     assert (
-        with_promises(Sizes(np.ones(3), wanted, wanted), np.array([10, 10, 0]), limit).planned.tolist()
+        with_promises(
+            Sizes(np.ones(3), wanted, wanted), np.array([10, 10, 0]), limit, "both"
+        ).planned.tolist()
         == expected
     )
 

@@ -76,11 +76,11 @@ def test_ablations_spend_the_same_total(factors, expected):
     [
         ("auto", 1000, [True, True], [32, 48]),
         ("auto", 1000, [True, False], [20, 60]),
-        ("auto", 1_000_000, [True, True], [20, 60]),
+        ("auto", 1_000_000, [True, True], [32, 48]),
         (0.3, 1000, [True, True], [20, 60]),
     ],
 )
-def test_by_default_only_a_small_corpus_sizes_mined_names_by_difficulty_alone(budget, pairs, mined, expected):
+def test_by_default_mined_names_are_sized_by_difficulty_alone(budget, pairs, mined, expected):
     entries = pa.table(
         {"name": [0, 1], "count": [5, 5], "diversity": [2.0, 1.0], "certainty": [1.0, 1.0]}
         | {"mined": mined, "taught": [False, False]}

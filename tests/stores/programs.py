@@ -68,10 +68,11 @@ def oldest_java() -> dict[str, str]:
 
 
 def lower_bounds() -> list[str]:
-    """What entaug[spark] requires in setup.py, with each lower bound as the only version."""
+    """What entaug[spark,azure] requires in setup.py, with each lower bound as the only version."""
     tree = ast.parse((Path(__file__).parents[2] / "setup.py").read_bytes())
     given = {node.arg: node.value for node in ast.walk(tree) if isinstance(node, ast.keyword)}
-    wanted = ast.literal_eval(given["install_requires"]) + ast.literal_eval(given["extras_require"])["spark"]
+    extras = ast.literal_eval(given["extras_require"])
+    wanted = ast.literal_eval(given["install_requires"]) + extras["spark"] + extras["azure"]
     return [one.replace(">=", "==") for one in wanted if re.split(r"[^\w-]", one)[0] not in _NEED_TORCH]
 
 

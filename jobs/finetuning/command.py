@@ -19,13 +19,11 @@ from entaug.jobs.runtime.progress import log
 from entaug.jobs.runtime.session import session
 from entaug.lib.errors import EntaugError
 from entaug.lib.finetuning import teaching
-from entaug.lib.finetuning.adapter import Schedule
 from entaug.lib.finetuning.budget import Pace
 from entaug.lib.finetuning.data import TuningData
 from entaug.lib.finetuning.vocabulary import can_grow, lacking
 from entaug.lib.formats.common.glossary import Glossary
 from entaug.lib.hashing import fingerprint
-from entaug.lib.languages import language
 from entaug.lib.models.files import find_model
 from entaug.lib.models.huggingface import Network, open_model
 from entaug.lib.models.scoring import Scoring
@@ -127,13 +125,9 @@ def _leave_out_unteachable(model: Network, glossary: Glossary) -> list[str]:
 
 def _train(trial: Trial, folder: Path) -> None:
     """Leaves a report, and a model only if it passes the checks."""
-    s, checkpoints, candidate = trial.training, folder / "checkpoints", folder / ".model.partial"
+    checkpoints, candidate = folder / "checkpoints", folder / ".model.partial"
     (folder / "report.json").unlink(missing_ok=True)
-    model = teaching.open_to_teach(trial.base, trial.how)
-    trial.warn_if_it_cannot_translate(model)
-    schedule = Schedule(s.learning_rate, s.rank, s.seed)
-    teaching.teach(model, trial.data, language(trial.how.langs[0]), schedule, s.precision, checkpoints)
-    del model
+    trial.train(checkpoints)
     result = trial.best(checkpoints, candidate)
     if result["worse"]:
         shutil.rmtree(candidate)

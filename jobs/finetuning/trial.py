@@ -11,10 +11,10 @@ from sacrebleu.metrics import CHRF
 
 from entaug.conf.finetuning import TrainingOptions
 from entaug.jobs.runtime.progress import log
-from entaug.lib.finetuning.adapter import latest_first, step_of
-from entaug.lib.finetuning.comparison import Exam, compare, unfit
+from entaug.lib.finetuning.adapter import Schedule, latest_first, step_of
+from entaug.lib.finetuning.comparison import LOOK_ALIKES_TOLERATED, Exam, compare, unfit
 from entaug.lib.finetuning.data import Text, TuningData
-from entaug.lib.finetuning.teaching import save_taught
+from entaug.lib.finetuning.teaching import open_to_teach, save_taught, teach
 from entaug.lib.formats.sources import SourceLine
 from entaug.lib.languages import language
 from entaug.lib.meter import Meter
@@ -39,28 +39,39 @@ class Trial:
     warnings: list[str]
     left: list[Text]  # The names that did not fit in the time.
 
-    def warn_if_it_cannot_translate(self, model: Network) -> None:
-        """Before the long work. The report says it again, from all the test pairs."""
-        for warning in unfit(_quick_chrf(model, self.data.real or self.data.test_real)):
-            log.warning(warning)
+    def train(self, checkpoints: Path, start: Path | None = None, captured: set[str] | None = None) -> None:
+        model, own = open_to_teach(self.base, self.how), self.training
+        if not start:  # The report says it again, from all the test pairs.
+            for warning in unfit(_quick_chrf(model, self.data.real or self.data.test_real)):
+                log.warning(warning)
+        schedule = Schedule(own.learning_rate / (2 if start else 1), own.rank, own.seed, start)
+        teach(model, self.data, language(self.how.langs[0]), schedule, own.precision, checkpoints, captured)
 
     def best(self, checkpoints: Path, folder: Path) -> dict[str, Any]:
         """The result of the latest checkpoint that passes the checks, whose model is then in `folder`.
 
         If none does, that of the last one. Names are learnt as training goes on, so the latest has the most.
         """
-        found, last = latest_first(checkpoints), dict[str, Any]()
-        for checkpoint in found[::2]:
+        found = latest_first(checkpoints)
+
+        def tried(checkpoint: Path, step: int) -> dict[str, Any]:
             save_taught(self.base, self.how, self.data, self.training.seed, checkpoint, folder)
-            result = self.measure(folder)
-            result |= {"step": step_of(checkpoint), "steps": step_of(found[0])}
-            accuracy = result["scores"]["accuracy"]
-            if last and accuracy["after"] <= accuracy["before"] and not result["worse"]:
-                break  # It has not learnt anything yet.
+            result = self.measure(folder) | {"step": step, "steps": step_of(found[0])}
+            if result["worse"]:
+                log.info("%-11s After %s steps: %s", "check", step, " ".join(result["worse"]))
+            return result
+
+        last = tried(found[0], step_of(found[0]))
+        if len(last["worse"]) == 1 and last["scores"]["look_alikes"]["after"] > LOOK_ALIKES_TOLERATED:
+            captured = {one["name"] for one in last["changed_look_alikes"]}
+            log.info("%-11s Training further on other look-alikes of %s", "repair", listed(sorted(captured)))
+            self.train(checkpoints / "repair", found[0], captured)
+            last = tried(latest_first(checkpoints / "repair")[0], last["step"])
+        for checkpoint in found[2::2] if last["worse"] else ():
+            result = tried(checkpoint, step_of(checkpoint))
             if not result["worse"]:
-                return result
-            log.info("%-11s After %s steps: %s", "check", result["step"], " ".join(result["worse"]))
-            last = last or result
+                accuracy = result["scores"]["accuracy"]
+                return result if accuracy["after"] > accuracy["before"] else last
         return last
 
     def measure(self, tuned: Path) -> dict[str, Any]:

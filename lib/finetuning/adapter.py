@@ -34,6 +34,7 @@ class Schedule:
     learning_rate: float
     rank: int
     seed: int
+    start: Path | None = None  # An adapter to train further, in place of a new one.
 
 
 def train(
@@ -41,7 +42,10 @@ def train(
 ) -> None:
     """One pass, which goes on from the last checkpoint in that folder. Those are its result, and the model is spent."""
     torch.manual_seed(how.seed)
-    adapted = peft.get_peft_model(model.network, _adapter_for(model, how.rank))
+    if how.start:
+        adapted = peft.PeftModel.from_pretrained(model.network, str(how.start), is_trainable=True)
+    else:
+        adapted = peft.get_peft_model(model.network, _adapter_for(model, how.rank))
     _halve_frozen_weights(adapted, dtype)
     steps = _steps(_with_fewer_outputs(model, examples), how.seed)
     count = len(steps)

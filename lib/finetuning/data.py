@@ -1,5 +1,6 @@
 """The pairs that a model is taught and tested on."""
 
+import random
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
@@ -13,7 +14,7 @@ Text = tuple[str, str]  # A source and its target.
 _HELD_OUT = 5  # One sentence in so many serves only for testing.
 _QUOTED = 4  # One title in so many keeps its quotes in the source.
 TESTS_PER_NAME = 3
-_MANY_NAMES = 100
+_MANY_NAMES, _OTHERS_IN_REPAIR = 100, 2
 _LEAST_REHEARSED, _MOST_REHEARSED = 4, 32
 FEWEST_NAMES = 8  # A shorter glossary is trained for as long as one of this length.
 
@@ -54,12 +55,23 @@ class TuningData:
         return replace(self, earlier=[name for name in earlier if name[0] not in sources])
 
     def first(self, count: int) -> "TuningData":
-        """For the first names alone, with their share of the real pairs."""
-        kept = set(self.names[:count])
-        share = max(len(kept), FEWEST_NAMES) / max(len(self.names), FEWEST_NAMES)
+        return self._only(self.names[:count])
+
+    def for_repair(self, captured: set[str]) -> "TuningData":
+        """The names that captured a look-alike, with twice the look-alikes, and a few of the others."""
+        others = [name for name in self.names if name[0] not in captured]
+        own = [name for name in self.names if name[0] in captured]
+        some = self._only(
+            own + random.Random(0).sample(others, min(len(others), _OTHERS_IN_REPAIR * len(own)))
+        )
+        return replace(some, look_alikes=2 * self.look_alikes)
+
+    def _only(self, names: list[Text]) -> "TuningData":
+        """With their share of the real pairs."""
+        kept, share = set(names), max(len(names), FEWEST_NAMES) / max(len(self.names), FEWEST_NAMES)
         return replace(
             self,
-            names=self.names[:count],
+            names=names,
             swaps=[swap for swap in self.swaps if swap.name in kept],
             real=self.real[: round(share * len(self.real))],
             test_swaps=[swap for swap in self.test_swaps if swap.name in kept],

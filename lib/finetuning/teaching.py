@@ -50,8 +50,9 @@ def teach(
     how: adapter.Schedule,
     precision: str,
     checkpoints: Path,
+    captured: set[str] | None = None,
 ) -> None:
-    """The result is the adapters in `checkpoints`, for `save_taught`."""
+    """The adapters go to `checkpoints`, for `save_taught`. With `captured`, it only repairs those names."""
     device, dtype = choose_device(), training_precision(precision)
     new = NewTokens(model, data.names, how.seed)
     model.network.to(device)
@@ -59,7 +60,8 @@ def teach(
     torch.set_flush_denormal(True)
     try:
         with torch.autocast(device.type, dtype, enabled=dtype != torch.float32):
-            examples = _examples(model, data, source, new, how.seed)
+            some, seed = (data.for_repair(captured), how.seed + 2) if captured else (data, how.seed)
+            examples = _examples(model, some, source, new, seed)
         adapter.train(model, examples, how, dtype, checkpoints)
     finally:
         torch.set_flush_denormal(False)
@@ -96,7 +98,7 @@ def _examples(model: Network, data: TuningData, source: Language, new: NewTokens
     taught = [swapped(example, of_host[swap.host]) for example, swap in zip(given, data.swaps, strict=True)]
     taught += bare * max(1, round(BARE * len(given) / len(bare)))
     # The more look-alikes pull the other way, the more the names must weigh.
-    weighted = [one._replace(weight=max(1, data.look_alike_share)) for one in taught]
+    weighted = [one._replace(weight=min(max(1, data.look_alike_share), 2)) for one in taught]
     return weighted * repeats + before[len(hosts) :]
 
 

@@ -56,7 +56,7 @@ class Trial:
 
         def tried(checkpoint: Path, step: int) -> dict[str, Any]:
             save_taught(self.base, self.how, self.data, self.training.seed, checkpoint, folder)
-            result = self.measure(folder) | {"step": step, "steps": step_of(found[0])}
+            result: dict[str, Any] = self.measure(folder) | {"step": step, "steps": step_of(found[0])}
             if result["worse"]:
                 log.info("%-11s After %s steps: %s", "check", step, " ".join(result["worse"]))
             return result

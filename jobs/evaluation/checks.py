@@ -38,7 +38,7 @@ def check_outputs(s: EvaluateSettings) -> dict[str, Any]:
     result, to_teach = check(
         lines, read_systems(s.hypothesis, order, named), matcher_of(entries, langs), langs
     )
-    if entries and not result["entities"]:
+    if s.dictionary and not result["entities"]:
         log.warning(f"No entry of {s.dictionary} stands in the source. Check its columns and the languages.")
     if s.missed:
         write_missed(to_teach, Location.of(s.missed))

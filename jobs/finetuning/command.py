@@ -50,6 +50,8 @@ def command(settings: FinetuneSettings) -> str:
 def run(settings: FinetuneSettings, tables: Mapping[str, pa.Table] | None = None) -> dict[str, Any]:
     """Returns what report.json holds. `tables` stand in for files."""
     settings.require("model", "output")
+    if not (settings.teach or settings.try_entries):
+        raise EntaugError("With --try-entries 0 no missed name can be found. Raise it, or give --teach.")
     folder, tables = local_folder(settings.output, "--output"), tables or {}
     files = find_model(settings.model, "--model", _ONLY_HUGGING_FACE)
     if Path(base := files.on_this_machine()).is_relative_to(folder):
@@ -114,6 +116,8 @@ def _finish(trial: Trial, folder: Path) -> None:
 def _leave_out_unteachable(model: Network, glossary: Glossary) -> list[str]:
     """A name that the model reads as unknown tokens would capture all unknown text. Returns a warning."""
     taught = [entry for entry in glossary.entries if entry.taught]
+    if not taught:
+        raise EntaugError("--teach lists no name, so there is nothing to teach.")
     unfit = [] if can_grow(model) else [entry for entry in taught if lacking(model, entry[:2])]
     said = f"The model's vocabulary lacks letters of {listed([' → '.join(entry[:2]) for entry in unfit])}."
     advice = "Give such names to `entaug translate --dictionary`."

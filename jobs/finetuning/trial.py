@@ -88,6 +88,8 @@ class Trial:
         warnings = (
             [f"Too few hosts fit to give {training.teach_pairs} pairs to: {listed(short)}."] if short else []
         )
+        if 100 > (accuracy := result["scores"]["accuracy"])["after"] <= accuracy["before"]:
+            warnings.append("The model has not learnt the names. Raise --teach-pairs or --learning-rate.")
         return {
             "model": self.how.model,
             "model_key": find_model(str(tuned), "--output", "").key,

@@ -92,11 +92,12 @@ def divide(
     real_pairs: int,
     tests: int,
 ) -> TuningData:
-    """`real` is in a random order. A real pair with a taught name would hold the model to its old mistake."""
+    """`real` is in a random order. A taught name in a real pair, or in another's swap, would keep its old mistake."""
     finder = NameFinder({source for source, _ in names}, language)
     by_name: dict[tuple[Text, bool], list[Swap]] = defaultdict(list)
     for swap in swaps:
-        by_name[swap.name, is_held_out(swap.host[0])].append(_as_users_write(swap, language))
+        if all(name == swap.name[0] for name, _, _ in finder.find(swap.pair[0])):
+            by_name[swap.name, is_held_out(swap.host[0])].append(_as_users_write(swap, language))
     distinct = {sentence_key(pair[0]): pair for pair in real}.values()
     return TuningData(
         names,

@@ -61,21 +61,24 @@ def teach(
     try:
         with torch.autocast(device.type, dtype, enabled=dtype != torch.float32):
             some, seed = (data.for_repair(captured), how.seed + 2) if captured else (data, how.seed)
-            examples = _examples(model, some, source, new, seed)
+            examples = _examples(model, some, [*data.names, *data.earlier], source, new, seed)
         adapter.train(model, examples, how, dtype, checkpoints)
     finally:
         torch.set_flush_denormal(False)
 
 
-def _examples(model: Network, data: TuningData, source: Language, new: NewTokens, seed: int) -> list[Example]:
+def _examples(
+    model: Network, data: TuningData, known: list[Text], source: Language, new: NewTokens, seed: int
+) -> list[Example]:
     def spelled(pair: Text, name: Text) -> Text:
         return pair[0].replace(name[0], new.as_read(name[0])), pair[1].replace(
             name[1], new.with_stand_ins(name[1])
         )
 
     repeats = math.ceil(FEWEST_NAMES / len(data.names))
+    others = LookAlikes(known, [text for text, _ in data.real], source, seed)
     sentences, unlikely = _to_hold(
-        data, source, data.look_alike_share * len(data.swaps) * repeats / len(data.names), seed
+        data, others, data.look_alike_share * len(data.swaps) * repeats / len(data.names), seed
     )
     sentences = list(map(new.as_read, sentences))
     contrasts = [(new.as_read(text), new.with_stand_ins(taught)) for text, taught in unlikely]
@@ -103,10 +106,9 @@ def _examples(model: Network, data: TuningData, source: Language, new: NewTokens
 
 
 def _to_hold(
-    data: TuningData, source: Language, pairs_per_name: float, seed: int
+    data: TuningData, others: LookAlikes, pairs_per_name: float, seed: int
 ) -> tuple[list[str], list[Text]]:
     """Sentences that the model should go on translating as it does, and pairs that it should go on finding unlikely."""
-    others = LookAlikes([*data.names, *data.earlier], [text for text, _ in data.real], source, seed)
     alone = [Swap(name, name, name) for name in data.names]
     probes = others.in_sentences(data.swaps, round(LOOK_ALIKES * pairs_per_name))
     probes += others.in_sentences(alone, round(BARE_LOOK_ALIKES * pairs_per_name))

@@ -1,6 +1,7 @@
 """The entries that a model gets wrong, the costliest first: a glossary to translate with, or to teach."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any, NamedTuple
@@ -82,7 +83,8 @@ def _is_a_slip(row: Row, names: set[str]) -> bool:
     """A corpus is loose with accents and capitals, and has typos where the model rightly keeps a name: Vodaphone."""
     source, target, written = (_bare(row[column]) for column in ("source", "target", "model_writes"))
     is_doubtful = row["target"] in names or (row["count"] < SURE_COUNT and row["target"].isascii())
-    return target == written or (written == source and is_doubtful and OSA.distance(source, target) <= 2)
+    is_a_typo = OSA.distance(source, target) <= 2 and not set(source).isdisjoint(target)
+    return target == written or (written == source and is_doubtful and is_a_typo)
 
 
 def _has_wrong_edges(row: Row, translations: set[str]) -> bool:
@@ -93,7 +95,9 @@ def _has_wrong_edges(row: Row, translations: set[str]) -> bool:
 
 
 def _bare(name: str) -> str:
-    return "".join(filter(str.isalnum, anyascii(name).lower()))
+    """Without capitals, punctuation and the accents of Latin letters. Other scripts stay: Boston is not Бостон."""
+    letters = (anyascii(one) if "LATIN" in unicodedata.name(one, "") else one for one in name.lower())
+    return "".join(filter(str.isalnum, "".join(letters)))
 
 
 class Attempt(NamedTuple):

@@ -214,3 +214,12 @@ def test_a_title_is_mostly_taught_without_the_quotes_that_its_swap_gave_the_sour
     swaps = [Swap(name, ("See “Salt Gate”.", "Voir « Porte de Sel »."), host) for host in hosts]
     sources = Counter(swap.pair[0] for swap in divide([name], swaps, [], EN, 100, 0, 0).swaps)
     assert sources["See Salt Gate."] > 2 * sources["See “Salt Gate”."] > 0
+
+
+def test_no_swap_is_trained_on_that_has_a_second_taught_name():
+    names = [("Aachen", "Aix"), ("Mainz", "Mayence")]
+    swaps = [
+        Swap(names[0], (f"From Aachen to {end}.", ""), (f"Host {n}", ""))
+        for n, end in enumerate(["Mainz", "Rome"] * 9)
+    ]
+    assert {swap.pair[0] for swap in divide(names, swaps, [], EN, 20, 0, 0).swaps} == {"From Aachen to Rome."}

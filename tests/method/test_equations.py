@@ -129,6 +129,8 @@ def test_a_slip_of_the_corpus_is_not_a_missed_name_and_the_costliest_comes_first
         ("Novák", "Novak", 30, 0.0, "Novák"),
         ("Salt Gate", "Porte de Sel", 9, 0.5, "Salt Gate"),
         ("Rome", "Rome", 50, None, None),
+        ("Oslo", "Осло", 40, 0.0, "Oslo"),
+        ("Anna", "安娜", 20, 0.0, "安纳"),
         ("Alba", "Club Alba", 9, 0.0, "Alba"),
         ("Dawn", "Il vient, et il chante", 4, 0.0, "Dawn"),
     ]
@@ -145,4 +147,4 @@ def test_a_slip_of_the_corpus_is_not_a_missed_name_and_the_costliest_comes_first
     }.items():
         table = table.append_column(column, [[value] * len(rows)])
     missed = costliest_first(missed_entries(table.append_column("name", [range(len(rows))])))
-    assert [row["source"] for row in missed] == ["Salt Gate", "Ghent", "Dawn"]
+    assert [row["source"] for row in missed] == ["Oslo", "Anna", "Salt Gate", "Ghent", "Dawn"]

@@ -18,7 +18,7 @@ WIDGETS = {
     "model": "google-t5/t5-small",
     "tagger": "auto",
     "output": "",
-    "sentence": "My sister gave me Winter Crown.",
+    "sentence": "Winter Crown is a good book.",
 }
 for name, default in WIDGETS.items():
     dbutils.widgets.text(name, default)

@@ -46,6 +46,8 @@ def train(
         adapted = peft.PeftModel.from_pretrained(model.network, str(how.start), is_trainable=True)
     else:
         adapted = peft.get_peft_model(model.network, _adapter_for(model, how.rank))
+    # With a grown vocabulary, PEFT would save the output layer too, which is cut down here.
+    adapted.save_pretrained = partial(adapted.save_pretrained, save_embedding_layers=False)
     _halve_frozen_weights(adapted, dtype)
     steps = _steps(_with_fewer_outputs(model, examples), how.seed)
     count = len(steps)

@@ -223,3 +223,18 @@ def test_no_swap_is_trained_on_that_has_a_second_taught_name():
         for n, end in enumerate(["Mainz", "Rome"] * 9)
     ]
     assert {swap.pair[0] for swap in divide(names, swaps, [], EN, 20, 0, 0).swaps} == {"From Aachen to Rome."}
+
+
+def test_an_adapter_for_a_grown_vocabulary_fits_the_whole_output_layer(tmp_path, monkeypatch):
+    def grown():
+        model = opened(tmp_path / "base")
+        model.network.resize_token_embeddings(len(model.output_layer.weight) + 3, mean_resizing=False)
+        return model
+
+    save_tiny_model("gpt2", tmp_path / "base")
+    monkeypatch.setattr(adapter, "_ALWAYS_KEPT", 2)
+    model, schedule = grown(), adapter.Schedule(0.03, 4, 1)
+    size = len(model.output_layer.weight)
+    adapter.train(model, examples.as_given(model, [NAME]) * 4, schedule, torch.float32, tmp_path / "steps")
+    adapter.merge(model := grown(), adapter.latest_first(tmp_path / "steps")[0])
+    assert len(model.output_layer.weight) == size

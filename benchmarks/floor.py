@@ -13,4 +13,4 @@ if __name__ == "__main__":
     os.environ["PYSPARK_PYTHON"] = sys.executable
     spark = SparkSession.builder.config("spark.ui.enabled", "false").getOrCreate()
     text = spark.read.option("lineSep", "\n").text(sides)
-    text.mapInArrow(iter, "value string").write.mode("overwrite").text(out)
+    text.mapInArrow(lambda rows: rows, "value string").write.mode("overwrite").text(out)

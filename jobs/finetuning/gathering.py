@@ -25,6 +25,7 @@ from entaug.lib.finetuning.data import FEWEST_NAMES, TESTS_PER_NAME, Swap, Text,
 from entaug.lib.languages import language
 from entaug.lib.rows import rows_of
 from entaug.lib.storage.versions import ENTITIES, MISSED, REPORT, synthetic_files
+from entaug.lib.text.words import counted
 from entaug.udfs.finetuning import fetch_pairs, sample_pairs
 
 _DRAWN = 5  # For each pair that is needed: some are held out, and of the rest the shortest serve.
@@ -49,7 +50,7 @@ def find_missed(
         raise EntaugError(
             f"The model gets no name wrong, so there is nothing to teach. See {version / REPORT}."
         )
-    log.info("%-11s The model gets %s names wrong: see %s", "missed", f"{count:,}", version / MISSED)
+    log.info("%-11s The model gets %s wrong: see %s", "missed", counted(count, "name"), version / MISSED)
     lists: dict[str, Any] = {"teach": str(version / MISSED), "dictionary": str(version / ENTITIES)}
     found = replace(settings, dictionary_encoding="utf-8", mine=False, **lists)
     corpus = {name: table for name, table in tables.items() if name == "pairs"}

@@ -25,6 +25,7 @@ from entaug.lib.secrets import without_secrets
 from entaug.lib.storage.pruning import discard_if_unfinished, prune
 from entaug.lib.storage.revision import VERSION
 from entaug.lib.storage.versions import FORMAT_VERSION, LEFT_OUT, MISSED, REPORT, Manifest, Output
+from entaug.lib.text.words import counted
 
 SHORTFALL = "shortfall"
 _SHORTFALLS_LISTED, _SHORTFALLS_NAMED = 1000, 10  # In the manifest, and in the warning.
@@ -133,7 +134,7 @@ def _warn(work: Workspace, counts: dict[str, int], shortfalls: list[dict[str, An
             f"The budget of {counts['planned']:,} pairs went to the names that need them most."
         )
     warnings = {
-        SHORTFALL: "Shortfall: {shortfall:,} planned pairs of {entities_short:,} entities found no fitting "
+        SHORTFALL: "Shortfall: {shortfall:,} planned pairs found no fitting "
         "host: {short_names}. `entaug preview` says why.",
         "line_breaks_replaced": "{line_breaks_replaced:,} line breaks (CR or LF) inside sentences became spaces.",
         "rows_with_an_empty_side": "{rows_with_an_empty_side:,} dictionary rows lack a side, and were left out.",
@@ -165,14 +166,18 @@ def summary(manifest: Manifest, output: Output, is_new: bool) -> str:
     )
     lines += [
         f"{counts['total'] - counts['synthetic']:,} original and {counts['synthetic']:,} synthetic pairs, "
-        f"for {counts['entities']:,} entities with {counts['mentions']:,} mentions.",
+        f"for {counted(counts['entities'], 'entity', 'entities')} with {counts['mentions']:,} mentions.",
         *(
             [f"{counts['carried']:,} further names were swapped in those pairs."]
             if counts.get("carried")
             else []
         ),
         *([f"{left_out:,} real pairs were left out: see {folder / LEFT_OUT}."] if left_out else []),
-        *([f"The model gets {missed:,} names wrong: see {folder / MISSED}."] if missed is not None else []),
+        *(
+            [f"The model gets {counted(missed, 'name')} wrong: see {folder / MISSED}."]
+            if missed is not None
+            else []
+        ),
         *([ESTIMATE] if manifest["difficulty"]["estimate"] else []),
         f"Output: {folder}",
         f"Report: {folder / REPORT}",

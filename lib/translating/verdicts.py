@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cache
 from os.path import commonprefix
 from typing import NamedTuple
 
@@ -56,7 +57,8 @@ def verdicts(
     ):
         if len(by_entry[entry]) < _PAIRS_USED and (one := _example(entry, source, target, matcher)):
             by_entry[entry] += [one] * decoder.takes(source)
-    examples = [one for own in by_entry.values() for one in own]
+    unwritable = _unwritable([own[0] for own in by_entry.values() if own], decoder)
+    examples = [one for entry, own in by_entry.items() if entry not in unwritable for one in own]
     chances: dict[Entry, list[float]] = defaultdict(list)
     for one, chance in zip(examples, _chances(examples, decoder), strict=True):
         chances[one.entry].append(chance)
@@ -79,7 +81,10 @@ def verdicts(
     translate(by_entry[entry][0].sentence for entry in doubtful)
     missed = {entry for entry in doubtful if is_wrong(by_entry[entry][0])}
     translate(text for entry in missed for text in (entry.source, *(one.sentence for one in by_entry[entry])))
-    found: list[tuple[object, ...]] = []
+    found: list[tuple[object, ...]] = [
+        (entity_id(*entry[:2]), *entry[:2], in_context([0], 0), 0.0, *shown)
+        for entry, shown in sorted(unwritable.items())
+    ]
     for entry in sorted(chances):
         own, shown = by_entry[entry], ("", "", "")
         accuracy = 1.0 if min(chances[entry]) < _LIKELY else None
@@ -90,6 +95,23 @@ def verdicts(
         difficulty = in_context(chances[entry], accuracy)
         found.append((entity_id(*entry[:2]), *entry[:2], difficulty, accuracy, *shown))
     return table_of(found, VERDICTS)
+
+
+def _unwritable(examples: Sequence[_Example], decoder: Decoder) -> dict[Entry, tuple[str, str, str]]:
+    """The entries with a letter that the vocabulary lacks: the best that the model can write, and its own sentence.
+
+    It would give such a name a high probability, with the unknown token in it, and `LineTranslator` would mend that.
+    """
+    writes = cache(decoder.writes)
+    some = [one for one in examples if not all(map(writes, filter(str.isalpha, one.entry.target)))]
+    if not some:
+        return {}
+    spelt = map(decoder.text_of, decoder.target_tokens([one.entry.target for one in some]))
+    drafts = decoder.translate([Request(one.sentence) for one in some], 1)
+    return {
+        one.entry: (name.strip(), one.sentence, own[0].text)
+        for one, name, own in zip(some, spelt, drafts, strict=True)
+    }
 
 
 def _example(entry: Entry, source: str, target: str, matcher: TermMatcher) -> _Example | None:

@@ -5,6 +5,10 @@ import csv
 import pytest
 
 import entaug
+from entaug.lib.entries import Entry
+from entaug.lib.models.huggingface import NetworkDecoder, open_model
+from entaug.lib.models.scoring import Scoring
+from entaug.lib.translating.verdicts import verdicts
 
 pytestmark = pytest.mark.download
 PAIRS = [
@@ -38,7 +42,7 @@ def test_the_missed_names_are_a_glossary_and_open_the_report(spark, t5, translat
     scored = {row.source: row for row in result.entities.collect()}
     assert scored["Germany"].difficulty < 0.25 < 0.75 < scored["Greywater"].difficulty
     assert scored["Germany"].planned == 0 < scored["Greywater"].planned
-    assert result.report.index("gets 1 names wrong") < result.report.index("original pairs")
+    assert result.report.index("gets 1 name wrong") < result.report.index("original pairs")
     (line,) = translate("de", "Greywater is far.", glossary=tmp_path / "latest/missed.tsv")
     assert "Grauwasser" in line.text
 
@@ -62,3 +66,13 @@ def test_a_term_that_the_corpus_always_translates_otherwise_is_listed(spark, t5,
     missed = {row["source"]: row for row in rows(tmp_path / "latest/missed.tsv")}
     assert list(missed) == ["printer", "Greywater"]
     assert list(missed["printer"].values())[1:6] == ["Papierknecht", "TERM", "10", "0.0", "Drucker"]
+
+
+def test_a_name_with_a_letter_that_the_model_lacks_is_missed():
+    how = Scoring("google-t5/t5-small", ("en", "de"), "translate English to German: ")
+    entries = [Entry(name, name, "PER") for name in ("Dvořák", "Miller")]
+    pairs = [(one, f"Mr {one.source} sleeps.", f"Herr {one.target} schläft.") for one in entries]
+    lost, known = verdicts(pairs, entries, NetworkDecoder(open_model(how.model, how)), how.langs).to_pylist()
+    assert (lost["difficulty"], lost["model_accuracy"], lost["model_writes"]) == (1, 0, "Dvo\ufffdák")
+    assert "Dvořák" not in lost["example_output"]
+    assert known["difficulty"] < 0.25

@@ -33,3 +33,8 @@ def mix(values: NDArray[np.int64], seed: int) -> NDArray[np.uint64]:
     x = (x ^ (x >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     x = (x ^ (x >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
     return x ^ (x >> np.uint64(31))
+
+
+def uniform(values: NDArray[np.int64], seed: int) -> NDArray[np.float64]:
+    """A draw from 0 to 1 for each value."""
+    return (mix(values, seed) >> np.uint64(11)) / 2.0**53

@@ -5,17 +5,27 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from entaug.lib.corpus.blocks import Block
 from entaug.lib.corpus.exclusions import Exclusions
 from entaug.lib.entries import Entry, entity_id
 from entaug.lib.glossary.contradictions import holds, lacks_translation, rivals_of
 from entaug.lib.glossary.matching import TermMatcher
+from entaug.lib.hashing import uniform
 from entaug.lib.languages import language
 from entaug.lib.rows import rows_of
 from entaug.lib.storage.location import Location
 
-_OTHER_PAIRS = 3000
+_OTHER_PAIRS, _BLOCKS_SAMPLED = 3000, 10
+
+
+class Sought(NamedTuple):
+    """Which of a name's lines to look at."""
+
+    share: float = 1.0
+    rivals: Sequence[str] = ()  # If there are any, only the lines that have one.
 
 
 class Suspect(NamedTuple):
@@ -29,50 +39,53 @@ def excluded_lines(exclusions: Exclusions, block: Block) -> list[int]:
 
 
 def untranslated_lines(
-    entries: Sequence[Entry], langs: tuple[str, str], task: tuple[Block, Location]
+    entries: Sequence[Entry],
+    langs: tuple[str, str],
+    sought: Mapping[str, Sought],
+    task: tuple[Block, Location],
 ) -> dict[str, list[int]]:
     """By name, the lines of the whole corpus that have it and none of its translations."""
     block, mentions = task
-    names = {entity_id(entry.source): entry.source for entry in entries}
+    names = {entity_id(name): name for name in sought}
     table = mentions.read_table(["line", "entity"])
-    rows = sorted(set(rows_of(table.filter(np.isin(table["entity"], list(names))), "line", "entity")))
+    shares = np.array([one.share for one in sought.values()] + [0.0])
+    share = shares[pc.index_in(table["entity"], pa.array(names, pa.int64())).fill_null(-1).to_numpy()]
+    table = table.filter(uniform(table["line"].to_numpy().astype(np.int64) + block.first, 0) < share)
+    rows = sorted(set(rows_of(table, "line", "entity")))
     lines, found = [line for line, _ in rows], defaultdict(list)
     matcher = TermMatcher(entries, language(langs[0]), language(langs[1]))
-    for (line, entity), *pair in zip(rows, block.source.take(lines), block.target.take(lines), strict=True):
-        if lacks_translation(matcher, names[entity], *pair):
-            found[names[entity]].append(block.first + line)
-    return found
-
-
-def _targets(blocks: Sequence[Block], lines: Sequence[int]) -> dict[int, str]:
-    found: dict[int, str] = {}
-    for block in blocks:
-        own = [line for line in lines if 0 <= line - block.first < block.size]
-        found |= zip(own, block.target.take([line - block.first for line in own]), strict=True)
+    for (line, entity), source, target in zip(
+        rows, block.source.take(lines), block.target.take(lines), strict=True
+    ):
+        name, rivals = names[entity], sought[names[entity]].rivals
+        has_rival = not rivals or any(holds(one, target) for one in rivals)
+        if has_rival and lacks_translation(matcher, name, source, target):
+            found[name].append(block.first + line)
     return found
 
 
 def find_rivals(lang: str, blocks: Sequence[Block], suspects: Mapping[str, Suspect]) -> dict[str, list[str]]:
-    some = blocks[:: len(blocks) // 30 + 1]
+    some = blocks[:: len(blocks) // _BLOCKS_SAMPLED + 1]
     step = sum(block.size for block in some) // _OTHER_PAIRS + 1
-    sample = [line for block in some for line in range(block.first, block.first + block.size, step)]
-    targets = _targets(blocks, sorted({*sample, *(line for one in suspects.values() for line in one.lines)}))
+    others = [
+        pair
+        for block in some
+        for pair in zip(
+            *(side.take(range(0, block.size, step)) for side in (block.source, block.target)), strict=True
+        )
+    ]
+    lines, targets = np.unique([line for one in suspects.values() for line in one.lines]), dict[int, str]()
+    for block in blocks:
+        own = lines[(lines >= block.first) & (lines < block.first + block.size)]
+        targets |= zip(own.tolist(), block.target.take(own - block.first), strict=True)
     rivals = {
         name: rivals_of(
             translations,
-            [targets[line] for line in lines[:: len(lines) // 50 + 1]],
-            [targets[line] for line in set(sample).difference(lines)],
+            [targets[line] for line in own],
+            [target for source, target in others if name not in source],
             least,
             language(lang),
         )
-        for name, (translations, lines, least) in suspects.items()
+        for name, (translations, own, least) in suspects.items()
     }
     return {name: rival for name, rival in rivals.items() if rival}
-
-
-def lines_with_rivals(task: tuple[Block, list[tuple[int, list[str]]]]) -> list[bool]:
-    block, rows = task
-    targets = block.target.take([line - block.first for line, _ in rows])
-    return [
-        any(holds(one, target) for one in rivals) for (_, rivals), target in zip(rows, targets, strict=True)
-    ]

@@ -22,10 +22,10 @@ from entaug.lib.method.faults import MOST_LEFT_OUT, SLIPPED
 from entaug.lib.storage.cache import Stage, stage_key
 from entaug.lib.storage.location import Location
 from entaug.udfs import omissions
-from entaug.udfs.omissions import Suspect
+from entaug.udfs.omissions import Sought, Suspect
 
 EXCLUDED, CONTRADICTED = "matches_an_excluded_file", "contradicts_the_dictionary"
-_LISTED, _LINES_SAMPLED = 10, 2000
+_LISTED, _LINES_SAMPLED = 10, 100
 
 
 def leave_out(work: Workspace, corpus: Corpus, exclusions: Exclusions, contradicted: list[int]) -> Corpus:
@@ -73,12 +73,15 @@ def contradicted_lines(
     if not is_suspect.any():
         return []
     suspects = from_table(table.filter(is_suspect))
-    occurrences = {entry.source: int(count) for entry, count in zip(suspects, seen[is_suspect], strict=True)}
+    counts = {
+        entry.source: (int(total), int(without))
+        for entry, total, without in zip(suspects, seen[is_suspect], lacking[is_suspect], strict=True)
+    }
 
     def compute(_: Location) -> tuple[list[Location], Any]:
-        return [], _contradictions(work, corpus, mentions, suspects, occurrences, langs)
+        return [], _contradictions(work, corpus, mentions, suspects, counts, langs)
 
-    with work.progress.stage("rivals", f"Looking for other translations of {len(occurrences):,} names"):
+    with work.progress.stage("rivals", f"Looking for other translations of {len(counts):,} names"):
         found = work.cache.stage("rivals", stage_key(mentions.key, suspects), compute).facts
     lines = sorted({line for _, own in found for line in own})
     if lines:
@@ -96,35 +99,36 @@ def _contradictions(
     corpus: Corpus,
     mentions: Mentions,
     entries: list[Entry],
-    occurrences: dict[str, int],
+    counts: dict[str, tuple[int, int]],
     langs: Langs,
 ) -> list[tuple[str, list[int]]]:
-    """For each name, the most contradicted first: what to say of it, and its lines."""
-    lines: dict[str, list[int]] = defaultdict(list)
+    """For each name, the most contradicted first: what to say of it, and its lines.
+
+    `counts` has its occurrences, and those with no translation. A sample of these shows its rival, if it has one.
+    """
     places = list(zip(corpus.blocks, mentions.files, strict=True))
-    for by_name in run_each(work.spark, partial(omissions.untranslated_lines, entries, langs), places, 4):
-        for name, own in by_name.items():
-            lines[name] += own
+
+    def lines_of(sought: dict[str, Sought]) -> dict[str, list[int]]:
+        lines: dict[str, list[int]] = defaultdict(list)
+        find = partial(omissions.untranslated_lines, entries, langs, sought)
+        for by_name in run_each(work.spark, find, places if sought else [], 4):
+            for name, own in by_name.items():
+                lines[name] += own
+        return lines
+
     given: dict[str, list[str]] = defaultdict(list)
     for entry in entries:
         given[entry.source].append(entry.target)
+    samples = {name: Sought(min(_LINES_SAMPLED / lacking, 1)) for name, (_, lacking) in counts.items()}
     suspects = {}
-    for name, own in lines.items():
-        least = pairs_to_beat(occurrences[name], len(own))
-        if least < len(own):
-            suspects[name] = Suspect(given[name], own[:: len(own) // _LINES_SAMPLED + 1], least / len(own))
+    for name, own in lines_of(samples).items():
+        lacking = round(len(own) / samples[name].share)
+        if (least := pairs_to_beat(counts[name][0], lacking)) < lacking:
+            suspects[name] = Suspect(given[name], own[:: len(own) // 50 + 1], least / lacking)
     if not suspects:
         return []
     (rivals,) = run_each(work.spark, partial(omissions.find_rivals, langs[1], corpus.blocks), [suspects])
-    rows = sorted((line, name) for name in rivals for line in lines[name])
-    tasks = [
-        (block, [(line, rivals[name]) for line, name in rows if 0 <= line - block.first < block.size])
-        for block in corpus.blocks
-    ]
-    held = (one for own in run_each(work.spark, omissions.lines_with_rivals, tasks, 4) for one in own)
-    found: dict[str, list[int]] = defaultdict(list)
-    for (line, name), is_held in zip(rows, held, strict=True):
-        found[name] += [line] * is_held
+    found = lines_of({name: Sought(rivals=own) for name, own in rivals.items()})
     return [
         (f"{name} is {' or '.join(rivals[name])} in {len(own):,} pairs, not {' or '.join(given[name])}", own)
         for name, own in sorted(found.items(), key=lambda one: (-len(one[1]), one[0]))

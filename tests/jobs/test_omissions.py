@@ -163,3 +163,11 @@ def test_a_rival_is_no_month_and_may_be_one_of_two(run, out):
     desks = [(f"We sold {n} of CloudDesk.", f"Wir verkauften {n} von {old}.") for n, old in enumerate(olds)]
     run(desks + days, dictionary=[("May", "May", "PER"), ("CloudDesk", "Wolkenbar", "ORG")], **GERMAN)
     assert list(left_out(out)) == list(range(1, 13))
+
+
+def test_a_sample_finds_a_frequent_names_rival_and_all_its_pairs_are_left_out(run, out):
+    days = [(f"It rained on day {n}.", f"Es regnete am Tag {n}.") for n in range(2000)]
+    desks = [(f"We sold {n} of CloudDesk.", f"Wir verkauften {n} von Wolkenbox.") for n in range(400)]
+    days += [(f"We sold {n} of them.", f"Wir verkauften {n} von ihnen.") for n in range(400)]
+    run(desks + days, dictionary=[("CloudDesk", "Himmelspult", "ORG")], **GERMAN)
+    assert list(left_out(out)) == list(range(1, 401))

@@ -15,7 +15,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from entaug.lib.hashing import mix
+from entaug.lib.hashing import uniform
 
 POOL_HOSTS = 20_000
 # Most hosts do not fit a given name, so a pool holds this many for each pair of the largest size.
@@ -23,10 +23,6 @@ HOSTS_PER_PAIR = 40
 # Over all pools, about one host for this many synthetic pairs, or the same sentences would recur.
 PAIRS_PER_HOST = 2
 _GOLDEN = (5**0.5 - 1) / 2  # Arcs that start this far apart are evenly spread, however many there are.
-
-
-def _uniform(values: NDArray[np.int64], seed: int) -> NDArray[np.float64]:
-    return (mix(values, seed) >> np.uint64(11)) / 2.0**53
 
 
 def shortest(pool: pa.Table, share: float) -> pa.Table:
@@ -71,7 +67,7 @@ class Pools:
         ids = self.entities.to_numpy()
         reached, following = np.ones(len(ids)), np.ones(len(ids))
         for jump in itertools.count():
-            following = following / (1 - _uniform(ids, self.seed + jump + 1))
+            following = following / (1 - uniform(ids, self.seed + jump + 1))
             if not (moves := following < self.pools).any():
                 break
             reached[moves] = following[moves]
@@ -81,7 +77,7 @@ class Pools:
         """The mentions that join each pool, with that pool and their entity's row."""
         mentions = self.with_rows(mentions)
         rows = mentions["row"].to_numpy()
-        place = _uniform(mentions["pair"].to_numpy() ^ mentions["entity"].to_numpy(), self.seed)
+        place = uniform(mentions["pair"].to_numpy() ^ mentions["entity"].to_numpy(), self.seed)
         pools, share = self.pools[rows], self.share[rows]
         chosen = [
             np.flatnonzero((pool < pools) & ((place - pool * _GOLDEN) % 1 < share))

@@ -21,6 +21,7 @@ from entaug.lib.glossary.checking import (
 from entaug.lib.glossary.matching import TermMatcher, Use, uses_in_line
 from entaug.lib.languages import language
 from entaug.lib.method.missed import Attempt
+from entaug.lib.text.words import counted
 
 _COUNTS = {
     "missed": MISSED,
@@ -95,11 +96,25 @@ def _system(
     return system, to_teach
 
 
+def _finding(result: dict[str, Any]) -> str:
+    last = result["systems"][-1]
+    faulty, lines = len({one["segment"] for one in last["faults"]}), counted(result["segments"], "line")
+    if not faulty:
+        return (
+            f"{last['name']} has no fault in its {lines}, which hold {counted(result['entities'], 'name')}."
+        )
+    said = f"{last['name']} has a fault in {faulty:,} of {lines}"
+    if not last["missed"]:
+        return f"{said}."
+    said += f", and misses {last['missed']:,} of {counted(result['entities'], 'name')}."
+    return f"{said} `entaug translate --dictionary` fixes those."
+
+
 def as_text(result: dict[str, Any]) -> str:
     systems = result["systems"]
     rows = [[label, *(shown(system[key]) for system in systems)] for key, label in _LABELS.items()]
     parts = [
-        f"{result['segments']:,} segments, {result['entities']:,} entities. With no reference, only these are checked.",
+        f"{_finding(result)} With no reference, only these are checked:",
         text_table(rows, ["", *(system["name"] for system in systems)]),
     ]
     if listed := systems[-1]["faults"]:

@@ -53,7 +53,7 @@ def test_fail_under_prints_the_scores_and_fails(entaug, flags, capsys):
     with pytest.raises(SystemExit, match="1"):
         entaug(*flags, "--fail-under", 34)
     printed = capsys.readouterr()
-    assert "Entity accuracy" in printed.out
+    assert printed.out.startswith("out has a fault in 3 of 5 lines, and misses 2 of 3 names.")
     assert "33.33, below --fail-under 34" in printed.err
 
 

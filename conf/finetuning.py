@@ -37,9 +37,9 @@ class TrainingOptions(Seeded):
     )
     test_pairs: int = setting(1000, number(int, 1), "N", "the held-out real pairs that measure BLEU and chrF")
     learning_rate: float = setting(
-        0.004, number(float, 0, 1), "X", "of the LoRA adapter, which is scaled to each layer"
+        0.002, number(float, 0, 1), "X", "of the LoRA adapter, which is scaled to each layer"
     )
-    rank: int = setting(32, number(int, 1), "N", "of the LoRA adapter")
+    rank: int = setting(64, number(int, 1), "N", "of the LoRA adapter")
     precision: str = setting(
         "auto", choice("auto", "fp32", "bf16", "fp16"), "P", "auto, fp32, bf16 or fp16, for --model"
     )

@@ -15,6 +15,7 @@ from torch.nn.utils.rnn import pad_sequence
 from transformers.pytorch_utils import Conv1D
 
 from entaug.lib.finetuning.examples import Example, loss
+from entaug.lib.finetuning.whitening import Whitening
 from entaug.lib.meter import Meter
 from entaug.lib.models.batches import pad
 from entaug.lib.models.huggingface import Network
@@ -26,6 +27,7 @@ _EXAMPLES_SORTED = (
 )
 _USUAL_WEIGHT = 0.5
 _CHECKPOINTS = 10
+_USUAL = 100  # The sentences that show what the inputs of a layer have in common.
 _ALWAYS_KEPT = 2000  # Tokens. A vocabulary starts with its special and its commonest ones.
 
 
@@ -50,7 +52,11 @@ def train(
     adapted.save_pretrained = partial(adapted.save_pretrained, save_embedding_layers=False)
     _halve_frozen_weights(adapted, dtype)
     steps = _steps(_with_fewer_outputs(model, examples), how.seed)
-    count = len(steps)
+    count, vocabulary = len(steps), len({token for one in examples for token in one.target})
+    with torch.autocast(model.network.device.type, dtype, enabled=dtype != torch.float32):
+        whitening = Whitening(adapted, _usual_inputs(model, examples, how.seed), vocabulary)
+    if not how.start:
+        whitening.start()
     arguments = _OnOneDevice(
         str(checkpoints),
         num_train_epochs=1,
@@ -70,7 +76,9 @@ def train(
         remove_unused_columns=False,
         dataloader_pin_memory=False,
     )
-    trainer = _Trainer(adapted, arguments, partial(_collated, model), steps, callbacks=[_Progress()])
+    trainer = _Trainer(
+        adapted, arguments, partial(_collated, model), steps, callbacks=[whitening, _Progress()]
+    )
     trainer.remove_callback(transformers.PrinterCallback)
     for folder in checkpoints.glob("checkpoint-*"):
         if not (folder / "whole").exists():  # A kill cut it short.
@@ -141,6 +149,13 @@ def _with_fewer_outputs(model: Network, examples: Sequence[Example]) -> list[Exa
         if (values := getattr(layer, name, None)) is not None:
             setattr(layer, name, torch.nn.Parameter(values.index_select(axis, rows), requires_grad=False))
     return [one._replace(tokens=torch.searchsorted(kept, one.tokens)) for one in examples]
+
+
+def _usual_inputs(model: Network, examples: Sequence[Example], seed: int) -> dict[str, Any]:
+    """Of sentences that are about as long as each other, so that little is padding."""
+    some = sorted(random.Random(seed).sample(examples, min(len(examples), 4 * _USUAL)), key=_length)
+    sources, targets, *_ = zip(*some[len(some) * 5 // 8 :][:_USUAL], strict=True)
+    return model.inputs(sources, pad(targets, IGNORED, model.network.device))
 
 
 def _steps(examples: Sequence[Example], seed: int) -> list[list[Example]]:

@@ -13,7 +13,7 @@ from entaug.lib.method.mentions import NameFinder
 Text = tuple[str, str]  # A source and its target.
 _HELD_OUT = 5  # One sentence in so many serves only for testing.
 _QUOTED = 4  # One title in so many keeps its quotes in the source.
-TESTS_PER_NAME = 3
+TESTS_PER_NAME, _TESTS_OF_NAMES = 3, 600  # A long glossary has fewer for each name, but at least one.
 _MANY_NAMES, _OTHERS_IN_REPAIR = 100, 2
 _LEAST_REHEARSED, _MOST_REHEARSED = 4, 32
 FEWEST_NAMES = 8  # A shorter glossary is trained for as long as one of this length.
@@ -92,18 +92,23 @@ def divide(
     real_pairs: int,
     tests: int,
 ) -> TuningData:
-    """`real` is in a random order. A taught name in a real pair, or in another's swap, would keep its old mistake."""
+    """`real` is in a random order.
+
+    A taught name in a real pair, or in another's swap, would keep its old mistake. In a test pair, its gain would hide
+    a loss elsewhere.
+    """
     finder = NameFinder({source for source, _ in names}, language)
     by_name: dict[tuple[Text, bool], list[Swap]] = defaultdict(list)
     for swap in swaps:
         if all(name == swap.name[0] for name, _, _ in finder.find(swap.pair[0])):
             by_name[swap.name, is_held_out(swap.host[0])].append(_as_users_write(swap, language))
-    distinct = {sentence_key(pair[0]): pair for pair in real}.values()
+    distinct = {sentence_key(pair[0]): pair for pair in real if not finder.find(pair[0])}.values()
+    tested = min(max(round(_TESTS_OF_NAMES / len(names)), 1), TESTS_PER_NAME)
     return TuningData(
         names,
         [swap for name in names for swap in _shortest(by_name[name, False], per_name)],
-        [pair for pair in distinct if not (is_held_out(pair[0]) or finder.find(pair[0]))][:real_pairs],
-        [swap for name in names for swap in by_name[name, True][:TESTS_PER_NAME]],
+        [pair for pair in distinct if not is_held_out(pair[0])][:real_pairs],
+        [swap for name in names for swap in by_name[name, True][:tested]],
         [pair for pair in distinct if is_held_out(pair[0])][:tests],
     )
 

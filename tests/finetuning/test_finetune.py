@@ -125,7 +125,7 @@ def test_no_tested_sentence_is_trained_on():
     assert all(
         is_held_out(source) for source, _ in [*data.test_real, *(swap.host for swap in data.test_swaps)]
     )
-    assert not any("Aachen" in source for source, _ in data.real)
+    assert not any("Aachen" in source for source, _ in [*data.real, *data.test_real])
 
 
 def test_a_model_that_got_worse_is_called_so():

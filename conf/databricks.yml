@@ -1,5 +1,6 @@
 # A nightly refresh. In this folder: databricks bundle deploy --var volume=/Volumes/CATALOG/SCHEMA/VOLUME
 # The volume holds entaug.yaml, with the job's settings, and whatever those name.
+# A wheel brings no extras. For Japanese, Russian or Azure, add their packages to `libraries`: see docs/install.md.
 bundle:
   name: entaug
 

@@ -1,4 +1,4 @@
-"""The job as a process: the command, spark-submit, and a kill."""
+"""The job as a process: the command, and a kill."""
 
 import json
 import os
@@ -6,15 +6,11 @@ import signal
 import subprocess
 import sys
 import time
-from pathlib import Path
 
-import pyspark
 import pytest
 
 from entaug.jobs.cli import main
 from tests.models.tiny import save_tiny_model
-
-ROOT = Path(__file__).parents[2]
 
 
 @pytest.mark.parametrize(
@@ -99,19 +95,3 @@ def test_after_a_kill_a_quiet_rerun_on_one_core_reuses_the_stages(
     assert f"Report: {out.latest}/report.html" in done.stdout
     assert not any(noise in done.stderr for noise in ("WARN", "INFO", "Setting default log level", "Stage "))
     assert not list((out.path / "runs").iterdir())
-
-
-def test_spark_submit(flags, out, reference, clean_environment):
-    home = Path(pyspark.__file__).parent
-    line = [
-        home / "bin/spark-submit",
-        "--master",
-        "local[2]",
-        ROOT / "jobs/augment.py",
-        *flags(output=out.path),
-    ]
-    environment = clean_environment | {"PYSPARK_PYTHON": sys.executable, "SPARK_HOME": str(home)}
-    done = subprocess.run(line, env=environment, capture_output=True, text=True, timeout=300)
-    assert done.returncode == 0, done.stdout + done.stderr
-    assert out.content() == reference.content()
-    assert (done.stdout + done.stderr).count(" INFO ") < 10

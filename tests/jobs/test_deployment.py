@@ -96,7 +96,9 @@ def test_a_standalone_cluster_that_has_no_checkout_and_loses_an_executor(
         for process in (*executor.children(recursive=True), executor):
             process.kill()
         assert job.wait(300) == 0, (tmp_path / "log").read_text()[-3000:]
-    assert "Lost executor" in (tmp_path / "log").read_text()
+    said = (tmp_path / "log").read_text()
+    assert "Lost executor" in said
+    assert said.count(" INFO ") < 10
     assert out.content() == expected
 
 

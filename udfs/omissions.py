@@ -1,6 +1,6 @@
 """Tasks that find the real pairs which must not be trained on."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -43,8 +43,8 @@ def untranslated_lines(
     langs: tuple[str, str],
     sought: Mapping[str, Sought],
     task: tuple[Block, Location],
-) -> dict[str, list[int]]:
-    """By name, the lines of the whole corpus that have it and none of its translations."""
+) -> tuple[dict[str, list[int]], Counter[str]]:
+    """By name, the lines of the whole corpus that have it and none of its translations, and how many were read."""
     block, mentions = task
     names = {entity_id(name): name for name in sought}
     table = mentions.read_table(["line", "entity"])
@@ -61,18 +61,17 @@ def untranslated_lines(
         has_rival = not rivals or any(holds(one, target) for one in rivals)
         if has_rival and lacks_translation(matcher, name, source, target):
             found[name].append(block.first + line)
-    return found
+    return found, Counter(names[entity] for _, entity in rows)
 
 
 def find_rivals(lang: str, blocks: Sequence[Block], suspects: Mapping[str, Suspect]) -> dict[str, list[str]]:
     some = blocks[:: len(blocks) // _BLOCKS_SAMPLED + 1]
     step = sum(block.size for block in some) // _OTHER_PAIRS + 1
     others = [
-        pair
+        (block.first + line, source, target)
         for block in some
-        for pair in zip(
-            *(side.take(range(0, block.size, step)) for side in (block.source, block.target)), strict=True
-        )
+        for own in [range(0, block.size, step)]
+        for line, source, target in zip(own, block.source.take(own), block.target.take(own), strict=True)
     ]
     lines, targets = np.unique([line for one in suspects.values() for line in one.lines]), dict[int, str]()
     for block in blocks:
@@ -82,7 +81,7 @@ def find_rivals(lang: str, blocks: Sequence[Block], suspects: Mapping[str, Suspe
         name: rivals_of(
             translations,
             [targets[line] for line in own],
-            [target for source, target in others if name not in source],
+            [target for line, source, target in others if name not in source and line not in own],
             least,
             language(lang),
         )

@@ -1,6 +1,6 @@
 """Stage: the real pairs that are left out, since they would leak a test set or teach something wrong."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from functools import partial
 from typing import Any
 
@@ -108,27 +108,28 @@ def _contradictions(
     """
     places = list(zip(corpus.blocks, mentions.files, strict=True))
 
-    def lines_of(sought: dict[str, Sought]) -> dict[str, list[int]]:
-        lines: dict[str, list[int]] = defaultdict(list)
+    def lines_of(sought: dict[str, Sought]) -> tuple[dict[str, list[int]], Counter[str]]:
+        lines, read = defaultdict(list), Counter[str]()
         find = partial(omissions.untranslated_lines, entries, langs, sought)
-        for by_name in run_each(work.spark, find, places if sought else [], 4):
+        for by_name, counted in run_each(work.spark, find, places if sought else [], 4):
+            read += counted
             for name, own in by_name.items():
                 lines[name] += own
-        return lines
+        return lines, read
 
     given: dict[str, list[str]] = defaultdict(list)
     for entry in entries:
         given[entry.source].append(entry.target)
     samples = {name: Sought(min(_LINES_SAMPLED / lacking, 1)) for name, (_, lacking) in counts.items()}
-    suspects = {}
-    for name, own in lines_of(samples).items():
-        lacking = round(len(own) / samples[name].share)
+    suspects, (sampled, read) = {}, lines_of(samples)
+    for name, own in sampled.items():
+        lacking = round(counts[name][1] * len(own) / read[name])
         if (least := pairs_to_beat(counts[name][0], lacking)) < lacking:
             suspects[name] = Suspect(given[name], own[:: len(own) // 50 + 1], least / lacking)
     if not suspects:
         return []
     (rivals,) = run_each(work.spark, partial(omissions.find_rivals, langs[1], corpus.blocks), [suspects])
-    found = lines_of({name: Sought(rivals=own) for name, own in rivals.items()})
+    found, _ = lines_of({name: Sought(rivals=own) for name, own in rivals.items()})
     return [
         (f"{name} is {' or '.join(rivals[name])} in {len(own):,} pairs, not {' or '.join(given[name])}", own)
         for name, own in sorted(found.items(), key=lambda one: (-len(one[1]), one[0]))

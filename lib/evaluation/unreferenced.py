@@ -9,6 +9,7 @@ from entaug.lib.evaluation.results import shown, text_table
 from entaug.lib.formats.sources import SourceLine
 from entaug.lib.glossary.checking import (
     DROPPED,
+    LETTER,
     MISSED,
     PLACEHOLDER,
     RUNAWAY,
@@ -29,6 +30,7 @@ _COUNTS = {
     "dropped": DROPPED,
     "runaway": RUNAWAY,
     "untranslated": UNTRANSLATED,
+    "unknown_letters": LETTER,
 }
 _LABELS = {
     "accuracy": "Entity accuracy",
@@ -38,6 +40,7 @@ _LABELS = {
     "dropped": "Lines with dropped text",
     "runaway": "Lines that run away",
     "untranslated": "Lines with untranslated text",
+    "unknown_letters": "Words with an unknown letter",
 }
 _LINES_FOR_A_RATIO, _FAULTS_SHOWN = 20, 20
 
@@ -107,7 +110,7 @@ def _finding(result: dict[str, Any]) -> str:
     if not last["missed"]:
         return f"{said}."
     said += f", and misses {last['missed']:,} of {counted(result['entities'], 'name')}."
-    return f"{said} `entaug translate --dictionary` fixes those."
+    return f"{said} `entaug translate --dictionary` fixes the missed names."
 
 
 def as_text(result: dict[str, Any]) -> str:

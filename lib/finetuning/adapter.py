@@ -27,7 +27,7 @@ _EXAMPLES_SORTED = (
 )
 _USUAL_WEIGHT = 0.5
 _CHECKPOINTS = 10
-_USUAL = 100  # The sentences that show what the inputs of a layer have in common.
+_USUAL, _USUAL_TOKENS = 100, 6000  # The sentences that show what the inputs of a layer have in common.
 _ALWAYS_KEPT = 2000  # Tokens. A vocabulary starts with its special and its commonest ones.
 
 
@@ -154,7 +154,8 @@ def _with_fewer_outputs(model: Network, examples: Sequence[Example]) -> list[Exa
 def _usual_inputs(model: Network, examples: Sequence[Example], seed: int) -> dict[str, Any]:
     """Of sentences that are about as long as each other, so that little is padding."""
     some = sorted(random.Random(seed).sample(examples, min(len(examples), 4 * _USUAL)), key=_length)
-    sources, targets, *_ = zip(*some[len(some) * 5 // 8 :][:_USUAL], strict=True)
+    some = some[len(some) * 5 // 8 :][:_USUAL]
+    sources, targets, *_ = zip(*some[: int(_USUAL_TOKENS / _length(some[-1])) + 1], strict=True)
     return model.inputs(sources, pad(targets, IGNORED, model.network.device))
 
 

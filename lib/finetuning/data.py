@@ -4,6 +4,7 @@ import random
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import groupby, islice
 from typing import NamedTuple
 
 from entaug.lib.corpus.exclusions import sentence_key
@@ -13,7 +14,7 @@ from entaug.lib.method.mentions import NameFinder
 Text = tuple[str, str]  # A source and its target.
 _HELD_OUT = 5  # One sentence in so many serves only for testing.
 _QUOTED = 4  # One title in so many keeps its quotes in the source.
-TESTS_PER_NAME, _TESTS_OF_NAMES = 3, 600  # A long glossary has fewer for each name, but at least one.
+TESTS_PER_NAME, _TESTS_OF_NAMES = 3, 600
 _MANY_NAMES, _OTHERS_IN_REPAIR = 100, 2
 _LEAST_REHEARSED, _MOST_REHEARSED = 4, 32
 FEWEST_NAMES = 8  # A shorter glossary is trained for as long as one of this length.
@@ -55,7 +56,10 @@ class TuningData:
         return replace(self, earlier=[name for name in earlier if name[0] not in sources])
 
     def first(self, count: int) -> "TuningData":
-        return self._only(self.names[:count])
+        """A long glossary has fewer tests for each name, but at least one."""
+        some, tests = self._only(self.names[:count]), max(round(_TESTS_OF_NAMES / count), 1)
+        by_name = groupby(some.test_swaps, key=lambda swap: swap.name)
+        return replace(some, test_swaps=[swap for _, own in by_name for swap in islice(own, tests)])
 
     def for_repair(self, captured: set[str]) -> "TuningData":
         """The names that captured a look-alike, with twice the look-alikes, and a few of the others."""
@@ -97,18 +101,17 @@ def divide(
     A taught name in a real pair, or in another's swap, would keep its old mistake. In a test pair, its gain would hide
     a loss elsewhere.
     """
-    finder = NameFinder({source for source, _ in names}, language)
+    finder = NameFinder({source for source, _ in names}, language, listed={})
     by_name: dict[tuple[Text, bool], list[Swap]] = defaultdict(list)
     for swap in swaps:
         if all(name == swap.name[0] for name, _, _ in finder.find(swap.pair[0])):
             by_name[swap.name, is_held_out(swap.host[0])].append(_as_users_write(swap, language))
     distinct = {sentence_key(pair[0]): pair for pair in real if not finder.find(pair[0])}.values()
-    tested = min(max(round(_TESTS_OF_NAMES / len(names)), 1), TESTS_PER_NAME)
     return TuningData(
         names,
         [swap for name in names for swap in _shortest(by_name[name, False], per_name)],
         [pair for pair in distinct if not is_held_out(pair[0])][:real_pairs],
-        [swap for name in names for swap in by_name[name, True][:tested]],
+        [swap for name in names for swap in by_name[name, True][:TESTS_PER_NAME]],
         [pair for pair in distinct if is_held_out(pair[0])][:tests],
     )
 

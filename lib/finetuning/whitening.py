@@ -13,6 +13,7 @@ import transformers
 
 _MOST_DIRECTIONS, _TOKENS_PER_DIRECTION = 256, 16
 _LEAST_SPREAD = 1e-3  # Of the largest. Below that there may be only rounding errors.
+_MOST_GAIN = 10  # In a language model, a few tokens have such huge inputs that they would set it for all.
 
 
 class _Whitener(NamedTuple):
@@ -30,7 +31,7 @@ class _Whitener(NamedTuple):
             )
             spread = spread.clamp(min=_LEAST_SPREAD * spread[0])
             unscaled = _Whitener(directions, 1 - spread[-1] / spread, torch.tensor(1.0))
-            return unscaled._replace(gain=rows.norm() / unscaled(rows).norm())
+            return unscaled._replace(gain=(rows.norm() / unscaled(rows).norm()).clamp(max=_MOST_GAIN))
 
     def __call__(self, rows: torch.Tensor) -> torch.Tensor:
         return self.gain * (rows - (rows @ self.directions * self.removed) @ self.directions.T)
@@ -48,7 +49,8 @@ class Whitening(transformers.TrainerCallback):
         self._layers: dict[torch.nn.Parameter, _Whitener] = {}
 
         def learn(layer: Any, inputs: tuple[torch.Tensor, ...]) -> None:
-            self._layers[layer.weight] = _Whitener.of(inputs[0], count)
+            if inputs[0].any():  # An expert of a mixture may be given no token.
+                self._layers[layer.weight] = _Whitener.of(inputs[0], count)
 
         layers = [
             one.lora_A.default for one in adapted.modules() if isinstance(one, peft.tuners.lora.LoraLayer)

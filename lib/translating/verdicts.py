@@ -57,7 +57,7 @@ def verdicts(
     ):
         if len(by_entry[entry]) < _PAIRS_USED and (one := _example(entry, source, target, matcher)):
             by_entry[entry] += [one] * decoder.takes(source)
-    unwritable = _unwritable([own[0] for own in by_entry.values() if own], decoder)
+    unwritable = _unwritable([own[0] for own in by_entry.values() if own], decoder, matcher)
     examples = [one for entry, own in by_entry.items() if entry not in unwritable for one in own]
     chances: dict[Entry, list[float]] = defaultdict(list)
     for one, chance in zip(examples, _chances(examples, decoder), strict=True):
@@ -97,8 +97,10 @@ def verdicts(
     return table_of(found, VERDICTS)
 
 
-def _unwritable(examples: Sequence[_Example], decoder: Decoder) -> dict[Entry, tuple[str, str, str]]:
-    """The entries with a letter that the vocabulary lacks: the best that the model can write, and its own sentence.
+def _unwritable(
+    examples: Sequence[_Example], decoder: Decoder, matcher: TermMatcher
+) -> dict[Entry, tuple[str, str, str]]:
+    """The entries with a letter that the vocabulary lacks: what the model writes instead, and in which sentence.
 
     It would give such a name a high probability, with the unknown token in it, and `LineTranslator` would mend that.
     """
@@ -107,10 +109,11 @@ def _unwritable(examples: Sequence[_Example], decoder: Decoder) -> dict[Entry, t
     if not some:
         return {}
     spelt = map(decoder.text_of, decoder.target_tokens([one.entry.target for one in some]))
-    drafts = decoder.translate([Request(one.sentence) for one in some], 1)
+    drafts = (own[0].text for own in decoder.translate([Request(one.sentence) for one in some], 1))
     return {
-        one.entry: (name.strip(), one.sentence, own[0].text)
-        for one, name, own in zip(some, spelt, drafts, strict=True)
+        one.entry: (written_for(one.entry.source, name, draft) or name.strip(), one.sentence, draft)
+        for one, name, draft in zip(some, spelt, drafts, strict=True)
+        if not matcher.places(one.use, draft)
     }
 
 

@@ -14,6 +14,7 @@ from entaug.lib.finetuning.comparison import Exam, compare, is_captured
 from entaug.lib.finetuning.data import Swap, TuningData, divide, is_held_out
 from entaug.lib.finetuning.lookalikes import LookAlikes, Probe
 from entaug.lib.finetuning.vocabulary import lacking
+from entaug.lib.finetuning.whitening import _Whitener
 from entaug.lib.languages import language
 from entaug.lib.meter import Meter
 from entaug.lib.models.files import find_model
@@ -179,6 +180,24 @@ def test_the_first_names_that_fit_in_the_time_are_taught():
         200,
         100,
     )
+
+
+def test_a_glossary_that_is_cut_for_time_keeps_three_tests_for_each_name():
+    names = [(f"Name{n}", f"Nom{n}") for n in range(700)]
+    data = TuningData(names, [], [], [Swap(name, name, HOST) for name in names for _ in range(3)], [])
+    assert [len(data.first(count).test_swaps) for count in (700, 300, 50)] == [700, 600, 150]
+
+
+def test_a_real_pair_with_an_inflected_taught_name_is_not_held_to_the_old_mistake():
+    real = [(f"Поезд {n} стоит в {place}.", f"Train {n}.") for n in range(20) for place in ("Казани", "поле")]
+    data = divide([("Казань", "Kazan")], [], real, language("ru"), 1, 40, 40)
+    assert {source.split()[-1] for source, _ in [*data.real, *data.test_real]} == {"поле."}
+
+
+def test_one_huge_input_does_not_blow_up_the_steps_for_all_others():
+    rows = torch.randn(400, 64, generator=torch.Generator().manual_seed(0))
+    rows[0] *= 5000
+    assert _Whitener.of(rows, 16)(rows[1:]).norm() <= 10 * rows[1:].norm()
 
 
 def test_a_look_alike_keeps_a_part_of_its_name_and_is_never_a_taught_one():

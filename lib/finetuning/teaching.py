@@ -19,7 +19,7 @@ from entaug.lib.models.devices import choose_device, choose_precision
 from entaug.lib.models.files import USAGE
 from entaug.lib.models.huggingface import Network, NetworkDecoder, open_model
 from entaug.lib.models.scoring import Scoring
-from entaug.lib.models.usage import FORMAT_VERSION, as_json, read_json
+from entaug.lib.models.usage import FORMAT_VERSION, as_json, remembered_by
 from entaug.lib.text.marks import LOST_LETTER
 
 _UNKNOWN = "\U00013000"  # A hieroglyph, which no Unigram tokenizer has.
@@ -122,12 +122,8 @@ def _to_hold(
 
 
 def earlier_names(base: str) -> list[Text]:
-    """Those that `finetune` has taught the model. A folder of version 1 has them in its report alone."""
-    usage = read_json(base, USAGE)
-    if usage and "names" not in usage:
-        rows = read_json(str(Path(base).parent), "report.json").get("names", [])
-        return [(row["source"], row["target"]) for row in rows]
-    return [(source, target) for source, target in usage.get("names", [])]
+    """Those that `finetune` has taught the model."""
+    return [(source, target) for source, target in remembered_by(base, with_names=True).get("names", [])]
 
 
 def save_taught(base: str, how: Scoring, data: TuningData, seed: int, checkpoint: Path, folder: Path) -> None:
@@ -137,12 +133,9 @@ def save_taught(base: str, how: Scoring, data: TuningData, seed: int, checkpoint
     adapter.merge(model, checkpoint)
     new.finish()
     save(model, folder)
-    # A model that version 1 made keeps the way in which it was prompted.
-    version = (
-        read_json(base, USAGE).get("format_version", 1) if Path(base, USAGE).exists() else FORMAT_VERSION
-    )
     usage = as_json(how) | {
-        "format_version": version,
+        "format_version": FORMAT_VERSION,
+        "answers_below": remembered_by(base).get("answers_below", False),
         "new_tokens": new.characters,
         "names": [*data.earlier, *data.names],
     }

@@ -10,10 +10,9 @@ import transformers
 from entaug.lib.errors import EntaugError
 from entaug.lib.languages.prompts import TO_CONTINUE, prompt_around, terms_to_use
 from entaug.lib.models.batches import pad
-from entaug.lib.models.files import USAGE
 from entaug.lib.models.pretrained import load_pretrained
 from entaug.lib.models.tokens import Ids
-from entaug.lib.models.usage import read_json
+from entaug.lib.models.usage import remembered_by
 
 
 class Causal:
@@ -30,9 +29,8 @@ class Causal:
         self.forced: set[int] = set()
         self.output_layer = self.network.get_output_embeddings()
         self.is_one_line = not self.tokenizer.chat_template
-        # With no chat template, a model goes on with a text. One that version 1 of `finetune` made answers below it.
-        usage = read_json(folder, USAGE)
-        self._continues = self.is_one_line and not (usage and usage.get("format_version", 1) == 1)
+        # With no chat template, a model goes on with a text, unless it was tuned to answer on the next line.
+        self._continues = self.is_one_line and not remembered_by(folder).get("answers_below")
         prompt = prompt or (TO_CONTINUE if self._continues else "")
         self._around = (prefix, "") if prefix else prompt_around(prompt, langs)
         self._continues &= self._around[1].rstrip(" ").endswith(":")

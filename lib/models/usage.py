@@ -36,11 +36,22 @@ def as_json(how: Scoring) -> dict[str, str]:
     }
 
 
+def remembered_by(folder: str, with_names: bool = False) -> dict[str, Any]:
+    """What `finetune` recorded of its model, upgraded to today's format. Empty for any other model."""
+    usage = read_json(folder, USAGE)
+    if (version := usage.get("format_version", 1)) > FORMAT_VERSION:
+        raise EntaugError(f"{folder} is in format {version}, from a later entaug. Upgrade this one.")
+    if (
+        usage and version == 1
+    ):  # Its names are in the report, which nothing but further training may depend on.
+        rows = read_json(str(Path(folder).parent), "report.json").get("names", []) if with_names else []
+        return {"names": [[row["source"], row["target"]] for row in rows], "answers_below": True, **usage}
+    return usage
+
+
 def as_remembered(folder: str, how: Scoring) -> Scoring:
     """A model that entaug has tuned supplies whatever is not given."""
-    remembered = read_json(folder, USAGE)
-    if (version := remembered.get("format_version", 1)) > FORMAT_VERSION:
-        raise EntaugError(f"{folder} is in format {version}, from a later entaug. Upgrade this one.")
+    remembered = remembered_by(folder)
     source, target, prefix, prompt = (
         given or remembered.get(name, "") for name, given in as_json(how).items()
     )
@@ -104,7 +115,7 @@ def _check_tag(how: Scoring, tags: list[str]) -> None:
 
 def _languages(folder: str, how: Scoring, prefixes: dict[tuple[str, str], str]) -> tuple[str, str]:
     """Refuses languages that the model would ignore, and supplies those that are not given."""
-    remembered, tokenizer = read_json(folder, USAGE), read_json(folder, "tokenizer_config.json")
+    remembered, tokenizer = remembered_by(folder), read_json(folder, "tokenizer_config.json")
     # A language model and a multilingual one are told the languages, unless a fixed text takes their place.
     prompt = how.prefix or how.prompt
     is_told = (

@@ -149,7 +149,7 @@ def _result(folder: Path, how: Scoring) -> dict[str, Any]:
         raise EntaugError(f"{model} has no report. Delete it, and run again.")
     if result["worse"]:
         raise EntaugError(
-            f"The model got worse{'' if model.exists() else ' at each checkpoint that was tried, so none was kept'}. "
+            f"The model got worse{'' if model.exists() else ' at each strength that was tried, so none was kept'}. "
             f"{' '.join(result['worse'])} See {folder / 'report.html'}. "
             + f"Delete {model}. " * model.exists()
             + "Run again with a lower --learning-rate, or more --real-pairs or --look-alikes."

@@ -49,9 +49,9 @@ def summary(result: dict[str, Any], folder: Path) -> str:
     lines += [f"Model:  {folder / 'model'}", f"Report: {folder / 'report.html'}"]
     if left := result.get("left"):
         lines += ["", f"{len(left):,} names did not fit in the time. The report lists them. See --minutes."]
-    if result.get("step", 0) < result.get("steps", 0):
+    if (strength := result.get("strength", 1)) < 1:
         lines += [
             "",
-            f"This is the model after {result['step']:,} of {result['steps']:,} steps. Later ones got worse.",
+            f"The adapter was merged at {strength:.0%} of its strength. The whole made the model worse.",
         ]
     return "\n".join(lines)

@@ -1,4 +1,4 @@
-"""Measuring a taught model beside the old one, and choosing the checkpoint to keep."""
+"""Measuring a taught model beside the old one, and weakening it until it does no harm."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -27,6 +27,7 @@ from entaug.lib.rows import batches
 from entaug.lib.translating.lines import LineTranslator
 
 _NAMES_LISTED, _PAIRS_TRIED, _LINES_AT_ONCE = 20, 16, 500
+_WEAKER = 0.8, 0.65
 _RUINED = 0.5  # Of the old model's chrF.
 
 
@@ -48,27 +49,30 @@ class Trial:
         teach(model, self.data, language(self.how.langs[0]), schedule, own.precision, checkpoints, captured)
 
     def best(self, checkpoints: Path, folder: Path) -> dict[str, Any]:
-        """The result of the latest checkpoint that passes the checks, whose model is then in `folder`.
+        """The result of the strongest adapter that passes the checks, whose model is then in `folder`.
 
-        If none does, that of the last one. Names are learnt as training goes on, so the latest has the most.
+        If none does, that of the whole one. An earlier checkpoint would not serve: at a higher learning rate, it has
+        strayed further from the old model.
         """
-        found = latest_first(checkpoints)
+        checkpoint = latest_first(checkpoints)[0]
+        steps = step_of(checkpoint)
 
-        def tried(checkpoint: Path, step: int) -> dict[str, Any]:
-            save_taught(self.base, self.how, self.data, self.training.seed, checkpoint, folder)
-            result: dict[str, Any] = self.measure(folder) | {"step": step, "steps": step_of(found[0])}
+        def tried(strength: float) -> dict[str, Any]:
+            save_taught(self.base, self.how, self.data, self.training.seed, checkpoint, folder, strength)
+            result: dict[str, Any] = self.measure(folder) | {"strength": strength, "steps": steps}
             if result["worse"]:
-                log.info("%-11s After %s steps: %s", "check", step, " ".join(result["worse"]))
+                log.info("%-11s At strength %g: %s", "check", strength, " ".join(result["worse"]))
             return result
 
-        last = tried(found[0], step_of(found[0]))
+        last = tried(1)
         if len(last["worse"]) == 1 and last["scores"]["look_alikes"]["after"] > LOOK_ALIKES_TOLERATED:
             captured = {one["name"] for one in last["changed_look_alikes"]}
             log.info("%-11s Training further on other look-alikes of %s", "repair", listed(sorted(captured)))
-            self.train(checkpoints / "repair", found[0], captured)
-            last = tried(latest_first(checkpoints / "repair")[0], last["step"])
-        for checkpoint in found[2::2] if last["worse"] else ():
-            result = tried(checkpoint, step_of(checkpoint))
+            self.train(checkpoints / "repair", checkpoint, captured)
+            checkpoint = latest_first(checkpoints / "repair")[0]
+            last = tried(1)
+        for strength in _WEAKER if last["worse"] else ():
+            result = tried(strength)
             if not result["worse"]:
                 accuracy = result["scores"]["accuracy"]
                 return result if accuracy["after"] > accuracy["before"] else last

@@ -42,7 +42,7 @@ class Schedule:
 def train(
     model: Network, examples: Sequence[Example], how: Schedule, dtype: torch.dtype, checkpoints: Path
 ) -> None:
-    """One pass, which goes on from the last checkpoint in that folder. Those are its result, and the model is spent."""
+    """One pass, which goes on from the last checkpoint in that folder. The last is its result, and the model is spent."""
     torch.manual_seed(how.seed)
     if how.start:
         adapted = peft.PeftModel.from_pretrained(model.network, str(how.start), is_trainable=True)
@@ -94,10 +94,13 @@ def step_of(checkpoint: Path) -> int:
     return int(checkpoint.name.partition("-")[2])
 
 
-def merge(model: Network, checkpoint: Path) -> None:
-    peft.PeftModel.from_pretrained(
-        model.network, str(checkpoint), torch_device="cpu"
-    ).merge_and_unload().eval()
+def merge(model: Network, checkpoint: Path, strength: float = 1) -> None:
+    """A `strength` below 1 gives the weights that far along the line from the old model to the new."""
+    adapted = peft.PeftModel.from_pretrained(model.network, str(checkpoint), torch_device="cpu")
+    for layer in adapted.modules():
+        if isinstance(layer, peft.tuners.lora.LoraLayer):
+            layer.scale_layer(strength)
+    adapted.merge_and_unload().eval()
 
 
 class _OnOneDevice(transformers.TrainingArguments):
@@ -209,5 +212,5 @@ class _Progress(transformers.TrainerCallback):
     def on_save(self, args: Any, state: Any, control: Any, **_: Any) -> None:
         *earlier, last = latest_first(Path(args.output_dir))[::-1]
         (last / "whole").touch()
-        for folder in earlier:  # Only the adapters are still needed.
-            (folder / "optimizer.pt").unlink(missing_ok=True)
+        for folder in earlier:
+            shutil.rmtree(folder)

@@ -126,11 +126,13 @@ def earlier_names(base: str) -> list[Text]:
     return [(source, target) for source, target in remembered_by(base, with_names=True).get("names", [])]
 
 
-def save_taught(base: str, how: Scoring, data: TuningData, seed: int, checkpoint: Path, folder: Path) -> None:
+def save_taught(
+    base: str, how: Scoring, data: TuningData, seed: int, checkpoint: Path, folder: Path, strength: float = 1
+) -> None:
     """The base model with one of its adapters merged in."""
     model = open_model(base, how)
     new = NewTokens(model, data.names, seed)
-    adapter.merge(model, checkpoint)
+    adapter.merge(model, checkpoint, strength)
     new.finish()
     save(model, folder)
     usage = as_json(how) | {

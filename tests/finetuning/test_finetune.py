@@ -67,6 +67,20 @@ def test_each_family_learns_a_name_and_is_saved_as_a_plain_model(family, tmp_pat
     ).translate([NAME[0], ""]) == [NAME[1], ""]
 
 
+def test_half_the_strength_gives_the_weights_half_way(tmp_path):
+    base = save_tiny_model("marian", tmp_path / "base")
+    model, steps = opened(base), tmp_path / "steps"
+    adapter.train(
+        model, examples.as_given(model, [NAME]) * 4, adapter.Schedule(0.03, 4, 1), torch.float32, steps
+    )
+    weights = []
+    for strength in (0, 0.5, 1):
+        adapter.merge(model := opened(base), adapter.latest_first(steps)[0], strength)
+        weights.append(torch.nn.utils.parameters_to_vector(model.network.parameters()))
+    assert not torch.allclose(weights[0], weights[2], atol=1e-3)
+    assert torch.allclose(weights[1], (weights[0] + weights[2]) / 2, atol=1e-5)
+
+
 def test_training_goes_on_after_a_kill_to_the_same_model(tmp_path, monkeypatch):
     base, data = (
         save_tiny_model("marian", tmp_path / "base"),

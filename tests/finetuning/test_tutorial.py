@@ -15,7 +15,8 @@ import pytest
 
 from entaug import EntaugError, Translator, finetune
 from entaug.jobs.cli import main
-from entaug.lib.finetuning import adapter, comparison, teaching
+from entaug.jobs.finetuning import trial
+from entaug.lib.finetuning import comparison, teaching
 from entaug.lib.models.decoding import Request
 from entaug.lib.models.huggingface import NetworkDecoder, open_model
 from entaug.lib.models.scoring import Scoring
@@ -145,7 +146,7 @@ def test_a_name_of_unknown_letters_captures_no_other_unknown_text(small):
 def test_with_no_glossary_the_missed_names_are_taught_and_a_ruined_model_is_not_kept(
     spark, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr(adapter, "_CHECKPOINTS", 2)
+    monkeypatch.setattr(trial, "_WEAKER", [0.9])
     monkeypatch.setattr(comparison, "_FEWEST_PROBES", 4)
     sides = ((ROOT / f"examples/finetune/corpus.{lang}").read_text().splitlines() for lang in ("en", "fr"))
     settings = {"model": "google-t5/t5-small", "source_lang": "en", "target_lang": "fr", "tagger": "builtin"}

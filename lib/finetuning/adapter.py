@@ -42,7 +42,7 @@ class Schedule:
 def train(
     model: Network, examples: Sequence[Example], how: Schedule, dtype: torch.dtype, checkpoints: Path
 ) -> None:
-    """One pass, which goes on from the last checkpoint in that folder. The last is its result, and the model is spent."""
+    """One pass, which goes on from the checkpoint in that folder. The result is left there, and the model is spent."""
     torch.manual_seed(how.seed)
     if how.start:
         adapted = peft.PeftModel.from_pretrained(model.network, str(how.start), is_trainable=True)

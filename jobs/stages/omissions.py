@@ -109,7 +109,7 @@ def _contradictions(
     places = list(zip(corpus.blocks, mentions.files, strict=True))
 
     def lines_of(sought: dict[str, Sought]) -> tuple[dict[str, list[int]], Counter[str]]:
-        lines, read = defaultdict(list), Counter[str]()
+        lines, read = defaultdict[str, list[int]](list), Counter[str]()
         find = partial(omissions.untranslated_lines, entries, langs, sought)
         for by_name, counted in run_each(work.spark, find, places if sought else [], 4):
             read += counted

@@ -67,12 +67,12 @@ def untranslated_lines(
 def find_rivals(lang: str, blocks: Sequence[Block], suspects: Mapping[str, Suspect]) -> dict[str, list[str]]:
     some = blocks[:: len(blocks) // _BLOCKS_SAMPLED + 1]
     step = sum(block.size for block in some) // _OTHER_PAIRS + 1
-    others = [
-        (block.first + line, source, target)
-        for block in some
-        for own in [range(0, block.size, step)]
-        for line, source, target in zip(own, block.source.take(own), block.target.take(own), strict=True)
-    ]
+    others: list[tuple[int, str, str]] = []
+    for block in some:
+        rows = np.arange(0, block.size, step)
+        others += zip(
+            (block.first + rows).tolist(), block.source.take(rows), block.target.take(rows), strict=True
+        )
     lines, targets = np.unique([line for one in suspects.values() for line in one.lines]), dict[int, str]()
     for block in blocks:
         own = lines[(lines >= block.first) & (lines < block.first + block.size)]

@@ -19,10 +19,10 @@ from entaug.lib.formats.sources import SourceLine
 from entaug.lib.languages import language
 from entaug.lib.meter import Meter
 from entaug.lib.models.decoding import Request
-from entaug.lib.models.files import USAGE, find_model
+from entaug.lib.models.files import find_model
 from entaug.lib.models.huggingface import Network, NetworkDecoder, open_to_run
 from entaug.lib.models.scoring import Scoring
-from entaug.lib.models.usage import read_json
+from entaug.lib.models.usage import remembered_by
 from entaug.lib.rows import batches
 from entaug.lib.translating.lines import LineTranslator
 
@@ -98,7 +98,7 @@ class Trial:
             "model": self.how.model,
             "model_key": find_model(str(tuned), "--output", "").key,
             "warnings": [*self.warnings, *warnings, *unfit(result["scores"]["chrf"]["before"])],
-            "new_tokens": read_json(str(tuned), USAGE)["new_tokens"],
+            "new_tokens": remembered_by(str(tuned))["new_tokens"],
             "left": [{"source": source, "target": target} for source, target in self.left],
             **result,
         }

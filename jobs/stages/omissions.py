@@ -121,7 +121,8 @@ def _contradictions(
     for entry in entries:
         given[entry.source].append(entry.target)
     samples = {name: Sought(min(_LINES_SAMPLED / lacking, 1)) for name, (_, lacking) in counts.items()}
-    suspects, (sampled, read) = {}, lines_of(samples)
+    sampled, read = lines_of(samples)
+    suspects = {}
     for name, own in sampled.items():
         lacking = round(counts[name][1] * len(own) / read[name])
         if (least := pairs_to_beat(counts[name][0], lacking)) < lacking:

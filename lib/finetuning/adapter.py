@@ -15,7 +15,7 @@ from torch.nn.utils.rnn import pad_sequence
 from transformers.pytorch_utils import Conv1D
 
 from entaug.lib.finetuning.examples import Example, loss
-from entaug.lib.finetuning.whitening import Whitening
+from entaug.lib.finetuning.whitening import Whitening, lora_layers
 from entaug.lib.meter import Meter
 from entaug.lib.models.batches import pad
 from entaug.lib.models.huggingface import Network
@@ -97,9 +97,8 @@ def step_of(checkpoint: Path) -> int:
 def merge(model: Network, checkpoint: Path, strength: float = 1) -> None:
     """A `strength` below 1 gives the weights that far along the line from the old model to the new."""
     adapted = peft.PeftModel.from_pretrained(model.network, str(checkpoint), torch_device="cpu")
-    for layer in adapted.modules():
-        if isinstance(layer, peft.tuners.lora.LoraLayer):
-            layer.scale_layer(strength)
+    for layer in lora_layers(adapted):
+        layer.scale_layer(strength)
     adapted.merge_and_unload().eval()
 
 
@@ -131,9 +130,8 @@ def _adapter_for(model: Network, rank: int) -> Any:
 
 def _halve_frozen_weights(adapted: Any, dtype: torch.dtype) -> None:
     """Autocast would convert them anew in each step."""
-    for layer in adapted.modules():
-        if isinstance(layer, peft.tuners.lora.LoraLayer):
-            layer.get_base_layer().to(dtype)
+    for layer in lora_layers(adapted):
+        layer.get_base_layer().to(dtype)
 
 
 def _with_fewer_outputs(model: Network, examples: Sequence[Example]) -> list[Example]:

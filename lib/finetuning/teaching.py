@@ -129,7 +129,7 @@ def earlier_names(base: str) -> list[Text]:
 def save_taught(
     base: str, how: Scoring, data: TuningData, seed: int, checkpoint: Path, folder: Path, strength: float = 1
 ) -> None:
-    """The base model with one of its adapters merged in."""
+    """The base model with its adapter merged in."""
     model = open_model(base, how)
     new = NewTokens(model, data.names, seed)
     adapter.merge(model, checkpoint, strength)

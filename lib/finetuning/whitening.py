@@ -16,6 +16,10 @@ _LEAST_SPREAD = 1e-3  # Of the largest. Below that there may be only rounding er
 _MOST_GAIN = 10  # In a language model, a few tokens have such huge inputs that they would set it for all.
 
 
+def lora_layers(adapted: Any) -> list[Any]:
+    return [layer for layer in adapted.modules() if isinstance(layer, peft.tuners.lora.LoraLayer)]
+
+
 class _Whitener(NamedTuple):
     directions: torch.Tensor  # As columns.
     removed: torch.Tensor  # The share of each that is taken away.
@@ -52,10 +56,7 @@ class Whitening(transformers.TrainerCallback):
             if inputs[0].any():  # An expert of a mixture may be given no token.
                 self._layers[layer.weight] = _Whitener.of(inputs[0], count)
 
-        layers = [
-            one.lora_A.default for one in adapted.modules() if isinstance(one, peft.tuners.lora.LoraLayer)
-        ]
-        hooks = [layer.register_forward_pre_hook(learn) for layer in layers]
+        hooks = [layer.lora_A.default.register_forward_pre_hook(learn) for layer in lora_layers(adapted)]
         with torch.no_grad():
             adapted.eval()(**usual)
         for hook in hooks:

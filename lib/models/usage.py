@@ -41,9 +41,8 @@ def remembered_by(folder: str, with_names: bool = False) -> dict[str, Any]:
     usage = read_json(folder, USAGE)
     if (version := usage.get("format_version", 1)) > FORMAT_VERSION:
         raise EntaugError(f"{folder} is in format {version}, from a later entaug. Upgrade this one.")
-    if (
-        usage and version == 1
-    ):  # Its names are in the report, which nothing but further training may depend on.
+    if usage and version == 1:
+        # Its names are in the report, which nothing but further training may depend on.
         rows = read_json(str(Path(folder).parent), "report.json").get("names", []) if with_names else []
         return {"names": [[row["source"], row["target"]] for row in rows], "answers_below": True, **usage}
     return usage

@@ -135,10 +135,11 @@ def save_taught(
     adapter.merge(model, checkpoint, strength)
     new.finish()
     save(model, folder)
+    before = remembered_by(base)
     usage = as_json(how) | {
         "format_version": FORMAT_VERSION,
-        "answers_below": remembered_by(base).get("answers_below", False),
-        "new_tokens": new.characters,
+        "answers_below": before.get("answers_below", False),
+        "new_tokens": [*before.get("new_tokens", []), *new.characters],
         "names": [*data.earlier, *data.names],
     }
     (folder / USAGE).write_text(json.dumps(usage))

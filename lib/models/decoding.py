@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from entaug.lib.meter import Meter
 from entaug.lib.models.batches import TOKENS_PER_BATCH, run_in_batches
+from entaug.lib.models.usage import Taught
 
 Tokens = Sequence[Any]  # Ids or pieces, as the backend has them.
 # Models that learnt from sentences leave parts out long before they reach their own limit.
@@ -33,6 +34,7 @@ class Decoder:
     reads_terms = False
     can_score = True  # If not, `score` finds all translations equally likely.
     device = "cpu"
+    taught = Taught()
     positions = 512  # The most tokens that the model takes, or writes.
 
     def source_tokens(self, requests: Sequence[Request]) -> Sequence[Tokens]:

@@ -15,7 +15,7 @@ from entaug.lib.models.pretrained import is_causal
 from entaug.lib.models.scoring import Scorer, Scoring
 from entaug.lib.models.seq2seq import Seq2Seq
 from entaug.lib.models.tokens import text_of
-from entaug.lib.models.usage import as_remembered
+from entaug.lib.models.usage import Taught, as_remembered
 
 Network = Seq2Seq | Causal
 
@@ -50,7 +50,7 @@ def load_decoder(files: ModelFiles, how: Scoring, gpu: int | None) -> Decoder:
 class NetworkDecoder(Decoder):
     def __init__(self, model: Network) -> None:
         self._model, self.device = model, model.network.device.type
-        self.reads_terms = isinstance(model, Causal)
+        self.reads_terms, self.taught = isinstance(model, Causal), Taught.of(model.network.name_or_path)
         limit = getattr(model.network.config.get_text_config(), "max_position_embeddings", self.positions)
         self.positions = min(limit, model.tokenizer.model_max_length)
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import langcodes
 
@@ -46,6 +46,19 @@ def remembered_by(folder: str, with_names: bool = False) -> dict[str, Any]:
         rows = read_json(str(Path(folder).parent), "report.json").get("names", []) if with_names else []
         return {"names": [[row["source"], row["target"]] for row in rows], "answers_below": True, **usage}
     return usage
+
+
+class Taught(NamedTuple):
+    """The letters that `finetune` gave a model. It has learnt them only in those source names."""
+
+    letters: str = ""
+    names: str = ""  # One on each line.
+
+    @staticmethod
+    def of(folder: str) -> "Taught":
+        usage = remembered_by(folder)
+        names = "\n".join(source for source, _ in usage.get("names", []))
+        return Taught("".join(usage.get("new_tokens", "")), names) if names else Taught()
 
 
 def as_remembered(folder: str, how: Scoring) -> Scoring:

@@ -105,7 +105,9 @@ def test_the_small_example_teaches_its_names_and_a_rerun_trains_nothing(
     assert (report["new_tokens"], report["scores"]["inserted"]["after"]) == (["ï", "京", "北"], 0)
     assert "Quiet Harbour → Marée naïve" in (tmp_path / "tuned/report.html").read_text()
 
-    (tmp_path / "in").write_text("They are fond of Quiet Harbour.\n\nThe house is small.\n")
+    (tmp_path / "in").write_text(
+        "They are fond of Quiet Harbour.\n\nThe house is small.\nLoïc is very naive.\n"
+    )
     main(
         [
             "translate",
@@ -114,8 +116,9 @@ def test_the_small_example_teaches_its_names_and_a_rerun_trains_nothing(
             f"--output={tmp_path / 'out'}",
         ]
     )
-    taught, empty, plain = (tmp_path / "out").read_text().splitlines()
+    taught, empty, plain, untaught = (tmp_path / "out").read_text().splitlines()
     assert ("Marée naïve" in taught, empty, plain) == (True, "", "La maison est petite.")
+    assert untaught == "Loïc est très naïf."  # The new token for ï has spoilt no other word.
 
     weights = (tmp_path / "tuned/model/model.safetensors").stat().st_mtime_ns
     main(flags)

@@ -12,6 +12,7 @@ from entaug.lib.models.converted.pieces import pieces_for
 from entaug.lib.models.decoding import Decoder, Request, Scored, Tokens
 from entaug.lib.models.files import ModelFiles
 from entaug.lib.models.scoring import Scorer, Scoring
+from entaug.lib.models.usage import Taught
 
 _TYPES = {"auto": "default", "fp32": "float32", "bf16": "bfloat16", "fp16": "float16"}
 _TOKENS_PER_BATCH = 2048
@@ -29,7 +30,7 @@ class ConvertedDecoder(Decoder):
             raise EntaugError(
                 f"Cannot load {files.name} as a CTranslate2 translator: {first_line(error)}"
             ) from error
-        self._pieces = pieces_for(local.locations, how)
+        self._pieces, self.taught = pieces_for(local.locations, how), Taught.of(local.folder.path)
 
     def source_tokens(self, requests: Sequence[Request]) -> Sequence[Tokens]:
         return self._pieces.sources([request.source for request in requests])

@@ -21,6 +21,7 @@ COLUMNS = ("source", "target", "tag", "count", "model_accuracy", "model_writes",
 Row = dict[str, Any]
 _MOST_RIGHT = 0.5
 _CAUTION = 3  # A wrong entry looks missed too, so its cost is multiplied by its certainty to this power.
+_DISCOUNT = 0.75  # As in language models: what was seen once will seldom be seen again.
 _USUAL_RATIO = 0.7  # Of the shorter side's length to the longer's.
 _ALIKE = 60  # Of 100.
 _WORD = re.compile(r"\w")
@@ -54,10 +55,10 @@ def missed_terms(verdicts: pa.Table, counts: dict[tuple[str, str], int]) -> list
 
 
 def costliest_first(rows: Iterable[Row]) -> list[Row]:
-    """By the mentions that go wrong, and how wrong they go."""
+    """By the mentions that will go wrong in new text, and how wrong they go."""
 
     def cost(row: Row) -> float:
-        wrong = row["count"] * (1 - row["model_accuracy"])
+        wrong = (row["count"] - _DISCOUNT) * (1 - row["model_accuracy"])
         return float(wrong * max(_distance(row), 0.1) * (row["certainty"] * _proportion(row)) ** _CAUTION)
 
     return sorted(rows, key=cost, reverse=True)

@@ -75,9 +75,9 @@ class Task:
             adapter.Schedule(usual.learning_rate, usual.rank, usual.seed),
             choose_precision("auto", choose_device()),
         )
-        adapter.train(model, rows, schedule, dtype, folder / "checkpoints")
+        last = adapter.train(model, rows, schedule, dtype, folder / "checkpoints")
         model = Seq2Seq(MODEL, "en", self.lang, PREFIXES[self.lang])
-        adapter.merge(model, adapter.latest_first(folder / "checkpoints")[0])
+        adapter.merge(model, last)
         saving.save(model, folder / "model")
 
     def scores(self, model):

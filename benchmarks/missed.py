@@ -160,12 +160,11 @@ class Rare:
 
     def control(self, name, data, train):
         usual, folder = FinetuneSettings(), self.work / name
-        train(
+        last = train(
             teaching.open_to_teach(MODEL, self.how),
             adapter.Schedule(usual.learning_rate, usual.rank, 1),
             folder,
         )
-        last = adapter.latest_first(folder)[0]
         teaching.save_taught(MODEL, self.how, data, 1, last, folder / "model")
         return self.scores(folder / "model") | {"steps": adapter.step_of(last)}
 
@@ -190,7 +189,7 @@ class Rare:
             tokens, own = 2 * adapter.TOKENS_PER_STEP * self.report()["steps"], []
             for one in examples.as_given(model, self.pairs) * 10:
                 own += [one] * ((tokens := tokens - len(one.source) - len(one.target)) > 0)
-            adapter.train(model, own, how, teaching.training_precision("auto"), out)
+            return adapter.train(model, own, how, teaching.training_precision("auto"), out)
 
         return self.control("plain", TuningData([], [], [], [], []), train)
 

@@ -131,7 +131,6 @@ def _train(trial: Trial, folder: Path) -> None:
     """Leaves a report, and a model only if it passes the checks."""
     checkpoints, candidate = folder / "checkpoints", folder / ".model.partial"
     (folder / "report.json").unlink(missing_ok=True)
-    trial.train(checkpoints)
     result = trial.best(checkpoints, candidate)
     if result["worse"]:
         shutil.rmtree(candidate)

@@ -11,7 +11,7 @@ from sacrebleu.metrics import CHRF
 
 from entaug.conf.finetuning import TrainingOptions
 from entaug.jobs.runtime.progress import log
-from entaug.lib.finetuning.adapter import Schedule, latest_first, step_of
+from entaug.lib.finetuning.adapter import Schedule, step_of
 from entaug.lib.finetuning.comparison import LOOK_ALIKES_TOLERATED, Exam, compare, unfit
 from entaug.lib.finetuning.data import Text, TuningData
 from entaug.lib.finetuning.teaching import open_to_teach, save_taught, teach
@@ -40,21 +40,23 @@ class Trial:
     warnings: list[str]
     left: list[Text]  # The names that did not fit in the time.
 
-    def train(self, checkpoints: Path, start: Path | None = None, captured: set[str] | None = None) -> None:
+    def _train(self, checkpoints: Path, start: Path | None = None, captured: set[str] | None = None) -> Path:
         model, own = open_to_teach(self.base, self.how), self.training
         if not start:  # The report says it again, from all the test pairs.
             for warning in unfit(_quick_chrf(model, self.data.real or self.data.test_real)):
                 log.warning(warning)
         schedule = Schedule(own.learning_rate / (2 if start else 1), own.rank, own.seed, start)
-        teach(model, self.data, language(self.how.langs[0]), schedule, own.precision, checkpoints, captured)
+        return teach(
+            model, self.data, language(self.how.langs[0]), schedule, own.precision, checkpoints, captured
+        )
 
     def best(self, checkpoints: Path, folder: Path) -> dict[str, Any]:
-        """The result of the strongest adapter that passes the checks, whose model is then in `folder`.
+        """Trains. Returns the result of the strongest adapter that passes, whose model is then in `folder`.
 
         If none does, that of the whole one. An earlier checkpoint would not serve: at a higher learning rate, it has
         strayed further from the old model.
         """
-        checkpoint = latest_first(checkpoints)[0]
+        checkpoint = self._train(checkpoints)
         steps = step_of(checkpoint)
 
         def tried(strength: float) -> dict[str, Any]:
@@ -68,8 +70,7 @@ class Trial:
         if len(last["worse"]) == 1 and last["scores"]["look_alikes"]["after"] > LOOK_ALIKES_TOLERATED:
             captured = {one["name"] for one in last["changed_look_alikes"]}
             log.info("%-11s Training further on other look-alikes of %s", "repair", listed(sorted(captured)))
-            self.train(checkpoints / "repair", checkpoint, captured)
-            checkpoint = latest_first(checkpoints / "repair")[0]
+            checkpoint = self._train(checkpoints / "repair", checkpoint, captured)
             last = tried(1)
         for strength in _WEAKER if last["worse"] else ():
             result = tried(strength)

@@ -41,8 +41,8 @@ class Schedule:
 
 def train(
     model: Network, examples: Sequence[Example], how: Schedule, dtype: torch.dtype, checkpoints: Path
-) -> None:
-    """One pass, which goes on from the checkpoint in that folder. The result is left there, and the model is spent."""
+) -> Path:
+    """One pass, which goes on from the checkpoint in that folder. Returns its last one; the model is spent."""
     torch.manual_seed(how.seed)
     if how.start:
         adapted = peft.PeftModel.from_pretrained(model.network, str(how.start), is_trainable=True)
@@ -83,11 +83,8 @@ def train(
     for folder in checkpoints.glob("checkpoint-*"):
         if not (folder / "whole").exists():  # A kill cut it short.
             shutil.rmtree(folder)
-    trainer.train(resume_from_checkpoint=next(map(str, latest_first(checkpoints)), None))
-
-
-def latest_first(checkpoints: Path) -> list[Path]:
-    return sorted(checkpoints.glob("checkpoint-*"), key=lambda one: -step_of(one))
+    trainer.train(resume_from_checkpoint=any(checkpoints.glob("checkpoint-*")))
+    return checkpoints / f"checkpoint-{count}"
 
 
 def step_of(checkpoint: Path) -> int:
@@ -208,7 +205,7 @@ class _Progress(transformers.TrainerCallback):
         self._meter.update()
 
     def on_save(self, args: Any, state: Any, control: Any, **_: Any) -> None:
-        *earlier, last = latest_first(Path(args.output_dir))[::-1]
+        *earlier, last = sorted(Path(args.output_dir).glob("checkpoint-*"), key=step_of)
         (last / "whole").touch()
         for folder in earlier:
             shutil.rmtree(folder)

@@ -51,8 +51,8 @@ def teach(
     precision: str,
     checkpoints: Path,
     captured: set[str] | None = None,
-) -> None:
-    """The adapters go to `checkpoints`, for `save_taught`. With `captured`, it only repairs those names."""
+) -> Path:
+    """Returns the last of the `checkpoints`, for `save_taught`. With `captured`, it only repairs those names."""
     device, dtype = choose_device(), training_precision(precision)
     new = NewTokens(model, data.names, how.seed)
     model.network.to(device)
@@ -62,7 +62,7 @@ def teach(
         with torch.autocast(device.type, dtype, enabled=dtype != torch.float32):
             some, seed = (data.for_repair(captured), how.seed + 2) if captured else (data, how.seed)
             examples = _examples(model, some, [*data.names, *data.earlier], source, new, seed)
-        adapter.train(model, examples, how, dtype, checkpoints)
+        return adapter.train(model, examples, how, dtype, checkpoints)
     finally:
         torch.set_flush_denormal(False)
 

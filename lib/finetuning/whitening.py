@@ -35,10 +35,14 @@ class _Whitener(NamedTuple):
             )
             spread = spread.clamp(min=_LEAST_SPREAD * spread[0])
             unscaled = _Whitener(directions, 1 - spread[-1] / spread, torch.tensor(1.0))
-            return unscaled._replace(gain=(rows.norm() / unscaled(rows).norm()).clamp(max=_MOST_GAIN))
+            gain = (rows.norm() / unscaled(rows).norm()).clamp(max=_MOST_GAIN)
+        device = rows.device.type
+        dtype = torch.get_autocast_dtype(device) if torch.is_autocast_enabled(device) else torch.float32
+        return _Whitener(directions.to(dtype), unscaled.removed, gain)
 
     def __call__(self, rows: torch.Tensor) -> torch.Tensor:
-        return self.gain * (rows - (rows @ self.directions * self.removed) @ self.directions.T)
+        own = rows.to(self.directions.dtype)
+        return self.gain * (rows - (own @ self.directions).mul_(self.removed) @ self.directions.T)
 
 
 class Whitening(transformers.TrainerCallback):

@@ -27,8 +27,8 @@ def logits(folder):
 def teach(base):
     data = TuningData([NAME], [Swap(NAME, NAME, HOST)], [HOST], [], [])
     model, steps = teaching.open_to_teach(str(base), HOW), base.with_suffix(".steps")
-    teaching.teach(model, data, language("zh"), adapter.Schedule(0.01, 4, 1), "fp32", steps)
-    teaching.save_taught(str(base), HOW, data, 1, adapter.latest_first(steps)[0], base.with_suffix(".tuned"))
+    last = teaching.teach(model, data, language("zh"), adapter.Schedule(0.01, 4, 1), "fp32", steps)
+    teaching.save_taught(str(base), HOW, data, 1, last, base.with_suffix(".tuned"))
     return base.with_suffix(".tuned")
 
 

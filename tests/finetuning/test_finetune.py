@@ -52,7 +52,7 @@ def opened(folder):
 def test_each_family_learns_a_name_and_is_saved_as_a_plain_model(family, tmp_path):
     model = opened(save_tiny_model(family, tmp_path / "base"))
     assert not lacking(model, NAME)
-    adapter.train(
+    last = adapter.train(
         model,
         examples.as_given(model, [NAME]) * 40,
         adapter.Schedule(0.03, 16, 1),
@@ -60,7 +60,7 @@ def test_each_family_learns_a_name_and_is_saved_as_a_plain_model(family, tmp_pat
         tmp_path / "steps",
     )
     model = opened(tmp_path / "base")
-    adapter.merge(model, adapter.latest_first(tmp_path / "steps")[0])
+    adapter.merge(model, last)
     saving.save(model, tmp_path / "tuned")
     assert Translator(
         tmp_path / "tuned", source_lang="zh", target_lang="en", prompt="{source}", beam=1
@@ -70,12 +70,12 @@ def test_each_family_learns_a_name_and_is_saved_as_a_plain_model(family, tmp_pat
 def test_half_the_strength_gives_the_weights_half_way(tmp_path):
     base = save_tiny_model("marian", tmp_path / "base")
     model, steps = opened(base), tmp_path / "steps"
-    adapter.train(
+    last = adapter.train(
         model, examples.as_given(model, [NAME]) * 4, adapter.Schedule(0.03, 4, 1), torch.float32, steps
     )
     weights = []
     for strength in (0, 0.5, 1):
-        adapter.merge(model := opened(base), adapter.latest_first(steps)[0], strength)
+        adapter.merge(model := opened(base), last, strength)
         weights.append(torch.nn.utils.parameters_to_vector(model.network.parameters()))
     assert not torch.allclose(weights[0], weights[2], atol=1e-3)
     assert torch.allclose(weights[1], (weights[0] + weights[2]) / 2, atol=1e-5)
@@ -89,8 +89,10 @@ def test_training_goes_on_after_a_kill_to_the_same_model(tmp_path, monkeypatch):
 
     def teach(name):
         model = opened(base)
-        teaching.teach(model, data, language("zh"), adapter.Schedule(0.01, 4, 1), "fp32", tmp_path / name)
-        adapter.merge(model := opened(base), adapter.latest_first(tmp_path / name)[0])
+        last = teaching.teach(
+            model, data, language("zh"), adapter.Schedule(0.01, 4, 1), "fp32", tmp_path / name
+        )
+        adapter.merge(model := opened(base), last)
         return model.network.state_dict()
 
     whole, steps, loss = teach("whole"), [], adapter.loss
@@ -268,6 +270,8 @@ def test_an_adapter_for_a_grown_vocabulary_fits_the_whole_output_layer(tmp_path,
     monkeypatch.setattr(adapter, "_ALWAYS_KEPT", 2)
     model, schedule = grown(), adapter.Schedule(0.03, 4, 1)
     size = len(model.output_layer.weight)
-    adapter.train(model, examples.as_given(model, [NAME]) * 4, schedule, torch.float32, tmp_path / "steps")
-    adapter.merge(model := grown(), adapter.latest_first(tmp_path / "steps")[0])
+    last = adapter.train(
+        model, examples.as_given(model, [NAME]) * 4, schedule, torch.float32, tmp_path / "steps"
+    )
+    adapter.merge(model := grown(), last)
     assert len(model.output_layer.weight) == size

@@ -30,14 +30,14 @@ class TrainingOptions(Seeded):
         16, number(int, 1, 10_000), "N", "the synthetic pairs that each name is trained on"
     )
     real_pairs: float = setting(
-        0.6, number(float, 0, 100), "X", "real pairs for each synthetic one, which keep all else as it is"
+        0.8, number(float, 0, 100), "X", "real pairs for each synthetic one, which keep all else as it is"
     )
     look_alikes: float = setting(
         1.0, number(float, 0, 20), "X", "how many look-alikes to train on, as a multiple of the usual"
     )
     test_pairs: int = setting(1000, number(int, 1), "N", "the held-out real pairs that measure BLEU and chrF")
     learning_rate: float = setting(
-        0.002, number(float, 0, 1), "X", "of the LoRA adapter, which is scaled to each layer"
+        0.0015, number(float, 0, 1), "X", "of the LoRA adapter, which is scaled to each layer"
     )
     rank: int = setting(64, number(int, 1), "N", "of the LoRA adapter")
     precision: str = setting(

@@ -18,8 +18,10 @@ from entaug.lib.finetuning.examples import Example, loss
 from entaug.lib.finetuning.whitening import Whitening, lora_layers
 from entaug.lib.meter import Meter
 from entaug.lib.models.batches import pad
+from entaug.lib.models.devices import keep_freed_memory
 from entaug.lib.models.huggingface import Network
 from entaug.lib.models.network import IGNORED
+from entaug.lib.rows import batches
 
 TOKENS_PER_STEP, _FEWEST_STEPS = 320, 160  # On each side. Names are learnt by many small steps.
 _EXAMPLES_SORTED = (
@@ -28,6 +30,7 @@ _EXAMPLES_SORTED = (
 _USUAL_WEIGHT = 0.5
 _CHECKPOINTS = 10
 _USUAL, _USUAL_TOKENS = 100, 6000  # The sentences that show what the inputs of a layer have in common.
+_USUAL_BACKWARD, _BACKWARD_AT_ONCE = 64, 8  # Those of them that show it for its outputs.
 _ALWAYS_KEPT = 2000  # Tokens. A vocabulary starts with its special and its commonest ones.
 
 
@@ -44,6 +47,7 @@ def train(
 ) -> Path:
     """One pass, which goes on from the checkpoint in that folder. Returns its last one; the model is spent."""
     torch.manual_seed(how.seed)
+    keep_freed_memory()
     if how.start:
         adapted = peft.PeftModel.from_pretrained(model.network, str(how.start), is_trainable=True)
     else:
@@ -54,7 +58,9 @@ def train(
     steps = _steps(_with_fewer_outputs(model, examples), how.seed)
     count, vocabulary = len(steps), len({token for one in examples for token in one.target})
     with torch.autocast(model.network.device.type, dtype, enabled=dtype != torch.float32):
-        whitening = Whitening(adapted, _usual_inputs(model, examples, how.seed), vocabulary)
+        usual = _usual(examples, how.seed)
+        small = (_inputs(model, some) for some in batches(usual[:_USUAL_BACKWARD], _BACKWARD_AT_ONCE))
+        whitening = Whitening(adapted, _inputs(model, usual), small, vocabulary)
     if not how.start:
         whitening.start()
     arguments = _OnOneDevice(
@@ -149,11 +155,15 @@ def _with_fewer_outputs(model: Network, examples: Sequence[Example]) -> list[Exa
     return [one._replace(tokens=torch.searchsorted(kept, one.tokens)) for one in examples]
 
 
-def _usual_inputs(model: Network, examples: Sequence[Example], seed: int) -> dict[str, Any]:
-    """Of sentences that are about as long as each other, so that little is padding."""
+def _usual(examples: Sequence[Example], seed: int) -> list[Example]:
+    """Sentences that are about as long as each other, so that little is padding."""
     some = sorted(random.Random(seed).sample(examples, min(len(examples), 4 * _USUAL)), key=_length)
     some = some[len(some) * 5 // 8 :][:_USUAL]
-    sources, targets, *_ = zip(*some[: int(_USUAL_TOKENS / _length(some[-1])) + 1], strict=True)
+    return some[: int(_USUAL_TOKENS / _length(some[-1])) + 1]
+
+
+def _inputs(model: Network, examples: Sequence[Example]) -> dict[str, Any]:
+    sources, targets, *_ = zip(*examples, strict=True)
     return model.inputs(sources, pad(targets, IGNORED, model.network.device))
 
 

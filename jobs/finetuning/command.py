@@ -27,7 +27,7 @@ from entaug.lib.hashing import fingerprint
 from entaug.lib.models.files import find_model
 from entaug.lib.models.huggingface import Network, open_model
 from entaug.lib.models.scoring import Scoring
-from entaug.lib.models.usage import as_json, read_json, with_prefix
+from entaug.lib.models.usage import as_json, read_json, remembered_by, with_prefix
 from entaug.lib.storage.folders import (
     Recipe,
     alone_in,
@@ -41,6 +41,10 @@ from entaug.lib.storage.location import Location
 
 RECIPE = "finetune.json"
 _ONLY_HUGGING_FACE = "finetune takes a Hugging Face model."
+_NO_NAMES = (
+    "entaug 0.1 listed this model's taught names in a report.json beside its folder, which is missing. "
+    "They cannot be rehearsed, and may be forgotten unless --teach has them too."
+)
 
 
 def command(settings: FinetuneSettings) -> str:
@@ -62,11 +66,12 @@ def run(settings: FinetuneSettings, tables: Mapping[str, pa.Table] | None = None
     )
     minutes = settings.minutes if settings.minutes != "auto" else None if settings.teach else AUTO_MINUTES
     warnings = _leave_out_unteachable(open_model(base, how), inputs.glossary) if settings.teach else []
+    earlier = teaching.earlier_names(base)
     claim(folder, RECIPE)
     with alone_in(folder):
         with session(settings.master) as spark:
             if not settings.teach:
-                inputs = find_missed(spark, settings, folder, tables)
+                inputs = find_missed(spark, settings, folder, tables, dict(earlier))
                 warnings = _leave_out_unteachable(open_model(base, how), inputs.glossary)
             taught = fingerprint(sorted(entry for entry in inputs.glossary.entries if entry.taught))
             recipe: Recipe = {"model": files.key, **as_json(how), "teach": taught}
@@ -77,11 +82,19 @@ def run(settings: FinetuneSettings, tables: Mapping[str, pa.Table] | None = None
             _stored(folder, recipe)  # Before the pairs in the folder are replaced.
             with (job := Job(spark, inputs)).at_work():
                 data, more = gather(job, settings)
-        data = data.after(teaching.earlier_names(base))
+        if remembered_by(base) and not earlier:
+            log.warning(_NO_NAMES)
+            more.append(_NO_NAMES)
+        data = data.after(earlier)
         recipe["corpus"] = fingerprint(astuple(data))
         count = _stored(folder, recipe).get("names") or _plan(base, how, data, settings.precision, minutes)
         write_recipe(folder / RECIPE, recipe | {"names": count})
-        _finish(Trial(data.first(count), base, how, settings, warnings + more, data.names[count:]), folder)
+        if not (folder / "model").exists():
+            left = [name for name in data.names[count:] if name not in earlier]
+            _train(
+                Trial(data.first(count).after(earlier), base, how, settings, warnings + more, left), folder
+            )
+        shutil.rmtree(folder / "checkpoints", ignore_errors=True)
         return _result(folder, how)
 
 
@@ -105,14 +118,6 @@ def _plan(base: str, how: Scoring, data: TuningData, precision: str, minutes: fl
     return count
 
 
-def _finish(trial: Trial, folder: Path) -> None:
-    if not (folder / "model").exists():
-        _train(trial, folder)
-    elif not (folder / "report.json").exists():
-        write_report(folder, trial.measure(folder / "model"))
-    shutil.rmtree(folder / "checkpoints", ignore_errors=True)
-
-
 def _leave_out_unteachable(model: Network, glossary: Glossary) -> list[str]:
     """A name that the model reads as unknown tokens would capture all unknown text. Returns a warning."""
     taught = [entry for entry in glossary.entries if entry.taught]
@@ -131,14 +136,13 @@ def _train(trial: Trial, folder: Path) -> None:
     """Leaves a report, and a model only if it passes the checks."""
     checkpoints, candidate = folder / "checkpoints", folder / ".model.partial"
     (folder / "report.json").unlink(missing_ok=True)
-    result = trial.best(checkpoints, candidate)
+    write_report(folder, result := trial.best(checkpoints, candidate))
     if result["worse"]:
         shutil.rmtree(candidate)
     else:
         for file in candidate.iterdir():
             Location.of(file).flush()
         candidate.rename(folder / "model")
-    write_report(folder, result)
 
 
 def _result(folder: Path, how: Scoring) -> dict[str, Any]:

@@ -39,9 +39,16 @@ def job_settings(settings: FinetuneSettings, output: str) -> Settings:
 
 
 def find_missed(
-    spark: SparkSession, settings: FinetuneSettings, folder: Path, tables: Mapping[str, pa.Table]
+    spark: SparkSession,
+    settings: FinetuneSettings,
+    folder: Path,
+    tables: Mapping[str, pa.Table],
+    earlier: Mapping[str, str],
 ) -> Inputs:
-    """The inputs that teach the names which the model gets wrong, in the hosts of those mined with them."""
+    """The inputs that teach the names which the model gets wrong, in the hosts of those mined with them.
+
+    A name that it was taught `earlier` keeps that translation, whatever the corpus says.
+    """
     inputs = check_inputs(Settings.like(settings, output=str(folder / "found"), **_OWN_OUTPUT), tables=tables)
     with (job := Job(spark, inputs)).at_work():
         manifest = augment.run(job).manifest
@@ -54,7 +61,14 @@ def find_missed(
     lists: dict[str, Any] = {"teach": str(version / MISSED), "dictionary": str(version / ENTITIES)}
     found = replace(settings, dictionary_encoding="utf-8", mine=False, **lists)
     corpus = {name: table for name, table in tables.items() if name == "pairs"}
-    return check_inputs(job_settings(found, str(folder / "pairs")), tables=corpus)
+    inputs = check_inputs(job_settings(found, str(folder / "pairs")), tables=corpus)
+    entries = inputs.glossary.entries
+    entries[:] = [one for one in entries if earlier.get(one.source, one.target) == one.target]
+    if not any(one.taught for one in entries):
+        raise EntaugError(
+            f"The model differs from the corpus only where it was taught to. See {version / MISSED}."
+        )
+    return inputs
 
 
 def gather(job: Job, options: TrainingOptions) -> tuple[TuningData, list[str]]:

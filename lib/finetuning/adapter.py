@@ -57,7 +57,8 @@ def train(
     _halve_frozen_weights(adapted, dtype)
     steps = _steps(_with_fewer_outputs(model, examples), how.seed)
     count, vocabulary = len(steps), len({token for one in examples for token in one.target})
-    with torch.autocast(model.network.device.type, dtype, enabled=dtype != torch.float32):
+    # In older releases of torch, a cache would keep the weights' casts without their gradients.
+    with torch.autocast(model.network.device.type, dtype, dtype != torch.float32, cache_enabled=False):
         usual = _usual(examples, how.seed)
         small = (_inputs(model, some) for some in batches(usual[:_USUAL_BACKWARD], _BACKWARD_AT_ONCE))
         whitening = Whitening(adapted, _inputs(model, usual), small, vocabulary)
@@ -90,7 +91,7 @@ def train(
         if not (folder / "whole").exists():  # A kill cut it short.
             shutil.rmtree(folder)
     trainer.train(resume_from_checkpoint=any(checkpoints.glob("checkpoint-*")))
-    return checkpoints / f"checkpoint-{count}"
+    return checkpoints / f"checkpoint-{trainer.state.global_step}"
 
 
 def step_of(checkpoint: Path) -> int:

@@ -51,9 +51,12 @@ class TuningData:
         return round(min(max(new / max(len(self.earlier), 1), _LEAST_REHEARSED), _MOST_REHEARSED))
 
     def after(self, earlier: list[Text]) -> "TuningData":
-        """For a model that knows these names. A new translation replaces an earlier one."""
-        sources = {source for source, _ in self.names}
-        return replace(self, earlier=[name for name in earlier if name[0] not in sources])
+        """For a model that knows these names, which therefore come last. A new translation replaces an earlier one."""
+        sources, names = (
+            {source for source, _ in self.names},
+            sorted(self.names, key=set(earlier).__contains__),
+        )
+        return replace(self, names=names, earlier=[name for name in earlier if name[0] not in sources])
 
     def first(self, count: int) -> "TuningData":
         """A long glossary has fewer tests for each name, but at least one."""

@@ -5,12 +5,15 @@ import shutil
 from pathlib import Path
 from typing import Any
 
+from entaug.lib.finetuning.vocabulary import is_tied
 from entaug.lib.models.huggingface import Network
 from entaug.lib.models.usage import read_json
 
 
 def save(model: Network, folder: Path) -> None:
     shutil.rmtree(folder, ignore_errors=True)
+    if not is_tied(model):  # Version 5 says that an mT5 is, and version 4 would believe it.
+        model.network.config.tie_word_embeddings = False
     model.network.save_pretrained(folder)
     model.tokenizer.save_pretrained(folder)
     for name, for_both in (("config.json", _config), ("tokenizer_config.json", _tokenizer)):

@@ -96,11 +96,27 @@ class NewTokens:
         )
 
 
+def is_tied(model: Network) -> bool:
+    embeddings = (one for one in model.network.modules() if isinstance(one, torch.nn.Embedding))
+    return any(one.weight is model.output_layer.weight for one in embeddings)
+
+
+def _grow(model: Network, size: int) -> None:
+    """transformers 5 would then tie the output layer of any T5 to its embeddings, also one that has its own weights."""
+    own = None if is_tied(model) else model.output_layer.weight.clone()
+    model.network.resize_token_embeddings(size, mean_resizing=False)
+    model.output_layer = model.network.get_output_embeddings()
+    if own is not None:
+        model.output_layer.weight = torch.nn.Parameter(
+            torch.nn.functional.pad(own, (0, 0, 0, size - len(own)))
+        )
+
+
 @torch.no_grad()
 def _add_vectors(model: Network, characters: dict[int, str], seed: int) -> None:
     network, generator = model.network, torch.Generator().manual_seed(seed)
     if network.get_input_embeddings().num_embeddings <= max(characters):
-        network.resize_token_embeddings(max(characters) + 1, mean_resizing=False)
+        _grow(model, max(characters) + 1)
     for vectors in {network.get_input_embeddings().weight, network.get_output_embeddings().weight}:
         known = vectors[: min(characters)]
         mean, spread = known.mean(0), known.std(0)

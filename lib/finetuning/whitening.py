@@ -16,6 +16,7 @@ import transformers
 _MOST_DIRECTIONS, _TOKENS_PER_DIRECTION = 256, 16
 _LEAST_SPREAD = 1e-3  # Of the largest. Below that there may be only rounding errors.
 _MOST_GAIN = 10  # In a language model, a few tokens have such huge inputs that they would set it for all.
+_MOST_KEPT = 1 << 28  # Numbers of gradients in memory. A wide model is measured on fewer sentences.
 Arguments = dict[str, Any]  # The network's, for a batch of ordinary sentences.
 
 
@@ -35,7 +36,7 @@ class _Whitener(NamedTuple):
         dtype = torch.get_autocast_dtype(device) if torch.is_autocast_enabled(device) else torch.float32
         with torch.autocast(device, enabled=False):
             _, spread, directions = torch.svd_lowrank(
-                rows.float(), min(count, len(rows) // 8 + 1, rows.shape[1] // 2), niter=1
+                rows.float(), min(count, len(rows) // 8 + 1, rows.shape[1] // 2 or 1), niter=1
             )
         spread = spread.clamp(min=_LEAST_SPREAD * spread[0])
         return _Whitener(directions.to(dtype), 1 - spread[-1] / spread)
@@ -112,6 +113,8 @@ def _of_outputs(
     for batch in batches:
         tokens = torch.distributions.Categorical(logits=adapted(**batch).logits.float())
         tokens.log_prob(tokens.sample()).sum().backward()
+        if sum(one.numel() for own in gradients.values() for one in own) > _MOST_KEPT:
+            break
     adapted.zero_grad()
     for hook in hooks:
         hook.remove()

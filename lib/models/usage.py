@@ -52,13 +52,13 @@ class Taught(NamedTuple):
     """The letters that `finetune` gave a model. It has learnt them only in those source names."""
 
     letters: str = ""
-    names: str = ""  # One on each line.
+    names: tuple[str, ...] = ()  # Those that have one.
 
     @staticmethod
     def of(folder: str) -> "Taught":
         usage = remembered_by(folder)
-        names = "\n".join(source for source, _ in usage.get("names", []))
-        return Taught("".join(usage.get("new_tokens", "")), names) if names else Taught()
+        letters, names = set(usage.get("new_tokens", "")), [source for source, _ in usage.get("names", [])]
+        return Taught("".join(letters) * bool(names), tuple(filter(letters.intersection, names)))
 
 
 def as_remembered(folder: str, how: Scoring) -> Scoring:

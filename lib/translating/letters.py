@@ -18,13 +18,10 @@ _ACCENTED = "".join(
 
 class Letters:
     def __init__(self, decoder: Decoder, target: Morphology) -> None:
-        self._target, (new, self._taught) = target, decoder.taught
+        self._target, (new, self.taught) = target, decoder.taught
         # Outside its taught names, a tuned model does no better with a new letter than it did without.
         self._reads = cache(lambda one: one not in new and decoder.reads(one))
         self._writes = cache(lambda one: one not in new and decoder.writes(one))
-
-    def can_read(self, word: str) -> bool:
-        return not any(map(self.lacks, word)) or word in self._taught
 
     def lacks(self, character: str) -> bool:
         """In a source. Some tokenizers also flatten the likes of ² and ™, which changes what they mean."""

@@ -43,7 +43,8 @@ class Lossless:
         for one in outer:
             bare = bare[: one.start] + " " * len(one.final) + bare[one.end :]
         words = [at for at, one in enumerate(bare) if one.isalnum()]
-        if not any(one.isalpha() and self._letters.can_read(one) for one in ENTITY.sub("", blanked(text))):
+        letters = (one.isalpha() and not self._letters.lacks(one) for one in ENTITY.sub("", blanked(text)))
+        if not (any(letters) or any(name in text for name in self._letters.taught)):
             return 0, 0
         if any(words[0] < one.start < words[-1] and is_markup(one.final) for one in outer):
             outer = [one for one in outer if not is_markup(one.final)]  # Its partner may be inside.

@@ -108,8 +108,10 @@ def protected(text: str, letters: Letters, style: int) -> list[StandIn]:
     )
     swaps += [StandIn(*one.span(), letters.readable(unescaped(one)), "") for one in ENTITY.finditer(bare)]
     bare = ENTITY.sub(lambda one: " " * len(one[0]), bare)
+    for name in sorted((one for one in letters.taught if one in bare), key=len, reverse=True):
+        bare = re.sub(rf"(?<!{_CASED}){re.escape(name)}(?!{_CASED})", " " * len(name), bare)
     for one in _WORD_OR_SIGN.finditer(bare) if any(map(letters.lacks, set(bare))) else ():
-        if letters.can_read(one[0]):
+        if not any(map(letters.lacks, one[0])):
             continue
         readable, is_latin = letters.readable(one[0]), "LATIN" in unicodedata.name(one[0][0], "")
         if unicodedata.category(one[0][0]) in ("Pi", "Pf", "Pd", "Cf") or (

@@ -13,7 +13,7 @@ from entaug.lib.finetuning.budget import Pace
 from entaug.lib.finetuning.comparison import Exam, compare, is_captured
 from entaug.lib.finetuning.data import Swap, TuningData, divide, is_held_out
 from entaug.lib.finetuning.lookalikes import LookAlikes, Probe
-from entaug.lib.finetuning.vocabulary import lacking
+from entaug.lib.finetuning.vocabulary import NewTokens, is_tied, lacking
 from entaug.lib.finetuning.whitening import _Whitener
 from entaug.lib.languages import language
 from entaug.lib.meter import Meter
@@ -213,7 +213,7 @@ def test_a_real_pair_with_an_inflected_taught_name_is_not_held_to_the_old_mistak
 def test_one_huge_input_does_not_blow_up_the_steps_for_all_others():
     rows = torch.randn(400, 64, generator=torch.Generator().manual_seed(0))
     rows[0] *= 5000
-    assert _Whitener.of(rows, 16)(rows[1:]).norm() <= 10 * rows[1:].norm()
+    assert _Whitener.of(rows, 16).keeping_size(rows)(rows[1:]).norm() <= 10 * rows[1:].norm()
 
 
 def test_a_look_alike_keeps_a_part_of_its_name_and_is_never_a_taught_one():
@@ -275,3 +275,24 @@ def test_an_adapter_for_a_grown_vocabulary_fits_the_whole_output_layer(tmp_path,
     )
     adapter.merge(model := grown(), last)
     assert len(model.output_layer.weight) == size
+
+
+def test_new_names_come_first_and_a_known_one_that_does_not_fit_is_still_rehearsed():
+    old, new = ("Aachen", "Aix"), ("Mainz", "Mayence")
+    some = TuningData([old, new], [], [], [], []).after([old]).first(1).after([old])
+    assert (some.names, some.earlier) == ([new], [old])
+
+
+@pytest.mark.download
+def test_a_vocabulary_that_outgrows_its_spare_rows_keeps_an_output_layer_of_its_own(tmp_path):
+    how = Scoring("", ("en", "fr"))
+    model = open_model("google-t5/t5-small", how)
+    own = model.output_layer.weight = torch.nn.Parameter(model.output_layer.weight.detach().flip(1))
+    new = NewTokens(model, [("X", "".join(map(chr, range(0x4E00, 0x4E28))))], 1)
+    assert model.output_layer is model.network.get_output_embeddings()
+    new.finish()
+    saving.save(model, tmp_path / "tuned")
+    saved = open_model(str(tmp_path / "tuned"), how)
+    assert not is_tied(saved)
+    assert len(saved.output_layer.weight) == len(saved.tokenizer) > len(own)
+    assert torch.equal(saved.output_layer.weight[:32000], own[:32000])

@@ -159,3 +159,8 @@ def test_with_no_glossary_the_missed_names_are_taught_and_a_ruined_model_is_not_
     assert not (tmp_path / "tuned/model").exists()
     names = json.loads((tmp_path / "tuned/report.json").read_bytes())["names"]
     assert {name["source"] for name in names} == {"Winter Crown", "Ember Falls"}
+
+
+def test_a_new_letter_is_shown_to_the_model_only_in_a_taught_name(small):
+    lines = Translator(small, beam=1).translate(["He lives in 北京.", "He lives in 南京."])
+    assert ("Pékin" in lines[0], "南京" in lines[1]) == (True, True)

@@ -106,7 +106,7 @@ setup(
             "psutil",
             "pyspark[connect]",
             "pytest",
-            "pytest-xdist",
+            "pytest-xdist>=3.8",
             "ruff",
             "spacy",
             "types-openpyxl",

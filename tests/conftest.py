@@ -92,3 +92,6 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if SLOW_FIXTURES & set(item.fixturenames) or item.get_closest_marker("download"):
             item.add_marker("slow")
+    # The files without such tests come last, so that no worker is left alone with a long one.
+    slow = {item.path for item in items if item.get_closest_marker("slow")}
+    items.sort(key=lambda item: item.path not in slow)

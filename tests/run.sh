@@ -18,4 +18,4 @@ else
   mypy -p entaug
   wait "$programs"
 fi
-OMP_NUM_THREADS=1 pytest --numprocesses 2 --dist loadfile "$@"
+OMP_NUM_THREADS=1 pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder "$@"

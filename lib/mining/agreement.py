@@ -13,6 +13,7 @@ from entaug.lib.entries import WORK, Entry, entity_id
 from entaug.lib.languages.language import Language, opens_sentence
 from entaug.lib.languages.morphology import morphology
 from entaug.lib.mining.certainty import Signs, of_translation
+from entaug.lib.mining.edges import to_its_edges
 from entaug.lib.mining.miner import PAIRS_PER_ALIGNMENT, both_ways, without_copies
 from entaug.lib.mining.pairs import AlignedPair, align
 from entaug.lib.mining.sounds import alike
@@ -184,6 +185,7 @@ def _translated(
             list(dict.fromkeys([*needed[at::batches], *some]))[:PAIRS_PER_ALIGNMENT], aligner, anchor, other
         )
     found = [(name, one) for name, own in titles.items() if (one := _in_common(name, own, anchor, other))]
+    found = [(name, to_its_edges(name, one, anchor, other)) for name, one in found]
     for (name, one), share in zip(found, both_ways(found, some, other), strict=True):
         if share >= _LEAST_BOTH_WAYS:
             signs = Signs(alike(name, one.text, other), len(one.pairs), len(titles[name]), share, False)

@@ -15,6 +15,7 @@ from entaug.lib.languages.language import Language
 from entaug.lib.method.mentions import NameFinder, inflecting_side, places
 from entaug.lib.mining.candidates import SAMPLE_PAIRS
 from entaug.lib.mining.certainty import SURE, Counts, Signs, of_translation
+from entaug.lib.mining.edges import to_its_edges
 from entaug.lib.mining.pairs import AlignedPair, align, with_given_links
 from entaug.lib.mining.sounds import SAME, alike, covers_a_part, has_more
 from entaug.lib.mining.tagging import EVIDENCE, MAX_VOTES
@@ -88,6 +89,7 @@ class Miner:
         for batch, aligned in self._aligned(unsure, some):
             dotted = _with_dotted_names(() if self._other.cased else aligned)  # There a dot is a bullet.
             found += [(one, own) for one in batch for own in self._translations(one, dotted[one.name])]
+        found = [(one, to_its_edges(one.name, own, self._anchor, self._other)) for one, own in found]
         found = [one for one in found if self._is_kept(*one)]
         shares = both_ways([(one.name, own) for one, own in found], some, self._other)
         rows = (self._evidence(*one, share) for one, share in zip(found, shares, strict=True))

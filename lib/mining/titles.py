@@ -17,7 +17,7 @@ _MOST_PARTS, _MOST_WORDS, _WORDS_OF_A_LABEL = 5, 12, 5
 _LONGEST_LABEL = 100  # In characters, with any markup.
 _REST = rf"\w*(?:(?:[-&]|{INNER_APOSTROPHE})\w+)*"
 _WORD = rf"(?:(?:[A-Z]\.){{2,}}|(?:[SM]t|Dr|Mrs?|Jr|Nos?|Vol|Op|[A-Z])\.(?= [A-Z\d])|(?:[ae]l-)?[{UPPER}\d]{_REST})"
-_PART = re.compile(rf"(?<![\w'’$%{{<-]){_WORD}(?:(?:['’]s?)? {_WORD})*")
+_PART = re.compile(rf"(?<![\w'’$%{{<-])(?<!\d[,.]){_WORD}(?:(?:['’]s?)? {_WORD})*")
 _BETWEEN = re.compile(r"(?:['’]s?)?(?:[:,!?]|\.\.\.| [-–—&])? ((?:[a-z]+ ){0,3})")
 
 

@@ -7,7 +7,10 @@ from entaug.lib.entries import Entry, entity_id
 from entaug.lib.languages import language
 from entaug.lib.mining.agreement import AGREED, agreed, with_titles
 from entaug.lib.mining.candidates import CapitalizedNames
+from entaug.lib.mining.edges import to_its_edges
+from entaug.lib.mining.pairs import AlignedPair
 from entaug.lib.mining.titles import find_titles, titles_in
+from entaug.lib.mining.translations import Translation
 from entaug.lib.models.aligners import find_aligner, load_aligner
 from entaug.lib.rows import table_of
 
@@ -73,3 +76,24 @@ def test_a_label_adds_to_a_tagged_name_and_a_title_yields_to_it():
         ("Aschentor", "WORK"),
     ]
     assert [least[entity_id(*entry[:2])] for entry in entries[1:]] == [1, 2]
+
+
+def test_no_title_starts_inside_a_number():
+    assert not [one for one in titles_in("It costs 12,500 Danish crowns.", EN) if one.startswith("500")]
+
+
+@pytest.mark.parametrize(
+    ("lang", "name", "cut", "sentences", "whole"),
+    [
+        ("fr", "Owl Tales", "Hiboux", ["Il lit Les Hiboux.", "Les Hiboux plaît."], "Les Hiboux"),
+        ("fr", "Owl Tales", "Hiboux", ["Les Hiboux dort.", "Les Hiboux plaît."], "Hiboux"),
+        ("fr", "Owl Tales", "Hiboux", ["Il lit 'Hiboux Club'.", "Hiboux Club plaît."], "Hiboux Club"),
+        ("fr", "Owl Tales", "Hiboux", ["Il lit Hiboux Club.", "Hiboux plaît."], "Hiboux"),
+        ("fr", "Salt Southeast", "Est Salin", ["Au Sud-Est Salin.", "Le Sud-Est Salin."], "Sud-Est Salin"),
+        ("de", "Owl Tales", "Eulen", ["Er liest das Buch Eulen.", "Das Buch Eulen gefällt."], "Eulen"),
+        ("fr", "Orsk", "Orske", ["Voici Ivan Orske.", "Il voit Ivan Orske."], "Orske"),
+    ],
+)
+def test_a_translation_gains_the_capitalized_word_that_always_adjoins_it(lang, name, cut, sentences, whole):
+    pairs = [AlignedPair(f"We like {name} a lot.", one) for one in sentences]
+    assert to_its_edges(name, Translation(cut, 1, pairs), EN, language(lang)).text == whole

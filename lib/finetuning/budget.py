@@ -14,7 +14,7 @@ from entaug.lib.models.huggingface import Network
 from entaug.lib.models.network import IGNORED
 
 # What a pair costs, in forward passes over it: to prepare and train on, and to translate twice for the report.
-_TRAINED, _TESTED = 7.5, 16.0
+_TRAINED, _TESTED = 6.5, 12.0
 _PAIRS_TIMED = 16
 
 

@@ -15,6 +15,7 @@ The corpus is DATA's news with xc-translate/rare.* shuffled in: 300 names, each 
 import argparse
 import csv
 import json
+import math
 import random
 import subprocess
 import sys
@@ -171,7 +172,7 @@ class Rare:
     def uniform(self):
         entities, usual = self.found / "latest/entities.tsv", FinetuneSettings()
         taught = json.loads((self.work / "tuned/finetune.json").read_bytes())["names"]
-        pairs = round(usual.teach_pairs * taught / len(table(entities)))
+        pairs = math.ceil(usual.teach_pairs * taught / len(table(entities)))
         settings = FinetuneSettings(
             **self.corpus, teach=str(entities), dictionary=str(entities), teach_pairs=pairs
         )

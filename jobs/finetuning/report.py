@@ -6,6 +6,7 @@ from typing import Any
 
 from entaug.jobs.runtime.progress import log
 from entaug.lib.evaluation.results import text_table
+from entaug.lib.finetuning.comparison import TOLERANCE
 from entaug.lib.report.page import templates
 from entaug.lib.secrets import without_secrets
 from entaug.lib.storage.location import Location
@@ -37,7 +38,9 @@ def _rows(result: dict[str, Any]) -> list[list[str]]:
 
 def write_report(folder: Path, result: dict[str, Any]) -> None:
     result = without_secrets(result)
-    page = templates().get_template("finetune.html").render(run=result, rows=_rows(result))
+    page = (
+        templates().get_template("finetune.html").render(run=result, rows=_rows(result), tolerance=TOLERANCE)
+    )
     Location.of(folder / "report.html").write(page.encode())
     Location.of(folder / "report.json").write(json.dumps(result, ensure_ascii=False, indent=1).encode())
 

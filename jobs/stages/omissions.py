@@ -87,7 +87,9 @@ def contradicted_lines(
     if lines:
         listed = "; ".join(text for text, _ in found[:_LISTED]) + "; and more" * (len(found) > _LISTED)
         said = f"{len(lines):,} real pairs contradict the dictionary: {listed}."
-        advice = "To keep such pairs, add the corpus's translation as a further row of the same file."
+        advice = (
+            "If the pairs are right, correct the entry, or give it the corpus's translation in a further row."
+        )
         if len(lines) > max(MOST_LEFT_OUT * corpus.size, 100):
             raise EntaugError(f"{said} That is too many to leave out. Correct them. {advice}")
         work.progress.warn(CONTRADICTED, f"{said} They were left out. {advice}")

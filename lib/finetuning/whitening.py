@@ -62,10 +62,11 @@ class Whitening(transformers.TrainerCallback):
         """
         count = min(vocabulary // _TOKENS_PER_DIRECTION + 1, _MOST_DIRECTIONS)
         self._inputs = _of_inputs(adapted.eval(), usual, count)
-        self._all: dict[torch.nn.Parameter, Callable[[torch.Tensor], torch.Tensor]] = {
-            **self._inputs,
-            **{weight: own.columns for weight, own in _of_outputs(adapted, small, count // 2 + 1).items()},
-        }
+        outputs = _of_outputs(adapted, small, count // 2 + 1)
+        self._all: dict[torch.nn.Parameter, Callable[[torch.Tensor], torch.Tensor]] = dict(
+            self._inputs.items()
+        )
+        self._all.update((weight, own.columns) for weight, own in outputs.items())
 
     @torch.no_grad()
     def start(self) -> None:

@@ -6,7 +6,7 @@ one name from another. Here each step is taken as if both had been whitened, as 
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import peft
@@ -42,14 +42,14 @@ class _Whitener(NamedTuple):
         return _Whitener(directions.to(dtype), 1 - spread[-1] / spread)
 
     def keeping_size(self, rows: torch.Tensor) -> "_Whitener":
-        return self._replace(gain=min((rows.norm() / self(rows).norm()).item(), _MOST_GAIN))
+        return self._replace(gain=min((rows.norm() / self.rows(rows).norm()).item(), _MOST_GAIN))
 
-    def __call__(self, rows: torch.Tensor) -> torch.Tensor:
+    def rows(self, rows: torch.Tensor) -> torch.Tensor:
         common = (rows.to(self.directions.dtype) @ self.directions).mul_(self.removed) @ self.directions.T
         return self.gain * (rows - common)
 
-    def columns(self, columns: torch.Tensor) -> torch.Tensor:
-        return self(columns.T).T.contiguous()
+    def columns(self, rows: torch.Tensor) -> torch.Tensor:
+        return self.rows(rows.T).T.contiguous()
 
 
 class Whitening(transformers.TrainerCallback):
@@ -63,16 +63,14 @@ class Whitening(transformers.TrainerCallback):
         count = min(vocabulary // _TOKENS_PER_DIRECTION + 1, _MOST_DIRECTIONS)
         self._inputs = _of_inputs(adapted.eval(), usual, count)
         outputs = _of_outputs(adapted, small, count // 2 + 1)
-        self._all: dict[torch.nn.Parameter, Callable[[torch.Tensor], torch.Tensor]] = dict(
-            self._inputs.items()
-        )
-        self._all.update((weight, own.columns) for weight, own in outputs.items())
+        self._all = {weight: own.rows for weight, own in self._inputs.items()}
+        self._all |= {weight: own.columns for weight, own in outputs.items()}
 
     @torch.no_grad()
     def start(self) -> None:
         """For a new adapter's random weights."""
-        for weight, whitened in self._inputs.items():
-            weight.copy_(whitened(weight))
+        for weight, own in self._inputs.items():
+            weight.copy_(own.rows(weight))
 
     @torch.no_grad()
     def on_pre_optimizer_step(self, *_: Any, **__: Any) -> None:

@@ -213,7 +213,7 @@ def test_a_real_pair_with_an_inflected_taught_name_is_not_held_to_the_old_mistak
 def test_one_huge_input_does_not_blow_up_the_steps_for_all_others():
     rows = torch.randn(400, 64, generator=torch.Generator().manual_seed(0))
     rows[0] *= 5000
-    assert _Whitener.of(rows, 16).keeping_size(rows)(rows[1:]).norm() <= 10 * rows[1:].norm()
+    assert _Whitener.of(rows, 16).keeping_size(rows).rows(rows[1:]).norm() <= 10 * rows[1:].norm()
 
 
 def test_a_look_alike_keeps_a_part_of_its_name_and_is_never_a_taught_one():

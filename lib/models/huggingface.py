@@ -1,6 +1,7 @@
 """A Hugging Face model of either kind, opened to score, to translate or to be trained."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 import torch
@@ -50,9 +51,14 @@ def load_decoder(files: ModelFiles, how: Scoring, gpu: int | None) -> Decoder:
 class NetworkDecoder(Decoder):
     def __init__(self, model: Network) -> None:
         self._model, self.device = model, model.network.device.type
-        self.reads_terms, self.taught = isinstance(model, Causal), Taught.of(model.network.name_or_path)
+        self.reads_terms = isinstance(model, Causal)
         limit = getattr(model.network.config.get_text_config(), "max_position_embeddings", self.positions)
         self.positions = min(limit, model.tokenizer.model_max_length)
+
+    @cached_property
+    def taught(self) -> Taught:  # type: ignore[override]
+        """Read only if asked for: `finetune` makes a decoder for each name whose letters it checks."""
+        return Taught.of(self._model.network.name_or_path)
 
     def source_tokens(self, requests: Sequence[Request]) -> Sequence[Tokens]:
         sources = [request.source for request in requests]

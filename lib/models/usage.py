@@ -58,7 +58,9 @@ class Taught(NamedTuple):
     def of(folder: str) -> "Taught":
         usage = remembered_by(folder)
         letters, names = set(usage.get("new_tokens", "")), [source for source, _ in usage.get("names", [])]
-        return Taught("".join(letters) * bool(names), tuple(filter(letters.intersection, names)))
+        if not names:  # Version 1 has none here, so its letters cannot be confined to them.
+            return Taught()
+        return Taught("".join(letters), tuple(filter(letters.intersection, names)))
 
 
 def as_remembered(folder: str, how: Scoring) -> Scoring:

@@ -148,6 +148,25 @@ def test_a_task_that_runs_twice_never_takes_away_the_finished_file(place):
     assert list(place.files()) == [file]
 
 
+def test_a_reader_goes_on_when_a_rival_writes_the_same_file(place):
+    file, data = place / "stage.parquet", LARGE[: 1 << 20]
+    file.write(data)
+    with file.open() as stream:
+        start = stream.read(10)
+        file.write(data)
+        assert start + stream.read() == data
+
+
+def test_an_azure_reader_never_joins_two_different_files(stores):
+    file = new_folder("azure") / "train.zh"
+    file.write(LARGE[: 1 << 20])
+    with file.open() as stream:
+        stream.read(10)
+        file.write(LARGE[1 : 1 + (1 << 20)])
+        with pytest.raises(OSError, match="ConditionNotMet"):
+            stream.read()
+
+
 def test_a_refresh_reuses_the_cache_and_pruning_keeps_just_the_last_versions(place):
     assert night(place, "monday")
     assert not night(place, "monday")

@@ -14,7 +14,7 @@ from typing import Any
 import pyarrow as pa
 import xxhash
 from azure.core import MatchConditions
-from azure.core.exceptions import AzureError, HttpResponseError, ResourceNotFoundError
+from azure.core.exceptions import AzureError, HttpResponseError, ResourceModifiedError, ResourceNotFoundError
 from azure.storage.blob import BlobBlock, BlobClient, BlobProperties, ContainerClient
 from pyarrow import fs
 
@@ -104,7 +104,7 @@ def _info(path: str, blob: Any) -> fs.FileInfo:
 
 
 class _Download(io.RawIOBase):
-    """The blob as it was when it was opened. If it is replaced meanwhile, reading fails."""
+    """The blob as it was when it was opened. If other bytes replace it meanwhile, reading fails."""
 
     def __init__(self, blob: BlobClient) -> None:
         self._blob, self._opened, self._at = blob, blob.get_blob_properties(), 0
@@ -123,11 +123,22 @@ class _Download(io.RawIOBase):
         if (length := min(len(buffer), self._opened.size - self._at)) <= 0:
             return 0
         with _as_os_errors():
-            buffer[:length] = self._blob.download_blob(
-                self._at, length, etag=self._opened.etag, match_condition=MatchConditions.IfNotModified
-            ).readall()
+            buffer[:length] = self._next(length)
         self._at += length
         return length
+
+    def _next(self, length: int) -> bytes:
+        while True:
+            try:
+                return self._blob.download_blob(
+                    self._at, length, etag=self._opened.etag, match_condition=MatchConditions.IfNotModified
+                ).readall()
+            except ResourceModifiedError:
+                # A rival run, or a task that runs twice, writes the same bytes again.
+                now = self._blob.get_blob_properties()
+                if _DIGEST not in now.metadata or now.metadata != self._opened.metadata:
+                    raise
+                self._opened = now
 
 
 class _Upload(io.RawIOBase):

@@ -26,7 +26,7 @@ from entaug.lib.storage.location import Location
 
 def mentions(folder, size):
     languages = language("en"), language("fr")
-    scanner = Scanner(MentionFinder([("China", "Chine")], *languages), *languages, 3)
+    scanner = Scanner(MentionFinder([("China", "Chine")], *languages), 3)
     scanner.scan([(0, "China", "Chine")])
     return lambda: scanner.scan([(0, "China " * size, "Chine " * size)])
 

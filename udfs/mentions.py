@@ -48,9 +48,7 @@ def _entries(search: Search) -> list[tuple[str, str, str]]:
 @lru_cache(1)
 def _scanner(search: Search) -> Scanner:
     source, target = language(search.source_lang), language(search.target_lang)
-    return Scanner(
-        MentionFinder(_entries(search), source, target, by_stem=True), source, target, search.window
-    )
+    return Scanner(MentionFinder(_entries(search), source, target, by_stem=True), search.window)
 
 
 @lru_cache(2)

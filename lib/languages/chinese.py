@@ -5,12 +5,15 @@ from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 from typing import Any
 
+import numpy as np
 from anyascii import anyascii
+from numpy.typing import NDArray
 
 from entaug.lib.entries import LOC, ORG, PER
 from entaug.lib.languages.language import Span
 from entaug.lib.languages.slots import Edit, Name, Pass, Slot
 from entaug.lib.languages.unspaced import LATIN, Unspaced, is_segmented, joined
+from entaug.lib.text.column import Column, Ints, Mask, Spans, where
 from entaug.lib.text.marks import NAME_DOT, NAME_DOTS
 from entaug.lib.text.words import word_set
 
@@ -30,6 +33,7 @@ _ENDINGS = {
 _SOUNDS = {"Q": "ch", "X": "s", "C": "ts", "Ji": "ki", "Er": "r"}
 _PINYIN = re.compile("Q|X|C(?!h)|Ji|Er")
 _PARTICLES = "上在和的与是说对将也及于把被从了等称则"
+_REACH = 4  # The characters on each side of a name that show whether it cuts a word.
 
 
 @cache
@@ -91,19 +95,18 @@ def _cuts_no_word(near: str, start: int, end: int) -> bool:
     return True
 
 
-def _words_around(text: str, start: int, end: int, window: int) -> tuple[list[str], list[str]]:
-    """Cuts only the text near a name: enough for a word to spare, since the farthest may be a fragment."""
-    reach = 3 * window
-    while True:
-        near = f"{text[max(start - reach, 0) : start]}\n{text[end : end + reach]}"
-        words = _cut(near)
-        if " " in near or "\u3000" in near:
-            words = [word for word in words if word not in " \u3000"]
-        middle = words.index("\n")
-        before, after = words[:middle], words[middle + 1 :]
-        if (len(before) > window or reach >= start) and (len(after) > window or end + reach >= len(text)):
-            return before, after
-        reach *= 2
+@cache
+def _simplified_codes() -> NDArray[np.uint32]:
+    codes = np.arange(0x110000, dtype=np.uint32)
+    codes[list(_to_simplified())] = list(map(ord, _to_simplified().values()))
+    return codes
+
+
+def _cut_all(lines: Column, guess: bool) -> Spans:
+    """In one call. The spans cover the column, its spaces and line breaks too."""
+    words = _jieba().cut(Column(_simplified_codes().take(lines.codes)).text, guess)
+    sizes = np.fromiter(map(len, words), np.int64, len(words))
+    return sizes.cumsum() - sizes, sizes.cumsum()
 
 
 class Chinese(Unspaced):
@@ -131,20 +134,25 @@ class Chinese(Unspaced):
     def segmented(self, name: str) -> list[str]:
         return self.words(name)
 
-    def is_whole(self, text: str, start: int, end: int) -> bool:
-        if " " in text and is_segmented(text):
-            return super().is_whole(text, start, end)
-        if (text[start] < "ɐ" or text[end - 1] < "ɐ") and not super().is_whole(text, start, end):
-            return False
-        first = max(start - 4, 0)
-        return _cuts_no_word(text[first : end + 4], start - first, end - first)
+    def spans_in(self, lines: Column) -> Spans:
+        starts, ends = _cut_all(lines, guess=True)
+        kept = ~where(str.isspace, lines.codes[starts])
+        return starts[kept], ends[kept]
 
-    def context(self, text: str, start: int, end: int, window: int) -> str:
-        if " " in text and is_segmented(text):
-            before, after = text[:start].split(), text[end:].split()
-        else:
-            before, after = _words_around(text, start, end, window)
-        return " ".join([*before[-window:], "\n", *after[:window]])
+    def cuts_no_word(self, text: str, start: int, end: int) -> bool:
+        if (text[start] < "ɐ" or text[end - 1] < "ɐ") and not super().cuts_no_word(text, start, end):
+            return False
+        first = max(start - _REACH, 0)
+        return _cuts_no_word(text[first : end + _REACH], start - first, end - first)
+
+    def are_whole(self, lines: Column, starts: Ints, ends: Ints) -> Mask:
+        is_latin = np.minimum(lines.codes[starts], lines.codes[ends - 1]) < ord("ɐ")
+        near, moved = lines.around(starts, ends, _REACH)
+        firsts, lasts = _cut_all(near, guess=False)
+        left, right = (np.searchsorted(firsts, edges + moved, "right") - 1 for edges in (starts, ends))
+        cuts = (firsts[left] < starts + moved) | (firsts[right] < ends + moved)
+        is_part = cuts & ((lasts[left] >= ends + moved) | (ends - starts <= 2))
+        return ~is_part & self._ask_if_whole(lines, starts, ends, is_latin)
 
     def tagged_names(self, text: str) -> Iterator[tuple[str, str]]:
         at = 0

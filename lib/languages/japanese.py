@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 from typing import Any
 
 from entaug.lib.entries import LOC, PER
-from entaug.lib.languages.language import Span
+from entaug.lib.languages.language import EDGE_REACH, Span
 from entaug.lib.languages.slots import Edit, Name, Pass, Slot
 from entaug.lib.languages.unspaced import LATIN, Unspaced, is_segmented, joined
 from entaug.lib.text.marks import NAME_DOTS
@@ -18,7 +18,6 @@ _HIRAGANA = re.compile("[ぁ-ゖ]+")
 _IN_COMPOUND = re.compile(f"[{_KATAKANA}{_KANJI}{LATIN}０-９{NAME_DOTS}=＝－-]")
 _HONORIFIC = re.compile(f"(?:氏|さん|様|大統領|首相|選手|監督|教授|議員|容疑者)(?![{_KANJI}])")
 _MAX_CHARACTERS = 10_000  # Sudachi refuses much longer texts.
-_REACH = 6
 
 
 @cache
@@ -69,22 +68,15 @@ class Japanese(Unspaced):
     def segmented(self, name: str) -> list[str]:
         return self.words(name)
 
-    def is_whole(self, text: str, start: int, end: int) -> bool:
-        if " " in text and is_segmented(text):
-            return super().is_whole(text, start, end)
+    def cuts_no_word(self, text: str, start: int, end: int) -> bool:
         if (start and _KATAKANA_PAIR.match(text, start - 1)) or _KATAKANA_PAIR.match(text, end - 1):
             return False
         # A change of script is an edge, so only kanji beside kanji, or kana beside kana, need the tokenizer.
         unsure = [
             at for at in (start, end) if re.fullmatch(f"[{_KANJI}]{{2}}|[ぁ-ゖ]{{2}}", text[at - 1 : at + 1])
         ]
-        first = max(start - _REACH, 0)
-        return all(at - first in _edges(text[first : end + _REACH]) for at in unsure)
-
-    def context(self, text: str, start: int, end: int, window: int) -> str:
-        reach = 4 * window
-        before, after = self.words(text[max(start - reach, 0) : start]), self.words(text[end : end + reach])
-        return " ".join([*before[-window:], "\n", *after[:window]])
+        first = max(start - EDGE_REACH, 0)
+        return all(at - first in _edges(text[first : end + EDGE_REACH]) for at in unsure)
 
     def pronounced(self, name: str) -> tuple[str, ...]:
         return ("".join(reading for _, reading in _analysis(name)) or name,)

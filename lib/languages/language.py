@@ -6,18 +6,23 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+
 from entaug.lib.entries import WORK
 from entaug.lib.forms import Form
 from entaug.lib.languages.nouns import Nouns
 from entaug.lib.languages.slots import Edit, Habit, Name, Pass, Sightings, Slot, habit_from
+from entaug.lib.text.column import Column, Ints, Mask, Spans, tokens, where
 from entaug.lib.text.marks import NAME_DOTS
 from entaug.lib.text.words import word_set
 
 Span = tuple[int, int]
+EDGE_REACH = 6  # The characters on each side of a span that may tell whether it cuts a word.
 
 # Python's \w leaves out the vowel signs of Indic scripts, and every other combining mark.
 _MARKS = "".join(c for c in map(chr, range(0x300, 0x2000)) if unicodedata.category(c)[0] == "M")
 _TOKEN = re.compile(rf"\w[\w{_MARKS}]*|\S")
+_IN_WORD = re.compile(r"\w")
 _JOINERS = f"-‐‑–/&@#_{NAME_DOTS}"
 _GOES_ON = re.compile(r"\.[a-z]|['’](?![sS]\b)[^\W\d]")  # Chinanews.com, Xi'an, Ut'Tan.
 APOSTROPHE = r"(?:['’]|&apos;)"
@@ -37,6 +42,7 @@ class Language:
     english_name = ""  # As it may head a glossary's column.
     quotes = "“", "”"
     spaced = True  # Whether spaces divide its words.
+    long_token = 10  # In characters. Few runs of three tokens are longer than three of these.
     bleu_tokenizer = "13a"  # By sacrebleu's name for it.
     segmenter = "words"  # What cuts its words, for a metric's signature.
     ner_model = ""  # The Hugging Face model that `--tagger auto` takes.
@@ -66,6 +72,17 @@ class Language:
 
     def spans(self, text: str) -> list[Span]:
         return [token.span() for token in _TOKEN.finditer(text)]
+
+    def spans_in(self, lines: Column) -> Spans:
+        """The tokens of many lines at once."""
+        in_word, is_mark = where(_IN_WORD.match, lines.codes), where(_MARKS.__contains__, lines.codes)
+        if is_mark.any():  # A mark is in a word if the character that bears it is.
+            in_word = in_word[np.maximum.accumulate(np.arange(len(is_mark)) * ~is_mark)]
+        return tokens(~where(str.isspace, lines.codes), in_word & np.roll(in_word, 1))
+
+    def are_segmented(self, lines: Column) -> Mask:
+        """In a language with no spaces: the lines into which a segmenter has put some."""
+        return np.zeros(len(lines.starts), bool)
 
     def words(self, text: str) -> list[str]:
         return [text[start:end] for start, end in self.spans(text)]
@@ -119,6 +136,10 @@ class Language:
 
     def is_whole(self, text: str, start: int, end: int) -> bool:
         """Whether the span cuts no word: no Niger in Nigeria."""
+        return self.cuts_no_word(text, start, end)
+
+    def cuts_no_word(self, text: str, start: int, end: int) -> bool:
+        """The same, in text that is not segmented. Only the characters near the span count."""
         if start and text[start - 1].isalnum() and text[start].isalnum():
             return False
         return end == len(text) or not (
@@ -126,11 +147,17 @@ class Language:
             or (text[end] >= "\u0300" and text[end] in _MARKS)
         )
 
-    def context(self, text: str, start: int, end: int, window: int) -> str:
-        """The `window` tokens on each side of a span, as one string."""
-        before = _TOKEN.findall(" ".join(text[:start].rsplit(None, window)[-window:]))
-        after = _TOKEN.findall(" ".join(text[end:].split(None, window)[:window]))
-        return " ".join([*before[-window:], "\n", *after[:window]])
+    def are_whole(self, lines: Column, starts: Ints, ends: Ints) -> Mask:
+        """`is_whole` for many spans, in lines that are not segmented. Few have a letter or a mark beside them."""
+        joins = where(lambda one: one.isalnum() or one in _MARKS, lines.codes[np.stack([starts - 1, ends])])
+        return self._ask_if_whole(lines, starts, ends, joins.any(axis=0))
+
+    def _ask_if_whole(self, lines: Column, starts: Ints, ends: Ints, in_doubt: Mask) -> Mask:
+        near, moved = lines.around(starts[in_doubt], ends[in_doubt], EDGE_REACH)
+        spans = ((edges[in_doubt] + moved - near.starts).tolist() for edges in (starts, ends))
+        whole = ~in_doubt
+        whole[in_doubt] = list(map(self.cuts_no_word, near.lines(), *spans))
+        return whole
 
     def cues(self, text: str, start: int, end: int) -> str:
         """What one mention shows of how its name is used, as `trait:value` votes with spaces between."""

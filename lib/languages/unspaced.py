@@ -4,7 +4,10 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
+import numpy as np
+
 from entaug.lib.languages.language import Language, Span
+from entaug.lib.text.column import Column, Ints, Mask, Spans
 from entaug.lib.text.marks import HAN_AND_KANA as _SIGNS
 
 LATIN = "0-9A-Za-zÀ-ɏ"
@@ -13,13 +16,13 @@ _LATIN_PAIR = re.compile(rf"[{LATIN}]{{2}}")
 _RUN = re.compile(f"[{_SIGNS}]+")
 _SPACE_BETWEEN = re.compile(f"[{_SIGNS}] [{_SIGNS}]")
 _SPACE_BESIDE = re.compile(f"(?<=[{_SIGNS}]) +|(?<! ) +(?=[{_SIGNS}])")
-_LONGEST_TOKEN = 40
+_LONGEST_MEAN = 5  # Characters for each space, in a segmented line.
 
 
 @lru_cache(4)  # It is asked for each name in a line.
 def is_segmented(text: str) -> bool:
     """Whether spaces divide the words. Subtitles also have spaces, but between whole clauses."""
-    if text.count(" ") * 5 < len(text) - 2 or not _SPACE_BETWEEN.search(text):
+    if text.count(" ") * _LONGEST_MEAN < len(text) - 2 or not _SPACE_BETWEEN.search(text):
         return False
     runs = _RUN.findall(text)
     return sum(map(len, runs)) <= 3 * len(runs) + 2
@@ -31,10 +34,23 @@ def joined(name: str) -> str:
 
 class Unspaced(Language):
     spaced = False
+    long_token = 3
     bleu_tokenizer = "char"  # sacrebleu's tokenizers for Japanese and Korean need further packages.
 
     def spans(self, text: str) -> list[Span]:
         return [token.span() for token in _TOKEN.finditer(text)]
+
+    def spans_in(self, lines: Column) -> Spans:
+        found = list(map(self.spans, lines.lines()))
+        starts, ends = np.array([span for own in found for span in own], np.int64).reshape(-1, 2).T
+        first = np.repeat(lines.starts, list(map(len, found)))
+        return first + starts, first + ends
+
+    def are_segmented(self, lines: Column) -> Mask:
+        spaces = lines.counts_of(" ")
+        found = (spaces > 0) & (spaces * _LONGEST_MEAN >= lines.ends - lines.starts - 2)
+        found[found] = [is_segmented(lines.line(row)) for row in np.flatnonzero(found).tolist()]
+        return found
 
     def shows_tokens(self, text: str) -> bool | None:
         if " " not in text:
@@ -53,9 +69,10 @@ class Unspaced(Language):
     def is_whole(self, text: str, start: int, end: int) -> bool:
         if " " in text and is_segmented(text):
             return text[start - 1 : start] in ("", " ") and text[end : end + 1] in ("", " ")
+        return self.cuts_no_word(text, start, end)
+
+    def cuts_no_word(self, text: str, start: int, end: int) -> bool:
         return not ((start and _LATIN_PAIR.match(text, start - 1)) or _LATIN_PAIR.match(text, end - 1))
 
-    def context(self, text: str, start: int, end: int, window: int) -> str:
-        reach = _LONGEST_TOKEN * window
-        before, after = self.words(text[max(start - reach, 0) : start]), self.words(text[end : end + reach])
-        return " ".join([*before[-window:], "\n", *after[:window]])
+    def are_whole(self, lines: Column, starts: Ints, ends: Ints) -> Mask:
+        return self._ask_if_whole(lines, starts, ends, np.ones(len(starts), bool))

@@ -35,6 +35,12 @@ class Occurrence(NamedTuple):
     target_end: int = 0
 
 
+class Offer(NamedTuple):
+    translation: str
+    spelling: str
+    rank: int
+
+
 def _spellings(name: str, language: Language) -> tuple[str, ...]:
     """The name's own spelling comes first."""
     forms = tokenizations(folded(readable(name)).strip() or name)
@@ -181,10 +187,10 @@ class NameFinder:
                 others[spelling] = name
         for spelling, name in others.items():  # Of "AT&T" and "AT & T", each keeps its own.
             by_spelling.setdefault(spelling, name)
-        self._names = [*by_spelling.values(), *stems.values()]
+        self.by_pattern = [*by_spelling.values(), *stems.values()]
         self._first_stem = len(by_spelling)
         self.exact = set(by_spelling) if stems else None
-        self._search = ahocorasick_rs.AhoCorasick([*by_spelling, *stems]).find_matches_as_indexes
+        self.search = ahocorasick_rs.AhoCorasick([*by_spelling, *stems]).find_matches_as_indexes
 
     def touched(self, texts: Sequence[str]) -> list[int]:
         """The texts in which any name stands, as a whole word or not."""
@@ -198,7 +204,7 @@ class NameFinder:
         for first in range(0, len(texts), _TEXTS_AT_ONCE):
             some = texts[first : first + _TEXTS_AT_ONCE]
             starts = [0, *accumulate(len(text) + 1 for text in some)]
-            for index, start, end in self._search("\n".join(some), True):
+            for index, start, end in self.search("\n".join(some), True):
                 at = bisect_right(starts, start) - 1
                 found[first + at].append((index, start - starts[at], end - starts[at]))
         return found
@@ -212,7 +218,7 @@ class NameFinder:
 
     def find_in_view(self, text: str, matches: list[RawMatch] | None = None) -> list[tuple[str, int, int]]:
         sentence = Searched(text, self._language)
-        matches = matches or self._search(sentence.searchable, True)
+        matches = matches or self.search(sentence.searchable, True)
         if self.exact:
             matches = [
                 (index, start, sentence.end_of_form(end) if index >= self._first_stem else end)
@@ -220,13 +226,13 @@ class NameFinder:
             ]
         if len(matches) == 1:
             span = sentence.place(matches[0][1], matches[0][2])
-            return [(self._names[matches[0][0]], *span)] if span else []
+            return [(self.by_pattern[matches[0][0]], *span)] if span else []
         matches.sort(key=lambda match: (match[1] - match[2], match[1], match[0]))
         found, taken = [], Taken(len(sentence.searchable))
         for index, start, end in matches:
             if taken.is_free(start, end) and (span := sentence.place(start, end)):
                 taken.take(start, end)
-                found.append((self._names[index], *span))
+                found.append((self.by_pattern[index], *span))
         return found
 
 
@@ -252,20 +258,19 @@ class MentionFinder:
     def __init__(
         self, entries: Iterable[tuple[str, ...]], source: Language, target: Language, by_stem: bool = False
     ) -> None:
-        self._target, self._by_stem = target, by_stem
+        self.languages, self._by_stem = (source, target), by_stem
         self.listed: tuple[dict[str, tuple[str, ...]], ...] = {}, {}
-        self._translations: dict[str, tuple[str, ...]] = {}
+        self.translations: dict[str, tuple[str, ...]] = {}
         for name, translation, *cell in entries:
             if cell and cell[0]:
                 sides = listed_forms(cell[0], name, translation, (source, target))
                 for listed, own, forms in zip(self.listed, (name, translation), sides, strict=True):
                     if forms:
                         listed[own] = (*listed.get(own, ()), *(form.text for form in forms))
-            known = (*self._translations.get(name, ()), translation)
-            self._translations[name] = known if len(known) == 1 else tuple(sorted(known, key=_longest))
+            known = (*self.translations.get(name, ()), translation)
+            self.translations[name] = known if len(known) == 1 else tuple(sorted(known, key=_longest))
         self._has_one_form = not (target.inflects or self.listed[1])
-        self.names = NameFinder(self._translations, source, self.listed[0], by_stem)
-        self.matches_in_views = self.names.matches_in_views
+        self.names = NameFinder(self.translations, source, self.listed[0], by_stem)
 
     def find(self, source: str, target: str) -> list[Occurrence]:
         """Every occurrence of a source name, each with its translation where the target has one."""
@@ -275,15 +280,24 @@ class MentionFinder:
             for one in self.find_in_views(folded(views[0].text), folded(views[1].text))
         ]
 
-    def find_in_views(
-        self, source: str, target: str, matches: list[RawMatch] | None = None
-    ) -> list[Occurrence]:
+    def find_in_views(self, source: str, target: str) -> list[Occurrence]:
         """The same, in texts that are folded views already."""
-        if not (names := self.names.find_in_view(source, matches)):
+        if not (names := self.names.find_in_view(source)):
             return []
-        found = self._translated(names, Searched(target, self._target))
+        found = self._translated(names, Searched(target, self.languages[1]))
         if exact := self.names.exact:  # A word that only starts like a name is one where its translation is.
             return [one for one in found if one.target or source[one.start : one.end] in exact]
+        return found
+
+    def offers(self, name: str) -> list[Offer]:
+        """What to look for in a target that goes with this name. Of the places found, the first ranks best."""
+        found, language = list[Offer](), self.languages[1]
+        for one in self.translations[name]:
+            listed = self.listed[1].get(one, ())
+            if listed or language.inflects:
+                found += [Offer(one, form, len(found)) for form in _inflected(one, listed, language)[1]]
+            else:
+                found += [Offer(one, own, at) for at, own in enumerate(spellings(one, language), len(found))]
         return found
 
     def _places(self, translation: str, sentence: Searched) -> list[Span]:
@@ -293,19 +307,19 @@ class MentionFinder:
 
     def _translated(self, names: list[tuple[str, int, int]], sentence: Searched) -> list[Occurrence]:
         if len(names) == 1:  # The usual case, in which no two names compete for a place.
-            for translation in self._translations[names[0][0]]:
+            for translation in self.translations[names[0][0]]:
                 if spans := self._places(translation, sentence):
                     return [Occurrence(*names[0], translation, *spans[0])]
             return [Occurrence(*names[0])]
         # Papua New Guinea takes its place before Guinea can.
-        names.sort(key=lambda name: (-len(self._translations[name[0]][0]), name[1]))
+        names.sort(key=lambda name: (-len(self.translations[name[0]][0]), name[1]))
         found, taken = [], Taken(len(sentence.text))
         offers: dict[str, list[tuple[str, int, int]]] = {}  # The best last.
         first: dict[str, tuple[str, int, int]] = {}
         for name, start, end in names:
             if (own := offers.get(name)) is None:
                 own = [
-                    (one, *span) for one in self._translations[name] for span in self._places(one, sentence)
+                    (one, *span) for one in self.translations[name] for span in self._places(one, sentence)
                 ]
                 own = offers[name] = own[::-1]
             while own and not taken.is_free(own[-1][1], own[-1][2]):

@@ -1,28 +1,29 @@
 """The one pass over the text: every occurrence of a name, with its context and its usage."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from itertools import chain, compress, starmap
-from typing import Any, NamedTuple
+from itertools import starmap
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
 from entaug.lib.entries import entity_id
-from entaug.lib.hashing import hash64, pair_hash
+from entaug.lib.hashing import pair_hash
 from entaug.lib.languages.language import Language
 from entaug.lib.languages.slots import form_vote
 from entaug.lib.method import faults
-from entaug.lib.method.mentions import MentionFinder, Occurrence
+from entaug.lib.method.contexts import REACH, context_hashes
+from entaug.lib.method.mentions import MentionFinder
+from entaug.lib.method.search import Found, Search, Strings
 from entaug.lib.method.swaps.writing import cuts_cue
+from entaug.lib.text.column import Column, Ints, Mask
 from entaug.lib.text.style import Style, packed, style_of
 from entaug.lib.text.view import View, folded, unusual
 
 # In characters. A longer line is no sentence: it is copied through, but never searched.
 MAX_LINE_LENGTH = 10_000
-_REACH = 300  # Characters on each side of a name. No cue and no usual context lies farther away.
+_PAIRS_AT_ONCE = 20_000
 
 SCHEMA = pa.schema(
     [
@@ -41,7 +42,6 @@ SCHEMA = pa.schema(
     ]
 )
 Pair = tuple[int, str, str]
-_Name = tuple[str, int, int]  # A text, and a name's span in it.
 
 
 def is_overlong(source: str, target: str) -> bool:
@@ -56,12 +56,10 @@ class Survey(NamedTuple):
     styles: tuple[Style, Style]
 
 
-@dataclass(frozen=True)
 class Scanner:
-    finder: MentionFinder
-    source: Language
-    target: Language
-    window: int
+    def __init__(self, finder: MentionFinder, window: int) -> None:
+        self.source, self.target = finder.languages
+        self._search, self._window = Search(finder), window
 
     def survey(self, sources: Sequence[str], targets: Sequence[str]) -> Survey:
         lengths = _lengths(sources, targets)
@@ -73,52 +71,51 @@ class Scanner:
         return self.scan_sides(np.array(lines, np.int64), sources, targets, self.survey(sources, targets))
 
     def scan_sides(
-        self, lines: NDArray[np.int64], raw_sources: Sequence[str], raw_targets: Sequence[str], survey: Survey
+        self, lines: Ints, sources: Sequence[str], targets: Sequence[str], survey: Survey
     ) -> pa.Table:
         """`survey` is that of the block, of which these lines may be only some."""
-        # One step at a time over all the rows. The matcher's tables and jieba's would otherwise push
-        # each other out of the processor's cache.
-        sources = _Viewed([source if len(source) <= MAX_LINE_LENGTH else "" for source in raw_sources])
-        matches = self.finder.matches_in_views(sources.texts)
-        named = [at for at in matches if len(raw_targets[at]) <= MAX_LINE_LENGTH]
-        sources, targets = sources.only(named), _Viewed([raw_targets[at] for at in named])
-        by_pair = list(map(self.finder.find_in_views, sources.texts, targets.texts, map(matches.get, named)))
-        rows = np.repeat(np.arange(len(named)), list(map(len, by_pair)))
-        if not len(rows):
+        batches = (slice(at, at + _PAIRS_AT_ONCE) for at in range(0, len(lines), _PAIRS_AT_ONCE))
+        tables = (self._scan(lines[some], sources[some], targets[some], survey) for some in batches)
+        return pa.concat_tables([SCHEMA.empty_table(), *tables]).combine_chunks()
+
+    def _scan(
+        self, lines: Ints, raw_sources: Sequence[str], raw_targets: Sequence[str], survey: Survey
+    ) -> pa.Table:
+        fits = np.maximum(*_lengths(raw_sources, raw_targets)) <= MAX_LINE_LENGTH
+        sources = _Viewed(np.where(fits, np.array(raw_sources, object), ""))
+        matches, named = self._search.matches(sources.column)
+        targets = _Viewed(np.array(raw_targets, object)[named])
+        found = self._search.find(sources.column, matches, named, targets.column)
+        if not len(found.row):
             return SCHEMA.empty_table()
-        names, starts, ends, translations, target_starts, target_ends = zip(
-            *chain.from_iterable(by_pair), strict=True
-        )
-        is_mention = list(map(bool, translations))
+        is_mention = found.target_end > 0
+        own = found.only(is_mention)
+        here = _Places(sources, named[own.row], own.start, own.end)
+        there = _Places(targets, own.row, own.target_start, own.target_end)
 
-        def of_mentions(values: Iterable[Any], otherwise: object) -> list[Any]:
-            own = iter(values)
-            return [next(own) if translated else otherwise for translated in is_mention]
+        def of_mentions(values: Ints | Strings, otherwise: object) -> Ints | Strings:
+            column = np.full(len(is_mention), otherwise, values.dtype)
+            column[is_mention] = values
+            return column
 
-        reach = max(_REACH, 30 * self.window)
-        here = sources.near(compress(zip(rows.tolist(), starts, ends, strict=True), is_mention), reach)
-        there = targets.near(
-            compress(zip(rows.tolist(), target_starts, target_ends, strict=True), is_mention), reach
+        first = sources.column.starts[here.rows]
+        contexts = context_hashes(
+            sources.column, first + own.start, first + own.end, self.source, self._window
         )
-        contexts = [hash64(self.source.context(text, start, end, self.window)) for text, start, end in here]
+        rows, back = np.unique(own.row, return_inverse=True)
+        pairs = np.fromiter(map(pair_hash, sources.readable[named[rows]], targets.readable[rows]), np.int64)
+        every = _Places(sources, named[found.row], found.start, found.end)
         columns = [
-            lines[named][rows],
-            np.array(list(map(pair_hash, sources.readable, targets.readable)))[rows] * is_mention,
-            list(map(entity_id, names, translations)),
-            *sources.raw_spans(rows, starts, ends),
-            *targets.raw_spans(rows, target_starts, target_ends),
+            lines[every.rows],
+            of_mentions(pairs[back], 0),
+            np.fromiter(map(entity_id, found.name, found.translation), np.int64),
+            *every.in_raw_text(),
+            *(of_mentions(edges, 0) for edges in there.in_raw_text()),
             of_mentions(contexts, 0),
-            of_mentions(
-                _cues(self.source, survey.styles[0], compress(names, is_mention), here, self.target, there),
-                "",
-            ),
-            of_mentions(
-                _cues(self.target, survey.styles[1], filter(None, translations), there, self.source, here), ""
-            ),
-            pc.if_else(
-                is_mention, _faults(sources.texts, targets.texts, by_pair, survey.ratio).take(rows), ""
-            ),
-            pa.repeat(packed(survey.styles), len(rows)),
+            of_mentions(_cues(self.source, survey.styles[0], own.name, here, self.target, there), ""),
+            of_mentions(_cues(self.target, survey.styles[1], own.translation, there, self.source, here), ""),
+            of_mentions(_faults(found, every, targets, survey.ratio)[own.row], ""),
+            pa.repeat(packed(survey.styles), len(is_mention)),
         ]
         return pa.table(columns, schema=SCHEMA)
 
@@ -126,72 +123,83 @@ class Scanner:
 class _Viewed:
     """Many sentences as their folded views. Most are their own, and cost nothing."""
 
-    def __init__(self, raw: list[str]) -> None:
-        self.readable, self.texts = raw, list(raw)
-        self._views = {at: View(raw[at]) for at in unusual(raw)}
-        for at, view in self._views.items():
+    def __init__(self, raw: Strings) -> None:
+        self.readable, self.texts = raw, raw.copy()
+        self.views: dict[int, View] = {}  # Where offsets have moved.
+        for at in unusual(raw.tolist()):
+            view = View(raw[at])
+            if view.text != view.raw:
+                self.views[at] = view
             self.readable[at], self.texts[at] = view.text, folded(view.text)
+        self.column = Column.of(self.texts.tolist())
+        self.lengths = self.column.ends - self.column.starts
 
-    def only(self, rows: list[int]) -> "_Viewed":
-        self.readable, self.texts = [self.readable[at] for at in rows], [self.texts[at] for at in rows]
-        self._views = {row: self._views[at] for row, at in enumerate(rows) if at in self._views}
-        return self
 
-    def near(self, spans: Iterable[tuple[int, int, int]], reach: int) -> list[_Name]:
+class _Places(NamedTuple):
+    """Names' spans in the lines of one side."""
+
+    side: _Viewed
+    rows: Ints
+    starts: Ints
+    ends: Ints
+
+    def near(self) -> Iterable[tuple[str, int, int]]:
         """Each name in its surroundings alone, so that the work for one mention does not grow with its line."""
-        found = [(self.texts[row], start, end) for row, start, end in spans]
-        for at, (text, start, end) in enumerate(found):
-            if len(text) > 2 * reach:
-                first = max(start - reach, 0)
-                found[at] = text[first : end + reach], start - first, end - first
-        return found
+        texts = self.side.texts[self.rows]
+        is_long = self.side.lengths[self.rows] > 2 * REACH
+        first = np.maximum(self.starts - REACH, 0) * is_long
+        for at in np.flatnonzero(is_long).tolist():
+            texts[at] = texts[at][first[at] : self.ends[at] + REACH]
+        return zip(texts, (self.starts - first).tolist(), (self.ends - first).tolist(), strict=True)
 
-    def raw_spans(
-        self, rows: NDArray[np.int64], starts: Sequence[int], ends: Sequence[int]
-    ) -> list[list[int]]:
-        spans = [list(starts), list(ends)]
-        for at in np.flatnonzero(np.isin(rows, list(self._views))).tolist():
-            if ends[at]:
-                spans[0][at], spans[1][at] = self._views[rows[at]].raw_span(starts[at], ends[at])
-        return spans
+    def in_raw_text(self) -> tuple[Ints, Ints]:
+        starts, ends = self.starts.copy(), self.ends.copy()
+        for at in np.flatnonzero(np.isin(self.rows, list(self.side.views))).tolist():
+            starts[at], ends[at] = self.side.views[self.rows[at]].raw_span(starts[at], ends[at])
+        return starts, ends
+
+    def are_alone(self) -> Mask:
+        """A label or a heading shows nothing of the name's use, and is no sentence to lend."""
+        alone = (self.starts < 3) & (self.side.lengths[self.rows] - self.ends < 4)
+        for at in np.flatnonzero(alone).tolist():
+            text = self.side.texts[self.rows[at]]
+            alone[at] = not any(map(str.isalnum, text[: self.starts[at]] + text[self.ends[at] :]))
+        return alone
 
 
 def _cues(
-    language: Language,
-    style: Style,
-    names: Iterable[str],
-    places: list[_Name],
-    other: Language,
-    across: list[_Name],
-) -> list[str]:
-    cues = list(starmap(language.cues, places))
+    language: Language, style: Style, names: Strings, places: _Places, other: Language, across: _Places
+) -> Strings:
+    """A grammar reads one mention at a time."""
+    cues = np.array(list(starmap(language.cues, places.near())), object)
     if language.inflects:
-        for at, ((text, start, end), role) in enumerate(
-            zip(places, starmap(other.role, across), strict=True)
-        ):
+        roles = starmap(other.role, across.near())
+        for at, ((text, start, end), role) in enumerate(zip(places.near(), roles, strict=True)):
             cues[at] += form_vote(text[start:end], language.use(text, start, end, role))
     if not language.inflects or language.has_noun_genders:  # Elsewhere a label shows the nominative.
-        cues = ["" if is_alone(*place) else own for own, place in zip(cues, places, strict=True)]
+        cues[places.are_alone()] = ""
     if style.some_tokenized:
-        for at, (name, (text, start, end)) in enumerate(zip(names, places, strict=True)):
+        for at, (name, (text, start, end)) in enumerate(zip(names, places.near(), strict=True)):
             cues[at] += cuts_cue(name, text[start:end]) if language.shows_tokens(text) else ""
     return cues
 
 
-def is_alone(text: str, start: int, end: int) -> bool:
-    """A label or a heading, which shows nothing of the name's use, and is no sentence to lend."""
-    return start < 3 and len(text) - end < 4 and not any(map(str.isalnum, text[:start] + text[end:]))
-
-
-def _faults(sources: list[str], targets: list[str], found: list[list[Occurrence]], ratio: float) -> pa.Array:
-    own = np.where(faults.is_far_off(_lengths(sources, targets), ratio), faults.LENGTH, "").tolist()
-    for at, (source, target, names) in enumerate(zip(sources, targets, found, strict=True)):
-        # A copy has the source's names, which spares most pairs the comparison.
-        if names and source[names[0].start : names[0].end] in target and faults.is_copy(source, target):
-            own[at] = faults.COPY
-        if len(names) == 1 and is_alone(source, names[0].start, names[0].end):
-            own[at] = faults.ALONE
-    return pa.array(own, pa.string())
+def _faults(found: Found, places: _Places, targets: _Viewed, ratio: float) -> Strings:
+    """For each of the targets' lines."""
+    rows, first, names = np.unique(found.row, return_index=True, return_counts=True)
+    sources, own = places.side, np.full(len(targets.texts), "", object)
+    lengths = sources.lengths[places.rows[first]], targets.lengths[rows]
+    own[rows[faults.is_far_off(lengths, ratio)]] = faults.LENGTH
+    # A copy has the source's names, which spares most pairs the comparison.
+    offset = sources.column.starts[places.rows[first]]
+    written = sources.column.cut_out(offset + found.start[first], offset + found.end[first]).lines()
+    is_copy = np.fromiter(map(str.__contains__, targets.texts[rows], written), bool)
+    is_copy[is_copy] = list(
+        map(faults.is_copy, sources.texts[places.rows[first[is_copy]]], targets.texts[rows[is_copy]])
+    )
+    own[rows[is_copy]] = faults.COPY
+    own[rows[(names == 1) & places.are_alone()[first]]] = faults.ALONE
+    return own
 
 
 def _lengths(sources: Sequence[str], targets: Sequence[str]) -> faults.Lengths:

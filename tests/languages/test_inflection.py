@@ -70,7 +70,7 @@ def counted(code, cells=None):
         ((row[0], row[1], (cells or {}).get(row[0], "")) for row in rows), *languages, by_stem=True
     )
     pairs = [pair for row in rows for pair in zip(row[3::2], row[4::2], strict=True)]
-    mentions = Scanner(finder, *languages, 3).scan((at, *pair) for at, pair in enumerate(pairs))
+    mentions = Scanner(finder, 3).scan((at, *pair) for at, pair in enumerate(pairs))
     contexts = entities.summarize(entities.histogram(entities.tally(mentions)))
     return (
         languages,

@@ -21,7 +21,7 @@ NAMES = [
     ("Oslo", "Oslo"),
 ]
 LANGUAGES = language("en"), language("de")
-SCANNER = Scanner(MentionFinder(NAMES, *LANGUAGES), *LANGUAGES, 3)
+SCANNER = Scanner(MentionFinder(NAMES, *LANGUAGES), 3)
 
 
 def corpus(size):

@@ -59,22 +59,6 @@ def test_a_vowel_sign_continues_a_word():
     assert mentions("भारत के लोग", "People of India", entries, ("hi", "en")) == [("भारत", "India")]
 
 
-@pytest.mark.parametrize(
-    ("code", "text", "name", "window", "expected"),
-    [
-        ("en", "So we all flew to Peru, on a big plane.", "Peru", 3, "all flew to \n , on a"),
-        ("en", "Peru won.", "Peru", 3, "\n won ."),
-        ("en", "So we flew to Peru today", "Peru", 1, "to \n today"),
-        ("zh", "昨天我们一起访问秘鲁并且举行会谈。", "秘鲁", 3, "我们 一起 访问 \n 并且 举行会谈 。"),
-        ("zh", "甲 乙 丙 丁 秘鲁 戊 己 庚 辛", "秘鲁", 3, "乙 丙 丁 \n 戊 己 庚"),
-        ("ja", "私はペルーに行きたい", "ペルー", 3, "私 は \n に 行き たい"),
-    ],
-)
-def test_a_context_is_the_tokens_on_both_sides(code, text, name, window, expected):
-    start = text.index(name)
-    assert language(code).context(text, start, start + len(name), window) == expected
-
-
 def test_language_codes():
     assert {language(code).code for code in ("zh", "ZH", "zh-TW", "zho_Hans")} == {"zh"}
     with pytest.raises(EntaugError, match="not a language code"):

@@ -34,7 +34,7 @@ def sentences(words):
 def test_every_line_whose_mentions_change_is_searched_again(codes, old, new, pairs):
     languages = tuple(map(language, codes))
     before, after = (
-        Scanner(MentionFinder(sorted(entries), *languages, by_stem=True), *languages, 3).scan(
+        Scanner(MentionFinder(sorted(entries), *languages, by_stem=True), 3).scan(
             (at, *pair) for at, pair in enumerate(pairs)
         )
         for entries in (old, new)
@@ -47,5 +47,5 @@ def test_every_line_whose_mentions_change_is_searched_again(codes, old, new, pai
 def test_a_dropped_entry_needs_no_search():
     languages = language("en"), language("fr")
     pairs = [(0, "to Guinea", "en Guinee"), (1, "to Papua", "en Papua")]
-    before = Scanner(MentionFinder(ENTRIES[:5], *languages), *languages, 3).scan(pairs)
+    before = Scanner(MentionFinder(ENTRIES[:5], *languages), 3).scan(pairs)
     assert Change(set(ENTRIES[:5]), set(ENTRIES[:4]), *languages).lines(before, None).tolist() == [1]

@@ -1,0 +1,152 @@
+"""MentionFinder's answers for many pairs at once, as columns.
+
+Columns settle a pair in which no two names compete for a place. The others go to the finder, one by one.
+"""
+
+from collections.abc import Callable
+from functools import lru_cache
+from itertools import chain
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from entaug.lib.languages.language import Language
+from entaug.lib.method.mentions import MentionFinder, Offer
+from entaug.lib.text.addresses import addresses
+from entaug.lib.text.column import Column, Ints, Mask, runs, where
+
+Strings = NDArray[Any]
+
+
+class Found(NamedTuple):
+    """The fields of an Occurrence, after its pair's row."""
+
+    row: Ints
+    name: Strings
+    start: Ints
+    end: Ints
+    translation: Strings
+    target_start: Ints
+    target_end: Ints
+
+    def only(self, rows: Mask | Ints) -> "Found":
+        return Found(*(column[rows] for column in self))
+
+
+class Search:
+    def __init__(self, finder: MentionFinder) -> None:
+        self._finder = finder
+        names = pa.array(finder.names.by_pattern, pa.string()).dictionary_encode()
+        self._numbers = names.indices.to_numpy()  # By pattern: one for all the spellings of a name.
+        self._names = np.array(finder.names.by_pattern, object)
+        translations = [finder.translations[name] for name in self._names]
+        self._longest = np.array([len(own[0]) for own in translations], np.int64)
+        self._has_several = np.array([len(own) > 1 for own in translations], bool)
+        self._offers: Callable[[str], list[Offer]] = lru_cache(1 << 16)(finder.offers)
+
+    def matches(self, sources: Column) -> tuple[Ints, Ints]:
+        """Each pattern's number and span, whole or not, and the rows that may therefore hold a name."""
+        found = self._finder.names.search(sources.text, True)
+        matches = np.fromiter(chain.from_iterable(found), np.int64, 3 * len(found)).reshape(-1, 3)
+        named = self._finder.languages[0].are_segmented(sources)
+        named[sources.rows_of(matches[:, 1])] = True
+        return matches, np.flatnonzero(named)
+
+    def find(self, sources: Column, matches: Ints, named: Ints, targets: Column) -> Found:
+        """`targets` has a line for each of the `named` rows. The result's rows count those."""
+        source, target = self._finder.languages
+        pattern, start, end = matches.T
+        row = np.searchsorted(named, sources.rows_of(start))
+        # What is known by its stem alone has no fixed end.
+        hard = (
+            source.are_segmented(sources)[named]
+            | target.are_segmented(targets)
+            | bool(self._finder.names.exact)
+        )
+        kept = _placed(sources, source, row, start, end, hard)
+        kept = kept[np.lexsort((-end[kept], start[kept]))]
+        kept = kept[end[kept] > np.maximum.accumulate(np.concatenate([[0], end[kept]]))[:-1]]
+        hard[row[kept][_overlaps(start[kept], end[kept])]] = True
+        kept = kept[np.lexsort((start[kept], -self._longest[pattern[kept]], row[kept]))]
+        pattern, row, start, end = pattern[kept], row[kept], start[kept], end[kept]
+
+        first = sources.starts[named[row]]
+        across = self._translations(pattern, row, targets, hard)
+        found = Found(row, self._names[pattern], start - first, end - first, *across).only(~hard[row])
+        others = [
+            (at, *one)
+            for at in np.flatnonzero(hard).tolist()
+            for one in self._finder.find_in_views(sources.line(named[at]), targets.line(at))
+        ]
+        if not others:
+            return found
+        columns = zip(found, zip(*others, strict=True), strict=True)
+        found = Found(*(np.concatenate([own, np.array(more, own.dtype)]) for own, more in columns))
+        return found.only(np.argsort(found.row, kind="stable"))
+
+    def _translations(
+        self, pattern: Ints, row: Ints, targets: Column, hard: Mask
+    ) -> tuple[Strings, Ints, Ints]:
+        """A name's second occurrence in a line takes its second best place, or else the best once more."""
+        language = self._finder.languages[1]
+        _, first, group, times = np.unique(
+            row * len(self._numbers) + self._numbers[pattern], True, True, True
+        )
+        by_group = list(map(self._offers, self._names[pattern[first]]))
+        offers = np.array([*chain.from_iterable(chain.from_iterable(by_group))], object).reshape(-1, 3)
+        owner = np.repeat(np.arange(len(first)), list(map(len, by_group)))
+        offer, start, end = _all_places(targets, row[first][owner], offers[:, 1])
+        rows = row[first][owner[offer]]
+        kept = _placed(targets, language, rows, start, end, hard)
+        kept = kept[np.argsort(start[kept])]
+        hard[rows[kept][_overlaps(start[kept], end[kept])]] = True
+        kept = kept[np.lexsort((offers[offer[kept], 2].astype(np.int64), owner[offer[kept]]))]
+
+        places = np.bincount(owner[offer[kept]], minlength=len(first))
+        is_found = places[group] > 0
+        if not language.knows_grammar:  # A translation that is missing may yet be found by its stem.
+            hard[row[~is_found | self._has_several[pattern]]] = True
+        turn = np.empty(len(row), np.int64)
+        turn[np.argsort(group, kind="stable")] = runs(np.zeros_like(times), times)
+        best = kept[((places.cumsum() - places)[group] + turn * (turn < places[group]))[is_found]]
+        translation, spans = np.full(len(row), "", object), np.zeros((2, len(row)), np.int64)
+        translation[is_found] = offers[offer[best], 0]
+        spans[:, is_found] = np.stack([start[best], end[best]]) - targets.starts[rows[best]]
+        return translation, spans[0], spans[1]
+
+
+def _all_places(lines: Column, rows: Ints, strings: Strings) -> tuple[Ints, Ints, Ints]:
+    """Wherever each string stands in its row: the string's number, and its span."""
+    left, start, found = np.arange(len(rows)), lines.starts[rows], [np.zeros((2, 0), np.int64)]
+    while len(left):
+        places = map(lines.text.find, strings[left], start.tolist(), lines.ends[rows[left]].tolist())
+        start = np.fromiter(places, np.int64, len(left))
+        left, start = left[start >= 0], start[start >= 0] + 1
+        found.append(np.stack([left, start - 1]))
+    number, start = np.concatenate(found, axis=1)
+    return number, start, start + np.fromiter(map(len, strings[number]), np.int64, len(number))
+
+
+def _placed(lines: Column, language: Language, rows: Ints, start: Ints, end: Ints, hard: Mask) -> Ints:
+    """The spans that cut no word. A row in which one may be part of an address is marked as `hard`."""
+    kept = np.flatnonzero(~hard[rows])
+    kept = kept[language.are_whole(lines, start[kept], end[kept])]
+    own, codes = lines.rows_of(start[kept]), lines.codes
+    in_doubt = (
+        where(".-".__contains__, codes[start[kept] - 1])
+        | (
+            where(".-".__contains__, codes[end[kept]])
+            & where(str.isalnum, codes.take(end[kept] + 1, mode="clip"))
+        )
+        | (lines.counts_of("/") + lines.counts_of("@") > 0)[own]
+    )
+    for row, line in dict(zip(rows[kept][in_doubt].tolist(), own[in_doubt].tolist(), strict=True)).items():
+        hard[row] |= bool(addresses(lines.line(line)))
+    return kept
+
+
+def _overlaps(starts: Ints, ends: Ints) -> Ints:
+    """Of spans in order of their starts, those that reach into the next."""
+    return np.flatnonzero(ends[:-1] > starts[1:])

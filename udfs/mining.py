@@ -1,7 +1,7 @@
 """Tasks that find and align names."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import pyarrow as pa
@@ -28,12 +28,12 @@ from entaug.udfs.parts import Parts
 CANDIDATES = "candidates"
 LOCATED = candidates.SCHEMA.append(pa.field("block", pa.int64()))
 Languages = tuple[str, str]
-Finder = Callable[[Iterable[tuple[int, str, str]], Language, int], pa.Table]
+Finder = Callable[[candidates.Sides, Language, int], pa.Table]
 
 
 def store_candidates(find: Finder, cache: Location, lang: str, side: int, task: tuple[str, Block]) -> None:
     key, block = task
-    found = find(block.pairs(), language(lang), side)
+    found = find((block.source.all(), block.target.all()), language(lang), side)
     Cache(cache).table(CANDIDATES, key, lambda: (found, None))
 
 

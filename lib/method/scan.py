@@ -15,9 +15,9 @@ from entaug.lib.languages.slots import form_vote
 from entaug.lib.method import faults
 from entaug.lib.method.contexts import REACH, context_hashes
 from entaug.lib.method.mentions import MentionFinder
-from entaug.lib.method.search import Found, Search, Strings
+from entaug.lib.method.search import Found, Search
 from entaug.lib.method.swaps.writing import cuts_cue
-from entaug.lib.text.column import Column, Ints, Mask
+from entaug.lib.text.column import Column, Ints, Mask, Strings
 from entaug.lib.text.style import Style, packed, style_of
 from entaug.lib.text.view import View, folded, unusual
 

@@ -6,18 +6,15 @@ Columns settle a pair in which no two names compete for a place. The others go t
 from collections.abc import Callable
 from functools import lru_cache
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
-from numpy.typing import NDArray
 
 from entaug.lib.languages.language import Language
 from entaug.lib.method.mentions import MentionFinder, Offer
 from entaug.lib.text.addresses import addresses
-from entaug.lib.text.column import Column, Ints, Mask, runs, where
-
-Strings = NDArray[Any]
+from entaug.lib.text.column import Column, Ints, Mask, Strings, runs, where
 
 
 class Found(NamedTuple):

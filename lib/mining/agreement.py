@@ -14,7 +14,7 @@ from entaug.lib.languages.language import Language, opens_sentence
 from entaug.lib.languages.morphology import morphology
 from entaug.lib.mining.certainty import Signs, of_translation
 from entaug.lib.mining.edges import to_its_edges
-from entaug.lib.mining.miner import PAIRS_PER_ALIGNMENT, both_ways, without_copies
+from entaug.lib.mining.miner import PAIRS_PER_ALIGNMENT, both_ways, is_a_loan, without_copies
 from entaug.lib.mining.pairs import AlignedPair, align
 from entaug.lib.mining.sounds import alike
 from entaug.lib.mining.titles import LABEL, are_joined, parts_of
@@ -31,6 +31,7 @@ _OF_A_TITLE = 0.7  # No tagger has confirmed its edges.
 _MOSTLY, _LEAST_BOTH_WAYS = 0.6, 0.4
 _APART = 3  # A part that is this many times as common as the whole is a name of its own.
 _MOST_TOKENS, _TEMPLATE = 16, 10
+_NOTE = re.compile(r"[\t(（]")  # No label has a bracket, so one in its translation adds a reading or a note.
 _WORD = re.compile(r"[^\W\d_]+")
 
 
@@ -56,7 +57,11 @@ def agreed(
         by_name[name].append(pairs.setdefault(key, pair))
     labels = _without_templates([name[1:] for name in by_name if name.startswith(LABEL)], anchor)
     found = [
-        (name, text, _OF_A_LABEL, True)
+        (
+            name,
+            text,
+            *((_OF_A_TITLE, False) if _is_a_phrase(name, text, anchor, other) else (_OF_A_LABEL, True)),
+        )
         for name in labels
         if (text := _of_label(name, by_name[LABEL + name], by_name.get(name, ()), anchor, other))
     ]
@@ -126,7 +131,16 @@ def _of_label(
         return ""
     text = Counter(pair.other for pair in pairs).most_common(1)[0][0]
     is_sentence = text[-1:] in ".!?:…。" or len(text) > 3 * len(name) + 15
-    return "" if is_sentence or "\t" in text or (other.cased and text.islower() and " " not in name) else text
+    is_a_word = (other.cased and text.islower() and " " not in name) or is_a_loan(name, text, other)
+    return "" if is_sentence or is_a_word or _NOTE.search(text) else text
+
+
+def _is_a_phrase(name: str, text: str, anchor: Language, other: Language) -> bool:
+    """Where the translation has no capitals to tell, "Origin of the Name" may be a heading, and must recur."""
+    sides = (name, anchor), (text, other)
+    return not other.cased and any(
+        own.is_function_word(word) for one, own in sides for word in own.words(one)
+    )
 
 
 def _only_opens(name: str, pairs: Sequence[AlignedPair], language: Language) -> bool:

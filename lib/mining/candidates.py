@@ -1,7 +1,7 @@
 """The cheap pass: whatever looks like a name on one side, with a bounded sample of its pairs."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -12,8 +12,10 @@ import xxhash
 
 from entaug.lib.errors import EntaugError
 from entaug.lib.languages.language import Language
+from entaug.lib.text.column import Ints, Strings
 from entaug.lib.text.view import viewed
 
+Sides = tuple[list[str], list[str]]  # A block's sources, and its targets.
 SAMPLE_PAIRS = 24
 NO_PAIR = -1
 MAX_SENTENCE_LENGTH = 1000  # In characters. Aligning costs the product of the two sides' lengths.
@@ -49,9 +51,14 @@ class CapitalizedNames:
         connectors = "|".join(sorted(language.connectors | {"and", "for"}))
         joint = rf"(?:{_POSSESSIVE} |(?: (?:{connectors})){{1,2}} )"
         self._joint = re.compile(f"({joint})")
-        # The look ahead lets the search pass over lower-case text at once.
         word = _WORD.replace("{inner}", INNER_APOSTROPHE if language.title_words else "(?<=O)['’]")
-        self.runs = re.compile(rf"(?=[{UPPER}]|[ae]l-)(?<![\w-]){word}(?:(?: |{joint}){word})*").findall
+        # Lower-case text is passed over in one step, which halves the time.
+        skipped = rf"(?:[^{UPPER}\nae]++|[ae](?!l-))*+"
+        self._runs = re.compile(rf"{skipped}(?:(\n|(?<![\w-]){word}(?:(?: |{joint}){word})*)|.|$)").findall
+
+    def runs(self, text: str) -> list[str]:
+        """And each line break, in its turn."""
+        return list(filter(None, self._runs(text)))
 
     def names_in(self, run: str) -> Candidates:
         """The run and its parts. Which are names, "Bank of China" or "China", is for later stages."""
@@ -88,7 +95,8 @@ class LexiconNames:
         self._language = language
 
     def runs(self, text: str) -> list[str]:
-        return [name for name, _ in self._language.tagged_names(text) if len(name) > 1]
+        lines = (self._language.tagged_names(line) for line in text.split("\n"))
+        return [run for own in lines for run in (*(name for name, _ in own if len(name) > 1), "\n")][:-1]
 
     def names_in(self, run: str) -> Candidates:
         return Candidates((run,), ())
@@ -96,7 +104,7 @@ class LexiconNames:
 
 @lru_cache(1)
 def _finder(language: Language) -> tuple[Callable[[str], list[str]], Callable[[str], Candidates]]:
-    """A sentence's runs, and a run's names. Most runs recur in every block, so a worker remembers them."""
+    """A text's runs, and a run's names. Most runs recur in every block, so a worker remembers them."""
     finder = LexiconNames(language) if language.has_lexicon else CapitalizedNames(language)
     return finder.runs, lru_cache(_REMEMBERED_RUNS)(finder.names_in)
 
@@ -108,30 +116,27 @@ def pair_key(source: str, target: str) -> int:
     return xxhash.xxh3_64_intdigest(pair.translate(None, b"0123456789"), copy) >> 1
 
 
-def find_candidates(pairs: Iterable[tuple[int, str, str]], language: Language, side: int) -> pa.Table:
-    runs_in, names_in = _finder(language)
-    lines, hashes, runs = [], [], []
-    pairs = list(pairs)
-    texts = viewed([target if side else source for _, source, target in pairs])
-    for (line, source, target), text in zip(pairs, texts, strict=True):
-        fits = 0 < len(source) <= MAX_SENTENCE_LENGTH and 0 < len(target) <= MAX_SENTENCE_LENGTH
-        if fits and (own := runs_in(text)):
-            lines += [line] * len(own)
-            hashes += [pair_key(source, target)] * len(own)
-            runs += own
+def alignable(pairs: Sides) -> tuple[Ints, Strings, Strings]:
+    """The lines in which no side is empty or too long, and their two sides."""
+    lengths = np.stack([np.fromiter(map(len, texts), np.int64) for texts in pairs])
+    lines = np.flatnonzero(((lengths > 0) & (lengths <= MAX_SENTENCE_LENGTH)).all(axis=0))
+    return lines, np.array(pairs[0], object)[lines], np.array(pairs[1], object)[lines]
 
-    encoded = pa.array(runs, pa.string()).dictionary_encode()
+
+def find_candidates(pairs: Sides, language: Language, side: int) -> pa.Table:
+    runs_in, names_in = _finder(language)
+    lines, sources, targets = alignable(pairs)
+    runs = pa.array(runs_in("\n".join(viewed((targets if side else sources).tolist()))), pa.string())
+    is_break = pc.equal(runs, "\n").to_numpy(zero_copy_only=False)
+    rows, encoded = is_break.cumsum()[~is_break], runs.filter(~is_break).dictionary_encode()
     found = [names_in(run) for run in encoded.dictionary.to_pylist()]
     alone, inside = (
         pa.array([names[kind] for names in found], pa.list_(pa.string())).take(encoded.indices)
         for kind in (0, 1)
     )
-    run = pc.list_parent_indices(alone).to_numpy()
-    places = {
-        "name": alone.flatten(),
-        "pair": np.array(hashes, np.int64)[run],
-        "line": np.array(lines, np.int64)[run],
-    }
+    named, back = np.unique(rows[pc.list_parent_indices(alone).to_numpy()], return_inverse=True)
+    hashes = np.fromiter(map(pair_key, sources[named], targets[named]), np.int64)
+    places = {"name": alone.flatten(), "pair": hashes[back], "line": lines[named][back]}
     return sampled(pa.table(places), SAMPLE_PAIRS, inside.flatten())
 
 

@@ -150,19 +150,10 @@ class Miner:
     def _to_align(self, one: _Candidate) -> list[AlignedPair]:
         return one.sample if len(one.alone) >= min(2, self.counts.least) or not self._other.cased else []
 
-    def _is_a_loan(self, one: _Candidate, translation: str) -> bool:
-        other = self._other
-        if not other.lends_its_nouns or other.tag_of_name(translation):
-            return False
-        is_spelt_out = alike(one.name, translation, other) >= SAME and not translation.isascii()
-        return is_spelt_out and (
-            other.is_common_noun(translation) or (one.also_a_word and not one.name.isupper())
-        )
-
     def _is_kept(self, one: _Candidate, translation: Translation) -> bool:
         if translation.share * one.seen < _BENEFIT_OF_DOUBT * self.counts.least:
             self.dropped["too_few_mentions"] += 1
-        elif self._is_a_loan(one, translation.text):
+        elif is_a_loan(one.name, translation.text, self._other, one.also_a_word):
             self.dropped["common_word"] += 1
         elif covers_a_part(one.name, translation.text, self._anchor, self._other) or _goes_on(
             one.name, translation, self._anchor
@@ -226,6 +217,14 @@ class Miner:
         forms = forms_cell(seen, source, target, inflecting_side(self.languages))
         sentences = ((pair.other, pair.anchor) if self.side else (pair.anchor, pair.other) for pair in pairs)
         return [(source, target, certainty, *both, forms, candidate.seen) for both in sentences]
+
+
+def is_a_loan(name: str, translation: str, other: Language, also_a_word: bool = False) -> bool:
+    """A common noun that translators spell out, with a capital: Ikebana."""
+    if not other.lends_its_nouns or other.tag_of_name(translation):
+        return False
+    is_spelt_out = alike(name, translation, other) >= SAME and not translation.isascii()
+    return is_spelt_out and (other.is_common_noun(translation) or (also_a_word and not name.isupper()))
 
 
 def both_ways(found: list[tuple[str, Translation]], pairs: list[AlignedPair], other: Language) -> list[float]:

@@ -7,7 +7,7 @@ from itertools import pairwise
 import pyarrow as pa
 
 from entaug.lib.languages.language import Language, opens_sentence
-from entaug.lib.mining.candidates import INNER_APOSTROPHE, MAX_SENTENCE_LENGTH, UPPER, pair_key, sampled
+from entaug.lib.mining.candidates import INNER_APOSTROPHE, UPPER, Sides, alignable, pair_key, sampled
 from entaug.lib.rows import table_of
 from entaug.lib.text.view import viewed
 
@@ -59,7 +59,7 @@ def is_label(text: str, language: Language) -> bool:
     )
 
 
-def find_titles(pairs: Iterable[tuple[int, str, str]], language: Language, side: int) -> pa.Table:
+def find_titles(pairs: Sides, language: Language, side: int) -> pa.Table:
     """Titles and labels, in the form of `find_candidates`."""
 
     def names_in(text: str) -> Iterable[str]:
@@ -68,19 +68,17 @@ def find_titles(pairs: Iterable[tuple[int, str, str]], language: Language, side:
     return _found(pairs, side, names_in)
 
 
-def find_labels(pairs: Iterable[tuple[int, str, str]], language: Language, side: int) -> pa.Table:
-    short = (pair for pair in pairs if len(pair[2] if side else pair[1]) <= _LONGEST_LABEL)
-    return _found(short, side, lambda text: [LABEL + text] * is_label(text, language))
+def find_labels(pairs: Sides, language: Language, side: int) -> pa.Table:
+    short = [text if len(text) <= _LONGEST_LABEL else "" for text in pairs[side]]
+    pairs = (pairs[0], short) if side else (short, pairs[1])
+    return _found(pairs, side, lambda text: [LABEL + text] * is_label(text, language))
 
 
-def _found(
-    pairs: Iterable[tuple[int, str, str]], side: int, names_in: Callable[[str], Iterable[str]]
-) -> pa.Table:
-    pairs, rows = list(pairs), list[tuple[str, int, int]]()
-    texts = map(str.strip, viewed([target if side else source for _, source, target in pairs]))
-    for (line, source, target), text in zip(pairs, texts, strict=True):
-        fits = 0 < len(source) <= MAX_SENTENCE_LENGTH and 0 < len(target) <= MAX_SENTENCE_LENGTH
-        if fits and (names := names_in(text)):
+def _found(pairs: Sides, side: int, names_in: Callable[[str], Iterable[str]]) -> pa.Table:
+    (lines, sources, targets), rows = alignable(pairs), list[tuple[str, int, int]]()
+    texts = map(str.strip, viewed((targets if side else sources).tolist()))
+    for line, source, target, text in zip(lines.tolist(), sources, targets, texts, strict=True):
+        if names := names_in(text):
             key = pair_key(source, target)
             rows += [(name, key, line) for name in names]
     schema = pa.schema([("name", pa.string()), ("pair", pa.int64()), ("line", pa.int64())])

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 Ints = NDArray[np.int64]
 Mask = NDArray[np.bool_]
+Strings = NDArray[Any]
 Spans = tuple[Ints, Ints]  # Starts and ends, as offsets in a column.
 _BREAK = ord("\n")
 _CODEC = "utf-32-le", "surrogatepass"

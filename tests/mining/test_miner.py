@@ -13,7 +13,7 @@ from entaug.lib.rows import rows_of, table_of
 
 
 def candidates(code, *lines):
-    return find_candidates([(at, "-", line) for at, line in enumerate(lines)], language(code), 1).to_pylist()
+    return find_candidates((["-"] * len(lines), lines), language(code), 1).to_pylist()
 
 
 @pytest.mark.parametrize(
@@ -31,6 +31,12 @@ def test_candidates_are_whole_runs_without_titles(code, line, expected):
     assert {row["name"] for row in candidates(code, line) if row["pair"] != NO_PAIR} == expected
 
 
+@pytest.mark.parametrize(("code", "names"), [("en", ["al-Rashid", "Peru"]), ("zh", ["墨西哥", "秘鲁"])])
+def test_each_candidate_has_its_own_line(code, names):
+    rows = candidates(code, "", names[0], "x" * 2000 + f" {names[0]}", "an iPhone", names[1], "-")
+    assert {row["name"]: row["line"] for row in rows if row["pair"] != NO_PAIR} == {names[0]: 1, names[1]: 4}
+
+
 def test_a_frequent_name_has_a_bounded_sample_and_a_full_count():
     rows = [
         row
@@ -41,8 +47,10 @@ def test_a_frequent_name_has_a_bounded_sample_and_a_full_count():
 
 
 def test_merged_blocks_keep_the_sample_of_one_block():
-    lines = [(n, "-", f"{n % 70} for Peru" + " and Chile" * (n < 3)) for n in range(99)]
-    whole, *parts = (find_candidates(part, language("en"), 1) for part in (lines, lines[:50], lines[50:]))
+    lines = [f"{n % 70} for Peru" + " and Chile" * (n < 3) for n in range(99)]
+    whole, *parts = (
+        pa.Table.from_pylist(candidates("en", *part)) for part in (lines, lines[:50], lines[50:])
+    )
     merged = thinned(pa.concat_tables(parts), SAMPLE_PAIRS)
     assert set(rows_of(merged, "name", "pair")) == set(rows_of(whole, "name", "pair"))
     assert sum(merged["seen"].to_pylist()) == sum(whole["seen"].to_pylist())

@@ -9,7 +9,7 @@ from entaug.lib.mining.agreement import AGREED, agreed, with_titles
 from entaug.lib.mining.candidates import CapitalizedNames
 from entaug.lib.mining.edges import to_its_edges
 from entaug.lib.mining.pairs import AlignedPair
-from entaug.lib.mining.titles import find_titles, titles_in
+from entaug.lib.mining.titles import LABEL, find_titles, titles_in
 from entaug.lib.mining.translations import Translation
 from entaug.lib.models.aligners import find_aligner, load_aligner
 from entaug.lib.rows import table_of
@@ -32,7 +32,7 @@ def test_a_name_keeps_its_apostrophe_but_no_possessive():
 def mined(pairs):
     rows = [
         row
-        for row in find_titles(((at, *pair) for at, pair in enumerate(pairs)), EN, 0).to_pylist()
+        for row in find_titles(tuple(map(list, zip(*pairs, strict=True))), EN, 0).to_pylist()
         if row["pair"] > 0
     ]
     samples = pa.Table.from_pylist(
@@ -60,6 +60,23 @@ def test_two_pairs_that_agree_suffice_and_a_label_counts_once():
     ]
     pairs += [(f"Defeat Zor{letter}k", f"Besiegt Zor{letter}k") for letter in "abcdefghij"]
     assert mined(pairs) == titles | {"Frost Lancer": "Eisreiter"}
+
+
+def test_where_no_capitals_tell_a_heading_must_recur_and_a_glossed_word_is_no_label():
+    labels = {
+        "Frost Lancer": "氷槍兵",
+        "Origin of the Custom": "風習の由来",
+        "Local Sights": "町の名所",
+        "Kendama": "剣玉（けんだま）",
+        "Misoshiru": "味噌汁",
+    }
+    rows = [
+        {"name": LABEL + name, "pair": at, "line": at, "source": name, "target": text}
+        for at, (name, text) in enumerate(labels.items())
+    ]
+    entries, least = with_titles([], agreed(pa.Table.from_pylist(rows), (EN, language("ja")), 0, None))
+    needed = {entry.source: least[entity_id(*entry[:2])] for entry in entries}
+    assert needed == {"Frost Lancer": 1, "Origin of the Custom": 2, "Local Sights": 2}
 
 
 def test_a_label_adds_to_a_tagged_name_and_a_title_yields_to_it():

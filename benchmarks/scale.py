@@ -21,6 +21,10 @@ from pathlib import Path
 import psutil
 
 from benchmarks.corpus import BUNDLED, write_corpus
+from entaug.lib.corpus.blocks import BLOCK_LINES
+from entaug.lib.formats.outputs.sheet import read_sheet
+from entaug.lib.rows import rows_of
+from entaug.lib.storage.location import Location
 
 MILLION = 1_000_000
 
@@ -42,7 +46,7 @@ class Bench:
         shutil.rmtree(self.work / "copy")
         return result
 
-    def entaug(self, source, target, *flags, fresh=True):
+    def entaug(self, source, target, *flags, fresh=True, meanwhile=None):
         out, events, conf = (self.work / name for name in ("out", "events", "conf"))
         for folder in (events, *([out] if fresh else [])):
             shutil.rmtree(folder, ignore_errors=True)
@@ -70,23 +74,32 @@ class Bench:
             out,
         ]
         result = measure(
-            [*line, "--source-lang", "zh", "--target-lang", "en", *flags], SPARK_CONF_DIR=str(conf)
+            [*line, "--source-lang", "zh", "--target-lang", "en", *flags], meanwhile, SPARK_CONF_DIR=str(conf)
         )
         manifest = json.loads((out / "manifest.json").read_text(encoding="utf-8"))
-        log = "".join(file.read_text() for file in events.glob("local-*"))
+        log = "".join(file.read_text() for file in events.glob("[al]*"))
         shuffled = sum(map(int, re.findall(r'"Shuffle Bytes Written":(\d+)', log)))
         return result | {
             "stages": manifest["stage_seconds"],
             "shuffled bytes a pair": round(shuffled / manifest["counts"]["pairs"], 1),
+            "executors lost": log.count("SparkListenerExecutorRemoved"),
+            "training files": [
+                manifest["digests"][file] for own in manifest["train"].values() for file in own[:1]
+            ],
             "counts": {
                 key: manifest["counts"][key] for key in ("pairs", "entities", "mentions", "synthetic")
             },
         }
 
-    def given(self, pairs, *flags):
+    def given(self, pairs, *flags, meanwhile=None):
         folder = self.corpus(pairs)
         return self.entaug(
-            folder / "corpus.zh", folder / "corpus.en", "--dictionary", folder / "dictionary.tsv", *flags
+            folder / "corpus.zh",
+            folder / "corpus.en",
+            "--dictionary",
+            folder / "dictionary.tsv",
+            *flags,
+            meanwhile=meanwhile,
         )
 
     def mined(self, pairs, *flags):
@@ -99,7 +112,7 @@ class Bench:
         shutil.rmtree(shards, ignore_errors=True)
         shards.mkdir()
         flags = ["--shards"] if mined else ["--dictionary", folder / "dictionary.tsv", "--shards"]
-        results = {}
+        results, sheets = {}, []
         with (folder / "corpus.zh").open("rb") as zh, (folder / "corpus.en").open("rb") as en:
             for name, numbers in (
                 ("full", range(old)),
@@ -109,8 +122,24 @@ class Bench:
                 for number, (lang, file) in itertools.product(numbers, (("zh", zh), ("en", en))):
                     (shards / f"{number:02}.{lang}").write_bytes(b"".join(itertools.islice(file, 100_000)))
                 results[name] = self.entaug(shards / "*.zh", shards / "*.en", *flags, fresh=name == "full")
+                sheets.append(read_sheet(Location.of(self.work / "out/latest/entities.tsv")))
+        results["share of pairs whose name was touched"] = touched(*sheets[:2])
         results["nothing new"] = {"seconds": results["nothing new"]["seconds"]}
         return results
+
+    def cluster(self, pairs):
+        """Two executors, of which one is killed when half of the blocks have been searched."""
+        killed = []
+
+        def kill_one(driver):
+            done = list((self.work / "out/cache/mentions").glob("*.json"))
+            if not killed and len(done) >= pairs / BLOCK_LINES / 2:
+                own = (one for one in driver.children(True) if "ExecutorBackend" in " ".join(one.cmdline()))
+                killed.append(next(own))
+                for process in (*killed[0].children(recursive=True), killed[0]):
+                    process.kill()
+
+        return self.given(pairs, "--master", "local-cluster[2,1,1024]", meanwhile=kill_one)
 
     def start_up(self):
         """Spark's own start-up: the floor on a corpus of next to nothing."""
@@ -121,6 +150,7 @@ CASES = {
     "start-up": Bench.start_up,
     "floor-2m": lambda bench: bench.floor(2 * MILLION),
     "given-2m": lambda bench: bench.given(2 * MILLION),
+    "cluster-2m": lambda bench: bench.cluster(2 * MILLION),
     "mined-2m": lambda bench: bench.mined(2 * MILLION),
     "mined-2m-no-rare": lambda bench: bench.mined(2 * MILLION, "--min-count", "5"),
     "refresh-4m": Bench.refresh,
@@ -132,19 +162,33 @@ CASES = {
 }
 
 
-def measure(line, **environment):
+def touched(before, after):
+    """Of the synthetic pairs, those of a name that has another count or size than before."""
+    columns = "source", "target", "count", "planned"
+    same = set(rows_of(before, *columns))
+    planned = after["planned"].to_numpy()
+    return round(planned[[row not in same for row in rows_of(after, *columns)]].sum() / planned.sum(), 3)
+
+
+def measure(line, meanwhile=None, **environment):
     os.sync()
-    start, peak = time.perf_counter(), 0
+    start, peak, driver_peak, driver_seconds = time.perf_counter(), 0, 0, 0
     process = psutil.Popen(list(map(str, line)), env=os.environ | environment, stdout=subprocess.DEVNULL)
     while process.poll() is None:
         with suppress(psutil.Error):
-            peak = max(
-                peak, sum(one.memory_info().rss for one in (process, *process.children(recursive=True)))
-            )
+            sizes = [one.memory_info().rss for one in (process, *process.children(recursive=True))]
+            peak, driver_peak = max(peak, sum(sizes)), max(driver_peak, sizes[0])
+            driver_seconds = sum(process.cpu_times()[:2])
+            if meanwhile:
+                meanwhile(process)
         time.sleep(0.2)
     if process.returncode:
         sys.exit(f"Failed: {line}")
-    return {"seconds": round(time.perf_counter() - start, 1), "GB": round(peak / 1e9, 2)}
+    return {
+        "seconds": round(time.perf_counter() - start, 1),
+        "GB": round(peak / 1e9, 2),
+        "driver's Python": {"CPU seconds": round(driver_seconds, 1), "GB": round(driver_peak / 1e9, 2)},
+    }
 
 
 def main():

@@ -56,5 +56,7 @@ def write_without(task: tuple[Location, Sequence[tuple[Lines, LineNumbers]]]) ->
         for lines, removed in pieces:
             gone = set(removed.tolist())
             stream.write(
-                b"\n".join(text for at, text in enumerate(lines.read().split(b"\n")) if at not in gone)
+                b"\n".join(
+                    text for at, text in enumerate(b"".join(lines.pieces()).split(b"\n")) if at not in gone
+                )
             )

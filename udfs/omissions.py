@@ -53,13 +53,14 @@ def untranslated_lines(
     table = table.filter(uniform(table["line"].to_numpy().astype(np.int64) + block.first, 0) < share)
     rows = sorted(set(rows_of(table, "line", "entity")))
     lines, found = [line for line, _ in rows], defaultdict(list)
+    kept = [
+        (line, names[entity], target)
+        for (line, entity), target in zip(rows, block.target.take(lines), strict=True)
+        if not (rivals := sought[names[entity]].rivals) or any(holds(one, target) for one in rivals)
+    ]
     matcher = TermMatcher(entries, language(langs[0]), language(langs[1]))
-    for (line, entity), source, target in zip(
-        rows, block.source.take(lines), block.target.take(lines), strict=True
-    ):
-        name, rivals = names[entity], sought[names[entity]].rivals
-        has_rival = not rivals or any(holds(one, target) for one in rivals)
-        if has_rival and lacks_translation(matcher, name, source, target):
+    for (line, name, target), source in zip(kept, block.source.take([one[0] for one in kept]), strict=True):
+        if lacks_translation(matcher, name, source, target):
             found[name].append(block.first + line)
     return found, Counter(names[entity] for _, entity in rows)
 

@@ -1,14 +1,18 @@
 """Tasks that write the training files, and read them back as rows."""
 
 import errno
+import io
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import Any, BinaryIO, cast
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
+import xxhash
 
+from entaug.lib.corpus.chunks import count_newlines
 from entaug.lib.corpus.parts import Originals, PairsFile
 from entaug.lib.corpus.spool import conform
 from entaug.lib.errors import EntaugError
@@ -34,6 +38,7 @@ class Written:
 
     pairs: int = 0
     size: int = 0  # In bytes.
+    digest: str = ""
     altered: Counter[str] = field(default_factory=Counter)  # What the format could not hold, by kind.
 
 
@@ -49,8 +54,22 @@ class _Counted:
 
     def lines(self, side: int) -> Iterator[bytes]:
         for data in self.part.lines(side):
-            self.written.pairs += data.count(b"\n")
+            self.written.pairs += count_newlines(data)
             yield data
+
+
+class _Digested(io.RawIOBase):
+    """Hashing on the way spares the manifest a second reading of the whole corpus."""
+
+    def __init__(self, stream: BinaryIO) -> None:
+        self._stream, self.state = stream, xxhash.xxh3_128()
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: Any) -> int:
+        self.state.update(data)
+        return self._stream.write(data)
 
 
 def write_file(task: tuple[Location, Formatted | Location]) -> Written:
@@ -59,11 +78,12 @@ def write_file(task: tuple[Location, Formatted | Location]) -> Written:
     if isinstance(content, Location):
         content.copy_to(file)
         with content.open() as stream:
-            return Written(pq.ParquetFile(stream).metadata.num_rows, stream.size())
+            return Written(pq.ParquetFile(stream).metadata.num_rows, stream.size(), file.digest())
     written = Written()
     with file.create() as stream:
-        written.altered.update(content.write(stream, [_Counted(part, written) for part in content.parts]))
-        written.size = stream.tell()
+        digested, parts = _Digested(stream), [_Counted(part, written) for part in content.parts]
+        written.altered.update(content.write(cast(BinaryIO, digested), parts))
+        written.size, written.digest = stream.tell(), digested.state.hexdigest()
     return written
 
 

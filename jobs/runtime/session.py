@@ -50,7 +50,7 @@ def _start(master: str) -> SparkSession:
 
     _check_java()
     master, java = master or "local[*]", ""
-    if master.partition("[")[0] == "local":
+    if master.partition("[")[0] in ("local", "local-cluster"):
         os.environ["PYSPARK_PYTHON"] = sys.executable  # Any other lacks entaug.
         builder = builder.config(map=dict(_LOCAL))
         java = QUICK_JAVA

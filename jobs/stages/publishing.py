@@ -46,7 +46,7 @@ def _write(job: Job, corpus: Corpus, synthetic: Synthetic, prints: Fingerprints)
     pieces = mix(job.work, corpus, synthetic, job.inputs.mixing)
     counts = _counts(corpus, synthetic, sum(piece.size for piece in pieces))
     with job.work.progress.stage("write", "Writing the corpus and the report"):
-        train, files = write_version(job, corpus, synthetic, pieces)
+        train, digests = write_version(job, corpus, synthetic, pieces)
     missed = synthetic.missed or []
     counts |= {"entities_missed": len(missed)} if job.inputs.tries_model else {}
     shortfalls = _shortfalls(synthetic.entities)
@@ -54,7 +54,7 @@ def _write(job: Job, corpus: Corpus, synthetic: Synthetic, prints: Fingerprints)
     job.work.progress.note(f"The names were sized by {IN_WORDS[factors]}.")
     _warn(job.work, counts, shortfalls)
     out, scorer = job.output.folder, job.inputs.scorer
-    sizes = {file: file.info().size for file in files}
+    sizes = {file: file.info().size for file in digests}
     paths = [file.relative_to(out) for file in sizes]
     manifest: Manifest = {
         "format_version": FORMAT_VERSION,
@@ -83,7 +83,7 @@ def _write(job: Job, corpus: Corpus, synthetic: Synthetic, prints: Fingerprints)
         "stage_seconds": job.work.progress.seconds,
         "train": {lang: [file.relative_to(out) for file in own] for lang, own in train.items()},
         "files": dict(zip(paths, sizes.values(), strict=True)),
-        "digests": dict(zip(paths, job.work.cache.digests(sizes), strict=True)),
+        "digests": dict(zip(paths, digests.values(), strict=True)),
     }
     manifest = without_secrets(manifest)
     samples = sample_swaps(synthetic.parts, job.settings.seed)

@@ -28,8 +28,8 @@ from entaug.udfs.writing import Formatted, Written, write_if_room
 
 def write_version(
     job: Job, corpus: Corpus, synthetic: Synthetic, pieces: list[Part]
-) -> tuple[dict[str, list[Location]], list[Location]]:
-    """Returns the training files of each ending in order, and the files that nobody should edit."""
+) -> tuple[dict[str, list[Location]], dict[Location, str]]:
+    """Returns the training files of each ending in order, and the digest of each that nobody should edit."""
     folder, layout = job.output.version(job.name), Layout(job.inputs.langs, job.settings.prompt)
     texts: dict[Location, Formatted] = {}
     train: dict[str, list[Location]] = {}
@@ -64,7 +64,7 @@ def write_version(
             }
         ),
     )
-    shared = job.output.intact(job.previous, job.work.cache.digests) if job.previous and links else set()
+    shared = job.output.intact(job.previous, job.work.cache.digests) if job.previous and links else {}
     tasks: list[tuple[Location, Formatted | Location]] = [
         task for task in texts.items() if task[0] not in shared
     ]
@@ -72,22 +72,26 @@ def write_version(
     for part, (file, pairs) in zip(parts, synthetic.parts, strict=False):
         tasks.append((part, file))
         expected[part] = pairs
+    digests = {file: shared[file] for file in texts if file in shared}
     altered = job.work.dropped["characters"] = Counter[str]()
     for (file, _), written in zip(tasks, run_each(job.work.spark, write_if_room, tasks), strict=True):
         if isinstance(written, EntaugError):
             raise written
         _check(job, file, written, expected[file])
         altered += written.altered
+        digests[file] = written.digest
     if not synthetic.parts:
         parts[0].write_table(pa.schema([*SYNTHETIC, *corpus.extras]).empty_table())
-    linked = [link for link, shard in links.items() if _link(shard, link)]  # `sed -i` replaces just the link.
+    # `sed -i` replaces just the link.
+    digests |= {link: digests[shard] for link, shard in links.items() if _link(shard, link)}
     with (folder / ENTITIES_USED).create() as stream:
         for data in sheet_bytes(_with_forms(synthetic.entities, job.inputs.matching.langs)):
             stream.write(data)
     (folder / ENTITIES_USED).copy_to(folder / ENTITIES)
     for file, data in lists.items():
         file.write(data)
-    return train, [*texts, *linked, *parts, *lists, folder / ENTITIES_USED]
+    rest = [*parts[len(synthetic.parts) :], *lists, folder / ENTITIES_USED]
+    return train, digests | {file: file.digest() for file in rest}
 
 
 def _check(job: Job, file: Location, written: Written, pairs: int) -> None:

@@ -2,8 +2,9 @@
 
 import codecs
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 import pyarrow as pa
@@ -31,7 +32,7 @@ class Chunk:
 
     @staticmethod
     def of(file: Location, offset: int, data: bytes) -> "Chunk":
-        lines = _count_newlines(data) + (not data.endswith(b"\n"))
+        lines = count_newlines(data) + (not data.endswith(b"\n"))
         breaks = _ended(data).count(b"\r") if b"\r" in data else 0
         return Chunk(file, offset, len(data), digest(data), lines, breaks, _bad_line(data))
 
@@ -48,7 +49,7 @@ def _ended(data: bytes) -> bytes:
     return _LINE_END.sub(b"\n", data) if b"\r" in data else data
 
 
-def _count_newlines(data: bytes) -> int:
+def count_newlines(data: bytes) -> int:
     return int(np.count_nonzero(np.frombuffer(data, np.uint8) == 10))
 
 
@@ -101,22 +102,23 @@ class Lines:
     skip: int
     count: int
 
-    def read(self) -> bytes:
-        parts = [chunk.read() for chunk in self.chunks]
-        if surplus := sum(chunk.lines for chunk in self.chunks) - self.skip - self.count:
-            parts[-1] = parts[-1].rsplit(b"\n", surplus + 1)[0] + b"\n"
-        if self.skip:
-            parts[0] = parts[0].split(b"\n", self.skip)[-1]
-        return b"".join(parts)
+    def pieces(self) -> Iterator[bytes]:
+        """Whole lines, a chunk at a time, which stays in the processor's cache."""
+        surplus = sum(chunk.lines for chunk in self.chunks) - self.skip - self.count
+        for at, chunk in enumerate(self.chunks):
+            data = chunk.read()
+            if surplus and at == len(self.chunks) - 1:
+                data = data.rsplit(b"\n", surplus + 1)[0] + b"\n"
+            yield data.split(b"\n", self.skip)[-1] if self.skip and not at else data
 
     def all(self) -> list[str]:
-        return self.read().decode().split("\n")[:-1]
+        return list(chain.from_iterable(data.decode().split("\n")[:-1] for data in self.pieces()))
 
     def take(self, lines: Sequence[int] | NDArray[np.int64]) -> list[str]:
         """Some lines by number, without decoding the others."""
         numbers = np.asarray(lines, np.int64) + self.skip
         taken = np.empty(len(numbers), object)
-        for chunk in self.chunks:  # One at a time, which stays in the processor's cache.
+        for chunk in self.chunks:
             if len(here := np.flatnonzero((numbers >= 0) & (numbers < chunk.lines))):
                 data = chunk.read()
                 ends = np.concatenate([[-1], np.flatnonzero(np.frombuffer(data, np.uint8) == 10)])

@@ -54,7 +54,7 @@ class Originals:
 
     def lines(self, side: int) -> Iterator[bytes]:
         if self._is_whole:
-            yield (self.block.source, self.block.target)[side].read()  # Not even decoded.
+            yield from (self.block.source, self.block.target)[side].pieces()  # Not even decoded.
         else:
             yield from (as_lines(table.column(side)) for table in self.tables())
 

@@ -150,7 +150,7 @@ class Language:
     def are_whole(self, lines: Column, starts: Ints, ends: Ints) -> Mask:
         """`is_whole` for many spans, in lines that are not segmented. Few have a letter or a mark beside them."""
         joins = where(lambda one: one.isalnum() or one in _MARKS, lines.codes[np.stack([starts - 1, ends])])
-        return self._ask_if_whole(lines, starts, ends, joins.any(axis=0))
+        return self._ask_if_whole(lines, starts, ends, joins[0] | joins[1])
 
     def _ask_if_whole(self, lines: Column, starts: Ints, ends: Ints, in_doubt: Mask) -> Mask:
         near, moved = lines.around(starts[in_doubt], ends[in_doubt], EDGE_REACH)

@@ -23,7 +23,7 @@ from entaug.lib.text.view import View, folded, unusual
 
 # In characters. A longer line is no sentence: it is copied through, but never searched.
 MAX_LINE_LENGTH = 10_000
-_PAIRS_AT_ONCE = 20_000
+_PAIRS_AT_ONCE = 10_000
 
 SCHEMA = pa.schema(
     [

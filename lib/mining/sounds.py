@@ -1,7 +1,7 @@
 """Names by their sound. What stands in nearly all of a name's pairs, and sounds like it, needs no aligner."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import combinations, groupby
@@ -113,20 +113,24 @@ def in_full(name: str, translation: str, pairs: Sequence[AlignedPair], other: La
     """What all the pairs have may be only a short form, or what two spellings share: 克萨斯 for Texas."""
     if other.spaced:
         return translation
-    around: Counter[str] = Counter()
+    around: dict[str, list[str]] = defaultdict(list)
     for pair in pairs:
         before, _, after = pair.other.partition(translation)
-        longer = {before[-1:] + translation, translation + after[:1], translation + after[:2]}
-        edges = {edge for span in other.spans(pair.other) for edge in span}
-        around.update(
-            one for one in longer if {pair.other.find(one), pair.other.find(one) + len(one)} <= edges
-        )
-    least = max(alike(name, translation, other) + 0.08, _TRANSCRIBED + 0.1)
-    common = [one for one, n in sorted(around.items()) if n >= max(2, len(pairs) / 4) and one.isalpha()]
-    better = [
-        one for one in common if alike(name, one, other) >= least and not other.is_function_word(one[-1])
-    ]
-    return max(better, key=lambda one: around[one], default=translation)
+        for one in {before[-1:] + translation, translation + after[:1], translation + after[:2]}:
+            around[one].append(pair.other)
+    least, often = max(alike(name, translation, other) + 0.08, _TRANSCRIBED + 0.1), max(2, len(pairs) / 4)
+    counts = {
+        one: sum(_has_as_words(text, one, other) for text in texts)
+        for one, texts in sorted(around.items())
+        if len(texts) >= often and one.isalpha() and alike(name, one, other) >= least
+    }
+    better = [one for one, n in counts.items() if n >= often and not other.is_function_word(one[-1])]
+    return max(better, key=counts.__getitem__, default=translation)
+
+
+def _has_as_words(text: str, string: str, language: Language) -> bool:
+    start = text.find(string)
+    return {start, start + len(string)} <= {edge for span in language.spans(text) for edge in span}
 
 
 def uncrossed(name: str, translation: str, pairs: Sequence[AlignedPair], other: Language) -> str:

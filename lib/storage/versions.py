@@ -128,12 +128,14 @@ class Output:
         path = file.relative_to(folder)
         return file.is_inside(folder) and bool(SHARED.fullmatch(path) or _IN_A_VERSION.fullmatch(path))
 
-    def intact(self, manifest: Manifest, digests: Digests) -> set[Location]:
-        """The version's data files that are as they were published."""
+    def intact(self, manifest: Manifest, digests: Digests) -> dict[Location, str]:
+        """The version's data files that are as they were published, with their digests."""
         known = {self.folder / path: digest for path, digest in manifest.get("digests", {}).items()}
         sizes = {self.folder / path: size for path, size in manifest["files"].items()}
         sizes = {file: size for file, size in sizes.items() if file in known and file.has_size(size)}
-        return {file for file, digest in zip(sizes, digests(sizes), strict=True) if digest == known[file]}
+        return {
+            file: digest for file, digest in zip(sizes, digests(sizes), strict=True) if digest == known[file]
+        }
 
     def begin(self, name: str, files: list[str], uses: list[str]) -> None:
         """`files` are named within the version, and `uses` within the output folder."""

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 
 import pyarrow as pa
 
@@ -29,6 +29,7 @@ def entity_by_row(
     return cache(lambda row: _entity(languages, borrowers, *(column[row].as_py() for column in columns)))
 
 
+@lru_cache(1 << 14)  # The same frequent names own most hosts in every pool.
 def _entity(
     languages: Languages, is_borrower: bool, source: str, target: str, tag: str, usage: str, forms: str
 ) -> Entity:

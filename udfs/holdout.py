@@ -54,9 +54,5 @@ def write_without(task: tuple[Location, Sequence[tuple[Lines, LineNumbers]]]) ->
     file, pieces = task
     with file.create() as stream:
         for lines, removed in pieces:
-            gone = set(removed.tolist())
-            stream.write(
-                b"\n".join(
-                    text for at, text in enumerate(b"".join(lines.pieces()).split(b"\n")) if at not in gone
-                )
-            )
+            for data in lines.without(removed):
+                stream.write(data)

@@ -53,6 +53,11 @@ def count_newlines(data: bytes) -> int:
     return int(np.count_nonzero(np.frombuffer(data, np.uint8) == 10))
 
 
+def _line_starts(data: bytes) -> NDArray[np.int64]:
+    """And where one more line would start."""
+    return np.concatenate([[0], np.flatnonzero(np.frombuffer(data, np.uint8) == 10) + 1])
+
+
 def _bad_line(data: bytes) -> int | None:
     buffers = [None, pa.py_buffer(np.array([0, len(data)], np.int64)), pa.py_buffer(data)]
     try:
@@ -111,6 +116,17 @@ class Lines:
                 data = data.rsplit(b"\n", surplus + 1)[0] + b"\n"
             yield data.split(b"\n", self.skip)[-1] if self.skip and not at else data
 
+    def without(self, lines: NDArray[np.int64]) -> Iterator[bytes]:
+        """The pieces, less some lines by number. Nothing is decoded."""
+        for data in self.pieces():
+            count = count_newlines(data)
+            if len(gone := np.unique(lines[(lines >= 0) & (lines < count)])):
+                starts = _line_starts(data)
+                spans = zip([0, *starts[gone + 1].tolist()], [*starts[gone].tolist(), None], strict=True)
+                data = b"".join(data[start:end] for start, end in spans)
+            yield data
+            lines = lines - count
+
     def all(self) -> list[str]:
         return list(chain.from_iterable(data.decode().split("\n")[:-1] for data in self.pieces()))
 
@@ -121,9 +137,9 @@ class Lines:
         for chunk in self.chunks:
             if len(here := np.flatnonzero((numbers >= 0) & (numbers < chunk.lines))):
                 data = chunk.read()
-                ends = np.concatenate([[-1], np.flatnonzero(np.frombuffer(data, np.uint8) == 10)])
-                spans = zip((ends[numbers[here]] + 1).tolist(), ends[numbers[here] + 1].tolist(), strict=True)
-                taken[here] = [data[start:end].decode() for start, end in spans]
+                starts, own = _line_starts(data), numbers[here]
+                spans = zip(starts[own].tolist(), starts[own + 1].tolist(), strict=True)
+                taken[here] = [data[start : end - 1].decode() for start, end in spans]
             numbers -= chunk.lines
         return list(taken)
 

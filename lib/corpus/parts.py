@@ -25,7 +25,9 @@ class Originals:
 
     @property
     def size(self) -> int:
-        return len(self.kept()) if self.block.left_out else self._drawn
+        if self.share < 1 and self.block.left_out:
+            return len(self.kept())
+        return self._drawn - len(self.block.left_out)
 
     @property
     def _drawn(self) -> int:
@@ -53,10 +55,10 @@ class Originals:
         yield table if self._is_whole else table.take(self.kept())
 
     def lines(self, side: int) -> Iterator[bytes]:
-        if self._is_whole:
-            yield from (self.block.source, self.block.target)[side].pieces()  # Not even decoded.
-        else:
-            yield from (as_lines(table.column(side)) for table in self.tables())
+        gone = np.array(self.block.left_out, np.int64)
+        if self.share < 1:
+            gone = np.setdiff1d(np.arange(self.block.size), self.kept())
+        return (self.block.source, self.block.target)[side].without(gone)
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ import gzip
 import lzma
 from unittest import mock
 
+import numpy as np
 import pyarrow as pa
 import pytest
 from hypothesis import given
@@ -166,3 +167,13 @@ def test_a_stream_that_is_wiped_out_is_no_padding(tmp_path, ending, module):
         file.write_bytes(data)
         with pytest.raises(EntaugError, match="damaged or cut short"):
             list(read_lines(Location.of(file), Encoding()))
+
+
+@pytest.mark.parametrize("gone", [[], [0], [8], [1, 2, 3], [7, 0, 7], list(range(9))])
+def test_lines_are_left_out_across_chunks(tmp_path, monkeypatch, gone):
+    monkeypatch.setattr(chunks, "CHUNK_BYTES", 24)
+    texts = [f"第{number}行" * (number % 3) for number in range(12)]
+    some = side(tmp_path, {"text": "\r\n".join(texts).encode()}).lines(2, 9)
+    assert len(some.chunks) > 2
+    kept = [f"{text}\n" for at, text in enumerate(texts[2:11]) if at not in gone]
+    assert b"".join(some.without(np.array(gone, np.int64))).decode() == "".join(kept)

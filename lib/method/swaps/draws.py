@@ -1,7 +1,7 @@
 """Drawing hosts from one pool until each entity has its pairs."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
@@ -153,7 +153,7 @@ class Draws:
     carried: Counter[int] = field(default_factory=Counter)
     obstacles: dict[int, str] = field(default_factory=dict)
     passed: Counter[str] = field(default_factory=Counter)
-    _uses: Counter[int] = field(default_factory=Counter)  # By the host's line.
+    _uses: dict[int, int] = field(default_factory=lambda: defaultdict(int))  # By the host's line.
 
     def draw(self, pool: pa.Table, rows: list[int]) -> Iterator[pa.Table]:
         """The synthetic pairs of the entities in these rows. `extras` of a host come along."""

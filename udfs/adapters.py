@@ -13,6 +13,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyspark import TaskContext
 
+from entaug.lib.memory import release_freed_memory
+
 Batches = Iterator[pa.RecordBatch]
 Tables = Iterator[pa.Table]
 RESULTS = pa.schema([("order", pa.int64()), ("result", pa.binary())])
@@ -39,6 +41,7 @@ def _collector_paused() -> Iterator[None]:
         yield
     finally:
         gc.enable()
+        release_freed_memory()
 
 
 @_collector_paused()

@@ -2,6 +2,7 @@
 
 import errno
 import io
+import shutil
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -75,14 +76,16 @@ class _Digested(io.RawIOBase):
 def write_file(task: tuple[Location, Formatted | Location]) -> Written:
     """Stream the parts into one file, or copy a Parquet file."""
     file, content = task
-    if isinstance(content, Location):
-        content.copy_to(file)
-        with content.open() as stream:
-            return Written(pq.ParquetFile(stream).metadata.num_rows, stream.size(), file.digest())
     written = Written()
     with file.create() as stream:
-        digested, parts = _Digested(stream), [_Counted(part, written) for part in content.parts]
-        written.altered.update(content.write(cast(BinaryIO, digested), parts))
+        digested = _Digested(stream)
+        if isinstance(content, Location):
+            with content.open() as parquet:
+                shutil.copyfileobj(parquet, digested, 1 << 22)
+                written.pairs = pq.ParquetFile(parquet).metadata.num_rows
+        else:
+            parts = [_Counted(part, written) for part in content.parts]
+            written.altered.update(content.write(cast(BinaryIO, digested), parts))
         written.size, written.digest = stream.tell(), digested.state.hexdigest()
     return written
 

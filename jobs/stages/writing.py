@@ -72,7 +72,7 @@ def write_version(
     for part, (file, pairs) in zip(parts, synthetic.parts, strict=False):
         tasks.append((part, file))
         expected[part] = pairs
-    digests = {file: shared[file] for file in texts if file in shared}
+    digests = {file: shared.get(file, "") for file in texts}
     altered = job.work.dropped["characters"] = Counter[str]()
     for (file, _), written in zip(tasks, run_each(job.work.spark, write_if_room, tasks), strict=True):
         if isinstance(written, EntaugError):

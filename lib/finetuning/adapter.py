@@ -16,9 +16,9 @@ from transformers.pytorch_utils import Conv1D
 
 from entaug.lib.finetuning.examples import Example, loss
 from entaug.lib.finetuning.whitening import Whitening, lora_layers
+from entaug.lib.memory import keep_freed_memory
 from entaug.lib.meter import Meter
 from entaug.lib.models.batches import pad
-from entaug.lib.models.devices import keep_freed_memory
 from entaug.lib.models.huggingface import Network
 from entaug.lib.models.network import IGNORED
 from entaug.lib.rows import batches

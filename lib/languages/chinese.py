@@ -33,7 +33,7 @@ _ENDINGS = {
 _SOUNDS = {"Q": "ch", "X": "s", "C": "ts", "Ji": "ki", "Er": "r"}
 _PINYIN = re.compile("Q|X|C(?!h)|Ji|Er")
 _PARTICLES = "上在和的与是说对将也及于把被从了等称则"
-_REACH = 4  # The characters on each side of a name that show whether it cuts a word.
+_REACH = 4  # The characters on each side of a name that show whether it cuts a word. At most EDGE_REACH.
 
 
 @cache
@@ -83,7 +83,7 @@ def _part_of_speech(word: str) -> str:
 
 
 @lru_cache(1 << 16)
-def _cuts_no_word(near: str, start: int, end: int) -> bool:
+def _cuts_no_jieba_word(near: str, start: int, end: int) -> bool:
     at = 0
     for word in _cut(near, guess=False):
         first, at = at, at + len(word)
@@ -103,8 +103,8 @@ def _simplified_codes() -> NDArray[np.uint32]:
 
 
 def _cut_all(lines: Column, guess: bool) -> Spans:
-    """In one call. The spans cover the column, its spaces and line breaks too."""
-    words = _jieba().cut(Column(_simplified_codes().take(lines.codes)).text, guess)
+    """Simplified lines, in one call. The spans cover the column, its spaces and line breaks too."""
+    words = _jieba().cut(lines.text, guess)
     sizes = np.fromiter(map(len, words), np.int64, len(words))
     return sizes.cumsum() - sizes, sizes.cumsum()
 
@@ -134,8 +134,11 @@ class Chinese(Unspaced):
     def segmented(self, name: str) -> list[str]:
         return self.words(name)
 
+    def in_one_script(self, lines: Column) -> Column:
+        return Column(_simplified_codes().take(lines.codes))
+
     def spans_in(self, lines: Column) -> Spans:
-        starts, ends = _cut_all(lines, guess=True)
+        starts, ends = _cut_all(self.in_one_script(lines), guess=True)
         kept = ~where(str.isspace, lines.codes[starts])
         return starts[kept], ends[kept]
 
@@ -143,12 +146,13 @@ class Chinese(Unspaced):
         if (text[start] < "ɐ" or text[end - 1] < "ɐ") and not super().cuts_no_word(text, start, end):
             return False
         first = max(start - _REACH, 0)
-        return _cuts_no_word(text[first : end + _REACH], start - first, end - first)
+        return _cuts_no_jieba_word(text[first : end + _REACH], start - first, end - first)
 
     def are_whole(self, lines: Column, starts: Ints, ends: Ints) -> Mask:
+        """The rule of `_cuts_no_jieba_word`, on columns."""
         is_latin = np.minimum(lines.codes[starts], lines.codes[ends - 1]) < ord("ɐ")
         near, moved = lines.around(starts, ends, _REACH)
-        firsts, lasts = _cut_all(near, guess=False)
+        firsts, lasts = _cut_all(self.in_one_script(near), guess=False)
         left, right = (np.searchsorted(firsts, edges + moved, "right") - 1 for edges in (starts, ends))
         cuts = (firsts[left] < starts + moved) | (firsts[right] < ends + moved)
         is_part = cuts & ((lasts[left] >= ends + moved) | (ends - starts <= 2))

@@ -80,6 +80,10 @@ class Language:
             in_word = in_word[np.maximum.accumulate(np.arange(len(is_mark)) * ~is_mark)]
         return tokens(~where(str.isspace, lines.codes), in_word & np.roll(in_word, 1))
 
+    def in_one_script(self, lines: Column) -> Column:
+        """Where a character has two ways to be written, with one of them. No offset moves."""
+        return lines
+
     def are_segmented(self, lines: Column) -> Mask:
         """In a language with no spaces: the lines into which a segmenter has put some."""
         return np.zeros(len(lines.starts), bool)

@@ -22,7 +22,7 @@ def context_hashes(lines: Column, starts: Ints, ends: Ints, language: Language, 
         while len(left):
             size = np.minimum(room[left], reach)
             first = edges[left] - size * is_before[left]
-            near = lines.cut_out(first, first + size)
+            near = language.in_one_script(lines.cut_out(first, first + size))
             hashes[left], count = _nearest(near, cut(near), is_before[left], window)
             # With a token to spare, since the farthest may be a fragment.
             left, reach = left[(count <= window) & (room[left] > reach)], 2 * reach

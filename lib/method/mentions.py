@@ -111,8 +111,11 @@ class Searched:
         return start, end
 
     def places(self, name: str) -> list[Span]:
+        return self._places_of(spellings(name, self._language))
+
+    def _places_of(self, strings: Iterable[str]) -> list[Span]:
         found = []
-        for spelling in spellings(name, self._language):
+        for spelling in strings:
             at = self.searchable.find(spelling)
             while at >= 0:
                 if span := self.place(at, at + len(spelling)):
@@ -127,7 +130,7 @@ class Searched:
         text, found = self.searchable, []
         start, forms = _inflected(name, listed, self._language)
         if len(start) < 2:
-            return sorted({span for form in forms for span in self.places(form)}, key=lambda s: (s[0], -s[1]))
+            return sorted(set(self._places_of(forms)), key=lambda s: (s[0], -s[1]))
         at = text.find(start)
         while at >= 0:
             spans = (self.place(at, at + len(form)) for form in forms if text.startswith(form, at))

@@ -23,7 +23,7 @@ from entaug.lib.text.view import View, folded, unusual
 
 # In characters. A longer line is no sentence: it is copied through, but never searched.
 MAX_LINE_LENGTH = 10_000
-_PAIRS_AT_ONCE = 10_000
+_CHARACTERS_AT_ONCE = 1 << 20  # Of the sources. A step may hold some hundred bytes for each.
 
 SCHEMA = pa.schema(
     [
@@ -74,17 +74,19 @@ class Scanner:
         self, lines: Ints, sources: Sequence[str], targets: Sequence[str], survey: Survey
     ) -> pa.Table:
         """`survey` is that of the block, of which these lines may be only some."""
-        batches = (slice(at, at + _PAIRS_AT_ONCE) for at in range(0, len(lines), _PAIRS_AT_ONCE))
-        tables = (self._scan(lines[some], sources[some], targets[some], survey) for some in batches)
-        return pa.concat_tables([SCHEMA.empty_table(), *tables]).combine_chunks()
+        lengths, sides = _lengths(sources, targets), np.array([sources, targets], object)
+        rows = np.flatnonzero(np.maximum(*lengths) <= MAX_LINE_LENGTH)
+        batch = (lengths[0][rows] + 1).cumsum() // _CHARACTERS_AT_ONCE
+        tables = (
+            self._scan(lines[some], sides[0, some], sides[1, some], survey)
+            for some in np.split(rows, np.flatnonzero(np.diff(batch)) + 1)
+        )
+        return pa.concat_tables(tables).combine_chunks()
 
-    def _scan(
-        self, lines: Ints, raw_sources: Sequence[str], raw_targets: Sequence[str], survey: Survey
-    ) -> pa.Table:
-        fits = np.maximum(*_lengths(raw_sources, raw_targets)) <= MAX_LINE_LENGTH
-        sources = _Viewed(np.where(fits, np.array(raw_sources, object), ""))
+    def _scan(self, lines: Ints, raw_sources: Strings, raw_targets: Strings, survey: Survey) -> pa.Table:
+        sources = _Viewed(raw_sources)
         matches, named = self._search.matches(sources.column)
-        targets = _Viewed(np.array(raw_targets, object)[named])
+        targets = _Viewed(raw_targets[named])
         found = self._search.find(sources.column, matches, named, targets.column)
         if not len(found.row):
             return SCHEMA.empty_table()

@@ -1,6 +1,7 @@
 """MentionFinder's answers for many pairs at once, as columns.
 
-Columns settle a pair in which no two names compete for a place. The others go to the finder, one by one.
+Columns settle a pair in which no two names compete for a place. Each step marks the others in `for_finder`, and the
+finder takes those one by one. So it does all pairs whose source is known only by its names' stems.
 """
 
 from collections.abc import Callable
@@ -56,25 +57,25 @@ class Search:
         source, target = self._finder.languages
         pattern, start, end = matches.T
         row = np.searchsorted(named, sources.rows_of(start))
-        # What is known by its stem alone has no fixed end.
-        hard = (
+        for_finder = (
             source.are_segmented(sources)[named]
             | target.are_segmented(targets)
             | bool(self._finder.names.exact)
         )
-        kept = _placed(sources, source, row, start, end, hard)
+        kept = _placed(sources, source, row, start, end, for_finder)
         kept = kept[np.lexsort((-end[kept], start[kept]))]
+        # Less those that lie inside a longer one.
         kept = kept[end[kept] > np.maximum.accumulate(np.concatenate([[0], end[kept]]))[:-1]]
-        hard[row[kept][_overlaps(start[kept], end[kept])]] = True
+        for_finder[row[kept][_overlaps(start[kept], end[kept])]] = True
         kept = kept[np.lexsort((start[kept], -self._longest[pattern[kept]], row[kept]))]
         pattern, row, start, end = pattern[kept], row[kept], start[kept], end[kept]
 
         first = sources.starts[named[row]]
-        across = self._translations(pattern, row, targets, hard)
-        found = Found(row, self._names[pattern], start - first, end - first, *across).only(~hard[row])
+        across = self._translations(pattern, row, targets, for_finder)
+        found = Found(row, self._names[pattern], start - first, end - first, *across).only(~for_finder[row])
         others = [
             (at, *one)
-            for at in np.flatnonzero(hard).tolist()
+            for at in np.flatnonzero(for_finder).tolist()
             for one in self._finder.find_in_views(sources.line(named[at]), targets.line(at))
         ]
         if not others:
@@ -84,7 +85,7 @@ class Search:
         return found.only(np.argsort(found.row, kind="stable"))
 
     def _translations(
-        self, pattern: Ints, row: Ints, targets: Column, hard: Mask
+        self, pattern: Ints, row: Ints, targets: Column, for_finder: Mask
     ) -> tuple[Strings, Ints, Ints]:
         """A name's second occurrence in a line takes its second best place, or else the best once more."""
         language = self._finder.languages[1]
@@ -96,15 +97,15 @@ class Search:
         owner = np.repeat(np.arange(len(first)), list(map(len, by_group)))
         offer, start, end = _all_places(targets, row[first][owner], offers[:, 1])
         rows = row[first][owner[offer]]
-        kept = _placed(targets, language, rows, start, end, hard)
+        kept = _placed(targets, language, rows, start, end, for_finder)
         kept = kept[np.argsort(start[kept])]
-        hard[rows[kept][_overlaps(start[kept], end[kept])]] = True
+        for_finder[rows[kept][_overlaps(start[kept], end[kept])]] = True
         kept = kept[np.lexsort((offers[offer[kept], 2].astype(np.int64), owner[offer[kept]]))]
 
         places = np.bincount(owner[offer[kept]], minlength=len(first))
         is_found = places[group] > 0
         if not language.knows_grammar:  # A translation that is missing may yet be found by its stem.
-            hard[row[~is_found | self._has_several[pattern]]] = True
+            for_finder[row[~is_found | self._has_several[pattern]]] = True
         turn = np.empty(len(row), np.int64)
         turn[np.argsort(group, kind="stable")] = runs(np.zeros_like(times), times)
         best = kept[((places.cumsum() - places)[group] + turn * (turn < places[group]))[is_found]]
@@ -126,9 +127,9 @@ def _all_places(lines: Column, rows: Ints, strings: Strings) -> tuple[Ints, Ints
     return number, start, start + np.fromiter(map(len, strings[number]), np.int64, len(number))
 
 
-def _placed(lines: Column, language: Language, rows: Ints, start: Ints, end: Ints, hard: Mask) -> Ints:
-    """The spans that cut no word. A row in which one may be part of an address is marked as `hard`."""
-    kept = np.flatnonzero(~hard[rows])
+def _placed(lines: Column, language: Language, rows: Ints, start: Ints, end: Ints, for_finder: Mask) -> Ints:
+    """The spans that cut no word. A row in which one may be part of an address is marked `for_finder`."""
+    kept = np.flatnonzero(~for_finder[rows])
     kept = kept[language.are_whole(lines, start[kept], end[kept])]
     own, codes = lines.rows_of(start[kept]), lines.codes
     in_doubt = (
@@ -140,7 +141,7 @@ def _placed(lines: Column, language: Language, rows: Ints, start: Ints, end: Int
         | (lines.counts_of("/") + lines.counts_of("@") > 0)[own]
     )
     for row, line in dict(zip(rows[kept][in_doubt].tolist(), own[in_doubt].tolist(), strict=True)).items():
-        hard[row] |= bool(addresses(lines.line(line)))
+        for_finder[row] |= bool(addresses(lines.line(line)))
     return kept
 
 

@@ -56,15 +56,11 @@ def agreed(
         pair = AlignedPair(readable(sides[side]).strip(), readable(sides[1 - side]).strip())
         by_name[name].append(pairs.setdefault(key, pair))
     labels = _without_templates([name[1:] for name in by_name if name.startswith(LABEL)], anchor)
-    found = [
-        (
-            name,
-            text,
-            *((_OF_A_TITLE, False) if _is_a_phrase(name, text, anchor, other) else (_OF_A_LABEL, True)),
-        )
-        for name in labels
-        if (text := _of_label(name, by_name[LABEL + name], by_name.get(name, ()), anchor, other))
-    ]
+    found: list[tuple[str, str, float, bool]] = []
+    for name in labels:
+        if text := _of_label(name, by_name[LABEL + name], by_name.get(name, ()), anchor, other):
+            is_sure = not _is_a_phrase(name, text, anchor, other)
+            found.append((name, text, _OF_A_LABEL if is_sure else _OF_A_TITLE, is_sure))
     if aligner:
         some = [pairs[key] for key in sorted(pairs)][:PAIRS_PER_ALIGNMENT]
         parts = Counter(part[0] for pair in some for part in parts_of(pair.anchor))
@@ -92,7 +88,7 @@ def with_titles(names: list[Entry], titles: pa.Table) -> tuple[list[Entry], dict
             entries[source, target] = known._replace(certainty=max(known.certainty, certainty))
         elif is_label or source not in tags or _completes(source, target, only.get(source)):
             if not is_label and source in only:
-                del entries[source, only[source]]
+                del entries[source, only.pop(source)]
             entries[source, target] = Entry(
                 source, target, tags.setdefault(source, WORK), certainty, mined=True
             )

@@ -53,7 +53,7 @@ class CapitalizedNames:
         self._joint = re.compile(f"({joint})")
         word = _WORD.replace("{inner}", INNER_APOSTROPHE if language.title_words else "(?<=O)['’]")
         # Lower-case text is passed over in one step, which halves the time.
-        skipped = rf"(?:[^{UPPER}\nae]++|[ae](?!l-))*+"
+        skipped = rf"(?>(?:[^{UPPER}\nae]++|[ae](?!l-))*)"  # With *+, Python before 3.11.5 passes over "al-".
         self._runs = re.compile(rf"{skipped}(?:(\n|(?<![\w-]){word}(?:(?: |{joint}){word})*)|.|$)").findall
 
     def runs(self, text: str) -> list[str]:
@@ -128,7 +128,7 @@ def find_candidates(pairs: Sides, language: Language, side: int) -> pa.Table:
     lines, sources, targets = alignable(pairs)
     runs = pa.array(runs_in("\n".join(viewed((targets if side else sources).tolist()))), pa.string())
     is_break = pc.equal(runs, "\n").to_numpy(zero_copy_only=False)
-    rows, encoded = is_break.cumsum()[~is_break], runs.filter(~is_break).dictionary_encode()
+    rows, encoded = is_break.cumsum()[~is_break], pc.filter(runs, pa.array(~is_break)).dictionary_encode()
     found = [names_in(run) for run in encoded.dictionary.to_pylist()]
     alone, inside = (
         pa.array([names[kind] for names in found], pa.list_(pa.string())).take(encoded.indices)

@@ -1,7 +1,5 @@
 """Where a model runs, and in which precision."""
 
-import ctypes
-import platform
 from contextlib import suppress
 from pathlib import Path
 
@@ -10,7 +8,6 @@ import torch
 from entaug.lib.errors import EntaugError
 
 _TYPES = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # Of malloc.h.
 
 
 def choose_device(gpu: int | None = None) -> torch.device:
@@ -41,10 +38,3 @@ def cpu_has(instructions: str) -> bool:
     with suppress(OSError):
         return instructions in Path("/proc/cpuinfo").read_text().split()
     return False
-
-
-def keep_freed_memory() -> None:
-    """glibc would return each step's tensors to the system and fault them in again, a seventh of a CPU's time."""
-    if platform.libc_ver()[0] == "glibc":
-        for option, size in ((_M_TRIM_THRESHOLD, 1 << 30), (_M_MMAP_THRESHOLD, 32 << 20)):
-            ctypes.CDLL(None).mallopt(option, size)

@@ -28,6 +28,7 @@ _COGNATE = 20.0  # How much likelier a link is at first between words that start
 _BOTH_NAMES = 5.0  # How much likelier it stays between two words that look like names.
 _THRESHOLD = 0.35
 _CELLS_PER_BATCH = 150_000  # Fits the processor's cache.
+_CELLS_SUMMED = 1 << 23
 _TINY = np.float32(1e-12)
 
 
@@ -72,15 +73,17 @@ class _Model:
             for rows in _by_length(pairs)
         ]
         width = len(vocabularies[1])
-        keys = [
-            source[:, :, None].astype(np.int64) * width + target[:, None, :] for _, source, target in shapes
-        ]
-        cells, distinct = pd.factorize(np.concatenate([key.ravel() for key in keys]))
-        self._cells = cells.astype(np.int32)
-        parts = np.split(self._cells, np.cumsum([key.size for key in keys])[:-1])
+        ends = np.cumsum([source.size * target.shape[1] for _, source, target in shapes])
+        keys = np.empty(ends[-1], np.int64 if len(vocabularies[0]) * width >= 2**31 else np.int32)
+        for (_, source, target), part in zip(shapes, np.split(keys, ends[:-1]), strict=True):
+            part[:] = (source[:, :, None].astype(np.int64) * width + target[:, None, :]).ravel()
+        self._cells, distinct = pd.factorize(keys)
+        del keys, part
+        self._cells = self._cells.astype(np.int32)
+        parts = np.split(self._cells, ends[:-1])
         self.batches = [
-            _Batch(rows, (source, target), part.reshape(key.shape))
-            for (rows, source, target), part, key in zip(shapes, parts, keys, strict=True)
+            _Batch(rows, (source, target), part.reshape(*source.shape, -1))
+            for (rows, source, target), part in zip(shapes, parts, strict=True)
         ]
         self._words = (distinct // width).astype(np.int32), (distinct % width).astype(np.int32)
         self._real = (self._words[0] > 0) & (self._words[1] > 0)
@@ -171,7 +174,12 @@ class _Model:
                 rest = np.maximum(1 - belief.sum(axis=1 + direction), 0)
                 words = batch.words[1 - direction]
                 unaligned[direction] += np.bincount(words.ravel(), rest.ravel(), len(unaligned[direction]))
-        counts = np.bincount(self._cells, agreed, len(self._real)) + self._prior
+        counts = self._prior.astype(np.float64)
+        for first in range(
+            0, len(agreed), _CELLS_SUMMED
+        ):  # bincount copies both arguments, at twice their size.
+            some = slice(first, first + _CELLS_SUMMED)
+            counts += np.bincount(self._cells[some], agreed[some], len(counts))
         for direction, words in enumerate(self._words):
             totals = np.bincount(words, counts) + 1e-3
             # The floor keeps clear of denormal floats, which are many times slower.

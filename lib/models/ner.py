@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 
 from entaug.lib.entries import LOC, ORG, PER
 from entaug.lib.errors import EntaugError
+from entaug.lib.memory import keep_freed_memory
 from entaug.lib.models.batches import TOKENS_PER_BATCH, pad, run_in_batches
-from entaug.lib.models.devices import choose_device, keep_freed_memory
+from entaug.lib.models.devices import choose_device
 from entaug.lib.models.files import ModelFiles
 from entaug.lib.models.pretrained import load_pretrained
 from entaug.lib.models.quantized import quantize
@@ -34,7 +35,7 @@ class Ner:
         )
         self._model.to(device)
         if is_quick and device.type == "cpu":
-            quantize(self._model.base_model)
+            quantize(self._model)
             keep_freed_memory()
         self._device = device
         labels = [_LABEL.findall(name.upper())[0] for _, name in sorted(self._model.config.id2label.items())]

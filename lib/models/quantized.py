@@ -4,6 +4,8 @@ torch's own dynamic quantization scales a whole batch at once, so an answer woul
 each token has its own scale, and a refresh gets the same answers as a full run.
 """
 
+from typing import Any
+
 import torch
 
 from entaug.lib.models.devices import cpu_has
@@ -19,7 +21,7 @@ class Int8Linear(torch.nn.Module):
         self._is_native = cpu_has("avx512_vnni")
         self._weights = weights.T.contiguous().to(torch.int8 if self._is_native else torch.float32)
         self._scales = scales.T
-        self._bias = torch.zeros(layer.out_features) if layer.bias is None else layer.bias.detach()
+        self._bias = torch.zeros(layer.out_features) if layer.bias is None else layer.bias.detach().clone()
 
     def forward(self, states: torch.Tensor) -> torch.Tensor:
         rows, scales = _quantized(states.flatten(0, -2))
@@ -36,8 +38,11 @@ def _quantized(rows: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
     return (rows / scales).round_(), scales
 
 
-def quantize(network: torch.nn.Module) -> None:
-    for parent in list(network.modules()):
+def quantize(network: Any) -> None:
+    """A Hugging Face model, but for its head."""
+    for parent in list(network.base_model.modules()):
         for name, layer in parent.named_children():
             if type(layer) is torch.nn.Linear:
                 setattr(parent, name, Int8Linear(layer))
+    for left in network.parameters():  # Any one would keep the whole file of floats mapped.
+        left.data = left.data.clone()

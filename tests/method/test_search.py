@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from entaug.lib.entries import entity_id
 from entaug.lib.languages import language
+from entaug.lib.method import scan
 from entaug.lib.method.contexts import context_hashes
 from entaug.lib.method.mentions import MentionFinder
 from entaug.lib.method.scan import Scanner
@@ -18,6 +19,8 @@ WORDS = {
     "en": "Guinea|New Guinea|Papua New|US|United States|Amazon.com|AT&T|Guinean|AT &amp; T|www.US.org|Guinea\u0301|😀",
     "de": "Guinea|Neuguinea|Papua|USA|Vereinigte Staaten|Amazon|AT&T|Guineas|Vereinigten Staaten|<b>|a@USA.de|die",
     "fi": "Guinea|Uusi Guinea|Papua|USA|Yhdysvallat|Amazon|AT&T|Guinean|Yhdysvaltain|Papuassa|USA:n|ja",
+    "ru": "Гвинея|Новая Гвинея|Папуа|США|Штаты|A&E+|AT&T|Гвинее|Новой Гвинеи|Штатов|A&E +|в",
+    "th": "กินี|นิวกินี|ปาปัว|สหรัฐ|อเมริกา|US|ไทย|สหรัฐอเมริกา|USB|ใน",
     "zh": "几内亚|新几内亚|印度|美国|中国|US|臺灣|印度尼西亚|发展中国家|USB|之後|的",
     "ja": "ギニア|ニューギニア|京都|米国|アメリカ|US|東京|東京都|ギニアビサウ|USB|は|の",
 }
@@ -25,21 +28,28 @@ LINKS = [(0, 0), (1, 1), (2, 2), (3, 3), (3, 4), (4, 4), (5, 5), (6, 6), (1, 0)]
 
 
 def sentences(code):
-    gaps = ["", "", "", " ", "，", "/"] if code in ("zh", "ja") else [" ", " ", " ", "", "-", ".", ", ", "  "]
+    gaps = (
+        ["", "", "", " ", "，", "/"]
+        if code in ("zh", "ja", "th")
+        else [" ", " ", " ", "", "-", ".", ", ", "  "]
+    )
     words = st.sampled_from(WORDS[code].split("|"))
     mixed = st.lists(st.tuples(words, st.sampled_from(gaps)).map("".join), max_size=5).map("".join)
     return mixed | st.lists(words, max_size=5).map(" ".join)
 
 
-@pytest.mark.parametrize("codes", ["en de", "de en", "en fi", "fi en", "zh en", "en zh", "ja en", "en ja"])
-@settings(max_examples=25)
+@pytest.mark.parametrize("step", [1, -1])
+@pytest.mark.parametrize("other", ["de", "fi", "ru", "zh", "ja", "th"])
+@settings(max_examples=15)
 @given(st.data())
-def test_columns_give_each_sentences_own_mentions(codes, data):
-    sources, targets = (WORDS[code].split("|") for code in codes.split())
-    finder = MentionFinder(
-        [(sources[one], targets[other]) for one, other in LINKS], *map(language, codes.split()), by_stem=True
-    )
-    pairs = data.draw(st.lists(st.tuples(*map(sentences, codes.split())), min_size=10, max_size=20))
+def test_columns_give_each_sentences_own_mentions(other, step, data):
+    codes = ["en", other][::step]
+    sources, targets = (WORDS[code].split("|") for code in codes)
+    entries = [
+        (sources[one], targets[two], targets[7] * (one == 0)) for one, two in LINKS
+    ]  # With listed forms.
+    finder = MentionFinder(entries, *map(language, codes), by_stem=True)
+    pairs = data.draw(st.lists(st.tuples(*map(sentences, codes)), min_size=10, max_size=20))
     found = Scanner(finder, 3).scan((at, *pair) for at, pair in enumerate(pairs))
     assert list(rows_of(found, "line", "entity", "start", "end", "target_start", "target_end")) == [
         (at, entity_id(one.source, one.target), one.start, one.end, one.target_start, one.target_end)
@@ -80,7 +90,7 @@ def test_a_columns_tokens_are_those_of_its_lines(code, data):
             3,
             [
                 "昨天我们一起访问#并且举行会谈。",
-                "今天我们一起访问#并且举行会谈。好",
+                "今天我們一起訪問#並且舉行會談。好",
                 "我们 一起 访问 # 并且 举行会谈 。",
             ],
             ["昨天他们一起访问#并且举行会谈。", "我 们 一起 访问 # 并且 举行会谈 。"],
@@ -94,3 +104,13 @@ def test_a_context_is_the_tokens_on_both_sides(code, window, same, different):
     hashes = context_hashes(column, starts, starts + 1, language(code), window).tolist()
     assert len(set(hashes[: len(same)])) == 1
     assert len(set(hashes)) == 1 + len(different)
+
+
+def test_a_block_gives_the_same_in_any_batches(monkeypatch):
+    scanner = Scanner(MentionFinder([("Peru", "Pérou")], language("en"), language("fr")), 3)
+    pairs = [(at, f"{'far ' * at}from Peru", "du Pérou" + " loin" * 3000 * (at == 5)) for at in range(9)]
+    whole = scanner.scan(pairs)
+    monkeypatch.setattr(scan, "_CHARACTERS_AT_ONCE", 40)
+    assert scanner.scan(pairs) == whole
+    assert whole["line"].to_pylist() == [0, 1, 2, 3, 4, 6, 7, 8]
+    assert not len(scanner.scan([]))

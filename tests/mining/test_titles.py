@@ -95,6 +95,12 @@ def test_a_label_adds_to_a_tagged_name_and_a_title_yields_to_it():
     assert [least[entity_id(*entry[:2])] for entry in entries[1:]] == [1, 2]
 
 
+def test_one_of_two_titles_completes_a_translation():
+    rows = [("Gate of Ash", text, 0.7, False) for text in ("Porte de Cendre", "Porte en Cendre")]
+    entries, _ = with_titles([Entry("Gate of Ash", "Cendre", "LOC", mined=True)], table_of(rows, AGREED))
+    assert [entry.target for entry in entries] == ["Porte de Cendre"]
+
+
 def test_no_title_starts_inside_a_number():
     assert not [one for one in titles_in("It costs 12,500 Danish crowns.", EN) if one.startswith("500")]
 

@@ -136,7 +136,8 @@ class _Download(io.RawIOBase):
             except ResourceModifiedError:
                 # A rival run, or a task that runs twice, writes the same bytes again.
                 now = self._blob.get_blob_properties()
-                if _DIGEST not in now.metadata or now.metadata != self._opened.metadata:
+                is_same = (now.size, now.metadata) == (self._opened.size, self._opened.metadata)
+                if not (is_same and _DIGEST in now.metadata) or now.etag == self._opened.etag:
                     raise
                 self._opened = now
 

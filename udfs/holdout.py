@@ -54,5 +54,5 @@ def write_without(task: tuple[Location, Sequence[tuple[Lines, LineNumbers]]]) ->
     file, pieces = task
     with file.create() as stream:
         for lines, removed in pieces:
-            for data in lines.without(removed):
+            for data in lines.without(removed.astype(np.int64)):
                 stream.write(data)

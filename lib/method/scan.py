@@ -15,7 +15,7 @@ from entaug.lib.languages.slots import form_vote
 from entaug.lib.method import faults
 from entaug.lib.method.contexts import REACH, context_hashes
 from entaug.lib.method.mentions import MentionFinder
-from entaug.lib.method.search import Found, Search
+from entaug.lib.method.search import ColumnFinder, Occurrences
 from entaug.lib.method.swaps.writing import cuts_cue
 from entaug.lib.text.column import Column, Ints, Mask, Strings
 from entaug.lib.text.style import Style, packed, style_of
@@ -59,7 +59,7 @@ class Survey(NamedTuple):
 class Scanner:
     def __init__(self, finder: MentionFinder, window: int) -> None:
         self.source, self.target = finder.languages
-        self._search, self._window = Search(finder), window
+        self._search, self._window = ColumnFinder(finder), window
 
     def survey(self, sources: Sequence[str], targets: Sequence[str]) -> Survey:
         lengths = _lengths(sources, targets)
@@ -186,7 +186,7 @@ def _cues(
     return cues
 
 
-def _faults(found: Found, places: _Places, targets: _Viewed, ratio: float) -> Strings:
+def _faults(found: Occurrences, places: _Places, targets: _Viewed, ratio: float) -> Strings:
     """For each of the targets' lines."""
     rows, first, names = np.unique(found.row, return_index=True, return_counts=True)
     sources, own = places.side, np.full(len(targets.texts), "", object)

@@ -18,7 +18,7 @@ from entaug.lib.text.addresses import addresses
 from entaug.lib.text.column import Column, Ints, Mask, Strings, runs, where
 
 
-class Found(NamedTuple):
+class Occurrences(NamedTuple):
     """The fields of an Occurrence, after its pair's row."""
 
     row: Ints
@@ -29,11 +29,11 @@ class Found(NamedTuple):
     target_start: Ints
     target_end: Ints
 
-    def only(self, rows: Mask | Ints) -> "Found":
-        return Found(*(column[rows] for column in self))
+    def only(self, rows: Mask | Ints) -> "Occurrences":
+        return Occurrences(*(column[rows] for column in self))
 
 
-class Search:
+class ColumnFinder:
     def __init__(self, finder: MentionFinder) -> None:
         self._finder = finder
         names = pa.array(finder.names.by_pattern, pa.string()).dictionary_encode()
@@ -52,7 +52,7 @@ class Search:
         named[sources.rows_of(matches[:, 1])] = True
         return matches, np.flatnonzero(named)
 
-    def find(self, sources: Column, matches: Ints, named: Ints, targets: Column) -> Found:
+    def find(self, sources: Column, matches: Ints, named: Ints, targets: Column) -> Occurrences:
         """`targets` has a line for each of the `named` rows. The result's rows count those."""
         source, target = self._finder.languages
         pattern, start, end = matches.T
@@ -72,7 +72,9 @@ class Search:
 
         first = sources.starts[named[row]]
         across = self._translations(pattern, row, targets, for_finder)
-        found = Found(row, self._names[pattern], start - first, end - first, *across).only(~for_finder[row])
+        found = Occurrences(row, self._names[pattern], start - first, end - first, *across).only(
+            ~for_finder[row]
+        )
         others = [
             (at, *one)
             for at in np.flatnonzero(for_finder).tolist()
@@ -81,7 +83,7 @@ class Search:
         if not others:
             return found
         columns = zip(found, zip(*others, strict=True), strict=True)
-        found = Found(*(np.concatenate([own, np.array(more, own.dtype)]) for own, more in columns))
+        found = Occurrences(*(np.concatenate([own, np.array(more, own.dtype)]) for own, more in columns))
         return found.only(np.argsort(found.row, kind="stable"))
 
     def _translations(

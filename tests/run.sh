@@ -12,10 +12,12 @@ if [ "${1:-}" = --quick ]; then
 else
   python tests/stores/programs.py &
   programs=$!
+  mypy -p entaug &
+  types=$!
   python tests/coref/spacy_models.py
   # Without its dependencies, since it pins an old sentencepiece. Only its reader is used.
   pip install --quiet --disable-pip-version-check --no-deps opustrainer typo
-  mypy -p entaug
+  wait "$types"
   wait "$programs"
 fi
 OMP_NUM_THREADS=1 pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder "$@"

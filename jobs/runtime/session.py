@@ -21,7 +21,8 @@ _LOCAL = {
     "spark.sql.shuffle.partitions": str(4 * (os.cpu_count() or 1)),
 }
 # Java does little here but move rows, and its optimizing compiler would take the cores from Python.
-QUICK_JAVA = "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseParallelGC"
+# Those rows die young, and would fill a third of the heap.
+QUICK_JAVA = "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseParallelGC -XX:MaxNewSize=256m"
 _ALWAYS = {"spark.ui.showConsoleProgress": "false", "spark.sql.execution.arrow.pyspark.enabled": "true"}
 
 

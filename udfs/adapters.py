@@ -5,7 +5,6 @@ import itertools
 import pickle
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -20,27 +19,32 @@ Tables = Iterator[pa.Table]
 RESULTS = pa.schema([("order", pa.int64()), ("result", pa.binary())])
 PARCELS = pa.schema([("group", pa.int64()), ("rows", pa.binary())])
 _ROWS_PER_BATCH = 20_000
+_LASTING_OBJECTS = 80_000
 
 
 def _result(order: int, value: Any) -> pa.RecordBatch:
     return pa.record_batch([[order], [pickle.dumps(value)]], schema=RESULTS)
 
 
-@cache
-def _spare_the_imports() -> None:
-    """Spark collects garbage after each task, and would walk through pandas and itself every time."""
-    gc.freeze()
+def _spare_what_lasts() -> None:
+    """Spark collects garbage after each task, and would walk through every import, model and cache every time.
+
+    What is frozen is never collected, so this waits until far more is alive than one task's own objects.
+    """
+    gc.collect()
+    if len(gc.get_objects()) > _LASTING_OBJECTS:
+        gc.freeze()
 
 
 @contextmanager
 def _collector_paused() -> Iterator[None]:
     """A task makes millions of tuples and no cycles. Looking for cycles would take a fifth of its time."""
-    _spare_the_imports()
     gc.disable()
     try:
         yield
     finally:
         gc.enable()
+        _spare_what_lasts()
         release_freed_memory()
 
 

@@ -1,6 +1,9 @@
 """Models on the executors: loaded once per worker, on the task's GPU if it has one."""
 
+import gc
+from collections.abc import Callable
 from functools import lru_cache
+from typing import Any
 
 import pyarrow as pa
 from pyspark import TaskContext
@@ -14,10 +17,18 @@ from entaug.lib.models.scorers import ChosenScorer
 from entaug.lib.models.scoring import Scorer
 from entaug.lib.models.taggers import Tagger, load_tagger
 
-_scorer = lru_cache(1)(ChosenScorer.load)
-_decoder = lru_cache(1)(ChosenDecoder.load)
-_tagger = lru_cache(1)(load_tagger)
-_aligner = lru_cache(1)(load_aligner)
+
+def _once(load: Callable[..., Any]) -> Any:
+    def replace(*arguments: Any) -> Any:
+        gc.unfreeze()  # An earlier task may have frozen the last model, whose cycles would never be collected.
+        gc.collect()
+        return load(*arguments)
+
+    return lru_cache(1)(replace)
+
+
+_scorer, _decoder = _once(ChosenScorer.load), _once(ChosenDecoder.load)
+_tagger, _aligner = _once(load_tagger), _once(load_aligner)
 
 
 def assigned_gpu() -> int | None:

@@ -119,7 +119,7 @@ class Lines:
     def without(self, lines: NDArray[np.int64]) -> Iterator[bytes]:
         """The pieces, less some lines by number. Nothing is decoded."""
         for data in self.pieces():
-            count = count_newlines(data)
+            count = count_newlines(data) if len(lines) else 0
             if len(gone := np.unique(lines[(lines >= 0) & (lines < count)])):
                 starts = _line_starts(data)
                 spans = zip([0, *starts[gone + 1].tolist()], [*starts[gone].tolist(), None], strict=True)

@@ -21,7 +21,7 @@ RawMatch = tuple[int, int, int]  # The number of a spelling, and its span in sea
 Listed = Mapping[str, tuple[str, ...]]
 _TEXTS_AT_ONCE = 200
 _ENDING = re.compile(r"[^\W\d_]{0,9}")  # Of a form that is known by its stem alone.
-_IN_HOST = (".", "-")  # Beside a name, a cheap sign that it may be part of a domain.
+IN_HOST = (".", "-")  # Beside a name, a cheap sign that it may be part of a domain.
 
 
 class Occurrence(NamedTuple):
@@ -99,8 +99,8 @@ class Searched:
             start, end = self._origin[start], self._origin[end - 1] + 1
         if not self._language.is_whole(text, start, end):
             return None
-        in_host = text[start - 1 : start] in _IN_HOST or (
-            text[end : end + 1] in _IN_HOST and text[end + 1 : end + 2].isalnum()
+        in_host = text[start - 1 : start] in IN_HOST or (
+            text[end : end + 1] in IN_HOST and text[end + 1 : end + 2].isalnum()
         )
         if in_host or "/" in text or "@" in text:
             if self._addresses is None:

@@ -13,7 +13,7 @@ import numpy as np
 import pyarrow as pa
 
 from entaug.lib.languages.language import Language
-from entaug.lib.method.mentions import MentionFinder, Offer
+from entaug.lib.method.mentions import IN_HOST, MentionFinder, Offer
 from entaug.lib.text.addresses import addresses
 from entaug.lib.text.column import Column, Ints, Mask, Strings, runs, where
 
@@ -135,9 +135,9 @@ def _placed(lines: Column, language: Language, rows: Ints, start: Ints, end: Int
     kept = kept[language.are_whole(lines, start[kept], end[kept])]
     own, codes = lines.rows_of(start[kept]), lines.codes
     in_doubt = (
-        where(".-".__contains__, codes[start[kept] - 1])
+        where(IN_HOST.__contains__, codes[start[kept] - 1])
         | (
-            where(".-".__contains__, codes[end[kept]])
+            where(IN_HOST.__contains__, codes[end[kept]])
             & where(str.isalnum, codes.take(end[kept] + 1, mode="clip"))
         )
         | (lines.counts_of("/") + lines.counts_of("@") > 0)[own]

@@ -52,7 +52,7 @@ class CapitalizedNames:
         joint = rf"(?:{_POSSESSIVE} |(?: (?:{connectors})){{1,2}} )"
         self._joint = re.compile(f"({joint})")
         word = _WORD.replace("{inner}", INNER_APOSTROPHE if language.title_words else "(?<=O)['’]")
-        # Lower-case text is passed over in one step, which halves the time.
+        # Lower-case text is passed over in one step.
         skipped = rf"(?>(?:[^{UPPER}\nae]++|[ae](?!l-))*)"  # With *+, Python before 3.11.5 passes over "al-".
         self._runs = re.compile(rf"{skipped}(?:(\n|(?<![\w-]){word}(?:(?: |{joint}){word})*)|.|$)").findall
 

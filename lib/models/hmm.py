@@ -175,9 +175,8 @@ class _Model:
                 words = batch.words[1 - direction]
                 unaligned[direction] += np.bincount(words.ravel(), rest.ravel(), len(unaligned[direction]))
         counts = self._prior.astype(np.float64)
-        for first in range(
-            0, len(agreed), _CELLS_SUMMED
-        ):  # bincount copies both arguments, at twice their size.
+        # bincount copies both arguments, at twice their size.
+        for first in range(0, len(agreed), _CELLS_SUMMED):
             some = slice(first, first + _CELLS_SUMMED)
             counts += np.bincount(self._cells[some], agreed[some], len(counts))
         for direction, words in enumerate(self._words):

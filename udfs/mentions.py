@@ -67,13 +67,11 @@ def scan_block(cache_folder: Location, search: Search, earlier: Sequence[Search]
     found = ((one, stage) for one in earlier if (stage := cache.find(MENTIONS, one.key(block))))
     if last := next(found, None):
         survey = _survey_of(last[1])
-        mentions = last[1].files[0].read_table()
-        if len(lines := _change(last[0], search).lines(mentions, block.source.all)):
-            again = _scanner(search).scan_sides(
-                lines, block.source.take(lines), block.target.take(lines), survey
-            )
-            kept = mentions.filter(~np.isin(mentions["line"].to_numpy(), lines))
-            mentions = pa.concat_tables([kept, again]).sort_by("line")
+        mentions, lines = _change(last[0], search).apply(last[1].files[0].read_table(), block.source.all)
+        if len(lines):
+            sides = block.source.take(lines), block.target.take(lines)
+            mentions = pa.concat_tables([mentions, _scanner(search).scan_sides(lines, *sides, survey)])
+        mentions = mentions.sort_by([("line", "ascending"), ("start", "ascending")])
     else:
         sides = block.source.all(), block.target.all()
         survey = _scanner(search).survey(*sides)

@@ -39,8 +39,7 @@ def store_names(work: Workspace, entries: pa.Table) -> Stage:
 
 def find_mentions(work: Workspace, corpus: Corpus, entries: pa.Table, how: Matching) -> Mentions:
     """Only blocks that are not in the cache are read."""
-    doing = "Searching again where entries were dropped, for" if work.searches.own else "Searching for"
-    with work.progress.stage("mentions", f"{doing} {len(entries):,} entries"):
+    with work.progress.stage("mentions", f"Finding the mentions of {len(entries):,} entries"):
         search = Search(store_names(work, entries).files[0], *how.langs, how.window)
         # Looked up apart, so that this run's version does not keep the last one's names from being pruned.
         stored = (

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,6 +31,10 @@ MOST_LEFT_OUT = 0.25  # Of a corpus, for any one fault. With more, it is the cor
 
 Lengths = tuple[NDArray[np.int64], NDArray[np.int64]]
 Stretch = tuple[int, int]  # Its first line, from 0, and the line after its last.
+
+
+def lengths_of(sources: Sequence[str], targets: Sequence[str]) -> Lengths:
+    return np.fromiter(map(len, sources), np.int64), np.fromiter(map(len, targets), np.int64)
 
 
 def is_copy(source: str, target: str) -> bool:

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, chain
 from os.path import commonprefix
 from typing import NamedTuple
 
@@ -175,21 +175,22 @@ class NameFinder:
         self, names: Iterable[str], language: Language, listed: Listed | None = None, by_stem: bool = False
     ) -> None:
         self._language = language
-        by_spelling: dict[str, str] = {}
-        others: dict[str, str] = {}
+        own, others, forms = (list[tuple[str, str]]() for _ in range(3))
         stems: dict[str, str] = {}
         for name in sorted(names):
-            own, *rest = _spellings(name, language)
-            by_spelling[own] = name
+            first, *rest = _spellings(name, language)
+            own.append((first, name))
+            others += [(spelling, name) for spelling in rest]
             if listed is not None and (language.inflects or name in listed):
-                for form in _inflected(name, listed.get(name, ()), language)[1]:
-                    others.setdefault(form, name)
-            if by_stem and (stem := language.stem(own)):
+                forms += [(form, name) for form in _inflected(name, listed.get(name, ()), language)[1]]
+            if by_stem and (stem := language.stem(first)):
                 stems.setdefault(stem, name)
-            for spelling in rest:
-                others[spelling] = name
-        for spelling, name in others.items():  # Of "AT&T" and "AT & T", each keeps its own.
-            by_spelling.setdefault(spelling, name)
+        by_spelling: dict[str, str] = {}
+        self.shared: set[str] = set()  # The names that keep a spelling from another.
+        # Of "AT&T" and "AT & T", each keeps its own.
+        for spelling, name in chain(reversed(own), reversed(others), forms):
+            if by_spelling.setdefault(spelling, name) != name:
+                self.shared.add(by_spelling[spelling])
         self.by_pattern = [*by_spelling.values(), *stems.values()]
         self._first_stem = len(by_spelling)
         self.exact = set(by_spelling) if stems else None

@@ -1,20 +1,25 @@
-"""After a change of dictionary: the lines of a block that may have other mentions."""
+"""After a change of dictionary: the mentions of a block that still hold, and the lines to search again."""
 
 from collections.abc import Callable
 
 import numpy as np
 import pyarrow as pa
-from numpy.typing import NDArray
+import pyarrow.compute as pc
 
 from entaug.lib.entries import entity_id
 from entaug.lib.languages.language import Language
 from entaug.lib.method.mentions import MentionFinder
+from entaug.lib.method.scan import untranslated
+from entaug.lib.text.column import Ints
 
 Rows = set[tuple[str, str, str]]  # Each entry's source, target and forms.
 
 
 class Change:
-    """The last search shows where the names that it knew stand. Only the others must be searched for."""
+    """The last search shows where the names that it knew stand. Only the others must be searched for.
+
+    Most mentions of a dropped entry need no search either, so mining reads the corpus only once for names.
+    """
 
     def __init__(self, old: Rows, new: Rows, source: Language, target: Language) -> None:
         # The forms that one entry lists hold for every entry that has the same translation.
@@ -27,9 +32,29 @@ class Change:
         }
         self._finder = MentionFinder(unknown, source, target, by_stem=True).names if unknown else None
         names = {name for name, _, _ in changed}
-        entries = [*((name, "") for name in names), *(row[:2] for row in old if row[0] in names)]
-        self._entities = np.array([entity_id(*entry) for entry in entries], np.int64)
+        dropped = {row for row in old - new if not row[2] and row[1] not in inflected} - unknown
+        altered = {name for name, _, _ in changed - dropped}
+        self._changed, self._altered = _entities_of(names, old), _entities_of(altered, old)
+        left = {name for name, _, _ in new}
+        self._gone = _entities_of(names - left, old)
+        # A name that has other entries still occurs there, translated in no known way.
+        self._lost, self._bare = (
+            pa.array([entity_id(*row[:size]) for row in dropped if row[0] in left], pa.int64())
+            for size in (2, 1)
+        )
 
-    def lines(self, mentions: pa.Table, sources: Callable[[], list[str]]) -> NDArray[np.int64]:
-        recorded = mentions["line"].to_numpy()[np.isin(mentions["entity"].to_numpy(), self._entities)]
-        return np.union1d(recorded, self._finder.touched(sources()) if self._finder else []).astype(np.int64)
+    def apply(self, mentions: pa.Table, sources: Callable[[], list[str]]) -> tuple[pa.Table, Ints]:
+        """What the new dictionary would find in most lines, in any order, and the other lines."""
+        line, entity = mentions["line"].to_numpy(), mentions["entity"].to_numpy()
+        contested = mentions["contested"].to_numpy() & np.isin(entity, self._changed)
+        touched = self._finder.touched(sources()) if self._finder else []
+        again = np.union1d(line[contested | np.isin(entity, self._altered)], touched).astype(np.int64)
+        kept = mentions.filter(~np.isin(line, again) & ~np.isin(entity, self._gone))
+        lost = pc.index_in(kept["entity"], self._lost)
+        bare = untranslated(kept.filter(lost.is_valid()), self._bare.take(lost.drop_null()))
+        return pa.concat_tables([kept.filter(lost.is_null()), bare]), again
+
+
+def _entities_of(names: set[str], entries: Rows) -> Ints:
+    own = [*((name, "") for name in names), *(row[:2] for row in entries if row[0] in names)]
+    return np.array([entity_id(*entry) for entry in own], np.int64)

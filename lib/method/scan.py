@@ -15,7 +15,7 @@ from entaug.lib.languages.slots import form_vote
 from entaug.lib.method import faults
 from entaug.lib.method.contexts import REACH, context_hashes
 from entaug.lib.method.mentions import MentionFinder
-from entaug.lib.method.search import ColumnFinder, Occurrences
+from entaug.lib.method.search import ColumnFinder
 from entaug.lib.method.swaps.writing import cuts_cue
 from entaug.lib.text.column import Column, Ints, Mask, Strings
 from entaug.lib.text.style import Style, packed, style_of
@@ -39,6 +39,7 @@ SCHEMA = pa.schema(
         ("target_cues", pa.string()),
         ("fault", pa.string()),  # Why the pair is no host. Mostly empty.
         ("styles", pa.string()),  # Of the block's two sides.
+        ("contested", pa.bool_()),  # See Occurrences.
     ]
 )
 Pair = tuple[int, str, str]
@@ -62,7 +63,7 @@ class Scanner:
         self._search, self._window = ColumnFinder(finder), window
 
     def survey(self, sources: Sequence[str], targets: Sequence[str]) -> Survey:
-        lengths = _lengths(sources, targets)
+        lengths = faults.lengths_of(sources, targets)
         styles = style_of(sources, self.source.shows_tokens), style_of(targets, self.target.shows_tokens)
         return Survey(lengths, faults.usual_ratio(lengths, self.source, self.target), styles)
 
@@ -74,7 +75,7 @@ class Scanner:
         self, lines: Ints, sources: Sequence[str], targets: Sequence[str], survey: Survey
     ) -> pa.Table:
         """`survey` is that of the block, of which these lines may be only some."""
-        lengths, sides = _lengths(sources, targets), np.array([sources, targets], object)
+        lengths, sides = faults.lengths_of(sources, targets), np.array([sources, targets], object)
         rows = np.flatnonzero(np.maximum(*lengths) <= MAX_LINE_LENGTH)
         batch = (lengths[0][rows] + 1).cumsum() // _CHARACTERS_AT_ONCE
         tables = (
@@ -85,9 +86,10 @@ class Scanner:
 
     def _scan(self, lines: Ints, raw_sources: Strings, raw_targets: Strings, survey: Survey) -> pa.Table:
         sources = _Viewed(raw_sources)
-        matches, named = self._search.matches(sources.column)
+        matches = self._search.matches(sources.column)
+        named = matches.named
         targets = _Viewed(raw_targets[named])
-        found = self._search.find(sources.column, matches, named, targets.column)
+        found = self._search.find(sources.column, matches, targets.column)
         if not len(found.row):
             return SCHEMA.empty_table()
         is_mention = found.target_end > 0
@@ -116,8 +118,9 @@ class Scanner:
             of_mentions(contexts, 0),
             of_mentions(_cues(self.source, survey.styles[0], own.name, here, self.target, there), ""),
             of_mentions(_cues(self.target, survey.styles[1], own.translation, there, self.source, here), ""),
-            of_mentions(_faults(found, every, targets, survey.ratio)[own.row], ""),
+            of_mentions(_faults(here, there, survey.ratio), ""),
             pa.repeat(packed(survey.styles), len(is_mention)),
+            found.contested,
         ]
         return pa.table(columns, schema=SCHEMA)
 
@@ -186,26 +189,32 @@ def _cues(
     return cues
 
 
-def _faults(found: Occurrences, places: _Places, targets: _Viewed, ratio: float) -> Strings:
-    """For each of the targets' lines."""
-    rows, first, names = np.unique(found.row, return_index=True, return_counts=True)
-    sources, own = places.side, np.full(len(targets.texts), "", object)
-    lengths = sources.lengths[places.rows[first]], targets.lengths[rows]
-    own[rows[faults.is_far_off(lengths, ratio)]] = faults.LENGTH
+def _faults(here: _Places, there: _Places, ratio: float) -> Strings:
+    """Each mention's own, whatever other names its pair has."""
+    sources, targets, own = here.side, there.side, np.full(len(here.rows), "", object)
+    own[faults.is_far_off((sources.lengths[here.rows], targets.lengths[there.rows]), ratio)] = faults.LENGTH
     # A copy has the source's names, which spares most pairs the comparison.
-    offset = sources.column.starts[places.rows[first]]
-    written = sources.column.cut_out(offset + found.start[first], offset + found.end[first]).lines()
-    is_copy = np.fromiter(map(str.__contains__, targets.texts[rows], written), bool)
-    is_copy[is_copy] = list(
-        map(faults.is_copy, sources.texts[places.rows[first[is_copy]]], targets.texts[rows[is_copy]])
-    )
-    own[rows[is_copy]] = faults.COPY
-    own[rows[(names == 1) & places.are_alone()[first]]] = faults.ALONE
+    offset = sources.column.starts[here.rows]
+    written = sources.column.cut_out(offset + here.starts, offset + here.ends).lines()
+    some = np.flatnonzero(np.fromiter(map(str.__contains__, targets.texts[there.rows], written), bool))
+    _, first, back = np.unique(here.rows[some], return_index=True, return_inverse=True)
+    pairs = sources.texts[here.rows[some[first]]], targets.texts[there.rows[some[first]]]
+    own[some[np.fromiter(map(faults.is_copy, *pairs), bool)[back]]] = faults.COPY
+    own[here.are_alone()] = faults.ALONE
     return own
 
 
-def _lengths(sources: Sequence[str], targets: Sequence[str]) -> faults.Lengths:
-    return np.fromiter(map(len, sources), np.int64), np.fromiter(map(len, targets), np.int64)
+def untranslated(mentions: pa.Table, names: pa.ChunkedArray) -> pa.Table:
+    """The rows that these would be, had their translations not been found. `names` has their names' ids."""
+    same = {name: mentions[name] for name in ("line", "start", "end", "styles", "contested")} | {
+        "entity": names
+    }
+    blank = {pa.string(): "", pa.int32(): 0, pa.int64(): 0}
+    columns = [
+        same[one.name] if one.name in same else pa.repeat(pa.scalar(blank[one.type], one.type), len(mentions))
+        for one in SCHEMA
+    ]
+    return pa.table(columns, schema=SCHEMA)
 
 
 def with_slips(mentions: pa.Table, survey: Survey) -> tuple[pa.Table, list[faults.Stretch]]:

@@ -19,7 +19,7 @@ from entaug.lib.text.column import Column, Ints, Mask, Strings, runs, where
 
 
 class Occurrences(NamedTuple):
-    """The fields of an Occurrence, after its pair's row."""
+    """The fields of an Occurrence, after its pair's row. They are in the order of the text."""
 
     row: Ints
     name: Strings
@@ -28,9 +28,23 @@ class Occurrences(NamedTuple):
     translation: Strings
     target_start: Ints
     target_end: Ints
+    contested: (
+        Mask  # Whether another name or translation might stand here, if the dictionary lacked this one.
+    )
 
     def only(self, rows: Mask | Ints) -> "Occurrences":
         return Occurrences(*(column[rows] for column in self))
+
+
+class Matches(NamedTuple):
+    """Where the patterns stand in some sources, as whole words or not. Of two that start together, the longer first."""
+
+    named: Ints  # The rows that may hold a name.
+    is_segmented: Mask  # For each of those.
+    pattern: Ints
+    row: Ints  # Among the named.
+    start: Ints
+    end: Ints
 
 
 class ColumnFinder:
@@ -39,57 +53,62 @@ class ColumnFinder:
         names = pa.array(finder.names.by_pattern, pa.string()).dictionary_encode()
         self._numbers = names.indices.to_numpy()  # By pattern: one for all the spellings of a name.
         self._names = np.array(finder.names.by_pattern, object)
-        translations = [finder.translations[name] for name in self._names]
-        self._longest = np.array([len(own[0]) for own in translations], np.int64)
-        self._has_several = np.array([len(own) > 1 for own in translations], bool)
+        self._has_several = np.array([len(finder.translations[name]) > 1 for name in self._names], bool)
+        self._is_shared = np.array([name in finder.names.shared for name in self._names], bool)
         self._offers: Callable[[str], list[Offer]] = lru_cache(1 << 16)(finder.offers)
 
-    def matches(self, sources: Column) -> tuple[Ints, Ints]:
-        """Each pattern's number and span, whole or not, and the rows that may therefore hold a name."""
+    def matches(self, sources: Column) -> Matches:
         found = self._finder.names.search(sources.text, True)
-        matches = np.fromiter(chain.from_iterable(found), np.int64, 3 * len(found)).reshape(-1, 3)
-        named = self._finder.languages[0].are_segmented(sources)
-        named[sources.rows_of(matches[:, 1])] = True
-        return matches, np.flatnonzero(named)
+        spans = np.fromiter(chain.from_iterable(found), np.int64, 3 * len(found)).reshape(-1, 3)
+        pattern, start, end = spans[np.lexsort((-spans[:, 2], spans[:, 1]))].T
+        rows, is_segmented = sources.rows_of(start), self._finder.languages[0].are_segmented(sources)
+        named = np.union1d(rows, np.flatnonzero(is_segmented))
+        return Matches(named, is_segmented[named], pattern, np.searchsorted(named, rows), start, end)
 
-    def find(self, sources: Column, matches: Ints, named: Ints, targets: Column) -> Occurrences:
-        """`targets` has a line for each of the `named` rows. The result's rows count those."""
+    def find(self, sources: Column, matches: Matches, targets: Column) -> Occurrences:
+        """`targets` has a line for each of the named rows. The result's rows count those."""
         source, target = self._finder.languages
-        pattern, start, end = matches.T
-        row = np.searchsorted(named, sources.rows_of(start))
-        for_finder = (
-            source.are_segmented(sources)[named]
-            | target.are_segmented(targets)
-            | bool(self._finder.names.exact)
+        named, is_segmented, pattern, row, start, end = matches
+        for_finder = is_segmented | target.are_segmented(targets) | bool(self._finder.names.exact)
+        # The longest are asked first, since what lies inside a whole name need not be.
+        is_whole, is_longest = np.zeros(len(row), bool), _reach_farther(end, end)
+
+        def ask(some: Mask) -> None:
+            placed = _placed(sources, source, row[some], start[some], end[some], for_finder)
+            is_whole[np.flatnonzero(some)[placed]] = True
+
+        ask(is_longest)
+        ask(~is_longest & _reach_farther(end, end * is_whole))
+        kept = is_whole & _reach_farther(end, end * is_whole)
+        holds_another = (
+            np.append(np.minimum.accumulate(end[:0:-1])[::-1], len(sources.codes))[: len(end)] <= end
         )
-        kept = _placed(sources, source, row, start, end, for_finder)
-        kept = kept[np.lexsort((-end[kept], start[kept]))]
-        # Less those that lie inside a longer one.
-        kept = kept[end[kept] > np.maximum.accumulate(np.concatenate([[0], end[kept]]))[:-1]]
-        for_finder[row[kept][_overlaps(start[kept], end[kept])]] = True
-        kept = kept[np.lexsort((start[kept], -self._longest[pattern[kept]], row[kept]))]
         pattern, row, start, end = pattern[kept], row[kept], start[kept], end[kept]
+        for_finder[row[_overlaps(start, end)]] = True
 
         first = sources.starts[named[row]]
-        across = self._translations(pattern, row, targets, for_finder)
-        found = Occurrences(row, self._names[pattern], start - first, end - first, *across).only(
-            ~for_finder[row]
-        )
+        *across, has_choice = self._translations(pattern, row, targets, for_finder)
+        contested = holds_another[kept] | has_choice | self._is_shared[pattern]
+        columns = row, self._names[pattern], start - first, end - first, *across, contested
+        found = Occurrences(*columns).only(~for_finder[row])
         others = [
-            (at, *one)
+            (at, *one, True)
             for at in np.flatnonzero(for_finder).tolist()
             for one in self._finder.find_in_views(sources.line(named[at]), targets.line(at))
         ]
         if not others:
             return found
-        columns = zip(found, zip(*others, strict=True), strict=True)
-        found = Occurrences(*(np.concatenate([own, np.array(more, own.dtype)]) for own, more in columns))
-        return found.only(np.argsort(found.row, kind="stable"))
+        both = zip(found, zip(*others, strict=True), strict=True)
+        found = Occurrences(*(np.concatenate([own, np.array(more, own.dtype)]) for own, more in both))
+        return found.only(np.lexsort((found.start, found.row)))
 
     def _translations(
         self, pattern: Ints, row: Ints, targets: Column, for_finder: Mask
-    ) -> tuple[Strings, Ints, Ints]:
-        """A name's second occurrence in a line takes its second best place, or else the best once more."""
+    ) -> tuple[Strings, Ints, Ints, Mask]:
+        """Each one's translation, its span, and whether the line may have another of its translations too.
+
+        A name's second occurrence in a line takes its second best place, or else the best once more.
+        """
         language = self._finder.languages[1]
         _, first, group, times = np.unique(
             row * len(self._numbers) + self._numbers[pattern], True, True, True
@@ -114,7 +133,7 @@ class ColumnFinder:
         translation, spans = np.full(len(row), "", object), np.zeros((2, len(row)), np.int64)
         translation[is_found] = offers[offer[best], 0]
         spans[:, is_found] = np.stack([start[best], end[best]]) - targets.starts[rows[best]]
-        return translation, spans[0], spans[1]
+        return translation, spans[0], spans[1], self._has_several[pattern] & (places[group] > 1)
 
 
 def _all_places(lines: Column, rows: Ints, strings: Strings) -> tuple[Ints, Ints, Ints]:
@@ -150,3 +169,8 @@ def _placed(lines: Column, language: Language, rows: Ints, start: Ints, end: Int
 def _overlaps(starts: Ints, ends: Ints) -> Ints:
     """Of spans in order of their starts, those that reach into the next."""
     return np.flatnonzero(ends[:-1] > starts[1:])
+
+
+def _reach_farther(ends: Ints, others: Ints) -> Mask:
+    """Of spans in order of their starts, those that end after all the `others` before them, so lie inside none."""
+    return ends > np.maximum.accumulate(np.append(0, others))[:-1]

@@ -12,6 +12,7 @@ import xxhash
 
 from entaug.lib.errors import EntaugError
 from entaug.lib.languages.language import Language
+from entaug.lib.method.faults import lengths_of
 from entaug.lib.text.column import Ints, Strings
 from entaug.lib.text.view import viewed
 
@@ -118,7 +119,7 @@ def pair_key(source: str, target: str) -> int:
 
 def alignable(pairs: Sides) -> tuple[Ints, Strings, Strings]:
     """The lines in which no side is empty or too long, and their two sides."""
-    lengths = np.stack([np.fromiter(map(len, texts), np.int64) for texts in pairs])
+    lengths = np.stack(lengths_of(*pairs))
     lines = np.flatnonzero(((lengths > 0) & (lengths <= MAX_SENTENCE_LENGTH)).all(axis=0))
     return lines, np.array(pairs[0], object)[lines], np.array(pairs[1], object)[lines]
 

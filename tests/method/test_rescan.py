@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from entaug.lib.entries import entity_id
 from entaug.lib.languages import language
 from entaug.lib.method.mentions import MentionFinder
 from entaug.lib.method.rescan import Change
@@ -16,36 +17,63 @@ ENTRIES = [
     ("Papua", "Papua", ""),
     ("Bissau", "Guinee", "Guineen"),
     ("Helsinki", "Helsinki", "Helsingin"),
+    ("AT&T", "ATT", ""),
+    ("AT & T", "ATT", ""),
 ]
-SOURCES = ["Guinea", "New Guinea", "Papua", "Papuan", "Guineas", "Bissau", "Helsinki", "Helsingin", "and"]
-TARGETS = ["Guinee", "Gine", "Nova Guinee", "Papua", "Guineen", "Helsinki", "Helsingin", "ja"]
+SOURCES = [
+    "Guinea",
+    "New Guinea",
+    "Papua",
+    "Papuan",
+    "Guineas",
+    "Bissau",
+    "Helsinki",
+    "Helsingin",
+    "AT & T",
+    "and",
+]
+TARGETS = ["Guinee", "Gine", "Nova Guinee", "Papua", "Guineen", "Helsinki", "Helsingin", "ATT", "ja"]
 
 
 def sentences(words):
     return st.lists(st.sampled_from(words), min_size=1, max_size=4).map(" ".join)
 
 
-@pytest.mark.parametrize("codes", [("en", "fr"), ("en", "fi"), ("fi", "en")])
+def rows(mentions):
+    return set(rows_of(mentions, *mentions.column_names[:-1]))
+
+
+@pytest.mark.parametrize("only_drops", [True, False])
+@pytest.mark.parametrize("codes", [("en", "fr"), ("en", "fi"), ("fi", "en"), ("de", "en")])
 @given(
     st.sets(st.sampled_from(ENTRIES), min_size=1),
     st.sets(st.sampled_from(ENTRIES), min_size=1),
     st.lists(st.tuples(sentences(SOURCES), sentences(TARGETS)), min_size=8, max_size=20),
 )
-def test_every_line_whose_mentions_change_is_searched_again(codes, old, new, pairs):
-    languages = tuple(map(language, codes))
+def test_a_line_that_is_not_searched_again_has_the_new_dictionarys_mentions(
+    codes, only_drops, old, new, pairs
+):
+    languages, old = tuple(map(language, codes)), old | new if only_drops else old
     before, after = (
         Scanner(MentionFinder(sorted(entries), *languages, by_stem=True), 3).scan(
             (at, *pair) for at, pair in enumerate(pairs)
         )
         for entries in (old, new)
     )
-    changed = set(rows_of(before, *before.column_names)) ^ set(rows_of(after, *after.column_names))
-    again = Change(old, new, *languages).lines(before, lambda: [source for source, _ in pairs])
-    assert {row[0] for row in changed} <= set(again.tolist())
+    kept, again = Change(old, new, *languages).apply(before, lambda: [source for source, _ in pairs])
+    assert rows(kept) == {row for row in rows(after) if row[0] not in again}
 
 
-def test_a_dropped_entry_needs_no_search():
+def test_a_dropped_entry_is_searched_for_only_where_it_hid_another():
     languages = language("en"), language("fr")
-    pairs = [(0, "to Guinea", "en Guinee"), (1, "to Papua", "en Papua")]
+    pairs = [
+        (0, "to Guinea", "en Gine"),
+        (1, "to Papua", "en Papua"),
+        (2, "to New Guinea", "en Nova Guinee"),
+        (3, "to Guinea", "en Guinee"),
+        (4, "to Guinea", "en Guinee ou Gine"),
+    ]
     before = Scanner(MentionFinder(ENTRIES[:5], *languages), 3).scan(pairs)
-    assert Change(set(ENTRIES[:5]), set(ENTRIES[:4]), *languages).lines(before, None).tolist() == [1]
+    kept, again = Change(set(ENTRIES[:5]), {ENTRIES[1]}, *languages).apply(before, None)
+    assert again.tolist() == [2, 4]
+    assert dict(rows_of(kept, "line", "entity")) == {0: entity_id("Guinea", "Gine"), 3: entity_id("Guinea")}

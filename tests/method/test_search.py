@@ -54,7 +54,7 @@ def test_columns_give_each_sentences_own_mentions(other, step, data):
     assert list(rows_of(found, "line", "entity", "start", "end", "target_start", "target_end")) == [
         (at, entity_id(one.source, one.target), one.start, one.end, one.target_start, one.target_end)
         for at, pair in enumerate(pairs)
-        for one in finder.find(*pair)
+        for one in sorted(finder.find(*pair), key=lambda one: one.start)
     ]
 
 

@@ -15,7 +15,7 @@ LEAST_PAIRS = 3
 # How much commoner a rival's words are beside the name than elsewhere. A few pairs share many words by chance.
 _LIFT, _LIFT_FOR_ONE_PAIR = 10, 3000
 _ENDING = re.compile(r"(?<=\w{4})(?:e[mnrs]|[aeiouyаеиоуыяйьáéíýě]{1,2}|s)$")
-_LONGEST_ACRONYM = 4
+_LONGEST_ACRONYM, _MOSTLY = 4, 0.7
 
 
 def has_one_sense(entry: Entry, language: Language) -> bool:
@@ -47,14 +47,16 @@ def rivals_of(
 ) -> list[str]:
     """The runs of words that stand in over `least` of the `targets`, and seldom in `others`."""
     own = " ".join(given).lower()
-    words = [[word for word in language.words(plain(target)) if word.isalnum()] for target in targets]
+    targets = list(map(plain, targets))
+    words = [[word for word in language.words(target) if word.isalnum()] for target in targets]
     counts = Counter(word for sentence in words for word in dict.fromkeys(sentence))
     shares = {
         word: sum(holds(word, target) for target in targets) / len(targets)
         for word, _ in counts.most_common(20)
         if not language.is_function_word(word)
     }
-    lift = max(_LIFT, _LIFT_FOR_ONE_PAIR / len(targets) ** 2)
+    distinct = {re.sub(r"\d+", "", target) for target in targets}  # A template's copies are one pair here.
+    lift = max(_LIFT, _LIFT_FOR_ONE_PAIR / len(distinct) ** 2)
     frequent = [
         word
         for word, share in shares.items()
@@ -63,11 +65,7 @@ def rivals_of(
     rivals: list[str] = []
     for word in sorted(frequent, key=lambda word: -shares[word]):
         sentence, target = next(one for one in zip(words, targets, strict=True) if word in one[0])
-        if (
-            word.lower() in own
-            or any(holds(rival, target) for rival in rivals)
-            or _stands_for(word, given, language)
-        ):
+        if word.lower() in own or any(holds(rival, target) for rival in rivals):
             continue
         start = end = sentence.index(word)
         alike = {one for one in frequent if shares[one] == shares[word]}
@@ -75,12 +73,21 @@ def rivals_of(
             start -= 1
         while end + 1 < len(sentence) and sentence[end + 1] in alike:
             end += 1
-        rivals.append(" ".join(sentence[start : end + 1]))
+        rival = " ".join(sentence[start : end + 1])
+        if not (_stands_for(word, given, language) or _describes(rival, targets, language)):
+            rivals.append(rival)
     return rivals
 
 
 def _stands_for(word: str, given: Sequence[str], language: Language) -> bool:
-    """Whether it may be a name's acronym or adjective, which is no other translation: US, French."""
+    """Whether it may be a name's acronym or adjective, which is no other translation: US, Italian."""
     is_acronym = word.isupper() and len(word) <= _LONGEST_ACRONYM and all(" " in one for one in given)
     is_adjective = word.islower() or language.is_no_name(word, 0, len(word))
     return is_acronym or (is_adjective and all(one[0].isupper() for one in given))
+
+
+def _describes(rival: str, targets: Sequence[str], language: Language) -> bool:
+    """One word that nearly always stands before a noun is an adjective, whatever its ending: Dutch, Swiss."""
+    found = [(target, target.find(rival)) for target in targets if rival in target and " " not in rival]
+    modifiers = sum(language.is_modifier(target, at, at + len(rival)) for target, at in found)
+    return modifiers > _MOSTLY * len(found)

@@ -7,6 +7,8 @@ import pytest
 
 from entaug import EntaugError
 from entaug.jobs.cli import main
+from entaug.lib.glossary.contradictions import rivals_of
+from entaug.lib.languages import language
 
 FRAME = {"source": "", "target": ""}
 GERMAN = FRAME | {"source_lang": "en", "target_lang": "de", "tagger": "builtin", "check_languages": False}
@@ -171,3 +173,26 @@ def test_a_sample_finds_a_frequent_names_rival_and_all_its_pairs_are_left_out(ru
     days += [(f"We sold {n} of them.", f"Wir verkauften {n} von ihnen.") for n in range(400)]
     run(desks + days, dictionary=[("CloudDesk", "Himmelspult", "ORG")], **GERMAN)
     assert list(left_out(out)) == list(range(1, 401))
+
+
+@pytest.mark.parametrize(
+    ("targets", "rivals"),
+    [
+        (
+            ["The Dutch team won.", "She met a Dutch poet.", "Dutch farmers protest.", "A Dutch ship sank."],
+            [],
+        ),
+        (
+            ["Holland won.", "She met him in Holland.", "Holland is flat.", "A Holland ship sank."],
+            ["Holland"],
+        ),
+    ],
+)
+def test_an_adjective_is_no_rival_whatever_its_ending(targets, rivals):
+    assert rivals_of(["Netherlands"], targets, ["It rained."] * 100, 0.5, language("en")) == rivals
+
+
+def test_a_word_that_a_templates_copies_share_is_no_rival():
+    others = ["The Board met.", "Notice was signed by post."] + ["It rained."] * 98
+    copies = [f"Notice {n} was signed by the Board." for n in range(50)]
+    assert not rivals_of(["Treasury"], copies, others, 0.5, language("en"))

@@ -31,7 +31,9 @@ _OF_A_TITLE = 0.7  # No tagger has confirmed its edges.
 _MOSTLY, _LEAST_BOTH_WAYS = 0.6, 0.4
 _APART = 3  # A part that is this many times as common as the whole is a name of its own.
 _MOST_TOKENS, _TEMPLATE = 16, 10
-_NOTE = re.compile(r"[\t(（]")  # No label has a bracket, so one in its translation adds a reading or a note.
+_NOTE = re.compile(
+    r"[\t(（]|^\W"
+)  # No label has a bracket or a bullet, so there its translation adds something.
 _WORD = re.compile(r"[^\W\d_]+")
 
 
@@ -59,7 +61,7 @@ def agreed(
     found: list[tuple[str, str, float, bool]] = []
     for name in labels:
         if text := _of_label(name, by_name[LABEL + name], by_name.get(name, ()), anchor, other):
-            is_sure = not _is_a_phrase(name, text, anchor, other)
+            is_sure = other.cased or _shows_a_name(name, text, anchor, other)
             found.append((name, text, _OF_A_LABEL if is_sure else _OF_A_TITLE, is_sure))
     if aligner:
         some = [pairs[key] for key in sorted(pairs)][:PAIRS_PER_ALIGNMENT]
@@ -131,12 +133,11 @@ def _of_label(
     return "" if is_sentence or is_a_word or _NOTE.search(text) else text
 
 
-def _is_a_phrase(name: str, text: str, anchor: Language, other: Language) -> bool:
-    """Where the translation has no capitals to tell, "Origin of the Name" may be a heading, and must recur."""
+def _shows_a_name(name: str, text: str, anchor: Language, other: Language) -> bool:
+    """With no capitals to tell, a phrase or common nouns may be a heading, and must recur: Origin of the Name."""
     sides = (name, anchor), (text, other)
-    return not other.cased and any(
-        own.is_function_word(word) for one, own in sides for word in own.words(one)
-    )
+    is_a_phrase = any(own.is_function_word(word) for one, own in sides for word in own.words(one))
+    return not is_a_phrase and (other.spaced or other.looks_like_name(text))
 
 
 def _only_opens(name: str, pairs: Sequence[AlignedPair], language: Language) -> bool:

@@ -153,7 +153,7 @@ class Miner:
     def _is_kept(self, one: _Candidate, translation: Translation) -> bool:
         if translation.share * one.seen < _BENEFIT_OF_DOUBT * self.counts.least:
             self.dropped["too_few_mentions"] += 1
-        elif is_a_loan(one.name, translation.text, self._other, one.also_a_word):
+        elif is_a_loan(one.name, translation.text, self._other, one.also_a_word or _is_explained(one)):
             self.dropped["common_word"] += 1
         elif covers_a_part(one.name, translation.text, self._anchor, self._other) or _goes_on(
             one.name, translation, self._anchor
@@ -225,6 +225,15 @@ def is_a_loan(name: str, translation: str, other: Language, also_a_word: bool = 
         return False
     is_spelt_out = alike(name, translation, other) >= SAME and not translation.isascii()
     return is_spelt_out and (other.is_common_noun(translation) or (also_a_word and not name.isupper()))
+
+
+def _is_explained(one: _Candidate) -> bool:
+    """Translators explain a word that they borrow, and seldom a name: Sanmi (Third Rank)."""
+    notes = (pair.anchor.partition(one.name)[2].lstrip("\"'” ")[:2] for pair in one.alone)
+    return (
+        sum(note[:1] == "(" and note[1:].isascii() and note[1:].isalpha() for note in notes)
+        > len(one.alone) / 3
+    )
 
 
 def both_ways(found: list[tuple[str, Translation]], pairs: list[AlignedPair], other: Language) -> list[float]:

@@ -209,3 +209,20 @@ def test_a_translated_name_keeps_its_usual_form_and_a_transcribed_one_what_it_so
     table = pa.table([*zip(*rows, strict=True), range(len(rows))], names=[*names, "entity"])
     variants = unconfirmed(table, Counts(5, 5))["variant_of_another_entry"]
     assert [target for target, gone in zip(counts, variants, strict=False) if not gone] == [kept]
+
+
+@pytest.mark.parametrize(("note", "is_kept"), [("", True), (" (1802)", True), (" (a guard post)", False)])
+def test_a_spelt_out_word_that_translators_explain_is_no_name(note, is_kept):
+    pairs = [
+        (f"門番小屋 {ja}", f"Monbangoya{note} {en}")
+        for ja, en in (
+            ("が 焼け た", "burned"),
+            ("は 古い", "is old"),
+            ("も ある", "too"),
+            ("だ", "it is"),
+            ("へ", "ahoy"),
+        )
+    ]
+    rows = [(0, "Monbangoya", at, at, 5, *pair, "0-0") for at, pair in enumerate(pairs)]
+    evidence = Miner((language("ja"), language("en")), 1, None, Counts(5, 5)).mine(table_of(rows, SAMPLES))
+    assert set(evidence["source"].to_pylist()) == ({"門番小屋"} if is_kept else set())

@@ -64,7 +64,9 @@ def test_two_pairs_that_agree_suffice_and_a_label_counts_once():
 
 def test_where_no_capitals_tell_a_heading_must_recur_and_a_glossed_word_is_no_label():
     labels = {
-        "Frost Lancer": "氷槍兵",
+        "Frost Lancer": "騎兵",
+        "Nagoya Station": "名古屋駅",
+        "Sapporo": "・札幌",
         "Origin of the Custom": "風習の由来",
         "Local Sights": "町の名所",
         "Kendama": "剣玉（けんだま）",
@@ -76,7 +78,7 @@ def test_where_no_capitals_tell_a_heading_must_recur_and_a_glossed_word_is_no_la
     ]
     entries, least = with_titles([], agreed(pa.Table.from_pylist(rows), (EN, language("ja")), 0, None))
     needed = {entry.source: least[entity_id(*entry[:2])] for entry in entries}
-    assert needed == {"Frost Lancer": 1, "Origin of the Custom": 2, "Local Sights": 2}
+    assert needed == {"Nagoya Station": 1, "Frost Lancer": 2, "Origin of the Custom": 2, "Local Sights": 2}
 
 
 def test_a_label_adds_to_a_tagged_name_and_a_title_yields_to_it():

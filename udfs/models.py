@@ -1,6 +1,5 @@
 """Models on the executors: loaded once per worker, on the task's GPU if it has one."""
 
-import gc
 from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
@@ -9,6 +8,7 @@ import pyarrow as pa
 from pyspark import TaskContext
 
 from entaug.lib.languages import language
+from entaug.lib.memory import forget
 from entaug.lib.models.aligners import Aligner, load_aligner
 from entaug.lib.models.decoders import ChosenDecoder
 from entaug.lib.models.decoding import Decoder
@@ -20,8 +20,7 @@ from entaug.lib.models.taggers import Tagger, load_tagger
 
 def _once(load: Callable[..., Any]) -> Any:
     def replace(*arguments: Any) -> Any:
-        gc.unfreeze()  # An earlier task may have frozen the last model, whose cycles would never be collected.
-        gc.collect()
+        forget()
         return load(*arguments)
 
     return lru_cache(1)(replace)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,7 @@ from entaug.lib.entries import LOC, ORG, PER
 from entaug.lib.languages.language import Span
 from entaug.lib.languages.slots import Edit, Name, Pass, Slot
 from entaug.lib.languages.unspaced import LATIN, Unspaced, is_segmented, joined
+from entaug.lib.memory import remembered
 from entaug.lib.text.column import Column, Ints, Mask, Spans, where
 from entaug.lib.text.marks import NAME_DOT, NAME_DOTS
 from entaug.lib.text.words import word_set
@@ -75,14 +76,14 @@ def _words(text: str) -> Iterator[str]:
             yield word
 
 
-@lru_cache(1 << 16)
+@remembered
 def _part_of_speech(word: str) -> str:
     """Empty for anything but one word."""
     tags = [part_of_speech for _, part_of_speech in _jieba().tag(simplified(word))]
     return str(tags[0]) if len(tags) == 1 else ""
 
 
-@lru_cache(1 << 16)
+@remembered
 def _cuts_no_jieba_word(near: str, start: int, end: int) -> bool:
     at = 0
     for word in _cut(near, guess=False):

@@ -1,13 +1,14 @@
 """Japanese, raw or already cut into words. Sudachi finds the words, and a swap leaves the particles."""
 
 import re
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any
 
 from entaug.lib.entries import LOC, PER
 from entaug.lib.languages.language import EDGE_REACH, Span
 from entaug.lib.languages.slots import Edit, Name, Pass, Slot
 from entaug.lib.languages.unspaced import LATIN, Unspaced, is_segmented, joined
+from entaug.lib.memory import remembered
 from entaug.lib.text.marks import NAME_DOTS
 from entaug.lib.text.words import word_set
 
@@ -43,12 +44,12 @@ def _cut(text: str) -> list[Span]:
     return spans
 
 
-@lru_cache(1 << 16)
+@remembered
 def _edges(near: str) -> frozenset[int]:
     return frozenset(edge for span in _cut(near) for edge in span)
 
 
-@lru_cache(1 << 16)
+@remembered
 def _analysis(text: str) -> tuple[tuple[tuple[str, ...], str], ...]:
     """Each word's part of speech and reading."""
     return tuple((word.part_of_speech(), word.reading_form()) for word in _sudachi("C").tokenize(text[:500]))

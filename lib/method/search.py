@@ -33,7 +33,7 @@ class Occurrences(NamedTuple):
     )
 
     def only(self, rows: Mask | Ints) -> "Occurrences":
-        return Occurrences(*(column[rows] for column in self))
+        return Occurrences._make(column[rows] for column in self)
 
 
 class Matches(NamedTuple):

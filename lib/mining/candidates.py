@@ -1,7 +1,7 @@
 """The cheap pass: whatever looks like a name on one side, with a bounded sample of its pairs."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ import xxhash
 
 from entaug.lib.errors import EntaugError
 from entaug.lib.languages.language import Language
+from entaug.lib.memory import remembered
 from entaug.lib.method.faults import lengths_of
 from entaug.lib.text.column import Ints, Strings
 from entaug.lib.text.view import viewed
@@ -27,7 +28,6 @@ _WORD = rf"(?:(?:[A-Z]\.){{2,}}|(?:[SM]t|[A-Z])\.(?= [A-Z])|(?:[ae]l-)?[{UPPER}]
 INNER_APOSTROPHE = r"['’](?!(?:[stdm]|ll|re|ve)\b)"  # In English: Li'sar, but not Ann's or We'll.
 _POSSESSIVE = r" ?(?:['’]|&apos;)s"
 _MAX_PARTS, _COPIES = 4, 3
-_REMEMBERED_RUNS = 200_000
 
 
 def anchor_side(source: Language, target: Language) -> int:
@@ -53,8 +53,9 @@ class CapitalizedNames:
         joint = rf"(?:{_POSSESSIVE} |(?: (?:{connectors})){{1,2}} )"
         self._joint = re.compile(f"({joint})")
         word = _WORD.replace("{inner}", INNER_APOSTROPHE if language.title_words else "(?<=O)['’]")
-        # Lower-case text is passed over in one step.
-        skipped = rf"(?>(?:[^{UPPER}\nae]++|[ae](?!l-))*)"  # With *+, Python before 3.11.5 passes over "al-".
+        # Lower-case text is passed over in one step, but for an "al-" at its end.
+        small = rf"[^{UPPER}\n]*"
+        skipped = rf"(?>{small}+(?<![ae]l-)|{small}(?=[ae]l-)|)"
         self._runs = re.compile(rf"{skipped}(?:(\n|(?<![\w-]){word}(?:(?: |{joint}){word})*)|.|$)").findall
 
     def runs(self, text: str) -> list[str]:
@@ -104,10 +105,13 @@ class LexiconNames:
 
 
 @lru_cache(1)
-def _finder(language: Language) -> tuple[Callable[[str], list[str]], Callable[[str], Candidates]]:
-    """A text's runs, and a run's names. Most runs recur in every block, so a worker remembers them."""
-    finder = LexiconNames(language) if language.has_lexicon else CapitalizedNames(language)
-    return finder.runs, lru_cache(_REMEMBERED_RUNS)(finder.names_in)
+def _finder(language: Language) -> CapitalizedNames | LexiconNames:
+    return LexiconNames(language) if language.has_lexicon else CapitalizedNames(language)
+
+
+@remembered  # Most runs recur in every block.
+def _names_in(finder: CapitalizedNames | LexiconNames, run: str) -> Candidates:
+    return finder.names_in(run)
 
 
 def pair_key(source: str, target: str) -> int:
@@ -125,12 +129,12 @@ def alignable(pairs: Sides) -> tuple[Ints, Strings, Strings]:
 
 
 def find_candidates(pairs: Sides, language: Language, side: int) -> pa.Table:
-    runs_in, names_in = _finder(language)
+    finder = _finder(language)
     lines, sources, targets = alignable(pairs)
-    runs = pa.array(runs_in("\n".join(viewed((targets if side else sources).tolist()))), pa.string())
+    runs = pa.array(finder.runs("\n".join(viewed((targets if side else sources).tolist()))), pa.string())
     is_break = pc.equal(runs, "\n").to_numpy(zero_copy_only=False)
     rows, encoded = is_break.cumsum()[~is_break], pc.filter(runs, pa.array(~is_break)).dictionary_encode()
-    found = [names_in(run) for run in encoded.dictionary.to_pylist()]
+    found = [_names_in(finder, run) for run in encoded.dictionary.to_pylist()]
     alone, inside = (
         pa.array([names[kind] for names in found], pa.list_(pa.string())).take(encoded.indices)
         for kind in (0, 1)

@@ -3,10 +3,10 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from itertools import combinations, groupby
 
 from entaug.lib.languages.language import Language
+from entaug.lib.memory import remembered
 from entaug.lib.mining.pairs import AlignedPair
 from entaug.lib.text.marks import NAME_DOTS
 from entaug.lib.text.sound import likeness
@@ -21,7 +21,7 @@ _PARTS = re.compile(rf"[^\s{NAME_DOTS}-]+")
 _MAX_CHARACTERS = 16
 
 
-@lru_cache(1 << 16)
+@remembered
 def alike(name: str, translation: str, other: Language) -> float:
     """The parts of a person's name may stand in either order."""
     words = name.split(" ")

@@ -1,10 +1,11 @@
 """How alike two names sound, in any two alphabets."""
 
 import re
-from functools import lru_cache
 
 from anyascii import anyascii
 from rapidfuzz.distance import Indel, Levenshtein
+
+from entaug.lib.memory import remembered
 
 # Spellings of one sound. The order matters.
 _ALIKE = [
@@ -28,7 +29,7 @@ _ALIKE = [
 _CLASSES = str.maketrans("bfvdghrm", "ppptkkln", "aeiou ")
 
 
-@lru_cache(1 << 17)
+@remembered
 def sound(name: str) -> str:
     """A rough spelling in Latin letters."""
     text = anyascii(name.replace("-", " ")).lower()
@@ -48,7 +49,7 @@ def likeness(one: str, other: str) -> float:
     return (letters + Levenshtein.normalized_similarity(_skeleton(one), _skeleton(other))) / 2
 
 
-@lru_cache(1 << 17)
+@remembered
 def _skeleton(sounds: str) -> str:
     consonants = re.sub("ng", "n", sounds).translate(_CLASSES)
     return "a" * sounds.startswith(tuple("aeiou")) + consonants

@@ -2,10 +2,13 @@
 
 import io
 import logging
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
 
 from tqdm import tqdm
 
 log = logging.getLogger("entaug")
+Item = TypeVar("Item")
 _SECONDS_BETWEEN_LINES = 15
 
 
@@ -24,6 +27,12 @@ class Meter(tqdm):
             smoothing=0,
             leave=False,
         )
+
+    def over(self, items: Iterable[Item]) -> Iterator[Item]:
+        with self:
+            for item in items:
+                yield item
+                self.update()
 
     def display(self, msg: str | None = None, pos: int | None = None) -> None:
         if msg is None and self.n < self.total:

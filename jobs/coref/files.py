@@ -2,10 +2,8 @@
 
 import json
 import logging
-import time
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from typing import TypeVar
+from collections.abc import Sequence
 
 from entaug.conf.coref import DocumentScoreSettings, RepairSettings
 from entaug.lib.coref.analysis.analyser import Text
@@ -20,14 +18,13 @@ from entaug.lib.errors import EntaugError
 from entaug.lib.formats.common.segments import SOURCE, Segments, Wanted
 from entaug.lib.formats.readers import read_segments
 from entaug.lib.formats.sources import LINES_AT_ONCE
+from entaug.lib.meter import Meter
 from entaug.lib.models.decoders import ChosenDecoder
 from entaug.lib.models.scoring import Scoring
 from entaug.lib.rows import batches
 from entaug.lib.storage.location import Location
 
 log = logging.getLogger("entaug")
-Item = TypeVar("Item")
-_SECONDS_BETWEEN_LINES = 15
 
 
 def repair_files(s: RepairSettings, method: Method) -> str:
@@ -54,7 +51,9 @@ def repair_files(s: RepairSettings, method: Method) -> str:
         Draft(id, [segments.texts[line] for line in lines], [lists[line] for line in lines], lines, own)
         for (id, lines), own in zip(split, annotations, strict=True)
     ]
-    repaired = list(_counted(repair(drafts, analyser, method), len(drafts)))
+    repaired = list(
+        Meter("repair", "Repairing the documents", len(drafts)).over(repair(drafts, analyser, method))
+    )
     translation = [own[0].text for own in lists]
     for draft, result in zip(drafts, repaired, strict=True):
         for line, sentence in zip(draft.lines, result.translation, strict=True):
@@ -86,7 +85,8 @@ def _translate(model: str, prefix: str, beam: int, source: Segments) -> list[lis
 def evaluate_files(s: DocumentScoreSettings) -> str:
     s.require("hypothesis", "source")
     names, texts = read_texts(s.source, s.hypothesis, s.reference, s.documents, s.chains, s.resolver)
-    analyses = _counted(Models.find(s.aligner, s.resolver).load()(texts), len(texts))
+    analyser = Models.find(s.aligner, s.resolver).load()
+    analyses = Meter("score", "Reading the documents", len(texts)).over(analyser(texts))
     result = evaluate([text.id for text in texts], analyses, names, bool(s.reference), s.seed)
     return json.dumps(result) if s.json else as_text(result)
 
@@ -126,12 +126,3 @@ def _chains(
         raise EntaugError("--chains takes the place of a resolver. Leave out --resolver.")
     file = Location.of(path)
     return in_order([document.id for document in documents], read_annotations(file), file, str(source.file))
-
-
-def _counted(results: Iterable[Item], total: int) -> Iterator[Item]:
-    last = time.monotonic()
-    for done, result in enumerate(results, 1):
-        if time.monotonic() - last > _SECONDS_BETWEEN_LINES:
-            log.info("%s of %s documents", f"{done:,}", f"{total:,}")
-            last = time.monotonic()
-        yield result

@@ -56,8 +56,6 @@ class Translator:
         """`terms` has a mapping for each line, which holds for that line alone."""
         return [one.text for one in self.details(lines, terms)]
 
-    __call__ = translate
-
     def details(
         self, lines: Iterable[str], terms: Sequence[Mapping[str, Any] | None] | None = None
     ) -> list[TranslatedLine]:

@@ -73,10 +73,6 @@ class Decoding:
         files = [file.with_suffix(".seconds") for file in self._stem.parent.glob(f"{self._stem.name}.*jsonl")]
         return sum(float(file.read_text()) for file in files) if all(map(Path.exists, files)) else None
 
-    def clear(self) -> None:
-        for file in self._stem.parent.glob(f"{self._stem.name}.*"):
-            file.unlink()
-
     def _decode(self, fairseq: Environment, requests: Sequence[object]) -> Iterator[tuple[bytes, str]]:
         with tempfile.TemporaryDirectory() as folder:
             asked, answered = Path(folder, "requests"), Path(folder, "results")

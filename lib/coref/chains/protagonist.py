@@ -41,7 +41,7 @@ def gather(
     kept = _of_unclear_subjects(links, told)
     clues = {
         m: {clue.words: clue for clue in (*told.get(m, ()), *m.clues)}.values()
-        for m in _strays(someone, links)
+        for m in _unlinked(someone, links)
         if m not in kept
     }
     sexes = {m: sum(clue.female for clue in own) for m, own in clues.items()}
@@ -80,13 +80,13 @@ def gather(
     return joined, Protagonist(main, share, guessed)
 
 
-def _strays(someone: Sequence[Mention], links: Resolution) -> list[Mention]:
+def _unlinked(someone: Sequence[Mention], links: Resolution) -> list[Mention]:
     # Spanish writes out a subject pronoun where the subject changes: `no estudió piano, como ella quería`.
     dropped = {m.sentence: m.place for m in reversed(someone) if m.kind == "dropped"}
     return [
         m
         for m in someone
-        if _is_stray(m, links[m])
+        if _is_unlinked(m, links[m])
         and not (m.kind == "pronoun" and _is_subject(m) and dropped.get(m.sentence, m.place) < m.place)
     ]
 
@@ -110,10 +110,10 @@ def _of_unclear_subjects(links: Resolution, told: Collection[Mention]) -> set[Me
 
 
 def _lead(
-    subjects: Counter[Referent], strays: Mapping[Mention, float], told: Collection[Mention]
+    subjects: Counter[Referent], unlinked: Mapping[Mention, float], told: Collection[Mention]
 ) -> Referent | None:
-    """None if the text is about someone whom it never names. `strays` has the log-odds that each is a woman."""
-    sex, nameless = sum(strays.values()), [m for m in strays if _is_subject(m)]
+    """None if the text is about someone whom it never names. `unlinked` has the log-odds that each is a woman."""
+    sex, nameless = sum(unlinked.values()), [m for m in unlinked if _is_subject(m)]
 
     def may_lead(one: Referent) -> bool:
         named = [m for m in one.mentions if m.is_nominal and _is_subject(m)]
@@ -136,9 +136,9 @@ def _lead(
     return max(filter(may_lead, subjects), key=standing, default=None)
 
 
-def _joining(lead: Referent | None, strays: Mapping[Mention, float]) -> list[Mention]:
+def _joining(lead: Referent | None, unlinked: Mapping[Mention, float]) -> list[Mention]:
     """The `lo` of `Ana lo denunció` is not Ana, nor is the `su` of `su socia Ana`."""
-    sex = lead.female if lead and abs(lead.female) >= _PLAIN else sum(strays.values())
+    sex = lead.female if lead and abs(lead.female) >= _PLAIN else sum(unlinked.values())
     named = [m for m in (lead.mentions if lead else ()) if m.is_nominal]
     acts, heads = (
         {(m.sentence, m.clause) for m in named if _is_subject(m)},
@@ -146,14 +146,14 @@ def _joining(lead: Referent | None, strays: Mapping[Mention, float]) -> list[Men
     )
     return [
         m
-        for m, own in strays.items()
+        for m, own in unlinked.items()
         if not _differ(own, sex)
         and not (m.role == "object" and (m.sentence, m.clause) in acts)
         and (m.sentence, m.governor) not in heads
     ]
 
 
-def _is_stray(mention: Mention, link: Link) -> bool:
+def _is_unlinked(mention: Mention, link: Link) -> bool:
     """Its antecedent is no one, a thing, someone yet to come, or someone whom another sentence has in passing."""
     entity = link.entity
     if mention.is_nominal or mention.kind == "relative" or mention.plural:

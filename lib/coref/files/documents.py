@@ -1,7 +1,6 @@
 """Documents in files that have a sentence a line."""
 
 import itertools
-import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -82,12 +81,8 @@ def text_lines(file: Location) -> list[str]:
 
 
 def refuse_overwriting(outputs: Sequence[Location], inputs: Sequence[str]) -> None:
-    def real(file: Location) -> str:
-        return os.path.realpath(file.path) if file.is_local else str(file)
-
-    read = {real(Location.of(path)) for path in inputs if path}
     for file in outputs:
-        if real(file) in read:
+        if any(file.is_same_file(Location.of(path)) for path in inputs if path):
             raise EntaugError(f"{file} is an input, and would be overwritten. Choose another --output.")
         if file.parent.info().is_file or (file.exists() and not file.info().is_file):
             raise EntaugError(

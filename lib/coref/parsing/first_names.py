@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
+from entaug.lib.coref.parsing.vectors import Trait
 
 _WOMEN = """Abigail Adela Adriana Agnes Aisha Akiko Alba Alejandra Alexandra Alice Alicia Alison Amanda Amelia
 Amparo Amy Ana Anastasia Ángela Angela Ángeles Anita Ann Anna Anne Annie Antonia Araceli Asunción Audrey
@@ -59,16 +59,7 @@ def is_listed(name: str) -> bool:
 
 class GivenNames:
     def __init__(self, vector: Callable[[str], Any]) -> None:
-        """Learns from the listed names which way their vectors point. `vector` gives None for an unknown word."""
-        self._vector = vector
-        known = [name for name in (_WOMEN + " " + _MEN).split() if vector(name) is not None]
-        self._direction = None
-        if known:
-            rows, sexes = (
-                np.array([self._unit(name) for name in known]),
-                [_SEX[plain(name)] for name in known],
-            )
-            self._direction = np.linalg.solve(rows.T @ rows + _RIDGE * np.eye(rows.shape[1]), rows.T @ sexes)
+        self._sex = Trait(vector, ((name, _SEX[plain(name)]) for name in f"{_WOMEN} {_MEN}".split()), _RIDGE)
 
     def female(self, name: str) -> float:
         """The log-odds."""
@@ -78,10 +69,4 @@ class GivenNames:
         if len(letters) < 3 or not letters.isalpha():
             return 0.0
         odds = {"a": _ENDS_IN_A, "o": _ENDS_IN_O}.get(letters[-1], 0.0)
-        if self._direction is not None and self._vector(first) is not None:
-            odds += _BY_VECTOR * float(self._unit(first) @ self._direction)
-        return max(-_GUESSED, min(_GUESSED, odds))
-
-    def _unit(self, name: str) -> Any:
-        vector = np.asarray(self._vector(name), np.float64)
-        return vector / (np.linalg.norm(vector) or 1)
+        return max(-_GUESSED, min(_GUESSED, odds + _BY_VECTOR * self._sex.score(first)))

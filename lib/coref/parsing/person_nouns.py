@@ -3,8 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
-
+from entaug.lib.coref.parsing.vectors import Trait
 from entaug.lib.languages import people
 
 # Bodies, offices, trades and works, which turn up beside people, and then things of every kind.
@@ -25,25 +24,9 @@ sector sentencia sistema tarea teléfono tema tiempo tienda trabajo valor viaje 
 _RIDGE = 0.5
 
 
-class PersonNouns:
+class PersonNouns(Trait):
+    """It scores near 1 for a person, and -1 for a thing."""
+
     def __init__(self, vector: Callable[[str], Any]) -> None:
-        """Learns from the listed nouns which way their vectors point. `vector` gives None for an unknown word."""
-        self._vector = vector
         labels = dict.fromkeys(_THINGS.split(), -1) | dict.fromkeys(people.SURELY_SPANISH, 1)
-        known = [noun for noun in sorted(labels) if vector(noun) is not None]
-        self._direction = None
-        if known:
-            rows = np.array([self._unit(noun) for noun in known])
-            self._direction = np.linalg.solve(
-                rows.T @ rows + _RIDGE * np.eye(rows.shape[1]), rows.T @ [labels[noun] for noun in known]
-            )
-
-    def score(self, noun: str) -> float:
-        """Near 1 for a person and -1 for a thing; 0 for an unknown word."""
-        if self._direction is None or self._vector(noun) is None:
-            return 0.0
-        return float(self._unit(noun) @ self._direction)
-
-    def _unit(self, noun: str) -> Any:
-        vector = np.asarray(self._vector(noun), np.float64)
-        return vector / (np.linalg.norm(vector) or 1)
+        super().__init__(vector, sorted(labels.items()), _RIDGE)

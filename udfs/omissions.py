@@ -30,6 +30,7 @@ class Sought(NamedTuple):
 
 class Suspect(NamedTuple):
     translations: list[str]
+    is_place: bool
     lines: list[int]  # Some of those that lack them, in the whole corpus.
     least: float  # The share of these that a rival needs.
 
@@ -81,11 +82,12 @@ def find_rivals(lang: str, blocks: Sequence[Block], suspects: Mapping[str, Suspe
     rivals = {
         name: rivals_of(
             translations,
+            is_place,
             [targets[line] for line in own],
             [target for line, source, target in others if name not in source and line not in own],
             least,
             language(lang),
         )
-        for name, (translations, own, least) in suspects.items()
+        for name, (translations, is_place, own, least) in suspects.items()
     }
     return {name: rival for name, rival in rivals.items() if rival}

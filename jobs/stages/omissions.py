@@ -15,7 +15,7 @@ from entaug.lib.corpus.blocks import Block, Corpus
 from entaug.lib.corpus.exclusions import Exclusions
 from entaug.lib.entries import Entry, from_table
 from entaug.lib.errors import EntaugError
-from entaug.lib.glossary.contradictions import LEAST_PAIRS, has_one_sense, pairs_to_beat
+from entaug.lib.glossary.contradictions import LEAST_PAIRS, has_one_sense, is_a_place, pairs_to_beat
 from entaug.lib.languages import language
 from entaug.lib.method import entities
 from entaug.lib.method.faults import MOST_LEFT_OUT, SLIPPED
@@ -81,8 +81,8 @@ def contradicted_lines(
     def compute(_: Location) -> tuple[list[Location], Any]:
         return [], _contradictions(work, corpus, mentions, suspects, counts, langs)
 
-    with work.progress.stage("rivals", f"Looking for other translations of {len(counts):,} names"):
-        found = work.cache.stage("rivals", stage_key(mentions.key, suspects), compute).facts
+    with work.progress.stage("conflicts", f"Looking for other translations of {len(counts):,} names"):
+        found = work.cache.stage("conflicts", stage_key(mentions.key, suspects), compute).facts
     lines = sorted({line for _, own in found for line in own})
     if lines:
         listed = "; ".join(text for text, _ in found[:_LISTED]) + "; and more" * (len(found) > _LISTED)
@@ -122,13 +122,16 @@ def _contradictions(
     given: dict[str, list[str]] = defaultdict(list)
     for entry in entries:
         given[entry.source].append(entry.target)
+    place_names = {entry.source for entry in entries if is_a_place(entry, language(langs[0]))}
     samples = {name: Sought(min(_LINES_SAMPLED / lacking, 1)) for name, (_, lacking) in counts.items()}
     sampled, read = lines_of(samples)
     suspects = {}
     for name, own in sampled.items():
         lacking = round(counts[name][1] * len(own) / read[name])
         if (least := pairs_to_beat(counts[name][0], lacking)) < lacking:
-            suspects[name] = Suspect(given[name], own[:: len(own) // 50 + 1], least / lacking)
+            suspects[name] = Suspect(
+                given[name], name in place_names, own[:: len(own) // 50 + 1], least / lacking
+            )
     if not suspects:
         return []
     (rivals,) = run_each(work.spark, partial(omissions.find_rivals, langs[1], corpus.blocks), [suspects])

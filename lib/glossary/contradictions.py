@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from entaug.lib.entries import ORG, PER, Entry
+from entaug.lib.entries import LOC, ORG, PER, Entry
 from entaug.lib.glossary.matching import TermMatcher
 from entaug.lib.languages.language import Language
 from entaug.lib.languages.morphology import morphology
@@ -22,6 +22,10 @@ def has_one_sense(entry: Entry, language: Language) -> bool:
     """Not so a person or a brand that is named by a word: where May is translated, it is the month."""
     is_a_word = entry.source.isalpha() and bool(morphology(language).lemmas(entry.source))
     return not (is_a_word and (entry.source == entry.target or kind_of(entry.tag) in (PER, ORG)))
+
+
+def is_a_place(entry: Entry, language: Language) -> bool:
+    return (kind_of(entry.tag) if entry.tag else language.tag_of_name(entry.source)) == LOC
 
 
 def pairs_to_beat(occurrences: int, lacking: int) -> float:
@@ -43,7 +47,12 @@ def holds(name: str, target: str) -> bool:
 
 
 def rivals_of(
-    given: Sequence[str], targets: Sequence[str], others: Sequence[str], least: float, language: Language
+    given: Sequence[str],
+    is_place: bool,
+    targets: Sequence[str],
+    others: Sequence[str],
+    least: float,
+    language: Language,
 ) -> list[str]:
     """The runs of words that stand in over `least` of the `targets`, and seldom in `others`."""
     own = " ".join(given).lower()
@@ -74,7 +83,7 @@ def rivals_of(
         while end + 1 < len(sentence) and sentence[end + 1] in alike:
             end += 1
         rival = " ".join(sentence[start : end + 1])
-        if not (_stands_for(word, given, language) or _describes(rival, targets, language)):
+        if not (_stands_for(word, given, language) or (is_place and _describes(rival, targets, language))):
             rivals.append(rival)
     return rivals
 
@@ -87,7 +96,7 @@ def _stands_for(word: str, given: Sequence[str], language: Language) -> bool:
 
 
 def _describes(rival: str, targets: Sequence[str], language: Language) -> bool:
-    """One word that nearly always stands before a noun is an adjective, whatever its ending: Dutch, Swiss."""
+    """For a place, one word that mostly stands before a noun is its adjective, whatever its ending: Dutch."""
     found = [(target, target.find(rival)) for target in targets if rival in target and " " not in rival]
     modifiers = sum(language.is_modifier(target, at, at + len(rival)) for target, at in found)
     return modifiers > _MOSTLY * len(found)

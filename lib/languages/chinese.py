@@ -111,7 +111,6 @@ def _cut_all(lines: Column, guess: bool) -> Spans:
 
 
 class Chinese(Unspaced):
-    english_name = "Chinese"
     bleu_tokenizer = "zh"
     segmenter = "jieba"
     has_lexicon = True

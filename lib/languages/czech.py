@@ -102,7 +102,6 @@ _POSSESSIVE = re.compile(r"(?:ův|ov(?:[aoyěui]|ou|ých|ými?))$")
 
 
 class Czech(Slavic):
-    english_name = "Czech"
     table = declensions(_TABLE)
     governs = governing(_GOVERNS)
     short = {"ve": "v", "ze": "z", "ke": "k"}  # noqa: RUF012

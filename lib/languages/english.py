@@ -48,7 +48,10 @@ _AFTER = re.compile(rf"( ?{APOSTROPHE}s\b| ?{APOSTROPHE}(?= \w))| (\w+)")
 # The spelling of these does not tell whether they start with a vowel: a Ukraine, an Uber, an Ohio, a One.
 _UNSURE_SOUND = re.compile(r"[Uu]|[Ee][uw]|[Hh]o[nu]|[Hh]eir|[Oo]n[ce]|[A-Z]{4}|[^A-Za-z]")
 
-_DATE = re.compile(r"^(?:\w+day|January|February|March|April|May|June|July|August|October|\w+mber)$")
+_MONTHS_AND_DAYS = word_set(
+    "January February March April May June July August September October November December "
+    "Monday Tuesday Wednesday Thursday Friday Saturday Sunday Today Yesterday"
+)
 _LIKE_AN_ADJECTIVE = re.compile(r"(?:ese|ish|[ei]ans?|icans?)$")
 
 
@@ -77,7 +80,6 @@ def _lead(word: str) -> str:
 
 
 class English(Language):
-    english_name = "English"
     ner_model = "dslim/bert-base-NER"
     function_words = _ENDS_PHRASE | _OTHER_FUNCTION_WORDS
     titles = word_set(
@@ -104,11 +106,15 @@ class English(Language):
     locatives = word_set("in across throughout near")
     speech_verbs = word_set("said says told wrote added asked")
 
+    def is_date(self, text: str) -> bool:
+        words = [word for word in text.split() if not word[0].isdigit()]
+        return bool(words) and _MONTHS_AND_DAYS.issuperset(words)
+
     def is_no_name(self, text: str, start: int, end: int) -> bool:
         """Fujian and Brian end as adjectives do, but head their phrase with no article: "in Fujian,"."""
         name, (before, possessive, after) = text[start:end], _neighbours(text, start, end)
         if not _LIKE_AN_ADJECTIVE.search(name):
-            return bool(_DATE.search(name))
+            return self.is_date(name)
         if (
             possessive.endswith("s")
             or before.lower() in self.titles

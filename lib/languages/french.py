@@ -19,7 +19,6 @@ _VERB = re.compile(r"(?:[^ie]er|(?<!m)(?<!contin)ent|[^t]é|ait|ir|ndre|era|ront
 
 
 class French(Romance):
-    english_name = "French"
     quotes = "«\u00a0", "\u00a0»"
     articles = word_set("le la les l'")
     prepositions = word_set(

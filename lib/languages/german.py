@@ -93,7 +93,6 @@ _AFTER_DER, _AFTER_DIESER, _AFTER_EIN = (
 
 
 class German(Declining):
-    english_name = "German"
     cases = _CASES
     quotes = "„", "“"
     has_noun_genders = capitalizes_nouns = True

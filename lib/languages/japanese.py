@@ -56,7 +56,6 @@ def _analysis(text: str) -> tuple[tuple[tuple[str, ...], str], ...]:
 
 
 class Japanese(Unspaced):
-    english_name = "Japanese"
     quotes = "「", "」"
     lends_its_nouns = True
     feminine = word_set("彼女 夫人")

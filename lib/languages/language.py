@@ -39,7 +39,6 @@ class Language:
     code: str
     cased: bool
 
-    english_name = ""  # As it may head a glossary's column.
     quotes = "“", "”"
     spaced = True  # Whether spaces divide its words.
     long_token = 10  # In characters. Few runs of three tokens are longer than three of these.
@@ -251,6 +250,10 @@ class Language:
 
     def looks_like_name(self, word: str) -> bool:
         return word[0].isupper()
+
+    def is_date(self, text: str) -> bool:
+        """In a language whose months have capitals, as names do."""
+        return False
 
     def is_no_name(self, text: str, start: int, end: int) -> bool:
         """Whether a capitalized word is a date or an adjective, for typing with no model."""

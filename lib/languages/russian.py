@@ -99,7 +99,6 @@ def _spelt_like(form: str, word: str) -> str:
 
 
 class Russian(Slavic):
-    english_name = "Russian"
     table = declensions(_TABLE)
     governs = governing(_GOVERNS)
     short = {"во": "в", "со": "с", "ко": "к", "об": "о", "обо": "о"}  # noqa: RUF012

@@ -11,7 +11,6 @@ from entaug.lib.text.words import word_set
 
 
 class Spanish(Romance):
-    english_name = "Spanish"
     articles = word_set("el la los las")
     prepositions = word_set(
         "a de en con sin por para sobre contra entre desde hasta hacia según ante tras bajo"

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from entaug.lib.entries import entity_id
 from entaug.lib.languages.language import Language
-from entaug.lib.method.mentions import MentionFinder
+from entaug.lib.method.mentions import MentionFinder, spellings
 from entaug.lib.method.scan import untranslated
 from entaug.lib.text.column import Ints
 
@@ -18,7 +18,7 @@ Rows = set[tuple[str, str, str]]  # Each entry's source, target and forms.
 class Change:
     """The last search shows where the names that it knew stand. Only the others must be searched for.
 
-    Most mentions of a dropped entry need no search either, so mining reads the corpus only once for names.
+    A dropped entry's mentions are removed with no search, unless they are contested or it has forms or a stem.
     """
 
     def __init__(self, old: Rows, new: Rows, source: Language, target: Language) -> None:
@@ -28,7 +28,9 @@ class Change:
         known = {name for name, _, _ in old}
         # A word that only starts like a name may keep another name out, and yet leave no trace.
         unknown = {
-            row for row in changed if row[0] not in known or source.stem(row[0]) or (row[2] and row in new)
+            row
+            for row in changed
+            if row[0] not in known or source.stem(spellings(row[0], source)[0]) or (row[2] and row in new)
         }
         self._finder = MentionFinder(unknown, source, target, by_stem=True).names if unknown else None
         names = {name for name, _, _ in changed}
@@ -38,10 +40,9 @@ class Change:
         left = {name for name, _, _ in new}
         self._gone = _entities_of(names - left, old)
         # A name that has other entries still occurs there, translated in no known way.
-        self._lost, self._bare = (
-            pa.array([entity_id(*row[:size]) for row in dropped if row[0] in left], pa.int64())
-            for size in (2, 1)
-        )
+        lost = [row[:2] for row in dropped if row[0] in left]
+        self._lost = pa.array([entity_id(*entry) for entry in lost], pa.int64())
+        self._bare = pa.array([entity_id(name) for name, _ in lost], pa.int64())
 
     def apply(self, mentions: pa.Table, sources: Callable[[], list[str]]) -> tuple[pa.Table, Ints]:
         """What the new dictionary would find in most lines, in any order, and the other lines."""

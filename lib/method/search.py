@@ -28,9 +28,8 @@ class Occurrences(NamedTuple):
     translation: Strings
     target_start: Ints
     target_end: Ints
-    contested: (
-        Mask  # Whether another name or translation might stand here, if the dictionary lacked this one.
-    )
+    # Whether another name or translation might stand here, if the dictionary lacked this one.
+    contested: Mask
 
     def only(self, rows: Mask | Ints) -> "Occurrences":
         return Occurrences._make(column[rows] for column in self)
@@ -80,9 +79,7 @@ class ColumnFinder:
         ask(is_longest)
         ask(~is_longest & _reach_farther(end, end * is_whole))
         kept = is_whole & _reach_farther(end, end * is_whole)
-        holds_another = (
-            np.append(np.minimum.accumulate(end[:0:-1])[::-1], len(sources.codes))[: len(end)] <= end
-        )
+        holds_another = _hold_another(end)
         pattern, row, start, end = pattern[kept], row[kept], start[kept], end[kept]
         for_finder[row[_overlaps(start, end)]] = True
 
@@ -174,3 +171,9 @@ def _overlaps(starts: Ints, ends: Ints) -> Ints:
 def _reach_farther(ends: Ints, others: Ints) -> Mask:
     """Of spans in order of their starts, those that end after all the `others` before them, so lie inside none."""
     return ends > np.maximum.accumulate(np.append(0, others))[:-1]
+
+
+def _hold_another(ends: Ints) -> Mask:
+    """Of spans in order of their starts, those in which a later one lies."""
+    nearest = np.minimum.accumulate(np.append(ends, np.iinfo(np.int64).max)[::-1])[::-1]
+    return nearest[1:] <= ends

@@ -31,9 +31,8 @@ _OF_A_TITLE = 0.7  # No tagger has confirmed its edges.
 _MOSTLY, _LEAST_BOTH_WAYS = 0.6, 0.4
 _APART = 3  # A part that is this many times as common as the whole is a name of its own.
 _MOST_TOKENS, _TEMPLATE = 16, 10
-_NOTE = re.compile(
-    r"[\t(（]|^\W"
-)  # No label has a bracket or a bullet, so there its translation adds something.
+# No label has a bracket or a bullet, so one in its translation comes with a reading, a note or a list.
+_NOTE = re.compile(r"[\t(（]|^\W*[-–—•・·*■●○]")
 _WORD = re.compile(r"[^\W\d_]+")
 
 
@@ -125,7 +124,8 @@ def _of_label(
     other: Language,
 ) -> str:
     """One common word, such as Back, is a name only if a sentence gives it a capital too."""
-    if anchor.is_function_word(name) or (" " not in name and _only_opens(name, sentences, anchor)):
+    is_a_word = anchor.is_function_word(name) or (" " not in name and _only_opens(name, sentences, anchor))
+    if is_a_word or anchor.is_date(name):
         return ""
     text = Counter(pair.other for pair in pairs).most_common(1)[0][0]
     is_sentence = text[-1:] in ".!?:…。" or len(text) > 3 * len(name) + 15

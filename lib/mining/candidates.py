@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -104,7 +104,7 @@ class LexiconNames:
         return Candidates((run,), ())
 
 
-@lru_cache(1)
+@cache
 def _finder(language: Language) -> CapitalizedNames | LexiconNames:
     return LexiconNames(language) if language.has_lexicon else CapitalizedNames(language)
 

@@ -1,6 +1,7 @@
 """Sampled pairs as the miner sees them, and their word links."""
 
 import re
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -23,15 +24,24 @@ class AlignedPair:
 
 
 def align(pairs: Sequence[AlignedPair], aligner: Aligner, anchor: Language, other: Language) -> None:
+    seen: dict[Span, Span] = {}
+
+    def shared(numbers: list[Span]) -> list[Span]:
+        """Few pairs of numbers differ, and a copy of each in every sentence would take most of the memory."""
+        return list(map(seen.setdefault, numbers, numbers))
+
     for pair in pairs:
         if not pair.anchor_spans:
-            pair.anchor_spans, pair.other_spans = anchor.spans(pair.anchor), other.spans(pair.other)
+            pair.anchor_spans, pair.other_spans = (
+                shared(anchor.spans(pair.anchor)),
+                shared(other.spans(pair.other)),
+            )
     fit = [pair for pair in pairs if max(len(pair.anchor_spans), len(pair.other_spans)) <= _MAX_TOKENS]
     tokens = [
         (_tokens(pair.anchor, pair.anchor_spans), _tokens(pair.other, pair.other_spans)) for pair in fit
     ]
     for pair, links in zip(fit, aligner(tokens), strict=True):
-        pair.links = links
+        pair.links = shared(links)
 
 
 def with_given_links(source: str, target: str, links: str, line: int, side: int) -> AlignedPair:
@@ -43,7 +53,7 @@ def with_given_links(source: str, target: str, links: str, line: int, side: int)
 
 
 def _tokens(text: str, spans: list[Span]) -> list[str]:
-    return [text[start:end] for start, end in spans]
+    return [sys.intern(text[start:end]) for start, end in spans]
 
 
 def _between_spaces(text: str) -> list[Span]:

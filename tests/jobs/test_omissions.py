@@ -189,10 +189,15 @@ def test_a_sample_finds_a_frequent_names_rival_and_all_its_pairs_are_left_out(ru
     ],
 )
 def test_an_adjective_is_no_rival_whatever_its_ending(targets, rivals):
-    assert rivals_of(["Netherlands"], targets, ["It rained."] * 100, 0.5, language("en")) == rivals
+    assert rivals_of(["Netherlands"], True, targets, ["It rained."] * 100, 0.5, language("en")) == rivals
 
 
 def test_a_word_that_a_templates_copies_share_is_no_rival():
     others = ["The Board met.", "Notice was signed by post."] + ["It rained."] * 98
     copies = [f"Notice {n} was signed by the Board." for n in range(50)]
-    assert not rivals_of(["Treasury"], copies, others, 0.5, language("en"))
+    assert not rivals_of(["Treasury"], False, copies, others, 0.5, language("en"))
+
+
+def test_a_products_old_name_is_a_rival_before_a_noun_too():
+    targets = ["Zephra offers ads.", "Open the Zephra app.", "Zephra users left."]
+    assert rivals_of(["Boreal"], False, targets, ["It rained."] * 100, 0.5, language("en")) == ["Zephra"]

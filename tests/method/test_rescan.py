@@ -44,7 +44,7 @@ def rows(mentions):
 
 
 @pytest.mark.parametrize("only_drops", [True, False])
-@pytest.mark.parametrize("codes", [("en", "fr"), ("en", "fi"), ("fi", "en"), ("de", "en")])
+@pytest.mark.parametrize("codes", [("en", "fr"), ("en", "fi"), ("fi", "en"), ("de", "en"), ("th", "cs")])
 @given(
     st.sets(st.sampled_from(ENTRIES), min_size=1),
     st.sets(st.sampled_from(ENTRIES), min_size=1),
@@ -77,3 +77,15 @@ def test_a_dropped_entry_is_searched_for_only_where_it_hid_another():
     kept, again = Change(set(ENTRIES[:5]), {ENTRIES[1]}, *languages).apply(before, None)
     assert again.tolist() == [2, 4]
     assert dict(rows_of(kept, "line", "entity")) == {0: entity_id("Guinea", "Gine"), 3: entity_id("Guinea")}
+
+
+def test_a_name_with_a_decomposed_accent_is_looked_for_by_its_stem():
+    languages, old = (
+        (language("fi"), language("en")),
+        [("San Jose\u0301", "San Jose", ""), ("San", "San", "")],
+    )
+    before = Scanner(MentionFinder(old, *languages, by_stem=True), 3).scan(
+        [(0, "San Joséssa satoi", "In San")]
+    )
+    _, again = Change(set(old), {old[1]}, *languages).apply(before, lambda: ["San Joséssa satoi"])
+    assert again.tolist() == [0]

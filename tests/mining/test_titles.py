@@ -122,3 +122,15 @@ def test_no_title_starts_inside_a_number():
 def test_a_translation_gains_the_capitalized_word_that_always_adjoins_it(lang, name, cut, sentences, whole):
     pairs = [AlignedPair(f"We like {name} a lot.", one) for one in sentences]
     assert to_its_edges(name, Translation(cut, 1, pairs), EN, language(lang)).text == whole
+
+
+def test_a_date_is_no_label_and_a_name_may_end_like_a_month():
+    labels = {"November 23": "23. November", "Sunday 2": "Sonntag 2", "Grey Ember": "Grauglut"}
+    rows = [
+        {"name": LABEL + name, "pair": at, "line": at, "source": name, "target": text}
+        for at, (name, text) in enumerate(labels.items())
+    ]
+    assert agreed(pa.Table.from_pylist(rows), (EN, language("de")), 0, None)["source"].to_pylist() == [
+        "Grey Ember"
+    ]
+    assert not EN.is_no_name("Ember", 0, 5)

@@ -156,8 +156,10 @@ class Draws:
     _uses: dict[int, int] = field(default_factory=lambda: defaultdict(int))  # By the host's line.
 
     def draw(self, pool: pa.Table, rows: list[int]) -> Iterator[pa.Table]:
-        """The synthetic pairs of the entities in these rows. `extras` of a host come along."""
-        pool = distinct(pool)
+        """The synthetic pairs of the entities in these rows. `extras` of a host come along.
+
+        The pool must be `distinct`.
+        """
         name_at = entity_by_row(self.entities, self.languages, self.borrowers)
         hosts = _Hosts(pool, self.languages, name_at, self.entities["entity"].to_numpy())
         packer = (

@@ -38,7 +38,10 @@ class RepairSettings(_Analysed):
     output: str = setting("", text, "DIR", "the folder for the translation, the edits and the report")
     method: str = setting("edit", choice("edit", "rerank", "both"), "M", "edit, rerank, or both in turn")
     weights: str = setting(
-        "", text, "C,E,T", "the exponents of the cluster score, which sum to 1; else equal"
+        "",
+        text,
+        "C,E,T",
+        "weights of link probability, agreement and n-best frequency, which sum to 1; else equal",
     )
     model_weight: float = setting(
         0.3, number(float, 0), "X", "of the model's score in re-ranking; 0 ignores it"

@@ -17,7 +17,10 @@ class EvaluateSettings(Printing, Seeded):
         (), texts, "F", "each system's output, as text or SGM; the first is the baseline"
     )
     reference: tuple[str, ...] = setting(
-        (), texts, "F", "one or more, of which the first gives the entities; else --source is checked"
+        (),
+        texts,
+        "F",
+        "references, of which the first gives the entities; with none, outputs are checked against --source",
     )
     source: str = setting("", text, "F", "the source, so that only a name that it has counts")
     target_lang: str = setting("", text, "CODE", "the language of the outputs, such as en")
@@ -36,7 +39,7 @@ class EvaluateSettings(Printing, Seeded):
         0.0,
         number(float, 0, 100),
         "PERCENT",
-        "exit with 1 if fewer of the last system's names, or lines, are right",
+        "exit with 1 if the last system's entity accuracy, or its share of fault-free lines, is below this",
     )
 
 

@@ -30,10 +30,13 @@ class TrainingOptions(Seeded):
         16, number(int, 1, 10_000), "N", "the synthetic pairs that each name is trained on"
     )
     real_pairs: float = setting(
-        0.8, number(float, 0, 100), "X", "real pairs for each synthetic one, which keep all else as it is"
+        0.8,
+        number(float, 0, 100),
+        "X",
+        "real pairs for each synthetic one, to keep other translations unchanged",
     )
     look_alikes: float = setting(
-        1.0, number(float, 0, 20), "X", "how many look-alikes to train on, as a multiple of the usual"
+        1.0, number(float, 0, 20), "X", "a multiplier on the number of look-alikes to train on"
     )
     test_pairs: int = setting(1000, number(int, 1), "N", "the held-out real pairs that measure BLEU and chrF")
     learning_rate: float = setting(

@@ -81,7 +81,7 @@ class DictionarySettings(Declared):
         "auto",
         or_auto(number(int, 1)),
         "N",
-        "the fewest mentions of a mined entry; auto is 5, or 2 where its pairs agree",
+        "the fewest mentions of a mined entry; auto is 5, or 2 for titles and near-certain entries",
         INPUTS,
     )
     tagger: str = setting(
@@ -128,7 +128,7 @@ class ModelSettings(Declared):
         "",
         text,
         "NAME|PATH",
-        "a Hugging Face, fairseq or CTranslate2 model; else difficulty is an estimate",
+        "a Hugging Face, fairseq or CTranslate2 model; without one, difficulty is estimated from counts",
         INPUTS,
     )
     model_prefix: str = setting("", text, "TEXT", "text that the model needs before each source")
@@ -180,7 +180,7 @@ class SizeSettings(Declared):
         "the most names swapped in one host; auto is 1, or up to 6 where --budget auto is above 0.1",
     )
     floor: float = setting(
-        math.log(2), number(float, 0.001), "C", "the least diversity that divides difficulty"
+        math.log(2), number(float, 0.001), "C", "a lower bound on diversity, in difficulty / diversity"
     )
     window: int = setting(3, number(int, 1, 100), "N", "the tokens on each side that make a context")
     factors: str = setting(

@@ -42,7 +42,7 @@ GROUPS = {
 }
 COMMANDS = {
     "augment": Command(
-        "write a corpus in which hard and narrowly seen names have more contexts",
+        "find the names that a model gets wrong, and add training pairs for them",
         Settings,
         "augment:command",
         needs_spark=True,
@@ -51,7 +51,7 @@ COMMANDS = {
         "only find the names and their mentions, for `score`", Settings, "score:prepare", needs_spark=True
     ),
     "score": Command(
-        "only score the names with --model, for `augment`; the one part that needs a GPU",
+        "only score the names with --model, for `augment`; the one part that gains from a GPU",
         Settings,
         "score:score",
         needs_spark=True,

@@ -27,7 +27,9 @@ def parse(arguments: Sequence[str] | None) -> tuple[Command, Declared]:
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = _Parser(prog="entaug", description="Repairs the names in machine translation's training data.")
+    parser = _Parser(
+        prog="entaug", description="Finds and fixes the names that a translation model gets wrong."
+    )
     parser.add_argument("--version", action="version", version=f"entaug {VERSION}")
     groups: dict[str, Any] = {"": parser.add_subparsers(required=True, metavar="COMMAND")}
 

@@ -77,7 +77,7 @@ def encode_corpus(
 
 
 def _learn(work: Workspace, corpus: Corpus, size: int) -> bytes:
-    with work.progress.stage("subwords", f"Learning up to {size:,}"):
+    with work.progress.stage("subwords", f"Learning up to {size:,} subwords"):
         sample = partial(experiments.sample_sentences, math.ceil(corpus.size / SAMPLE_PAIRS))
         return learn_subwords(
             (text for own in run_each(work.spark, sample, corpus.blocks) for text in own), size

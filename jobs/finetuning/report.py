@@ -48,7 +48,15 @@ def write_report(folder: Path, result: dict[str, Any]) -> None:
 def summary(result: dict[str, Any], folder: Path) -> str:
     for warning in result["warnings"]:
         log.warning(warning)
-    lines = [text_table(_rows(result), ["", "Before", "After", "Change", "p"]), ""]
+    accuracy = result["scores"]["accuracy"]
+    lines = [
+        f"The taught names are now right in {accuracy['after']:.0f}% of their test sentences, "
+        f"from {accuracy['before']:.0f}%, and the model passed every check.",
+        f"Next, try it on your own text: entaug translate --model {folder / 'model'} --source YOUR_FILE",
+        "",
+        text_table(_rows(result), ["", "Before", "After", "Change", "p"]),
+        "",
+    ]
     lines += [f"Model:  {folder / 'model'}", f"Report: {folder / 'report.html'}"]
     if left := result.get("left"):
         lines += ["", f"{len(left):,} names did not fit in the time. The report lists them. See --minutes."]

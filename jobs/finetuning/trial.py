@@ -63,7 +63,12 @@ class Trial:
             save_taught(self.base, self.how, self.data, self.training.seed, checkpoint, folder, strength)
             result: dict[str, Any] = self.measure(folder) | {"strength": strength, "steps": steps}
             if result["worse"]:
-                log.info("%-11s At strength %g: %s", "check", strength, " ".join(result["worse"]))
+                log.info(
+                    "%-11s With the LoRA adapter scaled to %g: %s",
+                    "check",
+                    strength,
+                    " ".join(result["worse"]),
+                )
             return result
 
         last = tried(1)

@@ -47,7 +47,7 @@ class Augmented:
 
 
 def augment(spark: SparkSession, pairs: Any = None, **settings: Any) -> Augmented:
-    """Give hard and narrowly seen names more contexts.
+    """Find the names that a model gets wrong, and add training pairs for them.
 
     `pairs` is a Spark or pandas DataFrame with the columns source and target, or a list of such rows.
     Without it, the settings name the corpus. They are the flags of `entaug augment`, with underscores,

@@ -40,7 +40,9 @@ def measure_difficulty(work: Workspace, dictionary: Stage, diversity: Stage, sco
         task = partial(score_counted, Parts(folder, key), shipped(work, scorer))
         return run_each(work.spark, task, [(dictionary, diversity)]), None
 
-    with work.progress.stage("difficulty", f"Estimating it with a {scorer.files.name} model of the corpus"):
+    with work.progress.stage(
+        "difficulty", f"Estimating difficulty with a {scorer.files.name} model of the corpus"
+    ):
         return work.cache.stage(SCORES, key, compute)
 
 

@@ -87,7 +87,7 @@ def check_glossary(
     if not (found or all(entry.taught for entry in glossary.entries)):
         work.progress.warn(
             "dictionary_matches_nothing",
-            "No entry of the dictionary matches the corpus, so all are taught as new names. "
+            "No entry of the dictionary matches the corpus, so all are swapped into other names' sentences. "
             "If some should match, check the languages, letter case and encodings.",
         )
 

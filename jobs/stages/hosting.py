@@ -61,7 +61,7 @@ def arrange_hosts(
             (own.slice(0, 0), []) if have_hosts(table, borrowers) else _host_names(work, sample, own, how)
         )
         if not (len(host_names) or table["hosts"].to_numpy().any()):
-            work.progress.warn("no_hosts", "The corpus has no names whose sentences could be borrowed.")
+            work.progress.warn("no_hosts", "The corpus has no names whose sentences could serve as hosts.")
         key = stage_key(key, digest(host_names["entity"].to_numpy().tobytes()), host_names["tag"].to_pylist())
         planned = np.concatenate([planned * borrowers, np.zeros(len(host_names), np.int64)])
         groups.append(
@@ -107,7 +107,7 @@ def _host_names(work: Workspace, sample: Corpus, own: pa.Table, how: HostMining)
         return own.slice(0, 0), []
     work.host_models = mining.keys
     work.progress.note(
-        "The dictionary has too few mentions to host its new names, so the corpus's own names will."
+        "The dictionary's mentions give too few hosts. Mining more names, to use their sentences."
     )
     enough = Counts.of(mining.min_count).enough
     mining = replace(mining, min_count=max(enough, sample.size // _PAIRS_PER_HOST_NAME))

@@ -164,6 +164,13 @@ def summary(manifest: Manifest, output: Output, is_new: bool) -> str:
         if is_new
         else [f"Nothing new: version {manifest['version']} is up to date, and nothing was written."]
     )
+    if missed:
+        lines += [
+            f"The model gets {counted(missed, 'name')} wrong: see {folder / MISSED}.",
+            "Next, review that list, and give it to `entaug translate --dictionary` or `entaug finetune --teach`.",
+        ]
+    elif missed == 0:
+        lines += ["The model gets none of the names wrong that it was tried on."]
     lines += [
         f"{counts['total'] - counts['synthetic']:,} original and {counts['synthetic']:,} synthetic pairs, "
         f"for {counted(counts['entities'], 'entity', 'entities')} with {counts['mentions']:,} mentions.",
@@ -173,11 +180,6 @@ def summary(manifest: Manifest, output: Output, is_new: bool) -> str:
             else []
         ),
         *([f"{left_out:,} real pairs were left out: see {folder / LEFT_OUT}."] if left_out else []),
-        *(
-            [f"The model gets {counted(missed, 'name')} wrong: see {folder / MISSED}."]
-            if missed is not None
-            else []
-        ),
         *([ESTIMATE] if manifest["difficulty"]["estimate"] else []),
         f"Output: {folder}",
         f"Report: {folder / REPORT}",

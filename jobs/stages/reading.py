@@ -29,7 +29,7 @@ _FRAME = "The DataFrame"
 
 
 def read_corpus(work: Workspace, how: Reading, pairs: DataFrame | None = None) -> Corpus:
-    with work.progress.stage("read", "Counting and fingerprinting the pairs"):
+    with work.progress.stage("read", "Counting and hashing the pairs"):
         if how.sides:
             corpus = pair_sides(*index_sides(work, how.sides, how.encoding))
         elif how.tables:

@@ -100,7 +100,8 @@ def as_text(result: dict[str, Any]) -> str:
         else ""
     )
     parts = [
-        finding(result),
+        finding(result)
+        + " --missed FILE lists the missed names, as a glossary." * (systems[-1]["accuracy"] < 100),
         f"{result['segments']:,} segments, {result['segments_with_entities']:,} with entities; "
         f"{result['entities']:,} entities.",
         text_table(rows, ["", *(system["name"] for system in systems)]),

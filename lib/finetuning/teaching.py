@@ -85,7 +85,7 @@ def _examples(
     # A name that has new tokens must not capture the text that is still unknown.
     strange = [swap for swap in data.swaps if new.as_read(swap.name[0]) != swap.name[0]]
     sentences += [swap.pair[0].replace(swap.name[0], _UNKNOWN) for swap in strange * repeats][::2]
-    meter = Meter("look-alikes", "Translating sentences with names that only look taught", len(sentences))
+    meter = Meter("look-alikes", "Translating sentences with look-alikes", len(sentences))
     drafts = NetworkDecoder(model).translate(list(map(Request, sentences)), 1, meter)
     kept = [
         *data.real,

@@ -34,7 +34,8 @@ class Int8Linear(torch.nn.Module):
 
 
 def _quantized(rows: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
-    scales = rows.abs().amax(-1, keepdim=True).clamp(min=1e-8) / _LARGEST
+    largest = torch.maximum(rows.amax(-1, keepdim=True), -rows.amin(-1, keepdim=True))  # abs would copy them.
+    scales = largest.clamp(min=1e-8) / _LARGEST
     return (rows / scales).round_(), scales
 
 

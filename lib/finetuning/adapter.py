@@ -19,6 +19,7 @@ from entaug.lib.finetuning.whitening import Whitening, lora_layers
 from entaug.lib.memory import keep_freed_memory
 from entaug.lib.meter import Meter
 from entaug.lib.models.batches import pad
+from entaug.lib.models.devices import choose_device
 from entaug.lib.models.huggingface import Network
 from entaug.lib.models.network import IGNORED
 from entaug.lib.rows import batches
@@ -48,6 +49,7 @@ def train(
     """One pass, which goes on from the checkpoint in that folder. Returns its last one; the model is spent."""
     torch.manual_seed(how.seed)
     keep_freed_memory()
+    model.network.to(choose_device())
     if how.start:
         adapted = peft.PeftModel.from_pretrained(model.network, str(how.start), is_trainable=True)
     else:

@@ -17,7 +17,11 @@ def choose_device(gpu: int | None = None) -> torch.device:
             f"Spark gave this task GPU {gpu}, but torch {torch.__version__} sees none. "
             "Install a CUDA build of torch on the executors."
         )
-    return torch.device("cuda", gpu or 0) if torch.cuda.is_available() else torch.device("cpu")
+    if not torch.cuda.is_available():
+        return torch.device("cpu")
+    # cuDNN's attention plans anew for each shape, and hardly two batches of sentences have the same one.
+    torch.backends.cuda.enable_cudnn_sdp(False)
+    return torch.device("cuda", gpu or 0)
 
 
 def choose_precision(precision: str, device: torch.device) -> torch.dtype:

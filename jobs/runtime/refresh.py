@@ -15,7 +15,15 @@ from entaug.lib.formats.outputs.sheet import names_in_sheet
 from entaug.lib.rows import rows_of
 from entaug.lib.secrets import without_secrets
 from entaug.lib.storage.cache import Digests, stage_key
-from entaug.lib.storage.versions import ENTITIES, REPORT, Manifest, Output, entities_used
+from entaug.lib.storage.versions import (
+    ENTITIES,
+    MISSED,
+    MISSED_FOUND,
+    REPORT,
+    Manifest,
+    Output,
+    entities_used,
+)
 
 _LISTED = 50
 
@@ -46,7 +54,9 @@ def is_up_to_date(
     if last.get("lenders") and (mining := host_mining.mining()) and mining.keys != last["lenders"]:
         return False
     output.finish_switch(last)
-    return all((output.folder / last["path"] / name).exists() for name in (ENTITIES, REPORT))
+    version = output.folder / last["path"]
+    needed = [ENTITIES, REPORT, *([MISSED] if (version / MISSED_FOUND).exists() else [])]
+    return all((version / name).exists() for name in needed)
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,15 @@ from entaug.lib.report.samples import sample_swaps
 from entaug.lib.secrets import without_secrets
 from entaug.lib.storage.pruning import discard_if_unfinished, prune
 from entaug.lib.storage.revision import VERSION
-from entaug.lib.storage.versions import FORMAT_VERSION, LEFT_OUT, MISSED, REPORT, Manifest, Output
+from entaug.lib.storage.versions import (
+    FORMAT_VERSION,
+    LEFT_OUT,
+    MISSED,
+    REPORT,
+    Manifest,
+    Output,
+    has_reviewed_misses,
+)
 from entaug.lib.text.words import counted
 
 SHORTFALL = "shortfall"
@@ -53,6 +61,12 @@ def _write(job: Job, corpus: Corpus, synthetic: Synthetic, prints: Fingerprints)
     factors = job.inputs.sizing.settled(synthetic.entities["mined"].to_numpy()).factors
     job.work.progress.note(f"The names were sized by {IN_WORDS[factors]}.")
     _warn(job.work, counts, shortfalls)
+    if job.previous and has_reviewed_misses(last := job.output.folder / job.previous["path"]):
+        job.work.progress.warn(
+            "review_not_used",
+            f"You edited {last / MISSED}. It stays there, and the new version does not have your edits. "
+            "To keep a wrong row out of every later list, give it to --reject.",
+        )
     out, scorer = job.output.folder, job.inputs.scorer
     sizes = {file: file.info().size for file in digests}
     paths = [file.relative_to(out) for file in sizes]
@@ -135,7 +149,7 @@ def _warn(work: Workspace, counts: dict[str, int], shortfalls: list[dict[str, An
         )
     warnings = {
         SHORTFALL: "Shortfall: {shortfall:,} planned pairs found no fitting "
-        "host: {short_names}. `entaug preview` says why.",
+        "host: {short_names}. `entaug preview --output OUT --name NAME` says why.",
         "line_breaks_replaced": "{line_breaks_replaced:,} line breaks (CR or LF) inside sentences became spaces.",
         "rows_with_an_empty_side": "{rows_with_an_empty_side:,} dictionary rows lack a side, and were left out.",
         "tabs_replaced": "{tabs_replaced:,} tabs inside sentences became spaces. The other formats keep them.",

@@ -22,7 +22,15 @@ from entaug.lib.method.swaps.draws import SYNTHETIC
 from entaug.lib.method.swaps.names import shown_forms
 from entaug.lib.storage.cache import stage_key
 from entaug.lib.storage.location import Location
-from entaug.lib.storage.versions import ENTITIES, ENTITIES_USED, LEFT_OUT, MISSED, REPORT, left_out_bytes
+from entaug.lib.storage.versions import (
+    ENTITIES,
+    ENTITIES_USED,
+    LEFT_OUT,
+    MISSED,
+    MISSED_FOUND,
+    REPORT,
+    left_out_bytes,
+)
 from entaug.udfs.writing import Formatted, Written, write_if_room
 
 
@@ -51,7 +59,7 @@ def write_version(
     parts = [folder / f"synthetic/part-{number:05}.parquet" for number in range(max(1, len(synthetic.parts)))]
     lists = {folder / LEFT_OUT: left_out_bytes(corpus.left_out)} if corpus.kept < corpus.size else {}
     if synthetic.missed is not None:
-        lists[folder / MISSED] = missed_bytes(synthetic.missed)
+        lists[folder / MISSED_FOUND] = lists[folder / MISSED] = missed_bytes(synthetic.missed)
 
     own = [*texts, *links, *parts, folder / ENTITIES, folder / ENTITIES_USED, folder / REPORT, *lists]
     job.output.begin(
@@ -91,7 +99,7 @@ def write_version(
     for file, data in lists.items():
         file.write(data)
     rest = [*parts[len(synthetic.parts) :], *lists, folder / ENTITIES_USED]
-    return train, digests | {file: file.digest() for file in rest}
+    return train, digests | {file: file.digest() for file in rest if file.name != MISSED}
 
 
 def _check(job: Job, file: Location, written: Written, pairs: int) -> None:

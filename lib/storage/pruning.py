@@ -13,7 +13,7 @@ from entaug.lib.storage.cache import PREPARED
 from entaug.lib.storage.leases import others_at_work
 from entaug.lib.storage.location import Location
 from entaug.lib.storage.stores.disk import PARTIAL
-from entaug.lib.storage.versions import CONTENTS, ENTITIES, ENTITIES_USED, MANIFEST, SHARED, Output
+from entaug.lib.storage.versions import CONTENTS, EDITABLE, MANIFEST, SHARED, Output
 
 _DELETES_PER_LOOK = 25
 _PREPARED_SECONDS = 7 * 24 * 3600
@@ -39,23 +39,22 @@ class _Version:
         if (own := self.contents("files")) is None:
             (self.folder / MANIFEST).delete()  # Its files may be the user's, but its shards are about to go.
             return
-        if self._has_edited_entities():  # That work is the user's.
-            own.discard(ENTITIES)
+        own -= {name for name in EDITABLE if self._is_edited(name)}  # That work is the user's.
         (self.folder / MANIFEST).delete()  # First, so that nobody takes what is left for a whole version.
-        # In this order, entities.tsv never outlasts the copy that shows it to be unedited.
-        for path in sorted(self.files, key=lambda path: path != ENTITIES):
+        # In this order, a file never outlasts the copy that shows it to be unedited.
+        for path in sorted(self.files, key=lambda path: path not in EDITABLE):
             if path != MANIFEST and (path in own or _is_partial(path)):
                 (self.folder / path).delete()
         (self.folder / CONTENTS).delete()
         for folder in (self.folder / "synthetic", self.folder):
             folder.delete_if_empty()
 
-    def _has_edited_entities(self) -> bool:
-        if ENTITIES not in self.files:
+    def _is_edited(self, name: str) -> bool:
+        if name not in self.files:
             return False
-        if ENTITIES_USED in self.files:
-            return (self.folder / ENTITIES).digest() != (self.folder / ENTITIES_USED).digest()
-        return MANIFEST not in self.files or self.files[ENTITIES].mtime_ns > self.files[MANIFEST].mtime_ns
+        if EDITABLE[name] in self.files:
+            return (self.folder / name).digest() != (self.folder / EDITABLE[name]).digest()
+        return MANIFEST not in self.files or self.files[name].mtime_ns > self.files[MANIFEST].mtime_ns
 
 
 def _is_partial(path: str) -> bool:

@@ -21,8 +21,9 @@ MANIFEST, ENTITIES, REPORT = "manifest.json", "entities.tsv", "report.html"
 LEFT_OUT, MISSED = "left_out.tsv", "missed.tsv"
 # Written before anything else in a version. It lists what entaug put there, and what the version uses.
 CONTENTS = ".contents.json"
-# People correct entities.tsv where it lies. This copy stays as the run wrote it.
-ENTITIES_USED = ".entities.tsv"
+# People correct these files where they lie. Each has a copy that stays as the run wrote it.
+ENTITIES_USED, MISSED_FOUND = ".entities.tsv", ".missed.tsv"
+EDITABLE = {ENTITIES: ENTITIES_USED, MISSED: MISSED_FOUND}
 # The names of the files that versions share, within the output folder.
 SHARED = re.compile(
     rf"cache/[a-z]+/[0-9a-f]{{32}}(-[0-9a-f]+)?\.(json|parquet|txt)|cache/models/[0-9a-f]{{32}}/[^/]+"
@@ -49,6 +50,11 @@ def _read_if_there(file: Location) -> bytes | None:
 def entities_used(version: Location) -> Location:
     """A version's table of entities, without anyone's edits. Early versions have only the one to edit."""
     return version / ENTITIES_USED if (version / ENTITIES_USED).exists() else version / ENTITIES
+
+
+def has_reviewed_misses(version: Location) -> bool:
+    listed, found = version / MISSED, version / MISSED_FOUND
+    return listed.exists() and found.exists() and listed.digest() != found.digest()
 
 
 def synthetic_files(folder: Location, manifest: Manifest) -> list[Location]:

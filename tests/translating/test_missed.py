@@ -1,6 +1,7 @@
 """From a memory and a model to the names that it gets wrong, and on to a translation that has them."""
 
 import csv
+from functools import partial
 
 import pytest
 
@@ -24,17 +25,27 @@ def rows(file):
     return list(csv.DictReader(file.read_text(encoding="utf-8").splitlines(), delimiter="\t"))
 
 
-def test_the_missed_names_are_a_glossary_and_open_the_report(spark, t5, translate, tmp_path):
-    result = entaug.augment(
-        spark,
-        PAIRS,
-        dictionary=NAMES,
-        model=t5,
-        source_lang="en",
-        target_lang="de",
-        output=tmp_path,
-        budget=1,
-    )
+@pytest.fixture
+def augment(spark, t5, tmp_path):
+    settings = {"model": t5, "source_lang": "en", "target_lang": "de", "output": tmp_path, "budget": 1}
+    return partial(entaug.augment, spark, PAIRS, dictionary=NAMES, keep=1, **settings)
+
+
+def test_a_reviewed_list_outlasts_reruns_and_pruning_and_an_untouched_one_does_not(augment, tmp_path):
+    first, latest = augment().manifest, tmp_path / "latest/missed.tsv"
+    reviewed = latest.resolve()
+    reviewed.write_text(edited := "source\ttarget\nGreywater\tGrauwater\n")
+    assert augment().manifest["version"] == first["version"]
+    assert "review_not_used" in augment(seed=7).manifest["warning_codes"]
+    latest.unlink()
+    assert "review_not_used" not in augment(seed=7).manifest["warning_codes"]
+    augment(seed=8)
+    assert set(tmp_path.glob("versions/*/missed.tsv")) == {reviewed, latest.resolve()}
+    assert reviewed.read_text() == edited
+
+
+def test_the_missed_names_are_a_glossary_and_open_the_report(augment, translate, tmp_path):
+    result = augment()
     (missed,) = rows(tmp_path / "latest/missed.tsv")
     assert list(missed.values()) == ["Greywater", "Grauwasser", "LOC", "2", "0.0", "Greywater", PAIRS[0][0]]
     tried = {row.source: (row.model_accuracy, row.model_writes) for row in result.entities.collect()}

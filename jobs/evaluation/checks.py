@@ -16,7 +16,7 @@ from entaug.lib.formats.given import given_entries
 from entaug.lib.formats.readers import read_segments
 from entaug.lib.formats.sources import read_source
 from entaug.lib.formats.testsets.xc_translate import holds_questions
-from entaug.lib.glossary.matching import matcher_of
+from entaug.lib.glossary.matching import matcher_of, refuse_backwards
 from entaug.lib.storage.location import Location
 
 
@@ -35,6 +35,7 @@ def check_outputs(s: EvaluateSettings) -> dict[str, Any]:
     entries = given_entries(
         "" if has_own else s.dictionary, langs, Encoding(s.dictionary_encoding, "--dictionary-encoding")
     )
+    refuse_backwards(entries, langs, texts)
     result, to_teach = check(
         lines, read_systems(s.hypothesis, order, named), matcher_of(entries, langs), langs
     )

@@ -57,6 +57,11 @@ def summary(result: dict[str, Any], folder: Path) -> str:
         text_table(_rows(result), ["", "Before", "After", "Change", "p"]),
         "",
     ]
+    if any(own["before"] - own["after"] > TOLERANCE for own in map(result["scores"].get, ("bleu", "chrf"))):
+        lines += [
+            "On so few real pairs, a fall of this size may be chance. Test it on more of your text.",
+            "",
+        ]
     lines += [f"Model:  {folder / 'model'}", f"Report: {folder / 'report.html'}"]
     if left := result.get("left"):
         lines += ["", f"{len(left):,} names did not fit in the time. The report lists them. See --minutes."]

@@ -17,7 +17,7 @@ from entaug.lib.formats.common.compression import compressor
 from entaug.lib.formats.common.language_names import UNKNOWN
 from entaug.lib.formats.sources import SourceLine, read_source, read_stream
 from entaug.lib.glossary.checking import MISSED
-from entaug.lib.glossary.matching import matcher_of
+from entaug.lib.glossary.matching import matcher_of, refuse_backwards
 from entaug.lib.meter import Meter
 from entaug.lib.storage.location import Location
 from entaug.lib.translating.lines import TranslatedLine
@@ -40,8 +40,9 @@ def command(s: TranslateSettings) -> str:
         source = read_stream(_arriving(s.source), named)
     else:
         # A first reading, so that a bad line is refused before the long work.
-        size = sum(map(len, read_source(Location.of(s.source), named)))
-        source = read_source(Location.of(s.source), named)
+        read = partial(read_source, Location.of(s.source), named)
+        size, source = sum(map(len, read())), read()
+        refuse_backwards(entries, langs, (line.text for batch in read() for line in batch))
         meter = Meter("translate", f"Translating {size:,} lines", size)
     if s.spark:
         need_extra("spark")
@@ -113,11 +114,13 @@ def _write(translated: Translated, output: Location | None, entries: int) -> str
     if listing and not counts["faulty"] and listing.exists():
         listing.delete()  # It was about an earlier output.
     parts = [f"{counts['lines']:,} lines are {f'in {output}' if output else 'translated'}."]
-    if entries or counts["hits"] or counts["missed"]:
+    if mentions := counts["hits"] + counts["missed"]:
         parts.append(
-            f"Entries used: {len(used):,}, in {counts['hits']:,} of {counts['hits'] + counts['missed']:,} places. "
+            f"Mentions that follow the glossary: {counts['hits']:,} of {mentions:,}. Entries used: {len(used):,}. "
             f"Lines that the glossary changed: {counts['changed']:,}."
         )
+    elif entries:
+        parts.append("No entry of the glossary stands in the text. Check its columns and the languages.")
     if counts["faulty"]:
         parts.append(
             f"Lines with a miss or a fault: {counts['faulty']:,}.{f' See {listing}.' if listing else ''}"

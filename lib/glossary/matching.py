@@ -7,11 +7,13 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 import ahocorasick_rs
 
 from entaug.lib.entries import LOC, ORG, PER, TERM, Entry
+from entaug.lib.errors import EntaugError
 from entaug.lib.languages import language
 from entaug.lib.languages.language import Language, Span, opens_sentence
 from entaug.lib.languages.morphology import morphology
@@ -23,6 +25,8 @@ _WORD = re.compile(r"[^\W_]+")
 _LAST_WORD = re.compile(r"\b(\w+'?) ?$")
 _PEOPLE_AND_PLACES = {PER.lower(), LOC.lower(), "person", "place", "location"}
 _LONGEST_ACRONYM = 4  # In capitals, so short a word is another one: WHO, IT.
+_LINES_ASKED = 5000
+_FEWEST_BACKWARDS, _SHARE_BACKWARDS = 2, 0.05  # A few targets may be words of the source's language too.
 
 
 class Use(NamedTuple):
@@ -339,6 +343,27 @@ class TermMatcher:
 
 def matcher_of(entries: Sequence[Entry], langs: tuple[str, str]) -> TermMatcher | None:
     return TermMatcher(entries, language(langs[0]), language(langs[1])) if entries else None
+
+
+def refuse_backwards(entries: Sequence[Entry], langs: tuple[str, str], sources: Iterable[str]) -> None:
+    """With its columns swapped a glossary would match nothing, and so pass every check."""
+    differing, lines = (
+        [one for one in entries if one.source != one.target],
+        list(islice(sources, _LINES_ASKED)),
+    )
+
+    def found(some: Sequence[Entry]) -> Iterator[str]:
+        matcher = matcher_of(some, langs)
+        return (use.name for line in lines for use in matcher.uses(line)) if matcher else iter(())
+
+    if any(found(differing)):
+        return
+    targets = sorted(set(found([Entry(one.target, one.source, one.tag) for one in differing])))
+    if len(targets) >= max(_FEWEST_BACKWARDS, _SHARE_BACKWARDS * len(differing)):
+        raise EntaugError(
+            "The glossary's source and target look swapped: the text has none of its sources, but "
+            f"{len(targets):,} of its targets, such as {targets[0]}. Swap its columns."
+        )
 
 
 def uses_in_line(

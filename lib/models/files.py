@@ -107,7 +107,8 @@ def _download(name: str, setting: str, alternative: str) -> Location:
         cached = huggingface_hub.try_to_load_from_cache(name, "config.json", revision=revision)
         if not (isinstance(cached, str) and _has_weights(os.listdir(os.path.dirname(cached)))):
             raise EntaugError(
-                f"Cannot download {name} for {setting} ({first_line(error).rstrip('.')}). {alternative}"
+                f"Cannot download {name} for {setting} ({first_line(error).rstrip('.')}), "
+                f"and there is no such folder. {alternative}"
             ) from error
         config = cached
     return Location.of(os.path.dirname(config))

@@ -204,7 +204,7 @@ def test_the_command_counts_entries_and_lists_faults(entaug, flags, write, tmp_p
     glossary = write("names.csv", "Source;Target", "Greywater;Grauwasser", "Old Mill;Alte Mühle")
     source, output = write("in", "Greywater is cold.", "=Old <b>Mill</b> burnt down."), tmp_path / "out"
     files = ["--dictionary", glossary, "--source", source, "--output", output]
-    assert "Entries used: 1, in 1 of 2 places" in entaug(*flags, *files)
+    assert "follow the glossary: 1 of 2. Entries used: 1." in entaug(*flags, *files)
     with (tmp_path / "out.faults.tsv").open() as file:
         (row,) = csv.DictReader(file, delimiter="\t")
     assert (row["line"], row["fault"], row["source"][:3]) == ("2", "missed name", "'=O")
@@ -291,3 +291,14 @@ def test_spark_agrees_with_the_command(spark, entaug, served, flags, write, tmp_
     found = translate(spark, frame, served, {"Greywater": "Grauwasser"}, **settings).collect()
     assert [row.translation for row in found] == [*(tmp_path / "here").read_text().splitlines(), None]
     assert [tuple(one) for one in found[0].entries] == [("Greywater", "Grauwasser")]
+
+
+def test_a_backwards_glossary_is_refused_but_a_chance_match_is_not(entaug, refusal, flags, write):
+    source = write("new.en", "We sailed to Greywater.", "Salt Gate is near Rome.")
+    rows = ["Grauwasser\tGreywater", "Salztor\tSalt Gate", "Rome\tRome"]
+    files = ["--source", source, "--dictionary", write("backwards.tsv", *rows)]
+    gate = ["evaluate", "--hypothesis", source, "--source-lang=en", "--target-lang=de", "--fail-under=100"]
+    for command in (flags, gate):
+        assert "look swapped: the text has none of its sources, but 2 of" in refusal(*command, *files)
+    files = ["--source", source, "--dictionary", write("one.tsv", rows[0]), "--output", source.parent / "out"]
+    assert "No entry of the glossary stands in the text" in entaug(*flags, *files)

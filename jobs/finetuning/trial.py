@@ -27,7 +27,7 @@ from entaug.lib.rows import batches
 from entaug.lib.translating.lines import LineTranslator
 
 _NAMES_LISTED, _PAIRS_TRIED, _LINES_AT_ONCE = 20, 16, 500
-_WEAKER = 0.9, 0.8  # Any weaker, and most names are lost.
+_WEAKER = 0.95, 0.9, 0.8  # Any weaker, and most names are lost.
 _RUINED = 0.5  # Of the old model's chrF.
 
 

@@ -347,10 +347,10 @@ def matcher_of(entries: Sequence[Entry], langs: tuple[str, str]) -> TermMatcher 
 
 def refuse_backwards(entries: Sequence[Entry], langs: tuple[str, str], sources: Iterable[str]) -> None:
     """With its columns swapped a glossary would match nothing, and so pass every check."""
-    differing, lines = (
-        [one for one in entries if one.source != one.target],
-        list(islice(sources, _LINES_ASKED)),
-    )
+    differing = [one for one in entries if one.source != one.target]
+    if not differing:
+        return
+    lines = list(islice(sources, _LINES_ASKED))
 
     def found(some: Sequence[Entry]) -> Iterator[str]:
         matcher = matcher_of(some, langs)

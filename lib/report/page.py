@@ -58,7 +58,9 @@ def _commands(manifest: dict[str, Any]) -> dict[str, str]:
         return [f"--{name.replace('_', '-')}={settings[name]}" for name in names if settings[name]]
 
     model = flags("model", "model_prefix", "prompt", "source_lang", "target_lang")
-    corpus = flags("source", "target", "input", "table") + flags("tagger") * (settings["tagger"] != "auto")
+    corpus = flags("source", "target", "input", "table")
+    if settings["tagger"] != "auto":
+        corpus += flags("tagger")
     return {
         "translate": shlex.join(
             ["entaug", "translate", *model, f"--dictionary={missed}", "--source=new.txt"]

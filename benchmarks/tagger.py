@@ -19,7 +19,7 @@ from entaug.lib.entries import TERM, WORK, entity_id
 from entaug.lib.formats.outputs.sheet import read_sheet
 from entaug.lib.languages import language
 from entaug.lib.mining.tagging import snippets_of, voted_tags
-from entaug.lib.models.ner import Ner
+from entaug.lib.models.ner_network import NetworkNer
 from entaug.lib.models.taggers import find_tagger
 from entaug.lib.rows import rows_of
 from entaug.lib.storage.location import Location
@@ -27,7 +27,7 @@ from entaug.lib.storage.location import Location
 
 def main(count, outs):
     english = language("en")
-    tagger = Ner(find_tagger("auto", english).on_this_machine(), torch.device("cpu")).chances
+    tagger = NetworkNer(find_tagger("auto", english).on_this_machine(), torch.device("cpu")).chances
     for out in outs:
         side = int(json.loads((out / "manifest.json").read_bytes())["settings"]["target_lang"] == "en")
         rows = rows_of(read_sheet(Location.of(out / "latest/entities.tsv")), "source", "target", "tag")

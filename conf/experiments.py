@@ -16,11 +16,12 @@ from entaug.conf.settings import (
     FACTORS,
     CorpusSettings,
     DictionarySettings,
-    ListSettings,
     ModelFileSettings,
     ModelSettings,
+    ReviewSettings,
     RunSettings,
     SizeSettings,
+    TeachingSettings,
 )
 
 RIVALS = ("placeholder", "termmind", "template")
@@ -41,7 +42,7 @@ class TrainingSettings(ModelFileSettings, DictionarySettings, CorpusSettings, Ru
 
 
 @dataclass(frozen=True, kw_only=True)
-class ExperimentSettings(SizeSettings, ModelSettings, ListSettings, TrainingSettings):
+class ExperimentSettings(SizeSettings, ModelSettings, TeachingSettings, ReviewSettings, TrainingSettings):
     """The arms and their tests"""
 
     arms: tuple[str, ...] = setting(ARMS[:3], choices(*ARMS), "ARM", f"of {', '.join(ARMS)}")

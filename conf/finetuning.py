@@ -13,10 +13,11 @@ from entaug.conf.settings import (
     Auto,
     CorpusSettings,
     DictionarySettings,
-    ListSettings,
     ModelSettings,
+    ReviewSettings,
     RunSettings,
     Seeded,
+    TeachingSettings,
 )
 
 AUTO_MINUTES = 60
@@ -50,7 +51,13 @@ class TrainingOptions(Seeded):
 
 @dataclass(frozen=True, kw_only=True)
 class FinetuneSettings(
-    TrainingOptions, ModelSettings, ListSettings, DictionarySettings, CorpusSettings, RunSettings
+    TrainingOptions,
+    ModelSettings,
+    TeachingSettings,
+    ReviewSettings,
+    DictionarySettings,
+    CorpusSettings,
+    RunSettings,
 ):
     """Time"""
 

@@ -24,6 +24,7 @@ from entaug.conf.declaring import (
 
 Auto = Literal["auto"]
 NOTHING, INPUTS = Affects.NOTHING, Affects.INPUTS
+PRECISIONS = ("auto", "fp32", "bf16", "fp16", "int8")
 FACTORS = ("uniform", "difficulty", "diversity", "both")
 
 
@@ -104,14 +105,23 @@ class DictionarySettings(Declared):
 
 
 @dataclass(frozen=True, kw_only=True)
-class ListSettings(Declared):
-    """What to teach, and what to keep out"""
+class TeachingSettings(Declared):
+    """What to teach"""
 
     teach: str = setting(
         "", text, "F", "a dictionary of names that must get pairs, in the corpus or not", NOTHING
     )
     teach_pairs: int = setting(
         10, number(int, 1, 1_000_000), "N", "the fewest pairs of each, whatever the budget"
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReviewSettings(Declared):
+    """What to correct, and what to keep out"""
+
+    review: str = setting(
+        "", text, "F", "the decisions that the report saved; they hold for all later runs in OUT", NOTHING
     )
     reject: str = setting(
         "", text, "F", "entries or names to keep out of this run and all later ones in OUT", NOTHING
@@ -129,7 +139,7 @@ class ModelSettings(Declared):
         "",
         text,
         "NAME|PATH",
-        "a Hugging Face, fairseq or CTranslate2 model; without one, difficulty is estimated from the corpus",
+        "a Hugging Face, fairseq or CTranslate2 model, or a server's URL; else difficulty is estimated",
         INPUTS,
     )
     model_prefix: str = setting("", text, "TEXT", "text that the model needs before each source")
@@ -140,7 +150,7 @@ class ModelSettings(Declared):
         "for chat files and language models; it may hold {source}, {source_lang} and {target_lang}",
     )
     precision: str = setting(
-        "auto", choice("auto", "fp32", "bf16", "fp16"), "P", "auto, fp32, bf16 or fp16, for --model"
+        "auto", choice(*PRECISIONS), "P", "auto, fp32, bf16, fp16 or, on a CPU, int8, for --model"
     )
     try_entries: int = setting(
         3000,
@@ -160,6 +170,18 @@ class ModelFileSettings(Declared):
     )
     subwords: tuple[str, ...] = setting(
         (), texts, "F", "a fairseq model's spm.model or BPE codes; two files for source and target", INPUTS
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class ServerSettings(Declared):
+    """A model behind an OpenAI-compatible endpoint"""
+
+    served_model: str = setting(
+        "", text, "NAME", "the model to ask for, if the server at --model has several", INPUTS
+    )
+    concurrency: int = setting(
+        8, number(int, 1, 256), "N", "the most requests that each process or Spark task has open", NOTHING
     )
 
 
@@ -204,7 +226,7 @@ class SizeSettings(Declared):
 
 @dataclass(frozen=True, kw_only=True)
 class OutputSettings(Declared):
-    """The training files and their versions"""
+    """The training files"""
 
     format: str = setting(
         "text", word, "NAME", "of the training files: text, tsv, jsonl, chat or parquet", INPUTS
@@ -215,6 +237,12 @@ class OutputSettings(Declared):
     synthetic_tag: str = setting("", one_line, "TEXT", "put before each synthetic source, such as <syn>")
     shuffle: bool = setting(False, switch, "", "shuffle the training files, by --seed")
     shards: bool = setting(False, switch, "", "write the corpus in shards, which versions share", INPUTS)
+
+
+@dataclass(frozen=True, kw_only=True)
+class VersionSettings(Declared):
+    """Versions"""
+
     keep: int = setting(3, number(int, 1), "N", "how many versions to keep", NOTHING)
     max_shrink: float | None = setting(
         0.2,
@@ -227,16 +255,21 @@ class OutputSettings(Declared):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Settings(
-    OutputSettings,
-    SizeSettings,
+class FindSettings(
+    VersionSettings,
+    ServerSettings,
     ModelFileSettings,
     ModelSettings,
-    ListSettings,
+    ReviewSettings,
     DictionarySettings,
     CorpusSettings,
     RunSettings,
 ):
+    """Those of `entaug find`."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings(OutputSettings, SizeSettings, TeachingSettings, FindSettings):
     """Those of `entaug augment`."""
 
 

@@ -2,20 +2,21 @@
 
 from dataclasses import dataclass
 
-from entaug.conf.declaring import Declared, choice, codec, number, setting, switch, text, texts
+from entaug.conf.declaring import choice, codec, number, setting, switch, text, texts
+from entaug.conf.settings import PRECISIONS, ServerSettings
 
 STREAM = "-"  # In place of a file: standard input or output.
 
 
 @dataclass(frozen=True, kw_only=True)
-class TranslatorSettings(Declared):
+class TranslatorSettings(ServerSettings):
     """Those that Python takes too."""
 
     model: str = setting(
         "",
         text,
         "NAME|DIR",
-        "a Hugging Face model, a CTranslate2 folder, or the --output of `finetune` or `train`",
+        "a Hugging Face model, a CTranslate2 folder, a server's URL, or the --output of `finetune` or `train`",
     )
     source_lang: str = setting("", text, "CODE", "the source language, such as en, unless the model says it")
     target_lang: str = setting("", text, "CODE", "the target language, likewise")
@@ -29,9 +30,9 @@ class TranslatorSettings(Declared):
     beam: int = setting(4, number(int, 1, 100), "N", "the width of the search")
     precision: str = setting(
         "auto",
-        choice("auto", "fp32", "bf16", "fp16"),
+        choice(*PRECISIONS),
         "P",
-        "fp32, bf16 or fp16; auto is fp32, or a CTranslate2 model's own",
+        "fp32, bf16, fp16 or int8; auto is int8 on a CPU if a test shows no loss, or a CTranslate2 folder's own",
     )
     model_data: str = setting(
         "", text, "NAME|DIR", "a CTranslate2 model's Hugging Face tokenizer, if not in its folder"

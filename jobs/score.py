@@ -18,6 +18,7 @@ from entaug.jobs.stages.reading import read_corpus
 from entaug.jobs.stages.screening import screen
 from entaug.lib.entries import to_table
 from entaug.lib.errors import EntaugError
+from entaug.lib.models.served.endpoint import is_served
 from entaug.lib.storage.cache import stage_key
 
 
@@ -31,7 +32,7 @@ def prepare(settings: Settings) -> str:
         corpus = screen(job.work, read_corpus(job.work, job.inputs.reading), job.inputs.exclusions)
         found = collect_dictionary(job.work, corpus, job.inputs)
         if settings.model and settings.try_entries:
-            examples = sample_examples(job.work, corpus, *found)
+            examples = sample_examples(job.work, corpus, *found[:3])
             job.work.cache.finish(EXAMPLES, _prepared_key(settings), examples.files, examples.facts)
         job.work.cache.finish(NAMES, _prepared_key(settings), [found.mentions.search.names])
         job.work.cache.set_aside()
@@ -39,6 +40,10 @@ def prepare(settings: Settings) -> str:
 
 
 def score(settings: Settings) -> str:
+    if is_served(settings.model):
+        raise EntaugError(
+            "A served model needs no GPU here, and gives no scores. Run `entaug augment` alone."
+        )
     with started(settings, "score") as job:
         if not job.inputs.mines:
             names = store_names(job.work, to_table(job.inputs.glossary.entries))
@@ -48,8 +53,8 @@ def score(settings: Settings) -> str:
             raise EntaugError(f"{job.output.folder} holds no names to score. Run `entaug prepare` first.")
         try_translation_model(job)
         scores = score_new_names(job.work, names, job.inputs.scorer)
-        if job.inputs.tries_model and (examples := job.work.cache.find(EXAMPLES, _prepared_key(settings))):
-            try_model(job.work, examples, scores, job.inputs.scorer, settings.try_entries)
+        if job.inputs.translator and (examples := job.work.cache.find(EXAMPLES, _prepared_key(settings))):
+            try_model(job.work, examples, scores, job.inputs.translator, settings.try_entries)
         job.work.cache.set_aside()
     scored = job.work.computed["names_scored"]
     return f"Scored {scored:,} new names. `entaug augment` with the same model will use them."

@@ -30,12 +30,9 @@ def assigned_gpu() -> int | None:
 @cache
 def _finds_gpu(kind: str) -> bool:
     """Neither library takes any of the GPU's memory to say so."""
-    own = (
-        "entaug.lib.models.converted.model:can_use_gpu"
-        if kind == "ctranslate2"
-        else "torch.cuda:is_available"
-    )
-    return bool(pkgutil.resolve_name(own)())
+    if kind == "ctranslate2":
+        return bool(pkgutil.resolve_name("entaug.lib.models.converted.model:can_use_gpu")())
+    return bool(pkgutil.resolve_name("entaug.lib.models.converted.converting:has_gpu")(None))
 
 
 def _stage() -> int | None:

@@ -8,7 +8,7 @@ from entaug.conf import coref, evaluation, names, translation
 from entaug.conf.declaring import Declared
 from entaug.conf.experiments import ExperimentSettings, TrainingSettings
 from entaug.conf.finetuning import FinetuneSettings
-from entaug.conf.settings import CorpusSettings, HoldoutSettings, Settings
+from entaug.conf.settings import CorpusSettings, FindSettings, HoldoutSettings, Settings
 
 Kind = TypeVar("Kind", bound=Declared)
 
@@ -41,8 +41,17 @@ GROUPS = {
     "coref": "keep entities consistent across a document, from Spanish to English",
 }
 COMMANDS = {
+    "find": Command(
+        "find the names that a model gets wrong in a corpus, for review",
+        FindSettings,
+        "find:command",
+        needs_spark=True,
+        own_help={
+            "model": ("NAME|PATH|URL", "a Hugging Face or CTranslate2 model, or an OpenAI-compatible server")
+        },
+    ),
     "augment": Command(
-        "find the names that a model gets wrong, and add training pairs for them",
+        "add training pairs for the names that are hard, or that a model gets wrong",
         Settings,
         "augment:command",
         needs_spark=True,

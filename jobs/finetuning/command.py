@@ -4,19 +4,22 @@ import math
 import shutil
 from collections.abc import Mapping
 from dataclasses import astuple
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
 
 from entaug.conf.finetuning import AUTO_MINUTES, FinetuneSettings, TrainingOptions
-from entaug.jobs.finetuning.gathering import find_missed, gather, job_settings
+from entaug.jobs.finetuning.gathering import gather, job_settings, missed_names, teaching_job
 from entaug.jobs.finetuning.report import summary, write_report
 from entaug.jobs.finetuning.trial import Trial, listed
 from entaug.jobs.runtime.inputs import check_inputs
 from entaug.jobs.runtime.job import Job
 from entaug.jobs.runtime.progress import log
 from entaug.jobs.runtime.session import session
+from entaug.jobs.stages.finding import find_names
+from entaug.jobs.stages.versioning import open_corpus
 from entaug.lib.errors import EntaugError
 from entaug.lib.finetuning import teaching
 from entaug.lib.finetuning.budget import Pace
@@ -28,6 +31,7 @@ from entaug.lib.models.files import find_model
 from entaug.lib.models.huggingface import Network, NetworkDecoder, open_model
 from entaug.lib.models.probing import check_output
 from entaug.lib.models.scoring import Scoring
+from entaug.lib.models.served.endpoint import is_served
 from entaug.lib.models.usage import as_json, read_json, remembered_by, with_prefix
 from entaug.lib.storage.folders import (
     Recipe,
@@ -58,10 +62,14 @@ def run(settings: FinetuneSettings, tables: Mapping[str, pa.Table] | None = None
     if not (settings.teach or settings.try_entries):
         raise EntaugError("With --try-entries 0 no missed name can be found. Raise it, or give --teach.")
     folder, tables = local_folder(settings.output, "--output"), tables or {}
+    if is_served(settings.model):
+        raise EntaugError(f"A served model cannot be trained: {_ONLY_HUGGING_FACE}")
     files = find_model(settings.model, "--model", _ONLY_HUGGING_FACE)
     if Path(base := files.on_this_machine()).is_relative_to(folder):
         raise EntaugError(f"--model is inside --output {folder}. Choose another --output for the new model.")
-    inputs = check_inputs(job_settings(settings, str(folder / "pairs")), tables=tables)
+    inputs = check_inputs(
+        job_settings(settings, folder), "augment" if settings.teach else "find", tables=tables
+    )
     how = with_prefix(
         base, Scoring(settings.model, inputs.langs, settings.model_prefix, prompt=settings.prompt)
     )
@@ -72,19 +80,24 @@ def run(settings: FinetuneSettings, tables: Mapping[str, pa.Table] | None = None
     earlier = teaching.earlier_names(base)
     claim(folder, RECIPE)
     with alone_in(folder):
-        with session(settings.master) as spark:
+        with session(settings.master) as spark, (job := Job(spark, inputs)).at_work():
+            corpus = cache(partial(open_corpus, job))
+            find = cache(lambda: find_names(job.work, corpus(), inputs))
+            glossary = inputs.glossary
             if not settings.teach:
-                inputs = find_missed(spark, settings, folder, tables, dict(earlier))
-                warnings = _leave_out_unteachable(open_model(base, how), inputs.glossary)
-            taught = fingerprint(sorted(entry for entry in inputs.glossary.entries if entry.taught))
+                glossary = Glossary(missed_names(job, corpus(), find(), dict(earlier)))
+                warnings = _leave_out_unteachable(open_model(base, how), glossary)
+            taught = fingerprint(sorted(entry for entry in glossary.entries if entry.taught))
             recipe: Recipe = {"model": files.key, **as_json(how), "teach": taught}
             # Version 1 drew other pairs, so its finished folders are known by their model and glossary alone.
             if "names" not in _stored(folder, recipe) and (folder / "model").exists():
                 return _result(folder, how)
             recipe |= TrainingOptions.like(settings).values() | {"minutes": minutes}
             _stored(folder, recipe)  # Before the pairs in the folder are replaced.
-            with (job := Job(spark, inputs)).at_work():
-                data, more = gather(job, settings)
+            last, found = (
+                (job, find()) if settings.teach else teaching_job(job, find(), glossary.entries, folder)
+            )
+            data, more = gather(last, corpus(), found, settings)
         if remembered_by(base) and not earlier:
             log.warning(_NO_NAMES)
             more.append(_NO_NAMES)

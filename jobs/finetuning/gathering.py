@@ -4,78 +4,84 @@ import math
 import random
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import Any
-
-import pyarrow as pa
-from pyspark.sql import SparkSession
 
 from entaug.conf.finetuning import FinetuneSettings, TrainingOptions
 from entaug.conf.settings import Settings
-from entaug.jobs import augment
-from entaug.jobs.runtime.inputs import Inputs, check_inputs
+from entaug.jobs.augment import add_pairs
+from entaug.jobs.find import as_result
 from entaug.jobs.runtime.job import Job
 from entaug.jobs.runtime.progress import log
 from entaug.jobs.runtime.tasks import run_each
+from entaug.jobs.stages.finding import Found
 from entaug.jobs.stages.publishing import SHORTFALL
+from entaug.jobs.stages.versioning import publish_if_new
 from entaug.lib.corpus.blocks import Corpus
 from entaug.lib.corpus.parts import Originals
+from entaug.lib.entries import Entry
 from entaug.lib.errors import EntaugError
 from entaug.lib.finetuning.data import FEWEST_NAMES, TESTS_PER_NAME, Swap, Text, TuningData, divide
+from entaug.lib.formats.common.glossary import Glossary
+from entaug.lib.formats.review import read_decisions
+from entaug.lib.hashing import fingerprint
 from entaug.lib.languages import language
+from entaug.lib.method.review import Review
 from entaug.lib.rows import rows_of
-from entaug.lib.storage.versions import ENTITIES, MISSED, REPORT, synthetic_files
+from entaug.lib.storage.versions import MISSED, MISSED_FOUND, REPORT, synthetic_files
 from entaug.lib.text.words import counted
 from entaug.udfs.finetuning import fetch_pairs, sample_pairs
 
+FOUND, PAIRS = "found", "pairs"  # Output folders, inside that of `finetune`.
 _DRAWN = 5  # For each pair that is needed: some are held out, and of the rest the shortest serve.
-_OWN_OUTPUT: dict[str, Any] = {"budget": 0, "originals": 0, "keep": 1, "max_shrink": None}
 
 
-def job_settings(settings: FinetuneSettings, output: str) -> Settings:
-    """Every name gets the same number of pairs, so no model has to score them."""
+def job_settings(settings: FinetuneSettings, folder: Path) -> Settings:
+    """For its one job, whose only pairs are the taught names'. With --teach, no model has to score those."""
+    own = {"output": str(folder / PAIRS), "model": ""} if settings.teach else {"output": str(folder / FOUND)}
     pairs = _DRAWN * (settings.teach_pairs + TESTS_PER_NAME)
-    return Settings.like(settings, output=output, model="", teach_pairs=pairs, short_hosts=1, **_OWN_OUTPUT)
+    return Settings.like(
+        settings, **own, teach_pairs=pairs, short_hosts=1, budget=0, originals=0, keep=1, max_shrink=None
+    )
 
 
-def find_missed(
-    spark: SparkSession,
-    settings: FinetuneSettings,
-    folder: Path,
-    tables: Mapping[str, pa.Table],
-    earlier: Mapping[str, str],
-) -> Inputs:
-    """The inputs that teach the names which the model gets wrong, in the hosts of those mined with them.
-
-    A name that it was taught `earlier` keeps that translation, whatever the corpus says.
-    """
-    inputs = check_inputs(Settings.like(settings, output=str(folder / "found"), **_OWN_OUTPUT), tables=tables)
-    with (job := Job(spark, inputs)).at_work():
-        manifest = augment.run(job).manifest
-    version = job.output.folder / manifest["path"]
-    if not (count := manifest["counts"].get("entities_missed")):
+def missed_names(job: Job, corpus: Corpus, found: Found, earlier: Mapping[str, str]) -> list[Entry]:
+    """Publishes what was found. A name that the model was taught `earlier` keeps that translation."""
+    version = job.output.folder / publish_if_new(job, corpus, partial(as_result, found)).manifest["path"]
+    if not (rows := read_decisions(version / MISSED_FOUND)):
         raise EntaugError(
             f"The model gets no name wrong, so there is nothing to teach. See {version / REPORT}."
         )
-    log.info("%-11s The model gets %s wrong: see %s", "missed", counted(count, "name"), version / MISSED)
-    lists: dict[str, Any] = {"teach": str(version / MISSED), "dictionary": str(version / ENTITIES)}
-    found = replace(settings, dictionary_encoding="utf-8", mine=False, **lists)
-    corpus = {name: table for name, table in tables.items() if name == "pairs"}
-    inputs = check_inputs(job_settings(found, str(folder / "pairs")), tables=corpus)
-    entries = inputs.glossary.entries
-    entries[:] = [one for one in entries if earlier.get(one.source, one.target) == one.target]
-    if not any(one.taught for one in entries):
+    log.info("%-11s The model gets %s wrong: see %s", "missed", counted(len(rows), "name"), version / MISSED)
+    taught = [
+        Entry(*one[:3], taught=True) for one in rows if earlier.get(one.source, one.target) == one.target
+    ]
+    if not taught:
         raise EntaugError(
             f"The model differs from the corpus only where it was taught to. See {version / MISSED}."
         )
-    return inputs
+    return taught
 
 
-def gather(job: Job, options: TrainingOptions) -> tuple[TuningData, list[str]]:
+def teaching_job(job: Job, found: Found, taught: list[Entry], folder: Path) -> tuple[Job, Found]:
+    """The job that goes on from `find`, in a folder of its own, to give pairs to those names."""
+    inputs = replace(
+        job.inputs,
+        settings=replace(job.settings, output=str(folder / PAIRS)),
+        glossary=Glossary(taught),
+        digests=job.inputs.digests | {"teach": {MISSED: fingerprint(taught)}},
+        review=Review(),
+        makes_pairs=True,
+        translator=None,
+    )
+    return Job(job.work.spark, inputs, job.work), found.teaching(job.work, taught)
+
+
+def gather(job: Job, corpus: Corpus, found: Found, options: TrainingOptions) -> tuple[TuningData, list[str]]:
     """Also returns the job's warnings. The names keep their glossary's order."""
     # The job is asked for more pairs than are needed, and the report names those that have too few.
     job.work.progress.ignored.add(SHORTFALL)
-    outcome = augment.run(job)
+    outcome = publish_if_new(job, corpus, partial(add_pairs, job, found))
     corpus, names = outcome.corpus, [entry[:2] for entry in job.inputs.glossary.entries if entry.taught]
     columns = ("entity_source", "entity_target", "source", "target", "host_line")
     files = synthetic_files(job.output.folder, outcome.manifest)

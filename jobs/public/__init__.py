@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from entaug.lib.errors import EntaugError
 
 if TYPE_CHECKING:
-    from entaug._api import Augmented, augment, finetune
+    from entaug._api import Augmented, Findings, augment, find, finetune
     from entaug.jobs.coref.corpus import repair_documents
     from entaug.jobs.evaluation.function import evaluate
     from entaug.jobs.translating.corpus import translate
@@ -18,9 +18,11 @@ __all__ = [
     "EntaugError",
     "EntityBLEU",
     "EntityCHRF",
+    "Findings",
     "Translator",
     "augment",
     "evaluate",
+    "find",
     "finetune",
     "repair_documents",
     "translate",
@@ -29,9 +31,11 @@ _MODULES = {
     "Augmented": "_api",
     "EntityBLEU": "lib.evaluation.metrics.entity_aware",
     "EntityCHRF": "lib.evaluation.metrics.entity_aware",
+    "Findings": "_api",
     "Translator": "jobs.translating.translator",
     "augment": "_api",
     "evaluate": "jobs.evaluation.function",
+    "find": "_api",
     "finetune": "_api",
     "repair_documents": "jobs.coref.corpus",
     "translate": "jobs.translating.corpus",

@@ -1,7 +1,7 @@
 """Everything that can be found, read or refused before Spark starts."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 import pyarrow as pa
@@ -30,23 +30,29 @@ from entaug.lib.formats.common.lines import Encoding
 from entaug.lib.formats.glossaries.frames import terms_in_table
 from entaug.lib.formats.outputs.writers import WRITERS
 from entaug.lib.formats.readers import read_glossary
+from entaug.lib.formats.review import REVIEW, read_review
 from entaug.lib.formats.teaching import REJECTED, combined, read_rejections
 from entaug.lib.hashing import fingerprint
 from entaug.lib.languages import language
 from entaug.lib.languages.prompts import prompt_around
+from entaug.lib.method import review
+from entaug.lib.method.review import Review
 from entaug.lib.method.sizes import Budget, Sizing
 from entaug.lib.mining.candidates import anchor_side
 from entaug.lib.models.aligners import find_aligner
-from entaug.lib.models.decoders import DECODERS
+from entaug.lib.models.decoders import DECODERS, ChosenDecoder
 from entaug.lib.models.files import ModelFiles
 from entaug.lib.models.scorers import ChosenScorer
 from entaug.lib.models.scoring import Scoring
+from entaug.lib.models.served.endpoint import is_served
+from entaug.lib.models.served.memory import as_served_now
 from entaug.lib.models.taggers import find_tagger
+from entaug.lib.storage.cache import Cache
 from entaug.lib.storage.copies import refuse_earlier_output
 from entaug.lib.storage.location import Location
 from entaug.lib.storage.versions import Output
 
-_FILES = ("source", "target", "input", "dictionary", "teach", "reject", "alignments")
+_FILES = ("source", "target", "input", "dictionary", "teach", "reject", "review", "alignments")
 
 
 @dataclass
@@ -58,7 +64,12 @@ class Inputs:
     glossary: Glossary = field(default_factory=Glossary)
     exclusions: Exclusions = field(default_factory=Exclusions)
     rejected: Rejections = field(default_factory=Rejections)
-    scorer: ChosenScorer = field(init=False)
+    users_glossary: Glossary = field(default_factory=Glossary)  # Without a review's corrections.
+    review: Review = field(default_factory=Review)
+    makes_pairs: bool = True
+    scorer: ChosenScorer = field(default_factory=lambda: ChosenScorer.find(Scoring("", ("", ""))))
+    # The model that is tried in sentences. A fairseq model translates only in an environment of its own.
+    translator: ChosenDecoder | None = None
     mining: Mining | None = None
     untagged: Untagged | None = None
 
@@ -73,11 +84,6 @@ class Inputs:
     @property
     def mines(self) -> bool:
         return self.settings.mine or not (self.settings.dictionary or self.settings.teach)
-
-    @property
-    def tries_model(self) -> bool:
-        """A fairseq model translates only in an environment of its own."""
-        return bool(self.settings.try_entries) and self.scorer.files.kind in DECODERS
 
     @property
     def columns(self) -> Columns:
@@ -140,7 +146,8 @@ class Inputs:
     @property
     def models(self) -> list[ModelFiles]:
         others = (self.tagging and self.tagging.tagger, self.mining and self.mining.aligner)
-        return [self.scorer.files, *(model for model in others if model)]
+        first = self.translator.files if self.translator else self.scorer.files
+        return [first, *(model for model in others if model)]
 
 
 def check_inputs(
@@ -149,9 +156,11 @@ def check_inputs(
     has_frame: bool = False,
     tables: Mapping[str, pa.Table] | None = None,
 ) -> Inputs:
-    """`task` is augment or a part: prepare needs no translation model, score no corpus, train no dictionary."""
-    settings.require("source_lang", "target_lang", "output", *(["model"] if task == "score" else []))
-    inputs = Inputs(settings, tables=tables or {})
+    """`task` is augment, find or a part: prepare needs no translation model, score no corpus, train no dictionary."""
+    settings.require(
+        "source_lang", "target_lang", "output", *(["model"] if task in ("score", "find") else [])
+    )
+    inputs = Inputs(settings, tables=tables or {}, makes_pairs=task != "find")
     if settings.format not in WRITERS:
         raise SettingsError(f"--format must be one of {', '.join(WRITERS)}, not {settings.format!r}.")
     for code in inputs.langs:
@@ -162,16 +171,21 @@ def check_inputs(
         raise SettingsError("--source-lang and --target-lang must differ: they name the output files.")
     if task != "score":
         _check_one_corpus(settings, has_frame or "pairs" in inputs.tables)
-    Output(Location.of(settings.output)).current()
+    output = Output(Location.of(settings.output))
+    if (output.current() or {}).get("train") and task == "find":
+        raise EntaugError(
+            f"{output.folder} holds training files, and its next version would have none. Run `entaug augment` "
+            "there, which lists the missed names too, or choose another --output."
+        )
 
-    for name in ["dictionary", "teach", "reject"] if task == "score" else _FILES:
+    for name in ["dictionary", "teach", "reject", "review"] if task == "score" else _FILES:
         if (address := getattr(settings, name)) and name not in inputs.tables:
             inputs.files[name] = _expand(settings, name, address)
     if shared := set(inputs.files.get("source", ())) & set(inputs.files.get("target", ())):
         raise EntaugError(f"{min(shared)} is in both --source and --target. Narrow each with a glob.")
-    if task == "augment":
+    if task in ("augment", "find"):
         refuse_earlier_output(inputs.corpus_files)
-    if settings.exclude and task in ("augment", "prepare"):
+    if settings.exclude and task in ("augment", "find", "prepare"):
         inputs.files["exclude"] = [
             file for address in settings.exclude for file in _expand(settings, "exclude", address)
         ]
@@ -184,34 +198,49 @@ def check_inputs(
     )
     if inputs.rejected.rows:
         inputs.digests["reject"] = {REJECTED: fingerprint(sorted(inputs.rejected.rows))}
+    inputs.review = read_review(output, inputs.files.get("review", []))
+    if inputs.review.decisions:
+        inputs.digests["review"] = {REVIEW: fingerprint(sorted(inputs.review.decisions.values()))}
+    inputs.rejected = replace(
+        inputs.rejected, rows=inputs.rejected.rows | inputs.review.pairs(review.REJECTED)
+    )
     given, taught = (_glossary(inputs, name, encoding) for name in ("dictionary", "teach"))
-    inputs.glossary = combined(given, taught, inputs.rejected)
+    inputs.glossary = inputs.users_glossary = combined(given, taught, inputs.rejected)
+    if corrections := inputs.review.corrections:
+        pairs = {entry[:2] for entry in corrections}
+        own = [entry for entry in given.entries if entry[:2] not in pairs] + corrections
+        inputs.glossary = combined(replace(given, entries=own), taught, inputs.rejected)
     inputs.rejected = inputs.rejected.tried_on(given.entries)
     for warning in [] if inputs.mines else inputs.rejected.doubts():  # Else it may yet match a mined one.
         log.warning(warning)
     if not (inputs.glossary.entries or inputs.mines):
         raise EntaugError(
-            f"Every entry of the dictionary is rejected. See --reject, and {REJECTED} in --output."
+            f"Every entry of the dictionary is rejected. See --reject, and {REJECTED} and {REVIEW} in --output."
         )
     if "exclude" in inputs.files:
         inputs.exclusions = read_exclusions(inputs.files["exclude"], Encoding(setting=""), inputs.columns)
 
-    model = settings.model if task in ("augment", "score") else ""
-    inputs.scorer = ChosenScorer.find(
-        Scoring(
-            model,
-            inputs.langs,
-            settings.model_prefix,
-            settings.precision,
-            settings.model_data,
-            settings.subwords,
-            settings.prompt,
-        )
-    )
-    if task in ("augment", "prepare"):
+    if task in ("augment", "find", "score"):
+        _find_model(inputs, output)
+    if task in ("augment", "find", "prepare"):
         inputs.mining = _mining(inputs) if inputs.mines else None
         inputs.untagged = _untagged(inputs)
     return inputs
+
+
+def _find_model(inputs: Inputs, output: Output) -> None:
+    s = inputs.settings
+    inputs.scorer = scorer = ChosenScorer.find(how := replace(Scoring.of(s), check_languages=False))
+    if s.try_entries and (is_served(s.model) or s.served_model):
+        inputs.translator = as_served_now(ChosenDecoder.find(how), Cache(output.folder / "cache"))
+    elif s.try_entries and scorer.files.kind in DECODERS:
+        inputs.translator = ChosenDecoder(scorer.files, scorer.scoring)
+    elif not s.try_entries and (is_served(s.model) or not inputs.makes_pairs):
+        raise EntaugError("With --try-entries 0 the model is tried on no name. Raise it.")
+    elif not inputs.makes_pairs:
+        raise EntaugError(
+            "A fairseq model can only score names. Convert it for CTranslate2, or give it to `entaug augment`."
+        )
 
 
 def _glossary(inputs: Inputs, setting: str, encoding: Encoding) -> Glossary:
@@ -242,6 +271,7 @@ def _mining(inputs: Inputs) -> Mining:
         aligner,
         inputs.files.get("alignments", []),
         inputs.rejected,
+        accepted=inputs.review.pairs(review.ACCEPTED),
     )
 
 

@@ -16,7 +16,8 @@ from entaug.lib.storage.versions import Output, unique_name
 
 
 class Job:
-    def __init__(self, spark: SparkSession, inputs: Inputs) -> None:
+    def __init__(self, spark: SparkSession, inputs: Inputs, work: Workspace | None = None) -> None:
+        """With the `work` of another job, it goes on from that one's stages."""
         self.inputs = inputs
         self.settings = inputs.settings
         self.name = unique_name()
@@ -24,7 +25,7 @@ class Job:
         self.previous = self.output.current()
         guard = Guard(self.previous, self.settings.max_shrink)
         searches = self.previous.get("searches", []) if self.previous else []
-        self.work = Workspace(spark, self.output.folder / "cache", guard, searches)
+        self.work = work or Workspace(spark, self.output.folder / "cache", guard, searches)
 
     def at_work(self) -> AbstractContextManager[None]:
         """While this is held, no other run prunes the output folder."""

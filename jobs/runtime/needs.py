@@ -51,6 +51,7 @@ class Mining:
     alignments: list[Location]
     rejected: Rejections
     has_terms: bool = True  # Whether words in lower case are candidates too.
+    accepted: frozenset[tuple[str, str]] = frozenset()  # By a reviewer, which makes them certain.
 
     @property
     def keys(self) -> dict[str, str]:

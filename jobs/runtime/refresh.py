@@ -1,5 +1,6 @@
 """A run beside the one before it: is anything new, has too much gone, and what changed."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -29,6 +30,13 @@ _LISTED = 50
 
 
 @dataclass(frozen=True)
+class Outcome:
+    corpus: Corpus
+    manifest: Manifest
+    is_new: bool
+
+
+@dataclass(frozen=True)
 class Fingerprints:
     inputs: dict[str, dict[str, str]]
     run: str
@@ -36,9 +44,9 @@ class Fingerprints:
 
 def fingerprints(given: Inputs, corpus: Corpus) -> Fingerprints:
     others = dict(sorted(given.digests.items()))
-    others["models"] = {model.name: model.key for model in given.models if model.files}
+    others["models"] = {model.name: model.key for model in given.models if model.key}
     contents = {name: list(files.values()) for name, files in others.items()}
-    run = stage_key(corpus.key, contents, _decisive(given.settings))
+    run = stage_key(corpus.key, contents, _decisive(given.settings), given.makes_pairs)
     return Fingerprints(without_secrets({"corpus": corpus.files, **others}), run)
 
 
@@ -77,11 +85,14 @@ class Guard:
             before = last["counts"]["pairs"] - last["counts"].get("pairs_left_out", 0) - empty
             self._check(last, "corpus", "usable pairs", before, now)
 
-    def check_entities(self, now: int) -> None:
-        """Without the taught ones, whose list is meant to get shorter."""
+    def check_entities(self, now: int, dropped: Mapping[str, Mapping[str, int]]) -> None:
+        """Without the taught ones, whose list is meant to get shorter. What the user has rejected is no loss."""
         if last := self.last:
             before = last["counts"]["entities"] - last["counts"].get("entities_taught", 0)
-            self._check(last, "dictionary", "entities", before, now)
+            since, earlier = (
+                sum(one.get("rejected", 0) for one in own.values()) for own in (dropped, last["dropped"])
+            )
+            self._check(last, "dictionary", "entities", before - max(since - earlier, 0), now)
 
     def _check(self, last: Manifest, what: str, count: str, before: int, now: int) -> None:
         if self.limit is not None and now < before * (1 - self.limit) - 1e-9:

@@ -38,7 +38,13 @@ def given_and_mined(
         return to_table(glossary.entries)
     given = {plain(entry.source) for entry in glossary.entries}  # The user's word on a name is final.
     mined = [entry for entry in mine(work, corpus, mining) if plain(entry.source) not in given]
-    wanted = [entry for entry in mined if entry not in mining.rejected]
+    wanted = [
+        entry._replace(certainty=1.0)
+        if mining.accepted and tuple(map(plain, entry[:2])) in mining.accepted
+        else entry
+        for entry in mined
+        if entry not in mining.rejected
+    ]
     for warning in mining.rejected.tried_on(mined).doubts():
         work.progress.warn("reject_matches_nothing", warning)
     work.dropped["candidates"]["rejected"] += len(mined) - len(wanted)
@@ -70,7 +76,7 @@ def with_tags(
         )
     tags = pc.if_else(pc.equal(entries["tag"], ""), TERM, entries["tag"])
     table = entries.set_column(entries.column_names.index("tag"), "tag", tags)
-    work.guard.check_entities(int(np.sum(~table["taught"].to_numpy())))
+    work.guard.check_entities(int(np.sum(~table["taught"].to_numpy())), work.dropped)
 
     content = [table[column].to_numpy().tobytes() for column in ("entity", "certainty", "mined", "taught")]
     content += ["\n".join(table[column].to_pylist()).encode() for column in ("tag", "forms")]
@@ -82,6 +88,7 @@ class Collected(NamedTuple):
     dictionary: Stage
     mentions: Mentions
     diversity: Stage
+    entries: pa.Table  # Before they were tagged.
 
     def counted_entries(self) -> list[tuple[Entry, int]]:
         """With their mentions. Each name's most frequent translation comes first."""
@@ -92,9 +99,11 @@ class Collected(NamedTuple):
 
 
 def collect_dictionary(work: Workspace, corpus: Corpus, given: Inputs) -> Collected:
-    """The main job's first steps, for the commands that need no more."""
+    """The first steps of `find`, and all that some commands need."""
     entries = given_and_mined(work, corpus, given.glossary, given.mining, given.matching)
     mentions = find_mentions(work, corpus, entries, given.matching)
     diversity = measure_diversity(work, mentions)
-    check_glossary(work, corpus, given.glossary, diversity, given.matching, given.settings.check_languages)
-    return Collected(with_tags(work, corpus, entries, mentions, given.untagged), mentions, diversity)
+    check_glossary(
+        work, corpus, given.users_glossary, diversity, given.matching, given.settings.check_languages
+    )
+    return Collected(with_tags(work, corpus, entries, mentions, given.untagged), mentions, diversity, entries)

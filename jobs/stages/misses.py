@@ -1,6 +1,6 @@
 """Stage: try the model in sentences, on the entries that it finds the hardest."""
 
-import math
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -13,8 +13,9 @@ from entaug.lib.corpus.blocks import Corpus
 from entaug.lib.method import entities
 from entaug.lib.mining.samples import SAMPLES
 from entaug.lib.models.decoders import ChosenDecoder
-from entaug.lib.models.scorers import ChosenScorer
-from entaug.lib.storage.cache import Stage, stage_key
+from entaug.lib.models.served.memory import STAGE as VERDICTS
+from entaug.lib.models.served.memory import remember, remembered
+from entaug.lib.storage.cache import Cache, Stage, stage_key
 from entaug.lib.storage.location import Location
 from entaug.lib.translating.verdicts import PAIRS_SAMPLED
 from entaug.udfs.difficulty import read_examples, try_entries
@@ -42,23 +43,32 @@ def sample_examples(
     return Stage(key, counted.files + texts, key)
 
 
-def try_model(work: Workspace, examples: Stage, scores: Stage, scorer: ChosenScorer, most: int) -> Stage:
+def try_model(work: Workspace, examples: Stage, scores: Stage, model: ChosenDecoder, most: int) -> Stage:
     """For the `most` entries with the highest T: their difficulty in sentences, and what the model writes instead."""
-    (dictionary, *texts), key = examples.files, stage_key(examples.facts, scorer.key, most)
+    (dictionary, *texts), key = examples.files, stage_key(examples.facts, model.key, most)
     table = dictionary.read_table(["entity", "count"])
     ids = table["entity"].filter(table["count"].to_numpy() > 0)
     worst = np.argsort(-entities.look_up(scores.read(), ids, "difficulty", None).to_numpy(), kind="stable")[
         :most
     ]
-    count = math.ceil(len(worst) / _ENTRIES_PER_TASK)
-    groups = {entity: at % count for at, entity in enumerate(np.sort(ids.to_numpy()[worst]).tolist())}
+    # A name borrows a sentence from its own group, so the groups must stay as they are from one refresh to the next.
+    count = 1 << (max(len(worst) - 1, 0) // _ENTRIES_PER_TASK).bit_length()
+    groups = {entity: entity % count for entity in ids.to_numpy()[worst].tolist()}
 
     def compute(folder: Location) -> tuple[list[Location], None]:
-        model = ChosenDecoder(work.shipped(scorer.files), scorer.scoring)
+        # Looked up apart, so that this run's version does not keep the last one's answers from being pruned.
+        earlier, shipped = (
+            remembered(model, Cache(work.cache.folder)),
+            replace(model, files=work.shipped(model.files)),
+        )
         rows = frame_of(work.spark, partial(read_examples, groups), texts, SAMPLES)
-        return run_per_group(
-            rows, "group", count, partial(try_entries, Parts(folder, key), model, dictionary)
-        ), None
+        task = partial(try_entries, Parts(folder, key), shipped, dictionary, earlier)
+        results = run_per_group(rows, "group", count, task)
+        if answers := [own for _, own in results if own]:
+            remember(model, work.cache, answers)
+        return [own for own, _ in results], None
 
-    with work.progress.stage("try", f"Trying {scorer.files.name} in sentences, on {len(worst):,} entries"):
-        return work.cache.stage("verdicts", key, compute) if texts else Stage(key, [])
+    with work.progress.stage("try", f"Trying {model.files.name} in sentences, on {len(worst):,} entries"):
+        stage = work.cache.stage(VERDICTS, key, compute) if texts else Stage(key, [])
+    remembered(model, work.cache)  # Keeps them for the next refresh, even if nothing was asked this time.
+    return stage

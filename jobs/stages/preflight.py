@@ -9,18 +9,24 @@ from entaug.jobs.stages.difficulty import SCORES, shipped
 from entaug.lib.languages import language
 from entaug.lib.models.aligners import BERT
 from entaug.lib.models.decoders import DECODERS, ChosenDecoder
-from entaug.lib.storage.cache import stage_key
+from entaug.lib.models.served.memory import remembered
+from entaug.lib.storage.cache import Cache, stage_key
 from entaug.udfs import models
 
 
 def try_translation_model(job: Job) -> None:
-    work, scorer = job.work, job.inputs.scorer
-    if not scorer.files.files or work.cache.find(SCORES, stage_key(scorer.key)):
+    work, scorer, model = job.work, job.inputs.scorer, job.inputs.translator
+    if scorer.files.files:
+        is_known = bool(work.cache.find(SCORES, stage_key(scorer.key)))
+    else:
+        is_known = not model or bool(remembered(model, Cache(work.cache.folder)).files)
+    if is_known:
         return
-    with work.progress.stage("check", f"Loading {scorer.files.name}"):
-        if job.settings.check_languages and scorer.files.kind in DECODERS:
-            how = replace(scorer.scoring, check_languages=True)
-            run_each(work.spark, models.try_decoder, [ChosenDecoder(work.shipped(scorer.files), how)])
+    with work.progress.stage("check", f"Loading {job.settings.model}"):
+        if scorer.files.kind in DECODERS or model:
+            files, how = (model.files, model.how) if model else (scorer.files, scorer.scoring)
+            how = replace(how, check_languages=job.settings.check_languages)
+            run_each(work.spark, models.try_decoder, [ChosenDecoder(work.shipped(files), how)])
         else:
             run_each(work.spark, models.try_scorer, [shipped(work, scorer)])
 

@@ -1,6 +1,6 @@
-"""The end of a run: its manifest and report, the switch to the new version, and the summary."""
+"""The end of a run: its manifest and report, and the switch to the new version."""
 
-import json
+from collections import Counter
 from datetime import UTC, datetime
 from typing import Any
 
@@ -17,22 +17,16 @@ from entaug.jobs.stages.screening import EXCLUDED
 from entaug.jobs.stages.swaps import Synthetic
 from entaug.jobs.stages.writing import write_version
 from entaug.lib.corpus.blocks import Corpus
+from entaug.lib.formats.review import REVIEW, read_decisions, remember_review
 from entaug.lib.formats.teaching import remember
+from entaug.lib.method.missed import Row, costliest_first, missed_entries
+from entaug.lib.method.review import NEW, applied
 from entaug.lib.report.page import render_report
 from entaug.lib.report.samples import sample_swaps
 from entaug.lib.secrets import without_secrets
 from entaug.lib.storage.pruning import discard_if_unfinished, prune
 from entaug.lib.storage.revision import VERSION
-from entaug.lib.storage.versions import (
-    FORMAT_VERSION,
-    LEFT_OUT,
-    MISSED,
-    REPORT,
-    Manifest,
-    Output,
-    has_reviewed_misses,
-)
-from entaug.lib.text.words import counted
+from entaug.lib.storage.versions import FORMAT_VERSION, MISSED_FOUND, REPORT, Manifest
 
 SHORTFALL = "shortfall"
 _SHORTFALLS_LISTED, _SHORTFALLS_NAMED = 1000, 10  # In the manifest, and in the warning.
@@ -42,6 +36,7 @@ def publish(job: Job, corpus: Corpus, synthetic: Synthetic, prints: Fingerprints
     try:
         manifest = _write(job, corpus, synthetic, prints)
         remember(job.inputs.rejected, job.inputs.langs, job.output.folder)
+        remember_review(job.inputs.review, job.output.folder)
         job.output.publish(manifest)
     finally:
         discard_if_unfinished(job.output, job.name)  # Above all when the disk is full.
@@ -50,14 +45,15 @@ def publish(job: Job, corpus: Corpus, synthetic: Synthetic, prints: Fingerprints
 
 
 def _write(job: Job, corpus: Corpus, synthetic: Synthetic, prints: Fingerprints) -> Manifest:
-    pieces = mix(job.work, corpus, synthetic, job.inputs.mixing)
+    pieces = mix(job.work, corpus, synthetic, job.inputs.mixing) if job.inputs.makes_pairs else []
+    missed = _missed(job, synthetic.entities) if job.inputs.translator else None
     counts = _counts(corpus, synthetic, sum(piece.size for piece in pieces))
-    with job.work.progress.stage("write", "Writing the corpus and the report"):
-        train, digests = write_version(job, corpus, synthetic, pieces)
-    missed = synthetic.missed or []
-    if job.inputs.tries_model:
+    with job.work.progress.stage("write", f"Writing the {'corpus' if pieces else 'lists'} and the report"):
+        train, digests = write_version(job, corpus, synthetic, pieces, missed)
+    if missed is not None:
         counts |= {
             "entities_missed": len(missed),
+            "entities_newly_missed": sum(row["decision"] == NEW for row in missed),
             "entities_tried": int(synthetic.entities["tried"].to_numpy().sum()),
         }
     shortfalls = _shortfalls(synthetic.entities)
@@ -68,13 +64,13 @@ def _write(job: Job, corpus: Corpus, synthetic: Synthetic, prints: Fingerprints)
             f"The budget is too small to give any name {job.settings.dose} new mentions, so no pair was written. "
             f"Raise --{'word-' * (job.settings.budget == 'auto')}budget, or lower --dose.",
         )
-    if job.previous and has_reviewed_misses(last := job.output.folder / job.previous["path"]):
-        job.work.progress.warn(
-            "review_not_used",
-            f"You edited {last / MISSED}. It stays there, and the new version does not have your edits. "
-            "To keep a wrong row out of every later list, give it to --reject.",
+    if decided := Counter(one.decision for one in applied(job.inputs.review.added).values()):
+        listed = ", ".join(f"{count:,} {decision}" for decision, count in sorted(decided.items()))
+        job.work.progress.note(
+            f"Rows of your review: {listed}. They are kept in {job.output.folder / REVIEW}."
         )
     out, scorer = job.output.folder, job.inputs.scorer
+    is_estimate = scorer.reads_counts and not job.inputs.translator
     sizes = {file: file.info().size for file in digests}
     paths = [file.relative_to(out) for file in sizes]
     manifest: Manifest = {
@@ -84,11 +80,12 @@ def _write(job: Job, corpus: Corpus, synthetic: Synthetic, prints: Fingerprints)
         "path": job.output.version(job.name).relative_to(out),
         "created": f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}",
         "fingerprint": prints.run,
+        "reviews": sorted({*job.inputs.review.read, *(job.previous or {}).get("reviews", ())}),
         "searches": job.work.searches.own,
         "settings": job.settings.affecting(*Affects),
         "inputs": prints.inputs,
-        "difficulty": {"model": scorer.files.name, "estimate": scorer.reads_counts}
-        | ({"note": ESTIMATE} if scorer.reads_counts else {}),
+        "difficulty": {"model": job.inputs.models[0].name, "estimate": is_estimate}
+        | ({"note": ESTIMATE} if is_estimate else {}),
         "factors": job.settings.factors,
         "counts": counts,
         "dropped": {
@@ -108,9 +105,15 @@ def _write(job: Job, corpus: Corpus, synthetic: Synthetic, prints: Fingerprints)
     }
     manifest = without_secrets(manifest)
     samples = sample_swaps(synthetic.parts, job.settings.seed)
-    page = render_report(manifest, synthetic.entities, samples, missed)
+    page = render_report(manifest, synthetic.entities, samples, missed or [], job.inputs.review)
     (job.output.version(job.name) / REPORT).write(page.encode(errors="backslashreplace"))
     return manifest
+
+
+def _missed(job: Job, entities: pa.Table) -> list[Row]:
+    last = job.previous and job.output.folder / job.previous["path"] / MISSED_FOUND
+    earlier = {one.pair for one in read_decisions(last)} if last and last.exists() else None
+    return job.inputs.review.listed(costliest_first(missed_entries(entities)), entities, earlier)
 
 
 def _counts(corpus: Corpus, synthetic: Synthetic, total: int) -> dict[str, int]:
@@ -179,50 +182,3 @@ def _warn(work: Workspace, counts: dict[str, int], shortfalls: list[dict[str, An
     for name, text in warnings.items():
         if known.get(name):
             work.progress.warn(name, text.format(**known, short_names=short_names))
-
-
-def summary(manifest: Manifest, output: Output, is_new: bool) -> str:
-    counts, folder = manifest["counts"], output.readable_path(manifest)
-    left_out, missed = counts["pairs_left_out"], counts.get("entities_missed")
-    lines = (
-        []
-        if is_new
-        else [f"Nothing new: version {manifest['version']} is up to date, and nothing was written."]
-    )
-    tried = f"{counts.get('entities_tried', 0):,} of {counted(counts['entities'], 'entry', 'entries')}"
-    if missed:
-        lines += [
-            f"The model gets {counted(missed, 'name')} wrong: see {folder / MISSED}.",
-            f"It was tried in sentences on {tried}, those that it finds the hardest.",
-            "Next, review that list, and give it to `entaug translate --dictionary` or `entaug finetune --teach`.",
-        ]
-    elif missed == 0:
-        lines += [f"The model gets none of the names wrong that it was tried on: the hardest {tried}."]
-    lines += [
-        f"{counts['total'] - counts['synthetic']:,} original and {counts['synthetic']:,} synthetic pairs, "
-        f"for {counted(counts['entities'], 'entity', 'entities')} with {counted(counts['mentions'], 'mention')}.",
-        f"The new pairs have {counted(counts['synthetic'] + counts['carried'], 'new mention')} "
-        f"of {counted(counts['entities_augmented'], 'entity', 'entities')}.",
-        *([f"{left_out:,} real pairs were left out: see {folder / LEFT_OUT}."] if left_out else []),
-        *([ESTIMATE] if manifest["difficulty"]["estimate"] else []),
-        f"Output: {folder}",
-        f"Report: {folder / REPORT}",
-    ]
-    return "\n".join(lines)
-
-
-def summary_as_json(manifest: Manifest, output: Output, is_new: bool) -> str:
-    folder, warnings = (
-        output.readable_path(manifest),
-        zip(manifest["warning_codes"], manifest["warnings"], strict=True),
-    )
-    facts = {
-        "version": manifest["version"],
-        "is_new": is_new,
-        "output": str(folder),
-        "report": str(folder / REPORT),
-        "counts": manifest["counts"],
-        "dropped": manifest["dropped"],
-        "warnings": [{"code": code, "message": text} for code, text in warnings],
-    }
-    return json.dumps(without_secrets(facts), ensure_ascii=False)

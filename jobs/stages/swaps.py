@@ -13,7 +13,6 @@ from entaug.jobs.runtime.tasks import Groups
 from entaug.jobs.runtime.workspace import Workspace
 from entaug.jobs.stages.hosting import HostGroup
 from entaug.lib.corpus.blocks import Corpus
-from entaug.lib.method.missed import Row
 from entaug.lib.method.sizes import Budget
 from entaug.lib.method.swaps.draws import SYNTHETIC
 from entaug.lib.method.swaps.pools import Pools
@@ -32,7 +31,6 @@ class Synthetic:
     parts: list[tuple[Location, int]]  # Each file, with its number of pairs.
     # With what the budget bought as `planned`, and `written`, `carried` and, where they fall short, the `obstacle`.
     entities: pa.Table
-    missed: list[Row] | None = None  # The rows of missed.tsv, if a model was tried.
 
     @property
     def size(self) -> int:

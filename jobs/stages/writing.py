@@ -17,7 +17,7 @@ from entaug.lib.formats.outputs.output import Layout
 from entaug.lib.formats.outputs.sheet import sheet_bytes
 from entaug.lib.formats.outputs.writers import WRITERS
 from entaug.lib.languages import language
-from entaug.lib.method.missed import missed_bytes
+from entaug.lib.method.missed import COLUMNS, Row, missed_bytes
 from entaug.lib.method.swaps.draws import SYNTHETIC
 from entaug.lib.method.swaps.names import shown_forms
 from entaug.lib.storage.cache import stage_key
@@ -35,7 +35,7 @@ from entaug.udfs.writing import Formatted, Written, write_if_room
 
 
 def write_version(
-    job: Job, corpus: Corpus, synthetic: Synthetic, pieces: list[Part]
+    job: Job, corpus: Corpus, synthetic: Synthetic, pieces: list[Part], missed: list[Row] | None
 ) -> tuple[dict[str, list[Location]], dict[Location, str]]:
     """Returns the training files of each ending in order, and the digest of each that nobody should edit."""
     folder, layout = job.output.version(job.name), Layout(job.inputs.langs, job.settings.prompt)
@@ -43,7 +43,7 @@ def write_version(
     train: dict[str, list[Location]] = {}
     links: dict[Location, Location] = {}
     expected: dict[Location, int] = {}  # Each file's pairs.
-    for ending, write in WRITERS[job.settings.format](layout).items():
+    for ending, write in WRITERS[job.settings.format](layout).items() if job.inputs.makes_pairs else ():
         train[ending] = [] if job.settings.shards else [folder / f"train.{ending}"]
         if not job.settings.shards:
             texts[train[ending][0]] = Formatted(write, pieces)
@@ -56,10 +56,11 @@ def write_version(
             texts[shard], links[folder / f"train-{number:05}.{ending}"] = Formatted(write, [piece]), shard
             train[ending].append(shard)
             expected[shard] = piece.size
-    parts = [folder / f"synthetic/part-{number:05}.parquet" for number in range(max(1, len(synthetic.parts)))]
+    count = max(job.inputs.makes_pairs, len(synthetic.parts))
+    parts = [folder / f"synthetic/part-{number:05}.parquet" for number in range(count)]
     lists = {folder / LEFT_OUT: left_out_bytes(corpus.left_out)} if corpus.kept < corpus.size else {}
-    if synthetic.missed is not None:
-        lists[folder / MISSED_FOUND] = lists[folder / MISSED] = missed_bytes(synthetic.missed)
+    if missed is not None:
+        lists[folder / MISSED_FOUND] = lists[folder / MISSED] = missed_bytes(missed, (*COLUMNS, "decision"))
 
     own = [*texts, *links, *parts, folder / ENTITIES, folder / ENTITIES_USED, folder / REPORT, *lists]
     job.output.begin(
@@ -88,7 +89,7 @@ def write_version(
         _check(job, file, written, expected[file])
         altered += written.altered
         digests[file] = written.digest
-    if not synthetic.parts:
+    if parts and not synthetic.parts:
         parts[0].write_table(pa.schema([*SYNTHETIC, *corpus.extras]).empty_table())
     # `sed -i` replaces just the link.
     digests |= {link: digests[shard] for link, shard in links.items() if _link(shard, link)}

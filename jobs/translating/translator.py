@@ -20,6 +20,7 @@ from entaug.lib.glossary.matching import DirectionCheck, matcher_of
 from entaug.lib.models.decoders import ChosenDecoder
 from entaug.lib.models.fairseq.files import CHECKPOINT
 from entaug.lib.models.scoring import Scoring
+from entaug.lib.models.served.endpoint import is_served
 from entaug.lib.models.usage import refuse_other_languages
 from entaug.lib.rows import batches
 from entaug.lib.storage.folders import local_folder
@@ -94,19 +95,8 @@ def _texts(lines: Any) -> list[str]:
 def find_translator(s: TranslatorSettings) -> ChosenDecoder | ModelFolder:
     s.require("model")
     given, langs = Location.of(s.model), (s.source_lang, s.target_lang)
-    if given.name != CHECKPOINT and not (given / ModelFolder.RECIPE).exists():
-        return ChosenDecoder.find(
-            Scoring(
-                s.model,
-                langs,
-                s.model_prefix,
-                s.precision,
-                s.model_data,
-                s.subwords,
-                s.prompt,
-                s.check_languages,
-            )
-        )
+    if is_served(s.model) or (given.name != CHECKPOINT and not (given / ModelFolder.RECIPE).exists()):
+        return ChosenDecoder.find(Scoring.of(s))
     folder = ModelFolder(local_folder(str(given.parent if given.name == CHECKPOINT else given), "--model"))
     check_finished(folder)
     refuse_other_languages(s.model, folder.langs, langs)

@@ -110,10 +110,9 @@ def recognized_entities(
         found = [names_in_lexicon(text, known) for text in texts]
     else:
         folder = find_model(tagger, "--tagger", "A --dictionary needs no download.").on_this_machine()
-        from entaug.lib.models.devices import choose_device  # These import torch.
-        from entaug.lib.models.ner import Ner
+        from entaug.lib.models import ner_network  # It imports torch.
 
-        found = Ner(folder, choose_device()).names(texts)
+        found = ner_network.load(folder, None).names(texts)
     return [
         [ReferenceEntity(text[start:end], start, end, tag) for start, end, tag in names]
         for text, names in zip(texts, found, strict=True)

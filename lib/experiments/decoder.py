@@ -9,7 +9,7 @@ from entaug.lib.experiments.folder import ModelFolder
 from entaug.lib.experiments.subwords import Subwords
 from entaug.lib.experiments.translator import Decoding
 from entaug.lib.meter import Meter
-from entaug.lib.models.decoding import Decoded, Decoder, Request, Scored, Tokens
+from entaug.lib.models.decoding import Decoded, Decoder, Request, Tokens
 
 
 class FairseqDecoder(Decoder):
@@ -33,9 +33,6 @@ class FairseqDecoder(Decoder):
         with tempfile.TemporaryDirectory() as scratch:
             decoding = Decoding(self._folder, [request.source for request in requests], beam, Path(scratch))
             return [[Decoded(text, is_whole=True)] for text in decoding.run(self._fairseq)]
-
-    def score(self, requests: Sequence[Request]) -> list[Scored]:
-        return [Scored((), ()) for _ in requests]
 
     def reads(self, character: str) -> bool:
         return self.writes(character)

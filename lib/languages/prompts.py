@@ -9,8 +9,18 @@ from entaug.lib.errors import EntaugError
 
 _FIELD = re.compile(r"\{(source|source_lang|target_lang|target_code)\}")
 _DEFAULT = "Translate from {source_lang} to {target_lang}:\n{source}"
+TO_A_CHAT_MODEL = (
+    "Translate from {source_lang} to {target_lang}. Reply with the translation alone.\n\n{source}"
+)
 TO_CONTINUE = "Translate from {source_lang} to {target_lang}.\n{source_lang}: {source}\n{target_lang}:"
 TAG_LAST = "Translate the following {source_lang} sentence into {target_lang}:\n{source} <{target_code}>"  # Seed-X's.
+
+
+def need_languages(langs: tuple[str, str], prefix: str) -> None:
+    if not (prefix or all(langs)):
+        raise EntaugError(
+            "A language model's prompt names the languages. Give --source-lang and --target-lang."
+        )
 
 
 def prompt_around(prompt: str, langs: tuple[str, str]) -> tuple[str, str]:

@@ -103,6 +103,13 @@ def with_contexts(dictionary: pa.Table, contexts: pa.Table) -> pa.Table:
     )
 
 
+def without_pairs(entities: pa.Table) -> pa.Table:
+    """With the columns that sizing and swapping would add."""
+    for column in ("factor", "wanted", "planned", "written", "carried"):
+        entities = entities.append_column(column, [np.zeros(len(entities), np.int64)])
+    return entities.append_column("obstacle", pa.repeat("", len(entities)))
+
+
 def with_sizes(
     entities: pa.Table,
     difficulties: Iterable[float],

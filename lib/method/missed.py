@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,8 +18,10 @@ from entaug.lib.formats.common.cells import escape, tsv_bytes
 from entaug.lib.method.sizes import ONCE_IS_CHANCE
 
 COLUMNS = ("source", "target", "tag", "count", "model_accuracy", "model_writes", "example")
+# The example may be a sentence that the name has borrowed. The pair is its own.
+SHOWN = (*COLUMNS, "example_output", "pair_source", "pair_target")
 Row = dict[str, Any]
-_MOST_RIGHT = 0.5
+MOST_RIGHT = 0.5
 _CAUTION = 3  # A wrong entry looks missed too, so its cost is multiplied by its certainty to this power.
 SURE_COUNT = 5  # So many pairs agree by no accident.
 _USUAL_RATIO = 0.7  # Of the shorter side's length to the longer's.
@@ -32,8 +34,8 @@ def missed_entries(entities: pa.Table) -> list[Row]:
     name, accuracy = entities["name"].to_numpy(), entities["model_accuracy"].fill_null(1).to_numpy()
     by_name = np.lexsort((-entities["count"].to_numpy(), name))
     usual = by_name[np.unique(name[by_name], return_index=True)[1]]
-    columns = ["entity", *COLUMNS, "example_output", "mined", "ordinary", "certainty"]
-    rows = entities.select(columns).take(usual[accuracy[usual] <= _MOST_RIGHT])
+    columns = ["entity", *SHOWN, "mined", "ordinary", "certainty"]
+    rows = entities.select(columns).take(usual[accuracy[usual] <= MOST_RIGHT])
     sources, targets = (
         set(entities[side].filter(pc.is_in(entities[side], rows[column].combine_chunks())).to_pylist())
         for side, column in (("source", "target"), ("target", "model_writes"))
@@ -138,6 +140,6 @@ def written_for(name: str, translation: str, output: str) -> str:
     return output[start:end].strip(" ,.?!")
 
 
-def missed_bytes(rows: list[Row]) -> bytes:
-    cells = ([escape(" ".join(str(row[column]).split())) for column in COLUMNS] for row in rows)
-    return tsv_bytes([COLUMNS, *cells])
+def missed_bytes(rows: list[Row], columns: Sequence[str] = COLUMNS) -> bytes:
+    cells = ([escape(" ".join(str(row[column]).split())) for column in columns] for row in rows)
+    return tsv_bytes([columns, *cells])

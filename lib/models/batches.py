@@ -2,10 +2,12 @@
 
 import logging
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from entaug.lib.errors import EntaugError
 
@@ -13,6 +15,7 @@ if TYPE_CHECKING:
     import torch
 
 log = logging.getLogger(__name__)
+Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 # Past these sizes a larger batch is no faster: it only holds more padding and more memory.
@@ -22,9 +25,12 @@ _OUT_OF_MEMORY = re.compile("OutOfMemoryError|out of memory|CUBLAS_STATUS_ALLOC_
 
 
 def run_in_batches(
-    lengths: Sequence[tuple[int, ...]], run: Callable[[list[int]], Sequence[Result]], tokens: int
+    lengths: Sequence[tuple[int, ...]],
+    run: Callable[[list[int]], Sequence[Result]],
+    tokens: int,
+    workers: int = 1,
 ) -> list[Result]:
-    """Call `run` on batches of row numbers, and return its results in row order.
+    """Call `run` on batches of row numbers, in so many threads, and return its results in row order.
 
     A row has one length for each sequence that is padded. Rows of like lengths go together, up to
     `tokens` tokens with their padding. The same rows always give the same batches, since a model's
@@ -36,22 +42,38 @@ def run_in_batches(
     order = np.lexsort(sizes.T)[::-1]  # Longest first: a batch too large fails at once.
     results: dict[int, Result] = {}
     while len(results) < len(order):
-        rows = order[len(results) :][:tokens]
-        padded = np.maximum.accumulate(sizes[rows]).sum(axis=1) * np.arange(1, len(rows) + 1)
-        batch = rows[: max(1, int(np.searchsorted(padded, tokens, side="right")))].tolist()
+        planned = list(_batches(sizes, order[len(results) :], tokens))
         try:
-            results.update(zip(batch, run(batch), strict=True))
+            for batch, own in zip(planned, mapped(run, planned, workers), strict=True):
+                results.update(zip(batch, own, strict=True))
         except RuntimeError as error:
             if not _OUT_OF_MEMORY.search(repr(error)):
                 raise
-            if len(batch) == 1:
+            if len(batch := next(one for one in planned if one[0] not in results)) == 1:
                 raise EntaugError(
                     "The GPU's memory is too small for this model and one sentence. Try --precision fp16, "
                     "or run on the CPU by setting CUDA_VISIBLE_DEVICES to nothing."
                 ) from error
-            tokens = max(1, int(padded[len(batch) - 1]) // 2)
+            tokens = max(1, int(sizes[batch].max(axis=0).sum()) * len(batch) // 2)
             log.warning("Out of memory: going on with batches of %d tokens", tokens)
     return [results[row] for row in range(len(order))]
+
+
+def _batches(sizes: NDArray[np.int64], order: NDArray[np.int64], tokens: int) -> Iterator[list[int]]:
+    while len(order):
+        padded = np.maximum.accumulate(sizes[order[:tokens]]).sum(axis=1)
+        count = max(1, int(np.searchsorted(padded * np.arange(1, len(padded) + 1), tokens, side="right")))
+        yield order[:count].tolist()
+        order = order[count:]
+
+
+def mapped(run: Callable[[Item], Result], items: Sequence[Item], workers: int) -> Iterator[Result]:
+    """In order. After an error or an interrupt, nothing more is started."""
+    if workers == 1:
+        yield from map(run, items)
+        return
+    with ThreadPoolExecutor(workers) as pool:
+        yield from pool.map(run, items)
 
 
 def pad(rows: Sequence[Sequence[int]], value: int, device: "torch.device") -> "torch.Tensor":

@@ -34,6 +34,7 @@ class Decoder:
     reads_terms = False
     can_score = True  # If not, `score` finds all translations equally likely.
     device = "cpu"
+    workers = 1  # The batches that it runs at once.
     taught = Taught()
     positions = 512  # The most tokens that the model takes, or writes.
 
@@ -73,7 +74,11 @@ class Decoder:
 
         tokens = _TOKENS_PER_STEP[self.device] // beam
         drafts = dict(
-            zip(distinct, run_in_batches([(len(own),) for own in sources], run, tokens), strict=True)
+            zip(
+                distinct,
+                run_in_batches([(len(own),) for own in sources], run, tokens, self.workers),
+                strict=True,
+            )
         )
         return [drafts[request] for request in requests]
 
@@ -81,8 +86,8 @@ class Decoder:
         return " ".join(self.text_of(tokens).strip().splitlines())
 
     def score(self, requests: Sequence[Request]) -> list[Scored]:
-        if not requests:
-            return []
+        if not (requests and self.can_score):
+            return [Scored((), ()) for _ in requests]
         sources, targets = (
             self.source_tokens(requests),
             self.target_tokens([one.target or "" for one in requests]),
@@ -92,7 +97,7 @@ class Decoder:
             return self.force([sources[row] for row in rows], [targets[row] for row in rows])
 
         lengths = [(len(source), len(target)) for source, target in zip(sources, targets, strict=True)]
-        return run_in_batches(lengths, run, TOKENS_PER_BATCH[self.device])
+        return run_in_batches(lengths, run, TOKENS_PER_BATCH[self.device], self.workers)
 
     def takes(self, text: str) -> bool:
         """Whether a text is short enough to be translated at once."""

@@ -25,6 +25,10 @@ def choose_device(gpu: int | None = None) -> torch.device:
 
 
 def choose_precision(precision: str, device: torch.device) -> torch.dtype:
+    if precision == "int8":
+        raise EntaugError(
+            "--precision int8 is for a CPU, and a model that CTranslate2 runs. Leave it out, or give fp16."
+        )
     if precision != "auto":
         return _TYPES[precision]
     if device.type == "cuda":

@@ -1,24 +1,31 @@
 """A Hugging Face model of either kind, opened to score, to translate or to be trained."""
 
+import json
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import torch
 
+from entaug.lib.errors import EntaugError, first_line
 from entaug.lib.models.batches import pad
 from entaug.lib.models.causal import Causal
+from entaug.lib.models.converted.converting import Unfit, convert
+from entaug.lib.models.converted.copies import FACTS, PLAIN_TOKENIZER, open_copy
 from entaug.lib.models.decoding import Decoder, Request, Scored, Tokens
 from entaug.lib.models.devices import choose_device, choose_precision
 from entaug.lib.models.files import ModelFiles
 from entaug.lib.models.network import IGNORED, NetworkScorer
 from entaug.lib.models.pretrained import is_causal
+from entaug.lib.models.probing import probe_pairs
 from entaug.lib.models.scoring import Scorer, Scoring
 from entaug.lib.models.seq2seq import Seq2Seq
-from entaug.lib.models.tokens import text_of
 from entaug.lib.models.usage import Taught, as_remembered
 
 Network = Seq2Seq | Causal
+_SAME_SCORE = 0.01  # In nats a token.
 
 
 def open_model(folder: str, how: Scoring, **options: Any) -> Network:
@@ -48,6 +55,28 @@ def load_decoder(files: ModelFiles, how: Scoring, gpu: int | None) -> Decoder:
     return NetworkDecoder(open_to_run(files.on_this_machine(), how, gpu))
 
 
+def make_copy(files: ModelFiles, how: Scoring, folder: Path) -> None:
+    """Converts the model, and checks that the copy gives some sentences the original's tokens and scores."""
+    model = open_model(original := files.on_this_machine(), how)
+    decoder, tokenizer, is_causal = NetworkDecoder(model), model.tokenizer, isinstance(model, Causal)
+    is_plain = isinstance(model, Seq2Seq) and not model.is_multilingual and tokenizer.is_fast
+    facts = {"is_causal": is_causal, "positions": decoder.positions}
+    requests = [Request(source, target=target) for source, target in probe_pairs(how.langs)]
+    wanted = decoder.score(requests)
+    del model, decoder
+    convert(original, folder)
+    (folder / FACTS).write_text(json.dumps(facts))
+    if is_plain:
+        tokenizer.backend_tokenizer.save(str(folder / PLAIN_TOKENIZER))
+    try:
+        found = open_copy(files, folder, replace(how, precision="fp32")).score(requests)
+    except (EntaugError, RuntimeError, ValueError) as error:
+        raise Unfit(f"CTranslate2 cannot run it ({first_line(error)[:100]})") from error
+    for one, other in zip(wanted, found, strict=True):
+        if not abs(sum(one.logs) - sum(other.logs)) <= _SAME_SCORE * len(one.logs):
+            raise Unfit("CTranslate2 gives it other scores")
+
+
 class NetworkDecoder(Decoder):
     def __init__(self, model: Network) -> None:
         self._model, self.device = model, model.network.device.type
@@ -70,11 +99,7 @@ class NetworkDecoder(Decoder):
         return self._model.encode([""], texts)[1]
 
     def text_of(self, tokens: Tokens) -> str:
-        model = self._model
-        end = next((at for at, token in enumerate(tokens) if token in model.ends), len(tokens))
-        if isinstance(model, Causal) and model.is_one_line:  # Its last token may have a full stop too.
-            return text_of(model.tokenizer, tokens[: end + 1]).partition("\n")[0]
-        return text_of(model.tokenizer, [token for token in tokens[:end] if token not in model.forced])
+        return self._model.text_of(tokens)
 
     def is_unknown(self, source_token: Any) -> bool:
         return bool(source_token == self._model.tokenizer.unk_token_id)

@@ -1,23 +1,28 @@
 """A Hugging Face NER model: it types given names, and finds the names of a sentence."""
 
+import json
+import pkgutil
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
 
 import numpy as np
-import torch
-import transformers
+import tokenizers
 from numpy.typing import NDArray
+from scipy.special import softmax
 
 from entaug.lib.entries import LOC, ORG, PER
 from entaug.lib.errors import EntaugError
-from entaug.lib.memory import keep_freed_memory
-from entaug.lib.models.batches import TOKENS_PER_BATCH, pad, run_in_batches
-from entaug.lib.models.devices import choose_device
+from entaug.lib.models.batches import TOKENS_PER_BATCH, run_in_batches
+from entaug.lib.models.converted.converting import converted, has_gpu
+from entaug.lib.models.converted.encoder import Labeller
 from entaug.lib.models.files import ModelFiles
-from entaug.lib.models.pretrained import load_pretrained
-from entaug.lib.models.quantized import quantize
 from entaug.lib.models.taggers import Snippet, Tagger
 
+TOKENIZER, LABELS = "tokenizer.json", "labels.json"  # In a converted model's folder.
+_TORCH = "entaug.lib.models.ner_network"
 Tagged = tuple[int, int, str]  # A span of characters and its tag.
 _TAGS = {
     **dict.fromkeys(("PER", "PERS", "PERSON"), PER),
@@ -28,16 +33,16 @@ _LABEL = re.compile(r"(?:([BIESULM])[-_])?(?:.*-)?(.*)")  # A word's place in it
 
 
 class Ner:
-    def __init__(self, folder: str, device: torch.device, is_quick: bool = False) -> None:
-        self._model, self._tokenizer = load_pretrained(
-            transformers.AutoModelForTokenClassification, folder, "a NER model"
-        )
-        self._model.to(device)
-        if is_quick and device.type == "cpu":
-            quantize(self._model)
-            keep_freed_memory()
-        self._device = device
-        labels = [_LABEL.findall(name.upper())[0] for _, name in sorted(self._model.config.id2label.items())]
+    def __init__(
+        self,
+        folder: str,
+        tokenizer: Any,
+        names: Sequence[str],
+        logits: Callable[[list[list[int]]], NDArray[np.float32]],
+        device: str = "cpu",
+    ) -> None:
+        self.tokenizer, self._logits, self._device = tokenizer, logits, device
+        labels = [_LABEL.findall(name.upper())[0] for name in names]
         self._tags = tags = [_TAGS.get(kind, "") for _, kind in labels]
         if not any(tags):
             raise EntaugError(
@@ -48,52 +53,38 @@ class Ner:
 
     def chances(self, snippets: Sequence[Snippet]) -> list[dict[str, float]]:
         """As a tagger: the chance of each tag for each snippet's name."""
-        if not snippets:
-            return []
-        encoded = self._tokenizer([s.text for s in snippets], return_offsets_mapping=True, truncation=True)
+        encoded = self.tokenizer.encode_batch([one.text for one in snippets])
         # Padding would make an answer's last digits depend on the other snippets, and a refresh has fewer.
-        ids, labels = encoded["input_ids"], dict[int, NDArray[np.float32]]()
+        ids, labels = [one.ids for one in encoded], dict[int, NDArray[np.float32]]()
         for length in set(map(len, ids)):
             rows = [row for row, own in enumerate(ids) if len(own) == length]
-            labels.update(zip(rows, self._probabilities([ids[row] for row in rows]), strict=True))
+            labels.update(zip(rows, self.probabilities([ids[row] for row in rows]), strict=True))
         return [
-            self._chances(snippet, encoded["offset_mapping"][row], encoded.word_ids(row), labels[row])
+            self._chances(snippet, encoded[row].offsets, encoded[row].word_ids, labels[row])
             for row, snippet in enumerate(snippets)
         ]
 
     def names(self, sentences: Sequence[str]) -> list[list[Tagged]]:
         """The persons, places and organizations in whole sentences."""
         # A sentence past the model's length goes on in further rows.
-        encoded = self._tokenizer(
-            list(sentences),
-            return_offsets_mapping=True,
-            truncation=True,
-            max_length=min(self._tokenizer.model_max_length, 512),
-            return_overflowing_tokens=True,
-        )
+        encoded = self.tokenizer.encode_batch(list(sentences))
+        rows = [(at, part) for at, one in enumerate(encoded) for part in (one, *one.overflowing)]
         words: list[dict[int, tuple[int, int, int]]] = [{} for _ in sentences]
-        for row, labels in enumerate(self._probabilities(encoded["input_ids"])):
-            own = words[encoded["overflow_to_sample_mapping"][row]]
-            subwords = zip(
-                encoded.word_ids(row), encoded["offset_mapping"][row], labels.argmax(-1), strict=False
-            )
+        for (at, part), labels in zip(rows, self.probabilities([part.ids for _, part in rows]), strict=True):
+            own, subwords = words[at], zip(part.word_ids, part.offsets, labels.argmax(-1), strict=False)
             for word, (start, end), label in subwords:
                 if word is not None:
                     start, _, label = own.get(word, (start, end, label))  # The first subword's label.
                     own[word] = start, end, label
         return [self._names(text, list(own.values())) for text, own in zip(sentences, words, strict=True)]
 
-    def _probabilities(self, ids: list[list[int]]) -> list[NDArray[np.float32]]:
+    def probabilities(self, ids: list[list[int]]) -> list[NDArray[np.float32]]:
         """Of each label for each subword. Only a word's first subword was trained to have one."""
 
-        @torch.no_grad()
         def run(rows: list[int]) -> list[NDArray[np.float32]]:
-            inputs = pad([ids[row] for row in rows], -1, self._device)
-            # Never in half precision, in which CPUs differ.
-            logits = self._model(input_ids=inputs.clamp(min=0), attention_mask=inputs >= 0).logits
-            return list(logits.softmax(-1).cpu().numpy())
+            return list(softmax(self._logits([ids[row] for row in rows]), -1))
 
-        return run_in_batches([(len(row),) for row in ids], run, TOKENS_PER_BATCH[self._device.type])
+        return run_in_batches([(len(row),) for row in ids], run, TOKENS_PER_BATCH[self._device])
 
     def _names(self, text: str, words: list[tuple[int, int, int]]) -> list[Tagged]:
         names: list[Tagged] = []
@@ -128,5 +119,15 @@ def _first_subwords(words: list[int | None]) -> list[int]:
     return [at for at, word in enumerate(words) if word is not None and (not at or words[at - 1] != word)]
 
 
+def open_converted(folder: Path) -> Ner:
+    tokenizer = tokenizers.Tokenizer.from_file(str(folder / TOKENIZER))
+    return Ner(str(folder), tokenizer, json.loads((folder / LABELS).read_bytes()), Labeller(folder))
+
+
 def load(files: ModelFiles, languages: object, gpu: int | None) -> Tagger:
-    return Ner(files.on_this_machine(), choose_device(gpu), is_quick=True).chances
+    def with_torch(function: str, *arguments: Any) -> Any:
+        return pkgutil.resolve_name(f"{_TORCH}:{function}")(files.on_this_machine(), *arguments)
+
+    folder = None if has_gpu(gpu) else converted(files, partial(with_torch, "make_copy"))
+    ner: Ner = open_converted(folder) if folder else with_torch("load", gpu)
+    return ner.chances

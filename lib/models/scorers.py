@@ -7,6 +7,7 @@ from entaug.lib.models.fairseq.files import find_checkpoint
 from entaug.lib.models.files import ModelFiles, find_model
 from entaug.lib.models.kinds import Kind, find_in
 from entaug.lib.models.scoring import Scorer, Scoring
+from entaug.lib.models.served.endpoint import is_served
 from entaug.lib.models.usage import with_prefix
 
 
@@ -17,7 +18,8 @@ class ScorerKind(Kind):
 
 
 def _find_lexical(scoring: Scoring) -> ModelFiles | None:
-    return None if scoring.model else ModelFiles("lexical")
+    """A served model gives no scores."""
+    return ModelFiles("lexical") if not scoring.model or is_served(scoring.model) else None
 
 
 def _find_fairseq(scoring: Scoring) -> ModelFiles | None:
@@ -32,7 +34,7 @@ SCORERS = {
     "lexical": ScorerKind(_find_lexical, "entaug.lib.models.lexical:load", reads_counts=True),
     "fairseq": ScorerKind(_find_fairseq, "entaug.lib.models.fairseq.model:load"),
     "ctranslate2": ScorerKind(find_converted, "entaug.lib.models.converted.model:load"),
-    "transformers": ScorerKind(_find_transformers, "entaug.lib.models.huggingface:load"),
+    "transformers": ScorerKind(_find_transformers, "entaug.lib.models.engines:load_scorer"),
 }
 
 

@@ -1,7 +1,8 @@
 """What a scorer is, and what it is told."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from typing import Any
 
 import pyarrow as pa
 
@@ -21,3 +22,12 @@ class Scoring:
     subwords: tuple[str, ...] = ()
     prompt: str = ""
     check_languages: bool = False  # Whether a model that is loaded to translate must first show that it can.
+    served_model: str = ""
+    concurrency: int = 8
+
+    @staticmethod
+    def of(settings: Any) -> "Scoring":
+        """From any command's settings that has a model. What they lack keeps its default."""
+        given = settings.values() | {"prefix": settings.model_prefix}
+        own = {one.name: given[one.name] for one in fields(Scoring) if one.name in given}
+        return Scoring(**own, langs=(settings.source_lang, settings.target_lang))

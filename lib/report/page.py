@@ -1,4 +1,4 @@
-"""report.html: one self-contained page for someone deciding whether to train on a run."""
+"""report.html: one self-contained page on which to review the missed names, and to judge a run's pairs."""
 
 import shlex
 from typing import Any
@@ -7,12 +7,13 @@ import jinja2
 import numpy as np
 import pyarrow as pa
 
+from entaug.lib.method.missed import Row
+from entaug.lib.method.review import Decision, Review
 from entaug.lib.method.sizes import IN_WORDS
+from entaug.lib.models.served.endpoint import is_served
 from entaug.lib.rows import rows_of
-from entaug.lib.storage.versions import MISSED
 
 MAX_ROWS = 20_000  # A browser searches this many at once. entities.tsv has them all.
-_MISSED_SHOWN = 50
 _COLUMNS = (
     "source",
     "target",
@@ -42,17 +43,22 @@ def templates() -> jinja2.Environment:
 
 
 def render_report(
-    manifest: dict[str, Any], entities: pa.Table, swaps: list[dict[str, Any]], missed: list[dict[str, Any]]
+    manifest: dict[str, Any],
+    entities: pa.Table,
+    swaps: list[dict[str, Any]],
+    missed: list[Row],
+    review: Review,
 ) -> str:
     page, rule = templates().get_template("report.html"), IN_WORDS[manifest["factors"]]
-    shown = {"entities": _listed(entities), "swaps": swaps, "missed": missed[:_MISSED_SHOWN]}
+    shown: dict[str, Any] = {"entities": _listed(entities), "swaps": swaps, "missed": missed}
+    shown["to_review"] = [[row[name] for name in Decision._fields] for row in missed]
+    shown["decided"] = sorted(review.decisions.values())
     return page.render(run=manifest, rule=rule, commands=_commands(manifest), **shown)
 
 
 def _commands(manifest: dict[str, Any]) -> dict[str, str]:
     """What to run next, with this run's settings."""
     settings = manifest["settings"]
-    missed = f"{settings['output'].rstrip('/')}/{manifest['path']}/{MISSED}"
 
     def flags(*names: str) -> list[str]:
         return [f"--{name.replace('_', '-')}={settings[name]}" for name in names if settings[name]]
@@ -61,14 +67,19 @@ def _commands(manifest: dict[str, Any]) -> dict[str, str]:
     corpus = flags("source", "target", "input", "table")
     if settings["tagger"] != "auto":
         corpus += flags("tagger")
-    return {
-        "translate": shlex.join(
-            ["entaug", "translate", *model, f"--dictionary={missed}", "--source=new.txt"]
-        ),
-        "finetune": shlex.join(
-            ["entaug", "finetune", *model, *corpus, f"--teach={missed}", "--output=tuned"]
-        ),
+    commands = {
+        "translate": [
+            "translate",
+            *model,
+            *flags("served_model"),
+            "--dictionary=review.tsv",
+            "--source=new.txt",
+        ],
+        "finetune": ["finetune", *model, *corpus, "--teach=review.tsv", "--output=tuned"],
     }
+    if is_served(settings["model"]):
+        del commands["finetune"]
+    return {name: shlex.join(["entaug", *line]) for name, line in commands.items()}
 
 
 def _listed(entities: pa.Table) -> list[list[Any]]:

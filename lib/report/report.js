@@ -52,7 +52,7 @@ function show() {
   body.replaceChildren();
   for (const row of rows.slice(0, ROWS_SHOWN)) {
     const line = draw(body, "tr", {});
-    row.forEach((value, at) => {
+    row.slice(0, headers.length).forEach((value, at) => {
       const text = FRACTIONS.includes(at) ? value.toFixed(2) : value.toLocaleString("en");
       draw(line, "td", at > TAG ? { class: "n" } : { dir: "auto" }, text);
     });

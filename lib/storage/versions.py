@@ -52,11 +52,6 @@ def entities_used(version: Location) -> Location:
     return version / ENTITIES_USED if (version / ENTITIES_USED).exists() else version / ENTITIES
 
 
-def has_reviewed_misses(version: Location) -> bool:
-    listed, found = version / MISSED, version / MISSED_FOUND
-    return listed.exists() and found.exists() and listed.digest() != found.digest()
-
-
 def synthetic_files(folder: Location, manifest: Manifest) -> list[Location]:
     return [folder / path for path in manifest["files"] if path.startswith(f"{manifest['path']}/synthetic/")]
 

@@ -35,6 +35,8 @@ VERDICTS = pa.schema(
         ("model_writes", pa.string()),
         ("example", pa.string()),
         ("example_output", pa.string()),
+        ("pair_source", pa.string()),
+        ("pair_target", pa.string()),
     ]
 )
 PAIRS_SAMPLED, _PAIRS_USED, _LENDERS = 4, 2, 20
@@ -48,6 +50,7 @@ class _Example(NamedTuple):
     source: str
     before: str  # The target, up to the name.
     name: str  # As the target has it.
+    target: str
 
     @property
     def is_label(self) -> bool:
@@ -73,17 +76,18 @@ def verdicts(
     for one, chance in zip(examples, _chances(examples, decoder), strict=True):
         chances[one.entry].append(chance)
     doubtful = [entry for entry, own in chances.items() if min(own) < _LIKELY]
-    translator, outputs = LineTranslator(decoder, langs, 1), dict[str, str]()
+    translator, outputs, declined = LineTranslator(decoder, langs, 1), dict[str, str](), set[str]()
 
     def translate(texts: Iterable[str]) -> None:
         new = sorted(set(texts) - outputs.keys())
-        outputs.update(
-            zip(new, (one.text for one in translator.translate(list(map(SourceLine, new)))), strict=True)
-        )
+        for text, one in zip(new, translator.translate(list(map(SourceLine, new))), strict=True):
+            outputs[text] = one.text
+            if not decoder.can_score and one.text == text and one.faults:  # A server may refuse a sentence.
+                declined.add(text)
 
     def is_wrong(one: _Example) -> bool:
         output = outputs[one.sentence]
-        return not (
+        return one.sentence not in declined and not (
             matcher.places(one.use, output) or (" " in one.name and one.name.lower() in output.lower())
         )
 
@@ -97,8 +101,12 @@ def verdicts(
         translate(one.sentence for one in asked)
         missed.update(one.entry for one in filter(is_wrong, asked))
     translate(text for entry in missed for text in (entry.source, *(one.sentence for one in by_entry[entry])))
+
+    def pair(entry: Entry) -> tuple[str, str]:
+        return by_entry[entry][0].source, by_entry[entry][0].target
+
     found: list[tuple[object, ...]] = [
-        (entity_id(*entry[:2]), *entry[:2], in_context([0], 0), 0.0, *shown)
+        (entity_id(*entry[:2]), *entry[:2], in_context([0], 0), 0.0, *shown, *pair(entry))
         for entry, shown in sorted(unwritable.items())
     ]
     for entry in sorted(chances):
@@ -109,8 +117,17 @@ def verdicts(
             accuracy, output = 1 - len(wrong) / len(own), outputs[wrong[0]]
             alone = outputs[entry.source]
             shown = written_for(entry.source, alone, output) or alone, wrong[0], output
-        difficulty = in_context(chances[entry], accuracy)
-        found.append((entity_id(*entry[:2]), *entry[:2], difficulty, accuracy, *shown))
+        difficulty = in_context(chances[entry] if decoder.can_score else [accuracy or 0], accuracy)
+        found.append(
+            (
+                entity_id(*entry[:2]),
+                *entry[:2],
+                difficulty,
+                accuracy,
+                *shown,
+                *(pair(entry) if entry in missed else ("", "")),
+            )
+        )
     return table_of(found, VERDICTS)
 
 
@@ -166,13 +183,14 @@ def _example(entry: Entry, source: str, target: str, matcher: TermMatcher) -> _E
         if span[0] < uses[0].end and uses[0].start < span[1]
     ]
     sentence = source[spans[0][0] : spans[-1][1]] if spans else source
-    return _Example(entry, uses[0], sentence, source, target[: place.start], target[place.start : place.end])
+    before, name = target[: place.start], target[place.start : place.end]
+    return _Example(entry, uses[0], sentence, source, before, name, target)
 
 
 def _chances(examples: Sequence[_Example], decoder: Decoder) -> list[float]:
     """Of the name's tokens, after the real translation's earlier words. That is far cheaper than translating."""
-    if not examples:
-        return []
+    if not (examples and decoder.can_score):
+        return [0.0] * len(examples)
     scores = decoder.score([Request(one.source, target=one.before + one.name) for one in examples])
     starts = decoder.target_tokens([one.before.rstrip() for one in examples])
     return [

@@ -13,7 +13,7 @@ from entaug.lib.models.bert import BertAligner
 from entaug.lib.models.decoding import Request
 from entaug.lib.models.devices import choose_device, choose_precision
 from entaug.lib.models.huggingface import NetworkDecoder, open_to_run
-from entaug.lib.models.ner import Ner
+from entaug.lib.models.ner_network import NetworkNer
 from entaug.lib.models.scoring import Scoring
 from entaug.lib.models.taggers import Snippet
 from tests.models.tiny import NAMES, save_tiny_model
@@ -44,7 +44,7 @@ def bert(tmp_path_factory):
 def test_the_tagger_answers_as_on_a_cpu(bert):
     texts = [" ".join(WORDS[start:end]) for start in range(5) for end in range(start + 2, 11)]
     snippets = [Snippet(text, 0, text.index(" "), "") for text in texts]
-    ours, theirs = Ner(bert, choose_device(), is_quick=True), Ner(bert, CPU)
+    ours, theirs = NetworkNer(bert, choose_device()), NetworkNer(bert, CPU)
     assert ours.chances(snippets) == [pytest.approx(own, abs=1e-4) for own in theirs.chances(snippets)]
     assert ours.names(texts) == theirs.names(texts)
 

@@ -8,7 +8,7 @@ import pytest
 import torch
 
 from entaug.lib.models.files import find_model
-from entaug.lib.models.ner import Ner
+from entaug.lib.models.ner_network import NetworkNer
 from entaug.lib.models.taggers import Snippet
 
 TEXT = "Yesterday German Helmut Kohl flew to New York to see the World Health Organization ."
@@ -32,7 +32,7 @@ def test_names_are_typed_and_other_words_are_not(scheme, tmp_path):
     del config["label2id"]
     (tmp_path / "config.json").unlink()
     (tmp_path / "config.json").write_text(json.dumps(config))
-    ner = Ner(str(tmp_path), torch.device("cpu"))
+    ner = NetworkNer(str(tmp_path), torch.device("cpu"))
 
     assert {TEXT[start:end]: tag for start, end, tag in ner.names([TEXT])[0]} == NAMES
     spans = [*NAMES, *OTHERS]

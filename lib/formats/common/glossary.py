@@ -52,7 +52,7 @@ def concept_rows(
         sources or [("", False)], targets or [("", False)]
     ):
         tag, left_out = FORBIDDEN if is_banned else row.tag, _FORBIDDEN_ROWS * (is_old and not is_banned)
-        yield row._replace(source=source, target=target, tag=tag, left_out=left_out)
+        yield row._replace(source=source, target=target, tag=tag, left_out=row.left_out or left_out)
 
 
 def glossary_of(files: Mapping[str, Iterable[GlossaryRow]], may_be_empty: bool = False) -> Glossary:

@@ -135,6 +135,8 @@ def terms_in(
         term = GlossaryRow(line, "", "", tag, has_header=bool(header), forms=forms)
         if "certainty" in names:
             term = term._replace(certainty=certainty_in(dict(zip(names, cells, strict=True))))
+        if "decision" in names and cells[names.index("decision")].lower() in ("reject", "rejected"):
+            term = term._replace(left_out="rejected_in_a_review")
         codes = [language_named(cells[at]) for at in languages_at if cells[at]]
         # A row that names its own languages is taken as it is, turned round, or left out.
         order = best_fits(codes, columns.langs) if len(codes) == 2 else ([0], [1])

@@ -1,1 +1,1 @@
-"""Models that were converted for CTranslate2."""
+"""Models that CTranslate2 runs: those that the user converted, and those that entaug converts for a CPU."""

@@ -1,7 +1,5 @@
 """Finding a CTranslate2 model, and what cuts its text into tokens."""
 
-import importlib.util
-
 from entaug.lib.errors import EntaugError
 from entaug.lib.hashing import fingerprint
 from entaug.lib.models.files import USAGE, ModelFiles, download
@@ -25,10 +23,6 @@ def find_converted(scoring: Scoring) -> ModelFiles | None:
     folder = Location.of(scoring.model)
     if not (folder / WEIGHTS).exists():
         return None
-    if not importlib.util.find_spec("ctranslate2"):
-        raise EntaugError(
-            f"--model {scoring.model} is for CTranslate2. Install entaug with its extra: entaug[ctranslate2]."
-        )
     own = {
         file.name: file
         for file in folder.listing()

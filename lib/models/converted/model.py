@@ -2,6 +2,7 @@
 
 import ctypes
 import logging
+import os
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
@@ -14,15 +15,15 @@ import pyarrow as pa
 
 from entaug.lib.errors import EntaugError, first_line
 from entaug.lib.method.difficulty import difficulty
-from entaug.lib.models.converted.pieces import pieces_for
+from entaug.lib.models.converted.pieces import AnyPieces, pieces_for
 from entaug.lib.models.decoding import Decoder, Request, Scored, Tokens
 from entaug.lib.models.files import ModelFiles
 from entaug.lib.models.scoring import Scorer, Scoring
 from entaug.lib.models.usage import Taught
 from entaug.lib.rows import rows_of
 
-_TYPES = {"auto": "default", "fp32": "float32", "bf16": "bfloat16", "fp16": "float16"}
-_TOKENS_PER_BATCH = 2048
+_TYPES = {"auto": "default", "fp32": "float32", "bf16": "bfloat16", "fp16": "float16", "int8": "int8"}
+_MOST_WORKERS = 8
 _CUBLAS = "libcublas.so.12"
 _NO_CUBLAS = "CTranslate2 needs cuBLAS 12 for a GPU, and there is none. Install it with: pip install nvidia-cublas-cu12"
 log = logging.getLogger(__name__)
@@ -53,19 +54,37 @@ def device_for(gpu: int | None) -> str:
     return "cpu"
 
 
-class ConvertedDecoder(Decoder):
-    def __init__(self, files: ModelFiles, how: Scoring, gpu: int | None) -> None:
-        local = files.local()
+def cores() -> int:
+    """Spark gives a worker its task's share in OMP_NUM_THREADS."""
+    given = os.environ.get("OMP_NUM_THREADS", "")
+    free = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return (given.isdecimal() and int(given)) or free or 1
+
+
+class Converted(Decoder):
+    """Batches run side by side, which is quicker than sharing each among the cores, and changes no result."""
+
+    def _open(self, kind: Any, folder: str, how: Scoring, gpu: int | None) -> Any:
         self.device = device_for(gpu)
+        self.workers = min(cores(), _MOST_WORKERS) if self.device == "cpu" else 1
+        threads = {"inter_threads": self.workers, "intra_threads": cores() // self.workers}
         try:
-            self._translator = ctranslate2.Translator(
-                local.folder.path, self.device, device_index=gpu or 0, compute_type=_TYPES[how.precision]
+            return kind(
+                folder, self.device, device_index=gpu or 0, compute_type=_TYPES[how.precision], **threads
             )
         except (RuntimeError, ValueError) as error:
             raise EntaugError(
-                f"Cannot load {files.name} as a CTranslate2 translator: {first_line(error)}"
+                f"Cannot load {how.model} as a CTranslate2 translator: {first_line(error)}"
             ) from error
-        self._pieces, self.taught = pieces_for(local.locations, how), Taught.of(local.folder.path)
+
+    def difficulties(self, names: pa.Table) -> list[float]:
+        requests = [Request(source, target=target) for source, target in rows_of(names, "source", "target")]
+        return [difficulty(one.logs) for one in self.score(requests)]
+
+
+class ConvertedDecoder(Converted):
+    def __init__(self, folder: str, pieces: AnyPieces, how: Scoring, gpu: int | None = None) -> None:
+        self._translator, self._pieces = self._open(ctranslate2.Translator, folder, how, gpu), pieces
 
     def source_tokens(self, requests: Sequence[Request]) -> Sequence[Tokens]:
         return self._pieces.sources([request.source for request in requests])
@@ -85,14 +104,13 @@ class ConvertedDecoder(Decoder):
             [list(self._pieces.forced)] * len(sources) if self._pieces.forced else None,
             beam_size=beam,
             num_hypotheses=beam,
+            max_input_length=self.positions,
             max_decoding_length=most,
         )
         return [[(pieces, len(pieces) < most) for pieces in result.hypotheses] for result in results]
 
     def force(self, sources: Sequence[Tokens], targets: Sequence[Tokens]) -> list[Scored]:
-        results = self._translator.score_batch(
-            sources, targets, max_batch_size=_TOKENS_PER_BATCH, batch_type="tokens"
-        )
+        results = self._translator.score_batch(sources, targets, max_input_length=self.positions)
         tags = self._pieces.forced
         # mBART-25 starts from its tag, which so has no score. Other models have one for it.
         return [
@@ -102,10 +120,13 @@ class ConvertedDecoder(Decoder):
             for target, one in zip(targets, results, strict=True)
         ]
 
-    def difficulties(self, names: pa.Table) -> list[float]:
-        requests = [Request(source, target=target) for source, target in rows_of(names, "source", "target")]
-        return [difficulty(one.logs) for one in self.score(requests)]
+
+def load_decoder(files: ModelFiles, how: Scoring, gpu: int | None) -> Converted:
+    local = files.local()
+    decoder = ConvertedDecoder(local.folder.path, pieces_for(local.locations, how), how, gpu)
+    decoder.taught = Taught.of(local.folder.path)
+    return decoder
 
 
 def load(files: ModelFiles, scoring: Scoring, gpu: int | None) -> Scorer:
-    return ConvertedDecoder(files, scoring, gpu).difficulties
+    return load_decoder(files, scoring, gpu).difficulties

@@ -5,6 +5,8 @@ import tempfile
 from collections.abc import Collection, Sequence
 from typing import Any
 
+import tokenizers
+
 from entaug.lib.errors import EntaugError, first_line
 from entaug.lib.models.converted.files import SUBWORDS, TOKENIZER
 from entaug.lib.models.fairseq.vocabulary import load_sentencepiece
@@ -15,6 +17,7 @@ from entaug.lib.storage.location import Location
 from entaug.lib.text.marks import LOST_LETTER
 
 Pieces = list[list[str]]
+_PLAIN = f"{TOKENIZER}tokenizer.json"
 _LANGUAGE_TAGS = {"eng_Latn", "__en__", "en_XX"}  # Of NLLB, M2M100 and mBART.
 
 
@@ -42,6 +45,39 @@ class HuggingFacePieces:
     def text_of(self, pieces: Sequence[str]) -> str:
         bare = [piece for piece in pieces if piece not in self.forced]
         return text_of(self._tokenizer, self._tokenizer.convert_tokens_to_ids(bare))
+
+
+class PlainPieces:
+    """By a tokenizer.json alone, for a model with no tags for languages."""
+
+    def __init__(self, files: dict[str, Location], scoring: Scoring) -> None:
+        try:
+            self._tokenizer = tokenizers.Tokenizer.from_buffer(files[_PLAIN].read())
+        except Exception as error:  # tokenizers has no class of its own for a bad file.
+            raise EntaugError(f"Cannot load the tokenizer of {scoring.model}: {first_line(error)}") from error
+        self._tokenizer.no_padding()
+        self._tokenizer.no_truncation()
+        config, added = _config(files), self._tokenizer.get_added_tokens_decoder().values()
+        _refuse_language_tags([token.content for token in added], scoring)
+        self._prefix, self.unknown, end = scoring.prefix, config.get("unk_token"), config.get("eos_token")
+        self._special = {token.content for token in added if token.special} - {self.unknown}
+        self.forced = set(self._cut([""])[0]) - {end}  # BART starts with <s>.
+
+    def _cut(self, texts: Sequence[str], with_marks: bool = True) -> Pieces:
+        """By their ids, since an unknown token's text is that of the source."""
+        cut = self._tokenizer.encode_batch_fast(list(texts), add_special_tokens=with_marks)
+        return [list(map(self._tokenizer.id_to_token, one.ids)) for one in cut]
+
+    def sources(self, texts: Sequence[str]) -> Pieces:
+        return self._cut([self._prefix + text for text in texts])
+
+    def targets(self, texts: Sequence[str]) -> Pieces:
+        return [[*self.forced, *own] for own in self._cut(texts, with_marks=False)]
+
+    def text_of(self, pieces: Sequence[str]) -> str:
+        ids = (self._tokenizer.token_to_id(piece) for piece in pieces if piece not in self._special)
+        text = self._tokenizer.decode([one for one in ids if one is not None], skip_special_tokens=False)
+        return str(text.replace(self.unknown, LOST_LETTER) if self.unknown else text)
 
 
 class SentencePieces:
@@ -97,11 +133,7 @@ def _load_tokenizer(files: dict[str, Location]) -> Any:
     with tempfile.TemporaryDirectory() as folder:
         for name, file in own.items():
             file.copy_to(Location.of(folder) / name)
-        if own.keys() & {"tokenizer_config.json", "config.json"}:
-            return transformers.AutoTokenizer.from_pretrained(folder)
-        # tokenizer.json does not say which token ends a sentence, which would then pass for a language's tag.
-        roles = {role: _config(files).get(role) for role in ("eos_token", "unk_token")}
-        return transformers.PreTrainedTokenizerFast(tokenizer_file=f"{folder}/tokenizer.json", **roles)
+        return transformers.AutoTokenizer.from_pretrained(folder)
 
 
 def _refuse_language_tags(tokens: Collection[str], scoring: Scoring) -> None:
@@ -112,5 +144,11 @@ def _refuse_language_tags(tokens: Collection[str], scoring: Scoring) -> None:
         )
 
 
-def pieces_for(files: dict[str, Location], scoring: Scoring) -> HuggingFacePieces | SentencePieces:
-    return (SentencePieces if f"{SUBWORDS}source" in files else HuggingFacePieces)(files, scoring)
+AnyPieces = HuggingFacePieces | PlainPieces | SentencePieces
+
+
+def pieces_for(files: dict[str, Location], scoring: Scoring) -> AnyPieces:
+    if f"{SUBWORDS}source" in files:
+        return SentencePieces(files, scoring)
+    has_class = files.keys() & {f"{TOKENIZER}tokenizer_config.json", f"{TOKENIZER}config.json"}
+    return (HuggingFacePieces if has_class else PlainPieces)(files, scoring)

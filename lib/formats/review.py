@@ -1,0 +1,80 @@
+"""Reading a review: the file that the report saves, a missed.tsv that was edited, and the output folder's own."""
+
+from collections.abc import Iterable, Sequence
+
+from entaug.lib.entries import MAX_NAME_LENGTH
+from entaug.lib.errors import EntaugError
+from entaug.lib.formats.common.cells import escape, tsv_bytes
+from entaug.lib.formats.common.delimited import read_rows
+from entaug.lib.formats.common.glossary import clean
+from entaug.lib.formats.common.lines import Encoding, read_lines
+from entaug.lib.hashing import fingerprint
+from entaug.lib.method import review
+from entaug.lib.method.review import Decision, Review, applied, edits
+from entaug.lib.storage.location import Location
+from entaug.lib.storage.versions import MISSED, MISSED_FOUND, Output
+
+REVIEW = "review.tsv"  # In the output folder: all the decisions so far.
+_WORDS = review.ACCEPTED, review.REJECTED, review.CORRECTED, review.UNDECIDED, review.NEW
+
+
+def read_review(output: Output, given: Sequence[Location]) -> Review:
+    """Those of the `given` files come after the edits, and both after the stored ones."""
+    seen: list[str] = (output.current() or {}).get("reviews", [])
+    added, read = list[Decision](), list[str]()
+    for file in sorted((output.folder / "versions").files()):
+        found = file.parent / MISSED_FOUND
+        if file.name == MISSED and found.exists() and (digest := file.digest()) != found.digest():
+            read.append(key := fingerprint(file.parent.name, digest))
+            added += [] if key in seen else edits(read_decisions(found), read_decisions(file))
+    for file in given:
+        read.append(key := file.digest())
+        added += [] if key in seen else read_decisions(file, needs_decisions=True)
+    return Review(applied([*_stored(output.folder), *added]), tuple(added), tuple(read))
+
+
+def remember_review(own: Review, output: Location) -> None:
+    """Adds to the file as it is now: another run, or the user, may have changed it meanwhile."""
+    if own.added:
+        rows = sorted(applied([*_stored(output), *own.added]).values())
+        (output / REVIEW).write(tsv_bytes([Decision._fields, *(map(escape, row) for row in rows)]))
+
+
+def _stored(output: Location) -> list[Decision]:
+    return read_decisions(output / REVIEW, needs_decisions=True) if (output / REVIEW).exists() else []
+
+
+def read_decisions(file: Location, needs_decisions: bool = False) -> list[Decision]:
+    """The header may stand anywhere, as after sorting. A row with no target counts as deleted."""
+    _, numbered = read_rows(read_lines(file, Encoding(setting="")), str(file), lambda _: False)
+    rows = [(line, list(map(clean, cells))) for line, cells in numbered]
+    headers = [own for _, cells in rows if {"source", "target"} <= set(own := list(map(str.lower, cells)))]
+    if not headers or (needs_decisions and "decision" not in headers[0]):
+        wanted = "source, target and decision" if needs_decisions else "source and target"
+        raise EntaugError(
+            f"{file} has no header that names {wanted}, so its review cannot be read. "
+            + ("Give the file that the report saves." if needs_decisions else "Put the first line back.")
+        )
+    found = []
+    for line, cells in rows:
+        row = dict(zip(headers[0], cells, strict=False))
+        one = Decision(*(row.get(name, "") for name in Decision._fields))
+        if one.source and one.target and list(map(str.lower, cells)) not in headers:
+            if max(map(len, one[:2])) > MAX_NAME_LENGTH:
+                raise EntaugError(
+                    f"{file}, line {line}: a name is past the limit of {MAX_NAME_LENGTH} characters."
+                )
+            found.append(one._replace(decision=_decision(one.decision, f"{file}, line {line}")))
+    return found
+
+
+def _decision(cell: str, place: str) -> str:
+    if not cell or (word := next((one for one in _WORDS if cell.lower() in _spellings(one)), "")):
+        return cell and word
+    raise EntaugError(
+        f"{place}: the decision is '{cell[:40]}'. Write accepted or rejected, or leave it empty."
+    )
+
+
+def _spellings(word: str) -> Iterable[str]:
+    return word, word.removesuffix("ed")

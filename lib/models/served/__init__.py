@@ -1,0 +1,1 @@
+"""Models behind an OpenAI-compatible endpoint. They give translations, and no scores."""

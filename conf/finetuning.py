@@ -39,7 +39,12 @@ class TrainingOptions(Seeded):
     look_alikes: float = setting(
         1.0, number(float, 0, 20), "X", "a multiplier on the number of look-alikes to train on"
     )
-    test_pairs: int = setting(1000, number(int, 1), "N", "the held-out real pairs that measure BLEU and chrF")
+    test_pairs: int = setting(
+        1000,
+        number(int, 1),
+        "N",
+        "the held-out real pairs that report BLEU and chrF; as many others choose the model",
+    )
     learning_rate: float = setting(
         0.0015, number(float, 0, 1), "X", "of the LoRA adapter, which is scaled to each layer"
     )

@@ -3,7 +3,7 @@
 import math
 import shutil
 from collections.abc import Mapping
-from dataclasses import astuple
+from dataclasses import astuple, replace
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
@@ -27,8 +27,9 @@ from entaug.lib.finetuning.data import TuningData
 from entaug.lib.finetuning.vocabulary import can_grow, lacking
 from entaug.lib.formats.common.glossary import Glossary
 from entaug.lib.hashing import fingerprint
+from entaug.lib.models.engines import load_decoder
 from entaug.lib.models.files import find_model
-from entaug.lib.models.huggingface import Network, NetworkDecoder, open_model
+from entaug.lib.models.huggingface import Network, open_model
 from entaug.lib.models.probing import check_output
 from entaug.lib.models.scoring import Scoring
 from entaug.lib.models.served.endpoint import is_served
@@ -76,10 +77,15 @@ def run(settings: FinetuneSettings, tables: Mapping[str, pa.Table] | None = None
     minutes = settings.minutes if settings.minutes != "auto" else None if settings.teach else AUTO_MINUTES
     warnings = _leave_out_unteachable(open_model(base, how), inputs.glossary) if settings.teach else []
     if settings.teach and settings.check_languages:  # Otherwise the job that finds the names checks it.
-        check_output(NetworkDecoder(open_model(base, how)), how)
+        check_output(load_decoder(files, replace(how, precision="fp32"), None), how)
     earlier = teaching.earlier_names(base)
+    recipe: Recipe = {"model": files.key, **as_json(how)} | (
+        {"teach": _taught(inputs.glossary)} if settings.teach else {}
+    )
     claim(folder, RECIPE)
     with alone_in(folder):
+        if _is_finished_by_an_earlier_release(folder, recipe):
+            return _result(folder, how)
         with session(settings.master) as spark, (job := Job(spark, inputs)).at_work():
             corpus = cache(partial(open_corpus, job))
             find = cache(lambda: find_names(job.work, corpus(), inputs))
@@ -87,12 +93,8 @@ def run(settings: FinetuneSettings, tables: Mapping[str, pa.Table] | None = None
             if not settings.teach:
                 glossary = Glossary(missed_names(job, corpus(), find(), dict(earlier)))
                 warnings = _leave_out_unteachable(open_model(base, how), glossary)
-            taught = fingerprint(sorted(entry for entry in glossary.entries if entry.taught))
-            recipe: Recipe = {"model": files.key, **as_json(how), "teach": taught}
-            # Version 1 drew other pairs, so its finished folders are known by their model and glossary alone.
-            if "names" not in _stored(folder, recipe) and (folder / "model").exists():
-                return _result(folder, how)
-            recipe |= TrainingOptions.like(settings).values() | {"minutes": minutes}
+            recipe |= {"teach": _taught(glossary), "minutes": minutes, "halves": True}
+            recipe |= TrainingOptions.like(settings).values()
             _stored(folder, recipe)  # Before the pairs in the folder are replaced.
             last, found = (
                 (job, find()) if settings.teach else teaching_job(job, find(), glossary.entries, folder)
@@ -112,6 +114,15 @@ def run(settings: FinetuneSettings, tables: Mapping[str, pa.Table] | None = None
             )
         shutil.rmtree(folder / "checkpoints", ignore_errors=True)
         return _result(folder, how)
+
+
+def _taught(glossary: Glossary) -> str:
+    return fingerprint(sorted(entry for entry in glossary.entries if entry.taught))
+
+
+def _is_finished_by_an_earlier_release(folder: Path, recipe: Recipe) -> bool:
+    """Those mined other names and drew other pairs, so such a folder is known by its model and glossary alone."""
+    return (folder / "model").exists() and "halves" not in _stored(folder, recipe)
 
 
 def _stored(folder: Path, recipe: Recipe) -> Recipe:

@@ -90,13 +90,13 @@ def gather(job: Job, corpus: Corpus, found: Found, options: TrainingOptions) -> 
     swaps = (Swap(row[:2], row[2:4], hosts[row[4] - 1]) for row in rows)
 
     wanted = math.ceil(options.real_pairs * options.teach_pairs * max(len(names), FEWEST_NAMES))
-    share = min(1.0, 2 * (wanted + 5 * options.test_pairs) / corpus.size)
+    share = min(1.0, 2 * (wanted + 10 * options.test_pairs) / corpus.size)
     parts = [Originals(block, share, options.seed) for block in corpus.blocks]
     real = [pair for own in run_each(job.work.spark, sample_pairs, parts) for pair in own]
     random.Random(options.seed).shuffle(real)
     source = language(job.inputs.langs[0])
     data = divide(names, swaps, real, source, options.teach_pairs, wanted, options.test_pairs)
-    if not (data.swaps and data.test_swaps and data.test_real):
+    if not (data.swaps and all(half.test_swaps and half.test_real for half in data.halves())):
         raise EntaugError(
             "The corpus has too few sentences with names of its own to teach in and to test on. Give a larger one, "
             "lower --min-count, or list its names in a --dictionary."

@@ -114,7 +114,7 @@ def compare(
         },
     }
     return {
-        "worse": _worse(scores, size),
+        "worse": worse(scores, size),
         "scores": scores,
         "test_pairs": size,
         "test_mentions": tested,
@@ -182,8 +182,11 @@ def _insertions(
     ]
 
 
-def _worse(scores: dict[str, dict[str, float]], pairs: int) -> list[str]:
-    """Each way in which the model is worse than it was. In a few `pairs`, one other word moves BLEU by a point."""
+def worse(scores: dict[str, dict[str, float]], pairs: int, slack: float = 1) -> list[str]:
+    """Each way in which the model is worse than it was. In a few `pairs`, one other word moves BLEU by a point.
+
+    Each tolerance is multiplied by `slack`.
+    """
     checks = (
         ("accuracy", "The taught names' accuracy fell", 1, 0),
         ("bleu", "BLEU fell", 1, TOLERANCE),
@@ -202,6 +205,6 @@ def _worse(scores: dict[str, dict[str, float]], pairs: int) -> list[str]:
     return [
         f"{what} from {round(scores[metric]['before'], 2):g} to {round(scores[metric]['after'], 2):g}."
         for metric, what, sign, tolerance in checks
-        if sign * (scores[metric]["before"] - scores[metric]["after"]) > tolerance
+        if sign * (scores[metric]["before"] - scores[metric]["after"]) > slack * tolerance
         and (pairs >= _PAIRS_TO_TRUST or scores[metric].get("p", 0) < SIGNIFICANT)
     ]

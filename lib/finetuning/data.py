@@ -14,7 +14,7 @@ from entaug.lib.method.mentions import NameFinder
 Text = tuple[str, str]  # A source and its target.
 _HELD_OUT = 5  # One sentence in so many serves only for testing.
 _QUOTED = 4  # One title in so many keeps its quotes in the source.
-TESTS_PER_NAME, _TESTS_OF_NAMES = 3, 600
+TESTS_PER_NAME, _TESTS_OF_NAMES = 6, 1200  # Half of them to choose by, and half to report.
 _MANY_NAMES, _OTHERS_IN_REPAIR = 100, 2
 _LEAST_REHEARSED, _MOST_REHEARSED = 4, 32
 FEWEST_NAMES = 8  # A shorter glossary is trained for as long as one of this length.
@@ -31,7 +31,7 @@ class TuningData:
     names: list[Text]
     swaps: list[Swap]
     real: list[Text]
-    test_swaps: list[Swap]
+    test_swaps: list[Swap]  # See `halves`.
     test_real: list[Text]
     earlier: list[Text] = field(
         default_factory=list
@@ -59,10 +59,23 @@ class TuningData:
         return replace(self, names=names, earlier=[name for name in earlier if name[0] not in sources])
 
     def first(self, count: int) -> "TuningData":
-        """A long glossary has fewer tests for each name, but at least one."""
-        some, tests = self._only(self.names[:count]), max(round(_TESTS_OF_NAMES / count), 1)
+        """A long glossary has fewer tests for each name, but at least one in each half."""
+        some, tests = self._only(self.names[:count]), 2 * max(round(_TESTS_OF_NAMES / 2 / count), 1)
         by_name = groupby(some.test_swaps, key=lambda swap: swap.name)
         return replace(some, test_swaps=[swap for _, own in by_name for swap in islice(own, tests)])
+
+    def halves(self) -> tuple["TuningData", "TuningData"]:
+        """With the tests that choose among candidates, and with the others, on which the chosen one is reported."""
+        by_name = [list(own) for _, own in groupby(self.test_swaps, key=lambda swap: swap.name)]
+        choosing, reporting = (
+            replace(
+                self,
+                test_swaps=[one for own in by_name for one in own[at::2]],
+                test_real=self.test_real[at::2],
+            )
+            for at in (1, 0)
+        )
+        return choosing, reporting
 
     def for_repair(self, captured: set[str]) -> "TuningData":
         """The names that captured a look-alike, with twice the look-alikes, and a few of the others."""
@@ -115,7 +128,7 @@ def divide(
         [swap for name in names for swap in _shortest(by_name[name, False], per_name)],
         [pair for pair in distinct if not is_held_out(pair[0])][:real_pairs],
         [swap for name in names for swap in by_name[name, True][:TESTS_PER_NAME]],
-        [pair for pair in distinct if is_held_out(pair[0])][:tests],
+        [pair for pair in distinct if is_held_out(pair[0])][: 2 * tests],
     )
 
 

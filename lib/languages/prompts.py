@@ -38,6 +38,7 @@ def prompt_around(prompt: str, langs: tuple[str, str]) -> tuple[str, str]:
     return (before, after) if found else (f"{before}\n", "")
 
 
-def terms_to_use(terms: Sequence[tuple[str, str]]) -> str:
-    """What goes before the prompt of a sentence that holds entries of a glossary."""
-    return "".join(f'Translate "{source}" as "{target}".\n' for source, target in terms)
+def lead_in(terms: Sequence[tuple[str, str]], earlier: Sequence[str] = ()) -> str:
+    """What goes before the prompt of a sentence that holds entries of a glossary, or follows others in a document."""
+    context = f"The text so far, which is not to be translated: {' '.join(earlier)}\n" * bool(earlier)
+    return context + "".join(f'Translate "{source}" as "{target}".\n' for source, target in terms)

@@ -8,6 +8,7 @@ from entaug.lib.models.batches import TOKENS_PER_BATCH, run_in_batches
 from entaug.lib.models.usage import Taught
 
 Tokens = Sequence[Any]  # Ids or pieces, as the backend has them.
+Searched = list[list[tuple[Tokens, bool]]]
 # Models that learnt from sentences leave parts out long before they reach their own limit.
 _LONGEST_SOURCE = 200
 # Each step reads all the weights for one token of each sentence, so a CPU needs more sentences than in scoring.
@@ -18,6 +19,8 @@ class Request(NamedTuple):
     source: str
     terms: tuple[tuple[str, str], ...] = ()  # For the prompt of a model that `reads_terms`.
     target: str | None = None  # A translation to score. Without one, the source is to be translated.
+    start: str = ""  # The words that the translation must begin with, if the model `can_score`.
+    earlier: tuple[str, ...] = ()  # The sentences before it, for the prompt of a model that `reads_terms`.
 
 
 class Decoded(NamedTuple):
@@ -32,7 +35,7 @@ class Scored(NamedTuple):
 
 class Decoder:
     reads_terms = False
-    can_score = True  # If not, `score` finds all translations equally likely.
+    can_score = True  # If not, `score` finds all translations equally likely, and no `start` is forced.
     device = "cpu"
     workers = 1  # The batches that it runs at once.
     taught = Taught()
@@ -51,8 +54,11 @@ class Decoder:
     def is_unknown(self, source_token: Any) -> bool:
         raise NotImplementedError
 
-    def search(self, sources: Sequence[Tokens], beam: int, most: int) -> list[list[tuple[Tokens, bool]]]:
-        """Each source's translations, the best first, with whether they ended within `most` tokens."""
+    def search(self, sources: Sequence[Tokens], starts: Sequence[Tokens], beam: int, most: int) -> Searched:
+        """Each source's translations, the best first, with whether they ended within `most` tokens.
+
+        They begin with its start, which is as `target_tokens` gives it.
+        """
         raise NotImplementedError
 
     def force(self, sources: Sequence[Tokens], targets: Sequence[Tokens]) -> list[Scored]:
@@ -63,11 +69,13 @@ class Decoder:
     ) -> list[list[Decoded]]:
         """Up to `beam` drafts for each, the best first."""
         distinct = list(dict.fromkeys(requests))
-        sources = self.source_tokens(distinct) if distinct else []
+        if not distinct:
+            return []
+        sources, starts = self.source_tokens(distinct), self.target_tokens([one.start for one in distinct])
 
         def run(rows: list[int]) -> list[list[Decoded]]:
-            most = min(self.positions - 2, 2 * max(len(sources[row]) for row in rows) + 10)
-            found = self.search([sources[row] for row in rows], beam, most)
+            most = min(self.positions - 2, max(2 * len(sources[row]) + len(starts[row]) for row in rows) + 10)
+            found = self.search([sources[row] for row in rows], [starts[row] for row in rows], beam, most)
             if meter is not None:
                 meter.update(len(rows))
             return [[Decoded(self._line(tokens), is_whole) for tokens, is_whole in own] for own in found]

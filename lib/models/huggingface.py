@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -12,9 +12,10 @@ import torch
 from entaug.lib.errors import EntaugError, first_line
 from entaug.lib.models.batches import pad
 from entaug.lib.models.causal import Causal
+from entaug.lib.models.converted.balancing import balance, largest_inputs
 from entaug.lib.models.converted.converting import Unfit, convert
 from entaug.lib.models.converted.copies import FACTS, PLAIN_TOKENIZER, open_copy
-from entaug.lib.models.decoding import Decoder, Request, Scored, Tokens
+from entaug.lib.models.decoding import Decoder, Request, Scored, Searched, Tokens
 from entaug.lib.models.devices import choose_device, choose_precision
 from entaug.lib.models.files import ModelFiles
 from entaug.lib.models.network import IGNORED, NetworkScorer
@@ -62,9 +63,10 @@ def make_copy(files: ModelFiles, how: Scoring, folder: Path) -> None:
     is_plain = isinstance(model, Seq2Seq) and not model.is_multilingual and tokenizer.is_fast
     facts = {"is_causal": is_causal, "positions": decoder.positions}
     requests = [Request(source, target=target) for source, target in probe_pairs(how.langs)]
-    wanted = decoder.score(requests)
+    with largest_inputs(model.output_layer) as seen:
+        wanted = decoder.score(requests)
     del model, decoder
-    convert(original, folder)
+    convert(original, folder, adjust=partial(balance, seen))
     (folder / FACTS).write_text(json.dumps(facts))
     if is_plain:
         tokenizer.backend_tokenizer.save(str(folder / PLAIN_TOKENIZER))
@@ -75,6 +77,22 @@ def make_copy(files: ModelFiles, how: Scoring, folder: Path) -> None:
     for one, other in zip(wanted, found, strict=True):
         if not abs(sum(one.logs) - sum(other.logs)) <= _SAME_SCORE * len(one.logs):
             raise Unfit("CTranslate2 gives it other scores")
+
+
+class _Forcing:
+    """Leaves each row only the next token of its start, after the tag of the language if there is one."""
+
+    def __init__(self, starts: list[list[int]], tags: set[int], beam: int) -> None:
+        self._left, self._tags, self._beam = starts, sorted(tags), beam
+
+    def __call__(self, _: torch.Tensor, scores: torch.Tensor) -> torch.Tensor:
+        if self._tags and scores[0].isfinite().sum() == 1 and scores[0, self._tags].isfinite().any():
+            return scores
+        for at, left in enumerate(self._left):
+            if left:
+                rows = scores[at * self._beam : (at + 1) * self._beam]
+                rows.fill_(-torch.inf)[:, left.pop(0)] = 0
+        return scores
 
 
 class NetworkDecoder(Decoder):
@@ -90,10 +108,9 @@ class NetworkDecoder(Decoder):
         return Taught.of(self._model.network.name_or_path)
 
     def source_tokens(self, requests: Sequence[Request]) -> Sequence[Tokens]:
-        sources = [request.source for request in requests]
         if isinstance(self._model, Causal):
-            return self._model.prompts(sources, [request.terms for request in requests])
-        return self._model.encode(sources, [""])[0]
+            return self._model.prompts(requests)
+        return self._model.encode([request.source for request in requests], [""])[0]
 
     def target_tokens(self, texts: Sequence[str]) -> Sequence[Tokens]:
         return self._model.encode([""], texts)[1]
@@ -105,8 +122,13 @@ class NetworkDecoder(Decoder):
         return bool(source_token == self._model.tokenizer.unk_token_id)
 
     @torch.inference_mode()
-    def search(self, sources: Sequence[Tokens], beam: int, most: int) -> list[list[tuple[Tokens, bool]]]:
-        rows = self._model.generate(sources, most, num_beams=beam, num_return_sequences=beam).tolist()
+    def search(self, sources: Sequence[Tokens], starts: Sequence[Tokens], beam: int, most: int) -> Searched:
+        given = self._model.ends | self._model.forced
+        bare = [[token for token in start if token not in given] for start in starts]
+        options = {"logits_processor": [_Forcing(bare, self._model.forced, beam)]} if any(bare) else {}
+        rows = self._model.generate(
+            sources, most, num_beams=beam, num_return_sequences=beam, **options
+        ).tolist()
         # Some models have an end forced on them at the limit, so an end in the last place does not count.
         found = [(row, len(row) < most or not self._model.ends.isdisjoint(row[:-1])) for row in rows]
         return [found[at : at + beam] for at in range(0, len(found), beam)]

@@ -7,6 +7,7 @@ from functools import cache
 from importlib import resources
 
 import langcodes
+import numpy as np
 from langcodes.data_dicts import MACROLANGUAGES
 
 from entaug.lib.errors import EntaugError
@@ -14,6 +15,8 @@ from entaug.lib.glossary.lengths import is_cut_short, runs_away
 from entaug.lib.languages.identifier import known_as, name_of, other_language
 from entaug.lib.models.decoding import Decoded, Decoder, Request
 from entaug.lib.models.scoring import Scoring
+
+_SAME_CHANCE = 0.015
 
 
 @cache
@@ -30,7 +33,16 @@ def probe_pairs(langs: tuple[str, str]) -> list[tuple[str, str]]:
 
 
 def loses_nothing(quick: Decoder, full: Decoder, how: Scoring) -> bool:
-    return True
+    """Whether the two find a translation's tokens about equally likely, the right ones and the model's own."""
+    pairs = probe_pairs(how.langs)
+    pairs += [(" ".join(side), " ".join(other)) for side, other in [zip(*pairs, strict=True)]]
+    drafts = full.translate([Request(source) for source, _ in pairs], 1)
+    requests = [Request(source, target=target) for source, target in pairs]
+    requests += [one._replace(target=own[0].text) for one, own in zip(requests, drafts, strict=True)]
+    exact, rounded = (
+        np.exp(np.concatenate([one.logs for one in own.score(requests)])) for own in (full, quick)
+    )
+    return bool(np.abs(exact - rounded).mean() <= _SAME_CHANCE)
 
 
 def check_output(decoder: Decoder, how: Scoring) -> None:

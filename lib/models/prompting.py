@@ -8,7 +8,8 @@ import jinja2
 import langcodes
 
 from entaug.lib.errors import EntaugError, first_line
-from entaug.lib.languages.prompts import TO_CONTINUE, need_languages, prompt_around, terms_to_use
+from entaug.lib.languages.prompts import TO_CONTINUE, lead_in, need_languages, prompt_around
+from entaug.lib.models.decoding import Request
 from entaug.lib.models.tokens import Ids, text_of
 from entaug.lib.models.usage import read_json, remembered_by
 
@@ -69,10 +70,8 @@ class Prompting:
     def _ids(self, texts: Sequence[str]) -> list[list[int]]:
         return self.tokenizer(list(texts), add_special_tokens=False)["input_ids"]
 
-    def prompts(self, sources: Sequence[str], terms: Sequence[Sequence[tuple[str, str]]]) -> Ids:
-        prompts = [
-            terms_to_use(own) + source.join(self._around) for source, own in zip(sources, terms, strict=True)
-        ]
+    def prompts(self, requests: Sequence[Request]) -> Ids:
+        prompts = [lead_in(one.terms, one.earlier) + one.source.join(self._around) for one in requests]
         if not self.tokenizer.chat_template:
             return self.tokenizer([one.rstrip(" ") if self._continues else f"{one}\n" for one in prompts])[
                 "input_ids"
@@ -82,7 +81,7 @@ class Prompting:
 
     def encode(self, sources: Sequence[str], targets: Sequence[str]) -> tuple[Ids, Ids]:
         answers = self._ids([f" {target}" if self._continues else target for target in targets])
-        return self.prompts(sources, [()] * len(sources)), [[*ids, self.end] for ids in answers]
+        return self.prompts(list(map(Request, sources))), [[*ids, self.end] for ids in answers]
 
     def text_of(self, tokens: Sequence[int]) -> str:
         end = next((at for at, token in enumerate(tokens) if token in self.ends), len(tokens))

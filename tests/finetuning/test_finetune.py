@@ -139,14 +139,17 @@ def test_a_swap_teaches_only_where_it_differs_from_its_host(tmp_path):
 
 def test_no_tested_sentence_is_trained_on():
     name = ("Aachen", "Aix-la-Chapelle")
-    real = [(f"Line {n} is about {'Aachen' if n % 7 == 0 else 'Rome'}.", f"Ligne {n}.") for n in range(200)]
+    real = [(f"Line {n} is about {'Aachen' if n % 7 == 0 else 'Rome'}.", f"Ligne {n}.") for n in range(400)]
     swaps = [
         Swap(name, (source.replace("Rome", "Aachen"), target), (source, target)) for source, target in real
     ]
     data = divide(
         [name], swaps, [*real, *((s.upper(), t) for s, t in real[:50] if "Rome" in s)], EN, 20, 500, 20
     )
-    assert (len(data.swaps), len(data.test_swaps), len(data.test_real)) == (20, 3, 20)
+    assert (len(data.swaps), len(data.test_swaps), len(data.test_real)) == (20, 6, 40)
+    choosing, reporting = data.halves()
+    assert [(len(half.test_swaps), len(half.test_real)) for half in (choosing, reporting)] == [(3, 20)] * 2
+    assert not {*choosing.test_swaps, *choosing.test_real} & {*reporting.test_swaps, *reporting.test_real}
     assert not any(is_held_out(source) for source, _ in [*data.real, *(swap.host for swap in data.swaps)])
     assert all(
         is_held_out(source) for source, _ in [*data.test_real, *(swap.host for swap in data.test_swaps)]
@@ -207,10 +210,10 @@ def test_the_first_names_that_fit_in_the_time_are_taught():
     )
 
 
-def test_a_glossary_that_is_cut_for_time_keeps_three_tests_for_each_name():
+def test_a_glossary_that_is_cut_for_time_keeps_tests_of_each_name_in_both_halves():
     names = [(f"Name{n}", f"Nom{n}") for n in range(700)]
-    data = TuningData(names, [], [], [Swap(name, name, HOST) for name in names for _ in range(3)], [])
-    assert [len(data.first(count).test_swaps) for count in (700, 300, 50)] == [700, 600, 150]
+    data = TuningData(names, [], [], [Swap(name, name, HOST) for name in names for _ in range(6)], [])
+    assert [len(data.first(count).halves()[0].test_swaps) for count in (700, 300, 50)] == [700, 600, 150]
 
 
 def test_a_real_pair_with_an_inflected_taught_name_is_not_held_to_the_old_mistake():

@@ -52,7 +52,7 @@ def test_the_lowest_versions_train_and_each_reads_what_the_other_saved(tmp_path)
 
 def prompt(folder):
     model = open_model(str(folder), Scoring("", ("zh", "en"), prompt="{source}:"))
-    return model.tokenizer.decode(model.prompts(["中国"], [()])[0])
+    return model.tokenizer.decode(model.encode(["中国"], [""])[0][0])
 
 
 def test_a_template_is_told_not_to_think(tmp_path):

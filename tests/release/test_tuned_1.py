@@ -32,7 +32,7 @@ def test_the_folder_itself_opens_with_its_languages(tuned):
 
 def test_it_is_prompted_as_it_was_trained(tuned):
     model = open_model(str(tuned / "model"), Scoring("", ("", "")))
-    assert model.tokenizer.decode(model.prompts(["中国"], [()])[0]).endswith("\n")
+    assert model.tokenizer.decode(model.encode(["中国"], [""])[0][0]).endswith("\n")
 
 
 def test_further_training_knows_its_names(tuned):

@@ -7,6 +7,7 @@ import shutil
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import ctranslate2
 from filelock import FileLock
@@ -74,10 +75,20 @@ def _fill(folder: Path, fill: Callable[[Path], None]) -> None:
     forget()
 
 
-def convert(original: str, folder: Path, quantization: str | None = None) -> None:
+def convert(
+    original: str, folder: Path, quantization: str | None = None, adjust: Callable[[Any], None] | None = None
+) -> None:
+    """`adjust` may change CTranslate2's description of the model before it is saved."""
+
+    class Converter(ctranslate2.converters.TransformersConverter):
+        def _load(self) -> Any:
+            spec = super()._load()
+            if adjust:
+                adjust(spec)
+            return spec
+
     try:
-        converter = ctranslate2.converters.TransformersConverter(original)
-        converter.convert(str(folder), quantization=quantization, force=True)
+        Converter(original).convert(str(folder), quantization=quantization, force=True)
     except (OSError, MemoryError):
         raise
     except Exception as error:  # Each architecture's loader fails in a way of its own.

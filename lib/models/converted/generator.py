@@ -7,7 +7,7 @@ import ctranslate2
 import transformers
 
 from entaug.lib.models.converted.model import Converted
-from entaug.lib.models.decoding import Request, Scored, Tokens
+from entaug.lib.models.decoding import Request, Scored, Searched, Tokens
 from entaug.lib.models.prompting import Prompting
 from entaug.lib.models.scoring import Scoring
 
@@ -20,7 +20,7 @@ class ConvertedGenerator(Converted):
         self._pieces, self.reads_terms = tokenizer.convert_ids_to_tokens, self._prompting.reads_terms
 
     def source_tokens(self, requests: Sequence[Request]) -> Sequence[Tokens]:
-        return self._prompting.prompts([one.source for one in requests], [one.terms for one in requests])
+        return self._prompting.prompts(requests)
 
     def target_tokens(self, texts: Sequence[str]) -> Sequence[Tokens]:
         return self._prompting.encode([""], texts)[1]
@@ -31,10 +31,10 @@ class ConvertedGenerator(Converted):
     def is_unknown(self, source_token: Any) -> bool:
         return bool(source_token == self._prompting.tokenizer.unk_token_id)
 
-    def search(self, sources: Sequence[Tokens], beam: int, most: int) -> list[list[tuple[Tokens, bool]]]:
+    def search(self, sources: Sequence[Tokens], starts: Sequence[Tokens], beam: int, most: int) -> Searched:
         ends = self._prompting.ends
         results = self._generator.generate_batch(
-            list(map(self._pieces, sources)),
+            [self._pieces([*source, *start[:-1]]) for source, start in zip(sources, starts, strict=True)],
             beam_size=beam,
             num_hypotheses=beam,
             min_length=1,
@@ -43,7 +43,10 @@ class ConvertedGenerator(Converted):
             return_end_token=True,
             include_prompt_in_result=False,
         )
-        return [[(ids, not ends.isdisjoint(ids)) for ids in one.sequences_ids] for one in results]
+        return [
+            [([*start[:-1], *ids], not ends.isdisjoint(ids)) for ids in one.sequences_ids]
+            for start, one in zip(starts, results, strict=True)
+        ]
 
     def force(self, sources: Sequence[Tokens], targets: Sequence[Tokens]) -> list[Scored]:
         rows = [self._pieces([*source, *target]) for source, target in zip(sources, targets, strict=True)]

@@ -16,7 +16,7 @@ import pyarrow as pa
 from entaug.lib.errors import EntaugError, first_line
 from entaug.lib.method.difficulty import difficulty
 from entaug.lib.models.converted.pieces import AnyPieces, pieces_for
-from entaug.lib.models.decoding import Decoder, Request, Scored, Tokens
+from entaug.lib.models.decoding import Decoder, Request, Scored, Searched, Tokens
 from entaug.lib.models.files import ModelFiles
 from entaug.lib.models.scoring import Scorer, Scoring
 from entaug.lib.models.usage import Taught
@@ -98,10 +98,10 @@ class ConvertedDecoder(Converted):
     def is_unknown(self, source_token: Any) -> bool:
         return bool(source_token == self._pieces.unknown)
 
-    def search(self, sources: Sequence[Tokens], beam: int, most: int) -> list[list[tuple[Tokens, bool]]]:
+    def search(self, sources: Sequence[Tokens], starts: Sequence[Tokens], beam: int, most: int) -> Searched:
         results = self._translator.translate_batch(
             sources,
-            [list(self._pieces.forced)] * len(sources) if self._pieces.forced else None,
+            starts if any(starts) else None,
             beam_size=beam,
             num_hypotheses=beam,
             max_input_length=self.positions,

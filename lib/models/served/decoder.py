@@ -8,7 +8,7 @@ from typing import Any
 
 import diskcache
 
-from entaug.lib.languages.prompts import TO_A_CHAT_MODEL, prompt_around, terms_to_use
+from entaug.lib.languages.prompts import TO_A_CHAT_MODEL, lead_in, prompt_around
 from entaug.lib.meter import Meter
 from entaug.lib.models.batches import mapped
 from entaug.lib.models.decoding import Decoded, Decoder, Request, Tokens
@@ -60,7 +60,7 @@ class ServedDecoder(Decoder):
     def translate(
         self, requests: Sequence[Request], beam: int, meter: Meter | None = None
     ) -> list[list[Decoded]]:
-        prompts = [terms_to_use(one.terms) + one.source.join(self._around) for one in requests]
+        prompts = [lead_in(one.terms, one.earlier) + one.source.join(self._around) for one in requests]
         found = {prompt: Answer(*own) for prompt in prompts if (own := self.answers.get(prompt))}
         if (longest := max(map(len, found), default=0)) > self._longest_checked:
             self._longest_checked = longest

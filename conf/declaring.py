@@ -50,6 +50,13 @@ def switch(value: Any) -> bool:
     return said in ("true", "yes", "1")
 
 
+def documents(value: Any) -> str:
+    """`lines`, `blank`, or a file of ids. A switch that is on means `blank`."""
+    said = str(value).strip().lower()
+    words = {"true": "blank", "false": "", "blank": "blank", "lines": "lines"}
+    return words[said] if said in words else text(value)
+
+
 def number(kind: type, low: float, high: float = math.inf) -> Callable[[Any], Any]:
     def parse(value: Any) -> Any:
         try:

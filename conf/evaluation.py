@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from entaug.conf.declaring import Declared, codec, number, setting, switch, text, texts
+from entaug.conf.declaring import Declared, codec, documents, number, setting, switch, text, texts
 from entaug.conf.settings import Seeded
 
 
@@ -37,6 +37,16 @@ class EvaluateSettings(Printing, Seeded):
     bleurt: str = setting("", text, "MODEL", "add BLEURT, such as lucadiliello/BLEURT-20")
     report: str = setting("", text, "F.html", "also write a page with the missed names and their sentences")
     missed: str = setting("", text, "F.tsv", "also write the names that the last system missed, for --teach")
+    documents: str = setting(
+        "",
+        documents,
+        "[lines|F]",
+        "also measure consistency in each document: those between blank lines, each line, or by a file of ids",
+    )
+    aligner: str = setting("bert", text, "NAME", "for --documents: bert, a Hugging Face encoder, or hmm")
+    wavering: str = setting(
+        "", text, "F.tsv", "also write the terms that waver in the last system, as a glossary"
+    )
     fail_under: float = setting(
         0.0,
         number(float, 0, 100),

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from entaug.conf.declaring import choice, codec, number, setting, switch, text, texts
+from entaug.conf.declaring import choice, codec, documents, number, setting, switch, text, texts
 from entaug.conf.settings import PRECISIONS, ServerSettings
 
 STREAM = "-"  # In place of a file: standard input or output.
@@ -22,6 +22,12 @@ class TranslatorSettings(ServerSettings):
     target_lang: str = setting("", text, "CODE", "the target language, likewise")
     dictionary: str = setting("", text, "F", "the glossary: a table of source, target and optionally tag")
     dictionary_encoding: str = setting("utf-8", codec, "NAME", "the glossary's encoding")
+    documents: str = setting(
+        "",
+        documents,
+        "[lines|F]",
+        "keep gender and words consistent in each document: those between blank lines, each line, or by a file of ids",
+    )
     model_prefix: str = setting("", text, "TEXT", "text that the model needs before each source")
     prompt: str = setting(
         "", text, "TEXT", "for a language model, with {source}, {source_lang} and {target_lang}"

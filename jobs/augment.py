@@ -9,7 +9,7 @@ from entaug.jobs.cli import main
 from entaug.jobs.runtime.job import Job, started
 from entaug.jobs.runtime.refresh import Outcome
 from entaug.jobs.runtime.refusals import refuse_too_large
-from entaug.jobs.stages.finding import Found, find_names
+from entaug.jobs.stages.finding import FoundNames, find_names
 from entaug.jobs.stages.hosting import arrange_hosts
 from entaug.jobs.stages.omissions import contradicted_lines, leave_out
 from entaug.jobs.stages.sizes import share_out
@@ -19,7 +19,7 @@ from entaug.jobs.stages.versioning import open_corpus, publish_if_new
 from entaug.lib.corpus.blocks import Corpus
 
 
-def add_pairs(job: Job, found: Found) -> tuple[Corpus, Synthetic]:
+def add_pairs(job: Job, found: FoundNames) -> tuple[Corpus, Synthetic]:
     """The corpus comes back with the pairs marked that are left out."""
     work, given, corpus, mentions = job.work, job.inputs, found.corpus, found.mentions
     contradicted = contradicted_lines(work, corpus, found.entries, mentions, found.diversity, given.langs)

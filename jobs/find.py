@@ -8,7 +8,7 @@ from entaug.conf.settings import FindSettings, Settings
 from entaug.jobs.cli import main
 from entaug.jobs.runtime.job import Job, started
 from entaug.jobs.runtime.refresh import Outcome
-from entaug.jobs.stages.finding import Found, find_names
+from entaug.jobs.stages.finding import FoundNames, find_names
 from entaug.jobs.stages.summary import said
 from entaug.jobs.stages.swaps import Synthetic
 from entaug.jobs.stages.versioning import open_corpus, publish_if_new
@@ -16,7 +16,7 @@ from entaug.lib.corpus.blocks import Corpus
 from entaug.lib.method.entities import without_pairs
 
 
-def as_result(found: Found) -> tuple[Corpus, Synthetic]:
+def as_result(found: FoundNames) -> tuple[Corpus, Synthetic]:
     return found.corpus, Synthetic([], without_pairs(found.entities.read()))
 
 

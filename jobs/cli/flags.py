@@ -58,6 +58,8 @@ def _add_flags(parser: argparse.ArgumentParser, command: Command) -> None:
         options: dict[str, Any] = {"metavar": metavar}
         if isinstance(default, bool):
             options = {"nargs": "?", "const": "true", "metavar": "true|false"}
+        elif metavar.startswith("["):  # Its value may be left out.
+            options = {"nargs": "?", "const": "true", "metavar": metavar.strip("[]")}
         elif isinstance(default, tuple):
             options |= {"action": "extend", "nargs": "+"}
             default = " ".join(default)

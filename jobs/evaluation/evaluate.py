@@ -5,8 +5,10 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from entaug.conf.declaring import flag
 from entaug.conf.evaluation import EvaluateSettings
 from entaug.jobs.evaluation.checks import check_outputs
+from entaug.jobs.evaluation.consistency import add_consistency, check_settings
 from entaug.jobs.evaluation.questions import evaluate_questions
 from entaug.jobs.evaluation.systems import read_systems, write_missed
 from entaug.jobs.runtime.progress import log
@@ -51,13 +53,26 @@ def command(settings: EvaluateSettings) -> str:
 def score(s: EvaluateSettings) -> tuple[dict[str, Any], str]:
     """The result, and the same as tables. It also writes the files that were asked for."""
     s.require("hypothesis", "target_lang")
+    if not s.documents:
+        if stray := s.changed("aligner", "wavering"):
+            raise EntaugError(f"{flag(stray[0])} needs --documents.")
+        return _score(s)
+    check_settings(s)
+    result, text = _score(s)
+    return result, f"{text}\n\n{add_consistency(s, result)}"
+
+
+def _score(s: EvaluateSettings) -> tuple[dict[str, Any], str]:
     if s.report and not s.report.lower().endswith((".html", ".htm")):
         raise EntaugError(f"--report {s.report} must end in .html.")
     if s.reference and holds_questions(Location.of(s.reference[0])):
         return (result := evaluate_questions(s)), m_eta.as_text(result)
-    read = map(Location.of, filter(None, (*s.hypothesis, *s.reference, s.source, s.dictionary)))
-    if s.missed and any(map(Location.of(s.missed).is_same_file, read)):
-        raise EntaugError(f"--missed {s.missed} is an input, and would be overwritten.")
+    read = list(
+        map(Location.of, filter(None, (*s.hypothesis, *s.reference, s.source, s.dictionary, s.documents)))
+    )
+    for name in s.changed("missed", "wavering"):
+        if any(map(Location.of(getattr(s, name)).is_same_file, read)):
+            raise EntaugError(f"{flag(name)} {getattr(s, name)} is an input, and would be overwritten.")
     if not (s.reference or s.holdout):
         return (result := check_outputs(s)), unreferenced.as_text(result)
     evaluation = evaluate(s)

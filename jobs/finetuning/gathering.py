@@ -14,7 +14,7 @@ from entaug.jobs.find import as_result
 from entaug.jobs.runtime.job import Job
 from entaug.jobs.runtime.progress import log
 from entaug.jobs.runtime.tasks import run_each
-from entaug.jobs.stages.finding import Found
+from entaug.jobs.stages.finding import FoundNames
 from entaug.jobs.stages.publishing import SHORTFALL
 from entaug.jobs.stages.versioning import publish_if_new
 from entaug.lib.corpus.blocks import Corpus
@@ -45,7 +45,7 @@ def job_settings(settings: FinetuneSettings, folder: Path) -> Settings:
     )
 
 
-def missed_names(job: Job, corpus: Corpus, found: Found, earlier: Mapping[str, str]) -> list[Entry]:
+def missed_names(job: Job, corpus: Corpus, found: FoundNames, earlier: Mapping[str, str]) -> list[Entry]:
     """Publishes what was found. A name that the model was taught `earlier` keeps that translation."""
     version = job.output.folder / publish_if_new(job, corpus, partial(as_result, found)).manifest["path"]
     if not (rows := read_decisions(version / MISSED_FOUND)):
@@ -63,7 +63,7 @@ def missed_names(job: Job, corpus: Corpus, found: Found, earlier: Mapping[str, s
     return taught
 
 
-def teaching_job(job: Job, found: Found, taught: list[Entry], folder: Path) -> tuple[Job, Found]:
+def teaching_job(job: Job, found: FoundNames, taught: list[Entry], folder: Path) -> tuple[Job, FoundNames]:
     """The job that goes on from `find`, in a folder of its own, to give pairs to those names."""
     inputs = replace(
         job.inputs,
@@ -77,7 +77,9 @@ def teaching_job(job: Job, found: Found, taught: list[Entry], folder: Path) -> t
     return Job(job.work.spark, inputs, job.work), found.teaching(job.work, taught)
 
 
-def gather(job: Job, corpus: Corpus, found: Found, options: TrainingOptions) -> tuple[TuningData, list[str]]:
+def gather(
+    job: Job, corpus: Corpus, found: FoundNames, options: TrainingOptions
+) -> tuple[TuningData, list[str]]:
     """Also returns the job's warnings. The names keep their glossary's order."""
     # The job is asked for more pairs than are needed, and the report names those that have too few.
     job.work.progress.ignored.add(SHORTFALL)

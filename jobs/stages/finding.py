@@ -27,14 +27,14 @@ _ASSESSED = "assessed"
 
 
 @dataclass(frozen=True)
-class Found:
+class FoundNames:
     corpus: Corpus  # Screened.
     entries: pa.Table  # As they were given or mined.
     mentions: Mentions
     diversity: Stage
     entities: Stage  # The entries with their tags, counts, scores and the model's verdicts.
 
-    def teaching(self, work: Workspace, taught: Sequence[Entry]) -> "Found":
+    def teaching(self, work: Workspace, taught: Sequence[Entry]) -> "FoundNames":
         """As if those of its entries had been in --teach."""
         ids = sorted(entity_id(*entry[:2]) for entry in taught)
 
@@ -50,7 +50,7 @@ class Found:
         return replace(self, entries=marked(self.entries), entities=entities)
 
 
-def find_names(work: Workspace, corpus: Corpus, given: Inputs) -> Found:
+def find_names(work: Workspace, corpus: Corpus, given: Inputs) -> FoundNames:
     corpus = screen(work, corpus, given.exclusions)
     dictionary, mentions, diversity, entries = collect_dictionary(work, corpus, given)
     difficulty = measure_difficulty(work, dictionary, diversity, given.scorer)
@@ -64,4 +64,4 @@ def find_names(work: Workspace, corpus: Corpus, given: Inputs) -> Found:
     def assess(folder: Location) -> tuple[list[Location], None]:
         return run_each(work.spark, partial(assess_entities, Parts(folder, key), given.langs), [scores]), None
 
-    return Found(corpus, entries, mentions, diversity, work.cache.stage(_ASSESSED, key, assess))
+    return FoundNames(corpus, entries, mentions, diversity, work.cache.stage(_ASSESSED, key, assess))

@@ -8,12 +8,17 @@ from pathlib import Path
 
 from entaug.conf.translation import STREAM, TranslateSettings
 from entaug.jobs.runtime.progress import log
-from entaug.jobs.translating.translator import find_translator, load_translator, read_dictionary
-from entaug.jobs.translating.writing import Translated, faults_file, write_catalogue, write_lines
+from entaug.jobs.translating.translator import find_translator, load_decoder, read_dictionary
+from entaug.jobs.translating.writing import Translated, edits_file, faults_file, write_catalogue, write_lines
+from entaug.lib.documents.grouping import BLANK, LINES, in_documents, whole_documents
+from entaug.lib.documents.loading import check_documents, line_translator
 from entaug.lib.errors import EntaugError, need_extra
 from entaug.lib.experiments.folder import ModelFolder
 from entaug.lib.formats.common.glossary import Glossary
 from entaug.lib.formats.common.language_names import UNKNOWN
+from entaug.lib.formats.common.lines import extension
+from entaug.lib.formats.common.segments import SOURCE, Segments, Wanted
+from entaug.lib.formats.readers import read_segments
 from entaug.lib.formats.sources import SourceLine, catalogue_to_fill, empty_messages, read_source, read_stream
 from entaug.lib.glossary.forbidden import ForbiddenWords
 from entaug.lib.glossary.matching import matcher_of, refuse_backwards
@@ -48,6 +53,13 @@ def command(s: TranslateSettings) -> str:
         size, source = sum(map(len, read())), read()
         refuse_backwards(glossary.entries, langs, (line.text for batch in read() for line in batch))
         meter = Meter("translate", f"Translating {size:,} lines", size)
+    if s.documents:
+        check_documents(langs)
+    if s.documents not in ("", LINES):
+        lines, file = [line for batch in source for line in batch], Location.of(s.source)
+        has_ids = not (is_stream or catalogue) and extension(file) in ("sgm", "sgml", "xml")
+        order = read_segments(file, Wanted(SOURCE, named)) if has_ids else Segments(file, [])
+        source = whole_documents(in_documents(lines, s.documents, order))
     translated, has_entries = _translated(source, model, glossary, s, output, meter), bool(glossary.entries)
     write = partial(write_catalogue, catalogue) if catalogue else write_lines
     summary = write(translated, output, has_entries)
@@ -73,9 +85,8 @@ def _translated(
 
         batches: Translated = on_spark(prose, model, glossary.entries, s, output)
     else:
-        translate = partial(
-            load_translator(model, s).translate, glossary=matcher_of(glossary.entries, model.langs)
-        )
+        translator = line_translator(load_decoder(model, s), model.langs, s.beam, bool(s.documents))
+        translate = partial(translator.translate, glossary=matcher_of(glossary.entries, model.langs))
         batches = (_counted(batch, translate(batch), meter) for batch in prose)
     forbidden = ForbiddenWords(glossary.forbidden, glossary.entries, model.langs)
     for batch in batches:
@@ -96,7 +107,7 @@ def _without_code(source: Iterable[list[SourceLine]], code: dict[int, str]) -> I
     for batch in source:
         code.update((at, line.text) for at, line in enumerate(batch, number) if line.is_code)
         number += len(batch)
-        yield [SourceLine("") if line.is_code else line for line in batch]
+        yield [SourceLine("", document=line.document) if line.is_code else line for line in batch]
 
 
 def _arriving(name: str) -> Iterator[bytes]:
@@ -118,7 +129,8 @@ def _output(s: TranslateSettings) -> Location:
         raise EntaugError(f"--output {s.output} must be a file of its own.")
     inputs = [Location.of("/dev/stdin" if s.source == STREAM else s.source)]
     inputs += Location.of(s.dictionary).expand() if s.dictionary else []
-    for written in (output, faults_file(output)):
+    inputs += [Location.of(s.documents)] if s.documents not in ("", LINES, BLANK) else []
+    for written in (output, faults_file(output), edits_file(output)):
         if any(map(written.is_same_file, inputs)):
             raise EntaugError(f"--output {s.output} must be a file of its own: {written} is an input.")
     return output

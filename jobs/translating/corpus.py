@@ -8,7 +8,7 @@ from typing import Any
 
 import pandas as pd
 import pyarrow as pa
-from pyspark.sql import DataFrame, SparkSession
+from pyspark.sql import Column, DataFrame, SparkSession
 from pyspark.sql import functions as F
 
 from entaug.conf.translation import TranslateSettings, TranslatorSettings
@@ -16,6 +16,8 @@ from entaug.jobs.runtime.failures import plain_errors
 from entaug.jobs.runtime.session import session
 from entaug.jobs.runtime.workspace import runs_here
 from entaug.jobs.translating.translator import find_translator, read_dictionary
+from entaug.lib.documents.grouping import LINES
+from entaug.lib.documents.loading import check_documents
 from entaug.lib.entries import Entry
 from entaug.lib.errors import EntaugError
 from entaug.lib.experiments.folder import ModelFolder
@@ -27,21 +29,36 @@ from entaug.lib.hashing import fingerprint
 from entaug.lib.models.decoders import ChosenDecoder
 from entaug.lib.rows import batches
 from entaug.lib.storage.location import Location
-from entaug.lib.translating.lines import TranslatedLine
-from entaug.udfs.translating import RESULT, ShippedGlossary, translate_batches
+from entaug.lib.translating.lines import Revision, TranslatedLine
+from entaug.udfs.translating import (
+    RESULT,
+    ShippedGlossary,
+    Translating,
+    translate_batches,
+    translate_documents,
+)
 
 _ADDED = ("translation", "entries", "changed", "faults")
-_MAX_TASKS = 20_000
+_MAX_TASKS, _DOCUMENT_TASKS = 20_000, 64
 _ROWS_ASKED = 5000  # Whether the glossary is backwards.
 
 
 def translate(
-    spark: SparkSession, frame: Any, model: Any, dictionary: Any = None, column: str = "", **settings: Any
+    spark: SparkSession,
+    frame: Any,
+    model: Any,
+    dictionary: Any = None,
+    column: str = "",
+    order_by: str = "",
+    **settings: Any,
 ) -> DataFrame:
     """Adds `translation`, `entries`, `changed` and `faults` to a Spark or pandas DataFrame.
 
     The text is in `column`, or else in the one that is called source or has the source language's code.
     A column `terms` may map each row's own terms to their translations. The rest is as for `Translator`.
+
+    `documents` adds `edits`. It is "lines" if each row is a document, or else the column of document ids, with
+    the column that orders a document's rows as `order_by`.
     """
     with plain_errors():
         s = TranslatorSettings.read({"model": model, **settings})
@@ -56,12 +73,17 @@ def translate(
             raise EntaugError(
                 f"The frame has no column of strings `{column}`. Name one of {', '.join(types)} as `column`."
             )
-        if taken := [name for name in types if name.lower() in _ADDED]:
+        if taken := [name for name in types if name.lower() in (*_ADDED, *["edits"] * bool(s.documents))]:
             raise EntaugError(f"The frame already has a column `{taken[0]}`. Rename it.")
         if glossary.entries:
             first = frame.select(F.col(f"`{column}`")).dropna().limit(_ROWS_ASKED).collect()
             refuse_backwards(glossary.entries, chosen.langs, (row[0] for row in first))
-        frame = _translated(frame, column, _served(chosen), glossary.entries, s.beam)
+        if s.documents not in ("", LINES) and not {s.documents, order_by} <= types.keys():
+            raise EntaugError(
+                'On Spark, `documents` is "lines", or the column of document ids. Then `order_by` names the column '
+                f"that orders a document's rows. The columns are {', '.join(types)}."
+            )
+        frame = _translated(frame, column, _served(chosen), glossary.entries, s, order_by)
         return _with_forbidden(frame, column, glossary, chosen.langs) if glossary.forbidden else frame
 
 
@@ -86,20 +108,55 @@ def _served(model: ChosenDecoder | ModelFolder) -> ChosenDecoder:
 
 
 def _translated(
-    frame: DataFrame, column: str, model: ChosenDecoder, entries: list[Entry], beam: int
+    frame: DataFrame,
+    column: str,
+    model: ChosenDecoder,
+    entries: list[Entry],
+    s: TranslatorSettings,
+    order_by: str,
 ) -> DataFrame:
-    glossary, kind = ShippedGlossary(fingerprint(entries), entries), dict(frame.dtypes).get("terms")
+    if s.documents:
+        check_documents(model.langs)
+    how = Translating(model, ShippedGlossary(fingerprint(entries), entries), s.beam, bool(s.documents))
+    kind, text = dict(frame.dtypes).get("terms"), F.col(f"`{column}`")
     terms = (
         F.lit(None).cast("string") if not kind else F.col("terms") if kind == "string" else F.to_json("terms")
     )
 
     @F.pandas_udf(RESULT)  # type: ignore[call-overload]
-    def translated(columns: Iterator[tuple[pd.Series, pd.Series]]) -> Iterator[pd.DataFrame]:
-        return translate_batches(model, glossary, beam, columns)
+    def of_lines(columns: Iterator[tuple[pd.Series, pd.Series]]) -> Iterator[pd.DataFrame]:
+        return translate_batches(how, columns)
 
-    # Marked so, it runs once for a row, however many of its fields are then read.
-    result = translated.asNondeterministic()(F.col(f"`{column}`"), terms)
-    return frame.withColumn("_entaug", result).select("*", "_entaug.*").drop("_entaug")
+    @F.pandas_udf("string")  # type: ignore[call-overload]
+    def of_documents(cells: Iterator[pd.Series]) -> Iterator[pd.Series]:
+        return translate_documents(how, cells)
+
+    # Marked as nondeterministic, each runs once for a row, however many of its fields are then read.
+    if s.documents in ("", LINES):
+        frame = frame.withColumn("_entaug", of_lines.asNondeterministic()(text, terms))
+    else:
+        line = F.struct(text.alias("text"), terms.alias("terms"))
+        row = F.struct(F.col(f"`{order_by}`").alias("order"), line.alias("line"), F.struct("*").alias("own"))
+        label = F.col(f"`{s.documents}`")
+        keyed = frame.select(
+            label.alias("id"), F.when(label.isNull(), F.xxhash64(line)).alias("alone"), row.alias("row")
+        )
+        # An explicit number keeps Spark from merging partitions that are small but costly.
+        rows = (
+            keyed.repartition(_DOCUMENT_TASKS, "id", "alone")
+            .groupBy("id", "alone")
+            .agg(F.array_sort(F.collect_list("row"), _by_order).alias("rows"))
+        )
+        results = rows.withColumn("json", of_documents.asNondeterministic()(F.to_json("rows.line")))
+        results = results.select("rows", F.from_json("json", f"array<struct<{RESULT}>>").alias("results"))
+        pairs = results.select(F.explode(F.arrays_zip("rows", "results")).alias("pair"))
+        frame = pairs.select("pair.rows.own.*", F.col("pair.results").alias("_entaug"))
+    added = [*_ADDED, *["edits"] * bool(s.documents)]
+    return frame.select("*", *(f"_entaug.{name}" for name in added)).drop("_entaug")
+
+
+def _by_order(one: Column, other: Column) -> Column:
+    return F.when(one["order"] < other["order"], -1).when(one["order"] > other["order"], 1).otherwise(0)
 
 
 def on_spark(
@@ -126,7 +183,8 @@ def on_spark(
             # Lines are small and costly, so the files' own partitions would be far too few.
             tasks = min(_MAX_TASKS, -(-size // LINES_AT_ONCE))
             spread = spark.read.parquet(lines).repartitionByRange(tasks, "line").sortWithinPartitions("line")
-            _translated(spread, "source", model, entries, s.beam).write.parquet(result)
+            own = replace(s, documents="document") if s.documents not in ("", LINES) else s
+            _translated(spread, "source", model, entries, own, "line").write.parquet(result)
             rows = spark.read.parquet(result).orderBy("line").toLocalIterator()
             yield from batches(map(_translation, rows), LINES_AT_ONCE)
     finally:
@@ -139,11 +197,16 @@ def _table(batch: list[SourceLine], first: int) -> pa.Table:
     terms = [
         json.dumps([{"source": one.source, "target": one.target} for one in line.terms]) for line in batch
     ]
+    lines = range(first, first + len(batch))
+    documents = [
+        at if line.document is None else line.document for at, line in zip(lines, batch, strict=True)
+    ]
     return pa.table(
-        {"line": range(first, first + len(batch)), "source": [line.text for line in batch], "terms": terms}
+        {"line": lines, "source": [line.text for line in batch], "terms": terms, "document": documents}
     )
 
 
 def _translation(row: Any) -> tuple[str, TranslatedLine]:
     entries, faults = (tuple(map(tuple, own)) for own in (row.entries, row.faults))
-    return row.source, TranslatedLine(row.translation, entries, row.changed, faults)
+    edits = tuple(Revision(*one) for one in row.asDict().get("edits", ()))
+    return row.source, TranslatedLine(row.translation, entries, row.changed, faults, edits)

@@ -2,30 +2,34 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache, partial
 from typing import Any
 
 from entaug.conf.translation import TranslatorSettings
 from entaug.jobs.runtime.failures import plain_errors
+from entaug.lib.documents.grouping import in_documents, whole_documents, with_ids
+from entaug.lib.documents.loading import check_documents, line_translator
 from entaug.lib.errors import EntaugError
 from entaug.lib.experiments.decoder import FairseqDecoder
 from entaug.lib.experiments.folder import ModelFolder
 from entaug.lib.experiments.translator import check_finished
 from entaug.lib.formats.common.glossary import Glossary
 from entaug.lib.formats.common.lines import Encoding
+from entaug.lib.formats.common.segments import Segments
 from entaug.lib.formats.given import given_glossary, line_terms
 from entaug.lib.formats.readers import check_length
-from entaug.lib.formats.sources import LINES_AT_ONCE, SourceLine
+from entaug.lib.formats.sources import SourceLine
 from entaug.lib.glossary.forbidden import ForbiddenWords
 from entaug.lib.glossary.matching import DirectionCheck, matcher_of
 from entaug.lib.models.decoders import ChosenDecoder
+from entaug.lib.models.decoding import Decoder
 from entaug.lib.models.fairseq.files import CHECKPOINT
 from entaug.lib.models.scoring import Scoring
 from entaug.lib.models.served.endpoint import is_served
 from entaug.lib.models.usage import refuse_other_languages
-from entaug.lib.rows import batches
 from entaug.lib.storage.folders import local_folder
 from entaug.lib.storage.location import Location
-from entaug.lib.translating.lines import LineTranslator, TranslatedLine
+from entaug.lib.translating.lines import TranslatedLine
 
 
 class Translator:
@@ -39,7 +43,9 @@ class Translator:
             self._settings = TranslatorSettings.read({"model": model, **settings})
             self._model = find_translator(self._settings)
             self.dictionary = self._settings.dictionary if dictionary is None else dictionary
-            self._lines = load_translator(self._model, self._settings)
+            decoder, langs = load_decoder(self._model, self._settings), self._model.langs
+            self._lines = cache(partial(line_translator, decoder, langs, self._settings.beam))
+            self._lines(bool(self._settings.documents))
 
     @property
     def dictionary(self) -> list[tuple[str, str, str]]:
@@ -55,23 +61,36 @@ class Translator:
         self._forbidden = ForbiddenWords(glossary.forbidden, glossary.entries, langs)
 
     def translate(
-        self, lines: Iterable[str], terms: Sequence[Mapping[str, Any] | None] | None = None
+        self,
+        lines: Iterable[str],
+        terms: Sequence[Mapping[str, Any] | None] | None = None,
+        documents: Sequence[object] | None = None,
     ) -> list[str]:
-        """`terms` has a mapping for each line, which holds for that line alone."""
-        return [one.text for one in self.details(lines, terms)]
+        """`terms` has a mapping for each line, which holds for that line alone. `documents` has each one's document id."""
+        return [one.text for one in self.details(lines, terms, documents)]
 
     def details(
-        self, lines: Iterable[str], terms: Sequence[Mapping[str, Any] | None] | None = None
+        self,
+        lines: Iterable[str],
+        terms: Sequence[Mapping[str, Any] | None] | None = None,
+        documents: Sequence[object] | None = None,
     ) -> list[TranslatedLine]:
-        """Each with its `text`, the `terms` that it has, and its `faults`."""
+        """Each with its `text`, the `terms` that it has, its `faults`, and the `edits` of its document."""
         texts = _texts(lines)
         own = [()] * len(texts) if terms is None else list(map(line_terms, terms))
         if len(own) != len(texts):
             raise EntaugError("`terms` must have a mapping or None for each line.")
         check_length("The list", texts)
         self._direction.check(texts)
-        some = batches(map(SourceLine, texts, own), LINES_AT_ONCE)
-        found = (one for batch in some for one in self._lines.translate(batch, self._glossary))
+        some, how = list(map(SourceLine, texts, own)), self._settings.documents
+        if documents is not None:
+            some = with_ids(some, list(documents))
+        elif how:
+            some = in_documents(some, how, Segments(Location("", "The list"), texts))
+        translator = self._lines(bool(how) or documents is not None)
+        found = (
+            one for batch in whole_documents(some) for one in translator.translate(batch, self._glossary)
+        )
         return [
             one._replace(faults=(*one.faults, *self._forbidden.faults(text, one.text)))
             for text, one in zip(texts, found, strict=True)
@@ -103,9 +122,10 @@ def find_translator(s: TranslatorSettings) -> ChosenDecoder | ModelFolder:
     return folder
 
 
-def load_translator(model: ChosenDecoder | ModelFolder, s: TranslatorSettings) -> LineTranslator:
-    decoder = model.load() if isinstance(model, ChosenDecoder) else FairseqDecoder(model, s.fairseq)
-    return LineTranslator(decoder, model.langs, s.beam)
+def load_decoder(model: ChosenDecoder | ModelFolder, s: TranslatorSettings) -> Decoder:
+    if s.documents:
+        check_documents(model.langs)
+    return model.load() if isinstance(model, ChosenDecoder) else FairseqDecoder(model, s.fairseq)
 
 
 def read_dictionary(given: Any, s: TranslatorSettings, langs: tuple[str, str]) -> Glossary:

@@ -1,4 +1,4 @@
-"""What `entaug translate` writes: the lines or the filled catalogue, the list of faults, and a summary."""
+"""What `entaug translate` writes: the lines or the filled catalogue, the lists of faults and edits, and a summary."""
 
 import os
 import re
@@ -13,7 +13,7 @@ from entaug.lib.formats.common.cells import escape
 from entaug.lib.formats.common.compression import compressor
 from entaug.lib.glossary.checking import MISSED, PLACEHOLDER
 from entaug.lib.storage.location import Location
-from entaug.lib.translating.lines import TranslatedLine
+from entaug.lib.translating.lines import Revision, TranslatedLine
 
 Translated = Iterable[list[tuple[str, TranslatedLine]]]  # In batches, each with its source.
 LEFT_EMPTY = "left empty"
@@ -22,6 +22,10 @@ _BREAK = re.compile(r"[\r\n]")
 
 def faults_file(output: Location) -> Location:
     return output.parent / f"{output.name}.faults.tsv"
+
+
+def edits_file(output: Location) -> Location:
+    return output.parent / f"{output.name}.edits.tsv"
 
 
 def write_lines(translated: Translated, output: Location | None, has_entries: bool) -> str:
@@ -58,11 +62,40 @@ def write_catalogue(
     return report.summary(said, has_entries and bool(done))
 
 
-class _Report:
-    def __init__(self, listing: Location | None, stack: ExitStack) -> None:
-        self.counts, self._used = Counter[str](), set[tuple[str, str]]()
-        self._listing, self._stack = listing, stack
+class _Listing:
+    """A table beside the output, which is there only if it has rows. With no output file, they go to the log."""
+
+    def __init__(self, file: Location | None, header: Sequence[str], stack: ExitStack) -> None:
+        self.file, self._header, self._stack = file, header, stack
         self._write: Callable[[bytes], object] | None = None
+
+    def add(self, line: int, said: Sequence[str], *more: str) -> None:
+        if not self.file:
+            log.warning("Line %d: %s", line, ": ".join(said))
+            return
+        if not self._write:
+            self._write = self._stack.enter_context(self.file.create()).write
+            self._write(_row(["line", *self._header]))
+        self._write(_row([str(line), *said, *more]))
+
+    @property
+    def see(self) -> str:
+        return f" See {self.file}." if self.file else ""
+
+    def drop_if_stale(self) -> None:
+        if self.file and not self._write and self.file.exists():
+            self.file.delete()  # It was about an earlier output.
+
+
+class _Report:
+    def __init__(self, output: Location | None, stack: ExitStack) -> None:
+        self.counts, self._used = Counter[str](), set[tuple[str, str]]()
+        self.faults = _Listing(
+            output and faults_file(output), ["fault", "about", "source", "translation"], stack
+        )
+        self.edits = _Listing(
+            output and edits_file(output), [*Revision._fields, "source", "translation"], stack
+        )
 
     def add(self, line: int, source: str, one: TranslatedLine) -> None:
         self._used.update(one.terms)
@@ -70,14 +103,10 @@ class _Report:
         self.counts.update(
             hits=len(one.terms), missed=missed, changed=one.is_changed, faulty=bool(one.faults)
         )
-        for fault in one.faults:
-            if not self._listing:
-                log.warning("Line %d: %s: %s", line, *fault)
-                continue
-            if not self._write:
-                self._write = self._stack.enter_context(self._listing.create()).write
-                self._write(_row(["line", "fault", "about", "source", "translation"]))
-            self._write(_row([str(line), *fault, source, one.text]))
+        self.counts["revised"] += bool(one.edits)
+        for listing, rows in ((self.faults, one.faults), (self.edits, one.edits)):
+            for row in rows:
+                listing.add(line, row, source, one.text)
 
     def summary(self, first: str, has_entries: bool) -> str:
         counts, parts = self.counts, [first]
@@ -88,19 +117,19 @@ class _Report:
             )
         elif has_entries:
             parts.append("No entry of the glossary stands in the text. Check its columns and the languages.")
+        if counts["revised"]:
+            parts.append(f"Lines that their document changed: {counts['revised']:,}.{self.edits.see}")
         if counts["faulty"]:
-            where = f" See {self._listing}." if self._listing else ""
-            parts.append(f"Lines with a miss or a fault: {counts['faulty']:,}.{where}")
+            parts.append(f"Lines with a miss or a fault: {counts['faulty']:,}.{self.faults.see}")
         return "\n".join(parts)
 
 
 @contextmanager
 def _reporting(output: Location | None) -> Iterator[_Report]:
-    listing = output and faults_file(output)
     with ExitStack() as stack:
-        yield (report := _Report(listing, stack))
-    if listing and not report.counts["faulty"] and listing.exists():
-        listing.delete()  # It was about an earlier output.
+        yield (report := _Report(output, stack))
+    report.faults.drop_if_stale()
+    report.edits.drop_if_stale()
 
 
 def _row(cells: Sequence[str]) -> bytes:

@@ -36,6 +36,7 @@ class SourceLine(NamedTuple):
     text: str
     terms: tuple[Entry, ...] = ()  # That hold for this line alone.
     is_code: bool = False  # It is in a code fence, and is copied.
+    document: int | None = None  # Lines in a row that have the same are one document.
 
 
 class _Fences:

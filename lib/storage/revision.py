@@ -18,6 +18,7 @@ NOT_IN_THE_JOB = (
     "jobs/experiments",
     "jobs/translating",
     "lib/coref",
+    "lib/documents",
     "lib/evaluation",
     "lib/experiments",
     "lib/finetuning",

@@ -1,8 +1,9 @@
 """Translating lines: the plain translation of each sentence first, and then the glossary where that misses it."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, partial
+from itertools import chain, groupby
 from typing import NamedTuple
 
 from entaug.lib.formats.sources import SourceLine
@@ -26,11 +27,44 @@ from entaug.lib.translating.terms import Terms
 _MOST_REPEATS = 4
 
 
+class Revision(NamedTuple):
+    """A change that the rest of its document made to a sentence."""
+
+    kind: str
+    old: str
+    new: str
+    reason: str
+
+
+class Segment(NamedTuple):
+    """Of a document, with its translation."""
+
+    source: str
+    text: str
+    options: Sequence[str] = ()  # The beam's translations.
+    uses: Sequence[Use] = ()  # Of the glossary.
+    matcher: TermMatcher | None = None
+    taken: Sequence[Span] = ()  # Where the translation has those.
+    edits: tuple[Revision, ...] = ()
+
+    def has_a_term_in(self, start: int, end: int) -> bool:
+        return any(use.start < end and start < use.end for use in self.uses)
+
+    def with_text(self, text: str) -> "Segment | None":
+        """None if that text has fewer of the glossary's terms."""
+        taken = [one[:2] for one in self.matcher.translations(self.uses, text) if one] if self.matcher else []
+        return self._replace(text=text, taken=taken) if len(taken) >= len(self.taken) else None
+
+
+Revise = Callable[[Sequence[Segment]], Work[list[Segment]]]
+
+
 class TranslatedLine(NamedTuple):
     text: str
     terms: tuple[tuple[str, str], ...] = ()  # Each entry that the line holds and the translation has.
     is_changed: bool = False  # By the glossary.
     faults: tuple[tuple[str, str], ...] = ()  # Each kind, with the text that it is about.
+    edits: tuple[Revision, ...] = ()
 
 
 class _Plain(NamedTuple):
@@ -43,10 +77,23 @@ class _Plain(NamedTuple):
 
 
 _Uses = tuple[TermMatcher | None, list[Use]]
+_Sentences = dict[Span, Segment]
+
+
+def _inside(uses: Sequence[Use], span: Span) -> list[Use]:
+    """With their places counted from the span's start."""
+    start, end = span
+    return [
+        use._replace(start=use.start - start, end=use.end - start) for use in uses if start <= use.start < end
+    ]
 
 
 class LineTranslator:
-    def __init__(self, decoder: Decoder, langs: tuple[str, str], beam: int) -> None:
+    def __init__(
+        self, decoder: Decoder, langs: tuple[str, str], beam: int, revise: Revise | None = None
+    ) -> None:
+        """`revise` is given the sentences of each document, once they are translated."""
+        self._revise = revise
         self._decoder, self._langs, self._beam = decoder, langs, beam
         self._source, self._target = (language(code or "und") for code in langs)
         self._letters = Letters(decoder, morphology(self._source), morphology(self._target))
@@ -64,11 +111,32 @@ class LineTranslator:
             together([self._with_terms(one, uses(one.source, tuple(line.terms))) for one in own])
             for line, own in zip(lines, plain, strict=True)
         )
-        final = carry_out(second, self._decoder, self._beam)
-        return [
-            self._checked(line.text, uses(line.text, tuple(line.terms)), message.rebuilt(texts), own, texts)
-            for line, message, own, texts in zip(lines, messages, plain, final, strict=True)
+        fitted = carry_out(second, self._decoder, self._beam)
+        revised = self._revised(lines, fitted) if self._revise else fitted
+        found = []
+        for line, message, own, before, after in zip(lines, messages, plain, fitted, revised, strict=True):
+            text = message.rebuilt(list(map(self._text, own, after)))
+            one = self._checked(line.text, uses(line.text, tuple(line.terms)), text, own)
+            is_changed = list(map(self._text, own, before)) != list(map(self._without_terms, own))
+            edits = tuple(edit for part in after for sentence in part.values() for edit in sentence.edits)
+            found.append(one._replace(is_changed=is_changed, edits=edits))
+        return found
+
+    def _revised(self, lines: Sequence[SourceLine], fitted: list[list[_Sentences]]) -> list[list[_Sentences]]:
+        assert self._revise
+        runs = groupby(
+            enumerate(lines), lambda one: (one[0],) if one[1].document is None else one[1].document
+        )
+        documents = [
+            [one for at, _ in run for part in fitted[at] for one in part.values()] for _, run in runs
         ]
+        revised = chain.from_iterable(
+            carry_out(together(map(self._revise, documents)), self._decoder, self._beam)
+        )
+        return [[{span: next(revised) for span in part} for part in own] for own in fitted]
+
+    def _text(self, plain: _Plain, own: _Sentences) -> str:
+        return self._finished(plain, list(own), [one.text for one in own.values()])
 
     def n_best(self, lines: Sequence[str]) -> list[list[tuple[str, float]]]:
         """Up to a beam of translations for each line, the best first, with their mean log-probabilities."""
@@ -115,19 +183,25 @@ class LineTranslator:
     def _without_terms(self, plain: _Plain) -> str:
         return self._finished(plain, plain.spans, [piece.text for piece in plain.pieces])
 
-    def _with_terms(self, plain: _Plain, found: _Uses) -> Work[str]:
-        (matcher, uses), text = found, self._without_terms(plain)
-        if not matcher or all(matcher.translations(uses, text)):
-            return text
-        spans, texts = self._around(uses, plain.shown, plain.spans, [piece.text for piece in plain.pieces])
-        works = (
-            self._part(plain.shown, span, own, uses, matcher) for span, own in zip(spans, texts, strict=True)
-        )
-        return self._finished(plain, spans, (yield from together(works)))
+    def _with_terms(self, plain: _Plain, found: _Uses) -> Work[_Sentences]:
+        (matcher, uses), spans, texts = found, plain.spans, [piece.text for piece in plain.pieces]
+        options = {span: piece.options for span, piece in zip(spans, plain.pieces, strict=True)}
+        if matcher and not all(matcher.translations(uses, self._without_terms(plain))):
+            spans, texts = self._around(uses, plain.shown, spans, texts)
+            works = (
+                self._part(plain.shown, span, own, uses, matcher)
+                for span, own in zip(spans, texts, strict=True)
+            )
+            texts = yield from together(works)
+        own = {}
+        for span, text in zip(spans, texts, strict=True):
+            one = Segment(
+                plain.shown[slice(*span)], text, options.get(span, ()), _inside(uses, span), matcher
+            )
+            own[span] = (self._revise and one.with_text(text)) or one
+        return own
 
-    def _checked(
-        self, line: str, found: _Uses, text: str, plain: Sequence[_Plain], texts: Sequence[str]
-    ) -> TranslatedLine:
+    def _checked(self, line: str, found: _Uses, text: str, plain: Sequence[_Plain]) -> TranslatedLine:
         matcher, uses = found
         places = matcher.translations(uses, text) if matcher else []
         used = tuple((place.entry.source, place.entry.target) for place in places if place)
@@ -136,8 +210,7 @@ class LineTranslator:
             copied = (one for own in plain for piece in own.pieces for one in piece.copied)
             listed += [(UNTRANSLATED, one) for one in copied if one.lower() in text.lower()]
         listed += [(MISSED, use.wanted) for use, place in zip(uses, places, strict=True) if not place]
-        is_changed = list(texts) != list(map(self._without_terms, plain))
-        return TranslatedLine(text, used, is_changed, tuple(dict.fromkeys(listed)))
+        return TranslatedLine(text, used, faults=tuple(dict.fromkeys(listed)))
 
     def _around(
         self, uses: Sequence[Use], line: str, spans: list[Span], texts: list[str]
@@ -167,13 +240,9 @@ class LineTranslator:
         cuts: int = 0,
     ) -> Work[str]:
         """A sentence with its terms or, where it will not take them all at once, its halves with theirs."""
-        (start, end), source = span, line[slice(*span)]
+        source = line[slice(*span)]
         plain = (yield from self._lossless.translate(source)).text if plain is None else plain
-        own = [
-            use._replace(start=use.start - start, end=use.end - start)
-            for use in uses
-            if start <= use.start < end
-        ]
+        own = _inside(uses, span)
         if all(matcher.translations(own, plain)):
             return plain
         first, last = core = self._lossless.core(source)

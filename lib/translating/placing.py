@@ -8,19 +8,42 @@ from os.path import commonprefix
 from entaug.lib.entries import Entry
 from entaug.lib.glossary import fitting
 from entaug.lib.glossary.matching import TermMatcher, Use
-from entaug.lib.models.decoding import Decoder, Request
+from entaug.lib.models.decoding import Decoder, Request, Scored
+from entaug.lib.text.changes import until_it_rejoins
 from entaug.lib.text.placeholders import blanked
 from entaug.lib.text.view import Span
 from entaug.lib.translating.letters import Letters
 from entaug.lib.translating.steps import Work
 
 _BEST_FORMS = 3  # Those that are tried with each article.
+_FINALISTS, _NEAR = 2, 4  # So many are scored as whole sentences, after all were with so many words around.
 _LEAST_GAIN = 2.0  # In nats: how much likelier a source word makes its own translation.
 _LEAD = 2.0  # In nats: by how much another form must beat the one that the model wrote.
 _LEAD_OF_A_COMPOUND = 6.0  # A model that has copied one noun is slow to join it to the next.
 _NOUN_AFTER, _NAME_BEFORE = re.compile(" [A-ZÄÖÜ]"), re.compile(r"(?<=\w )[A-Z]\w+ $")
+_NEXT_WORDS, _UNLIKELY = re.compile(r"\S*(?: \S+){0,2}"), -3.0  # In nats.
+_SLACK = 3  # In characters.
 _WORDS_AFTER = 4  # That are scored, past the last one in which some sentences differ.
 _CORE = re.compile(r"(?:\W*\w{1,2}['’])?\W*(\w.*\w|\w)")  # Of a word: without marks, or an elided article.
+
+
+def logs_by_word(decoder: Decoder, scored: Scored) -> list[float]:
+    """The log-probability of each word of a scored text, between spaces."""
+    counts = [len(decoder.text_of(scored.tokens[:at]).split()) for at in range(1, len(scored.logs))]
+    logs = [0.0] * max([1, *counts])
+    for count, log in zip(counts, scored.logs, strict=False):
+        logs[max(count, 1) - 1] += log
+    return logs
+
+
+def _around(text: str, before: int, after: int, left: int, right: int) -> str:
+    """Of the characters `before` and `after` its middle, only so many whole words."""
+    end = len(text) - after
+    return (
+        " ".join(text[:before].split(" ")[-left - 1 :])
+        + text[before:end]
+        + " ".join(text[end:].split(" ")[: right + 1])
+    )
 
 
 @dataclass(frozen=True)
@@ -51,13 +74,48 @@ class Placer:
         written = [text[slice(*span)]] if is_there and len(forms) > 1 else []
         if len(forms) > _BEST_FORMS:
             alone = fitting.placed(text, span, forms, target, with_leads=False)
-            best = (yield from self.ranked(list(alone)))[: _BEST_FORMS - 1]
-            forms = [forms[0], *(alone[one] for one in best)]
+            forms = [
+                forms[0],
+                *(alone[one] for one in (yield from self._likeliest(list(alone), use, _BEST_FORMS - 1))),
+            ]
         is_noun = not (use.is_word and target.capitalizes_nouns and forms[0].islower())
         texts = list(
             fitting.placed(text, span, [*written, *forms], target, is_noun, self.matcher.article(use, entry))
         )
+        texts = list(dict.fromkeys([texts[0], *(yield from self._likeliest(texts, use, _FINALISTS))]))
         return (yield from self.ranked(texts, _LEAD if texts[0] == text else 0))[0]
+
+    def _likeliest(self, texts: list[str], use: Use, count: int) -> Work[list[str]]:
+        """By the few words around a term on each side, which cost a third as much to score as the sentences."""
+        if len(texts) <= count:
+            return texts
+        source = _around(self.source, use.start, len(self.source) - use.end, _NEAR, _NEAR)
+        before, after = (len(commonprefix([text[::way] for text in texts])) for way in (1, -1))
+        after = min(after, min(map(len, texts)) - before)
+        scores = yield [self._scoring(source, _around(text, before, after, _NEAR - 1, 2)) for text in texts]
+        totals = {text: sum(own.logs[:-1]) for text, own in zip(texts, scores, strict=True)}
+        return sorted(totals, key=lambda text: -totals[text])[:count]
+
+    def continued(self, text: str, end: int) -> Work[str]:
+        """Where the model would not go on as the text does after a term, with its own ending and next words.
+
+        It reads the true source, and so knows the number and case that a copied or masked term did not show.
+        """
+        if not self.decoder.can_score:
+            return text
+        start, next_words = self.letters.copyable(text[:end]), _NEXT_WORDS.match(text, end)
+        assert next_words
+        (scored,) = yield [self._scoring(self.source, text[: next_words.end()])]
+        shared = len(commonprefix([list(scored.tokens), list(self.decoder.target_tokens([start])[0])]))
+        if min(scored.logs[shared:-1], default=0) > _UNLIKELY:
+            return text
+        ((draft, *_),) = yield [Request(self.source, start=start)]
+        if not (draft.is_whole and draft.text.startswith(start)):
+            return text
+        rest = until_it_rejoins(text[end:], self.letters.mended(draft.text[len(start) :], self.source))
+        if len(rest.split()) < len(text[end:].split()) and len(rest) < len(text[end:]) - _SLACK:
+            return text  # It has left a word out, which any model finds likelier.
+        return (yield from self.ranked(list(dict.fromkeys([text, text[:end] + rest])), _LEAD))[0]
 
     def compounded(self, text: str, span: Span, use: Use) -> Work[str]:
         """Nouns that stand in a row in the source make one word in German: Grönland-Haie, not Grönland Haie."""
@@ -80,10 +138,8 @@ class Placer:
             return None
         without = f"{self.source[: use.start]}X{self.source[use.end :]}"
         whole, less = yield [self._scoring(source, text) for source in (self.source, without)]
-        gains = [0.0] * len(words)
-        for count, (one, other) in enumerate(zip(whole.logs[:-1], less.logs, strict=False), 1):
-            so_far = len(self.decoder.text_of(whole.tokens[:count]).split())
-            gains[min(so_far, len(words)) - 1] += one - other
+        logs = zip(logs_by_word(self.decoder, whole), logs_by_word(self.decoder, less), strict=True)
+        gains = ([one - other for one, other in logs] + [0.0] * len(words))[: len(words)]
         for at, word in enumerate(words):
             is_taken = any(start < word.end() and word.start() < end for start, end in taken)
             is_text = any(map(str.isalpha, word[0])) and blanked(word[0]) == word[0]

@@ -29,6 +29,7 @@ _MOST_CHOICES = 6
 _LEAST_SHARE = 0.7  # Of the rest of the plain translation, that another must keep.
 _SLACK = 5  # In letters, as of an article and a preposition.
 _MOST_COPIED = 2  # Further words of the source that it may leave untranslated.
+_LEAD_OF_A_TERM = 3.0  # In nats.
 _SLOT = 0x100000  # A private character holds each stand-in's place, until its form is chosen.
 _WORD = re.compile(r"[^\W\d_]+")
 
@@ -48,6 +49,19 @@ class Terms:
         choices = (dict(zip(options, own, strict=True)) for own in product(*options.values()))
         texts = yield from together(map(self._with, islice(choices, _MOST_CHOICES)))
         return (yield from self._placer.ranked(self.fewest_missed(texts)))[0]
+
+    def if_it_fits(self, taken: Sequence[Span]) -> Work[str]:
+        """For one term that nobody has asked for. It replaces the model's word, if the model finds it likely there.
+
+        Where it does not, the source's word has another sense in this sentence. `taken` are places to leave alone.
+        """
+        (use,), plain = self._uses, self._plain
+        if not (span := (yield from self._placer.place_of(use, plain, taken))):
+            return plain
+        text = self._better(plain, [(yield from self._placer.fitted(plain, span, use, use.entries[0]))])
+        if text == plain or (yield from self._placer.ranked([text, plain], _LEAD_OF_A_TERM))[0] == plain:
+            return plain
+        return (yield from self._finished(text, {use.name: use.entries[0]}))
 
     def _taken(self, text: str) -> list[Span]:
         return [one[:2] for one in self._found(text) if one]
@@ -117,6 +131,8 @@ class Terms:
     def _finished(self, text: str, choice: Choice) -> Work[str]:
         """Each new term is joined to its neighbours as the language wants, and escaped where it stands in markup."""
         for at, use in enumerate(self._uses):
+            if use.name in choice and (found := self._found(text)[at]) and not self.as_a_label(choice):
+                text = self._better_or_as_good(text, (yield from self._placer.continued(text, found.end)))
             if use.name in choice and (found := self._found(text)[at]):
                 joined = yield from self._placer.compounded(text, found[:2], use)
                 before, name, after = text[: found.start], text[found.start : found.end], text[found.end :]
@@ -204,6 +220,9 @@ class Terms:
 
     def _better(self, best: str, texts: Sequence[str]) -> str:
         return self.fewest_missed([best, *filter(self._keeps_the_rest, texts)])[0]
+
+    def _better_or_as_good(self, text: str, other: str) -> str:
+        return self.fewest_missed([other, text])[0] if other != text and self._keeps_the_rest(other) else text
 
     def _keeps_the_rest(self, text: str) -> bool:
         """No placeholder, letter or clause is lost, no term is there twice, and the source is not merely copied."""

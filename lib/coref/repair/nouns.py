@@ -1,8 +1,7 @@
 """Post-editing a chain's nouns: one source noun gets one translation."""
 
-import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 
 from rapidfuzz import fuzz
 
@@ -11,13 +10,11 @@ from entaug.lib.coref.mentions.mention import Mention
 from entaug.lib.coref.parsing.english_forms import cased_like
 from entaug.lib.coref.parsing.first_names import plain
 from entaug.lib.coref.parsing.syntax import Parse
-from entaug.lib.coref.repair.edits import Correction, Translations, Weights, cluster_score
+from entaug.lib.coref.repair.edits import Correction, Translations, Weights
+from entaug.lib.coref.repair.wording import word_scores
 
 _MARGIN = 1.35  # How many times higher an edit's score must be than that of leaving the word.
-_UNSEEN = 0.1  # The frequency of a word that only the chain's other mentions have.
-_DISAGREEMENT = 0.05
 _PER_MODIFIER = 2  # `un partido político` tells more about its sense than `el partido`.
-_CANDIDATES = 8
 _COGNATE = 60  # The percentage of letters in common.
 
 
@@ -33,7 +30,7 @@ def edit_nouns(
             groups[mention.noun][mention] = [heads[0].lower, *others]
     for noun, group in groups.items():
         present = Counter(words[0] for words in group.values())
-        if not (noun and len(present) > 1 and (choice := _choose(group, present, weights))):
+        if not (noun and len(present) > 1 and (choice := _choose(group, weights))):
             continue
         best, margin = choice
         reason = f"The chain's “{noun}” is “{best}” elsewhere. The cluster score is {margin:.1f} times higher with it."
@@ -59,31 +56,13 @@ def _is_cognate(spanish: str, english: str) -> bool:
     return fuzz.ratio(plain(spanish), english) >= _COGNATE
 
 
-def _choose(
-    group: Mapping[Mention, list[str]], present: Counter[str], weights: Weights
-) -> tuple[str, float] | None:
+def _choose(group: Mapping[Mention, list[str]], weights: Weights) -> tuple[str, float] | None:
     """The best word for all mentions, and its margin over any other and over leaving them as they are."""
-    support: Counter[str] = Counter()
-    for mention, words in group.items():
-        support[words[0]] += 1 + _PER_MODIFIER * len(mention.modifiers)
-
-    def score(chosen: list[str], cluster: float) -> float:
-        entity = _mean(support[word] / support.total() for word in chosen)
-        frequency = _mean(
-            _UNSEEN + own.count(word) / len(own) for word, own in zip(chosen, group.values(), strict=True)
-        )
-        return cluster_score(cluster, entity, frequency, weights)
-
-    uniform = {word: score([word] * len(group), 1.0) for word, _ in present.most_common(_CANDIDATES)}
+    votes = [1 + _PER_MODIFIER * len(mention.modifiers) for mention in group]
+    uniform, as_they_are = word_scores(list(group.values()), votes, weights)
     best = max(uniform, key=uniform.__getitem__)
-    others = [value for word, value in uniform.items() if word != best]
-    margin = uniform[best] / max(*others, score([words[0] for words in group.values()], _DISAGREEMENT))
+    margin = uniform[best] / max(as_they_are, *(value for word, value in uniform.items() if word != best))
     return (best, margin) if margin >= _MARGIN else None
-
-
-def _mean(values: Iterable[float]) -> float:
-    logs = [math.log(value) for value in values]
-    return math.exp(sum(logs) / len(logs))
 
 
 def _rewrite(sentence: Parse, at: int, new: str) -> Iterator[tuple[int, int, str, str]]:

@@ -15,7 +15,7 @@ from entaug.lib.models.decoding import Decoded, Decoder, Request, Tokens
 from entaug.lib.models.files import ModelFiles
 from entaug.lib.models.probing import probe_pairs
 from entaug.lib.models.scoring import Scoring
-from entaug.lib.models.served.endpoint import Answer, Endpoint
+from entaug.lib.models.served.endpoint import Endpoint, Reply
 from entaug.lib.models.served.replies import translation_in
 from entaug.lib.storage.machine import machine_cache
 
@@ -36,7 +36,7 @@ class ServedDecoder(Decoder):
             (how.prefix, "") if how.prefix else prompt_around(how.prompt or TO_A_CHAT_MODEL, how.langs)
         )
         self._longest_checked = math.inf if is_checked else 0
-        self.used: dict[str, Answer] | None = None  # If it is set, each answer that is needed goes there too.
+        self.used: dict[str, Reply] | None = None  # If it is set, each answer that is needed goes there too.
 
     @cached_property
     def reads_terms(self) -> bool:  # type: ignore[override]
@@ -61,7 +61,7 @@ class ServedDecoder(Decoder):
         self, requests: Sequence[Request], beam: int, meter: Meter | None = None
     ) -> list[list[Decoded]]:
         prompts = [lead_in(one.terms, one.earlier) + one.source.join(self._around) for one in requests]
-        found = {prompt: Answer(*own) for prompt in prompts if (own := self.answers.get(prompt))}
+        found = {prompt: Reply(*own) for prompt in prompts if (own := self.answers.get(prompt))}
         if (longest := max(map(len, found), default=0)) > self._longest_checked:
             self._longest_checked = longest
             if self.changed_answers(found):
@@ -75,7 +75,7 @@ class ServedDecoder(Decoder):
             [self._decoded(one.source, found[prompt])] for one, prompt in zip(requests, prompts, strict=True)
         ]
 
-    def changed_answers(self, earlier: dict[str, Answer]) -> list[str]:
+    def changed_answers(self, earlier: dict[str, Reply]) -> list[str]:
         """The new answers to the longest prompts, if they show another model behind the same address and name."""
         count = min(math.ceil(len(earlier) / _ANSWERS_PER_WITNESS), _MOST_WITNESSES)
         prompts = sorted(earlier, key=lambda prompt: (-len(prompt), prompt))[:count]
@@ -83,14 +83,14 @@ class ServedDecoder(Decoder):
         differing = sum(text != earlier[prompt].text for prompt, text in zip(prompts, texts, strict=True))
         return texts if differing > _BY_CHANCE * count else []
 
-    def _ask(self, prompt: str) -> Answer:
+    def _ask(self, prompt: str) -> Reply:
         return self._endpoint.ask(prompt, 32 + 4 * len(_TOKEN.findall(prompt)))
 
-    def _kept(self, prompt: str) -> Answer:
+    def _kept(self, prompt: str) -> Reply:
         self.answers[prompt] = tuple(answer := self._ask(prompt))
         return answer
 
-    def _decoded(self, source: str, answer: Answer) -> Decoded:
+    def _decoded(self, source: str, answer: Reply) -> Decoded:
         text = translation_in(answer.text, source, self._how.langs)
         return Decoded(text, answer.is_whole and bool(text))
 

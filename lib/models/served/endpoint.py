@@ -20,7 +20,7 @@ _NAMES_LISTED = 10
 _THOUGHT = re.compile(r"(?s).*</think>|\s*<think>.*")
 
 
-class Answer(NamedTuple):
+class Reply(NamedTuple):
     text: str
     is_whole: bool
 
@@ -74,7 +74,7 @@ class Endpoint:
             )
         return str(names[0])
 
-    def ask(self, prompt: str, most: int) -> Answer:
+    def ask(self, prompt: str, most: int) -> Reply:
         """What the server filters out, or the model declines, is an empty answer."""
         with self._explained("Check the address, which mostly ends in /v1, and --served-model."):
             (choice, *_) = self._client.chat.completions.create(
@@ -87,8 +87,8 @@ class Endpoint:
             text = _THOUGHT.sub("", choice.message.content or "", 1)
             if choice.finish_reason == "length" and not text.strip() and most < _TO_THINK:
                 return self.ask(prompt, _TO_THINK)
-            return Answer(text, choice.finish_reason not in ("length", "content_filter", "abort", "error"))
-        return Answer("", False)
+            return Reply(text, choice.finish_reason not in ("length", "content_filter", "abort", "error"))
+        return Reply("", False)
 
     @contextmanager
     def _explained(self, advice: str) -> Iterator[None]:

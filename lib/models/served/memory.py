@@ -7,7 +7,7 @@ import pyarrow as pa
 from entaug.lib.hashing import fingerprint
 from entaug.lib.models.decoders import ChosenDecoder
 from entaug.lib.models.served.decoder import ServedDecoder
-from entaug.lib.models.served.endpoint import Answer
+from entaug.lib.models.served.endpoint import Reply
 from entaug.lib.rows import rows_of, table_of
 from entaug.lib.storage.cache import Cache, Stage
 from entaug.lib.storage.location import Location
@@ -38,9 +38,9 @@ def remember(model: ChosenDecoder, cache: Cache, files: list[Location]) -> None:
     cache.finish(STAGE, _place(model), files, model.files.key)
 
 
-def answers_in(stage: Stage) -> dict[str, Answer]:
-    return {prompt: Answer(*own) for prompt, *own in rows_of(stage.read(_ANSWERS), *_ANSWERS.names)}
+def answers_in(stage: Stage) -> dict[str, Reply]:
+    return {prompt: Reply(*own) for prompt, *own in rows_of(stage.read(_ANSWERS), *_ANSWERS.names)}
 
 
-def table_of_answers(answers: dict[str, Answer]) -> pa.Table:
+def table_of_answers(answers: dict[str, Reply]) -> pa.Table:
     return table_of([(prompt, *own) for prompt, own in sorted(answers.items())], _ANSWERS)

@@ -1,21 +1,18 @@
 """From a corpus and t5-small to the names that it gets wrong, and on to a glossary and a tuned model.
 
-    python -m benchmarks.missed DATA WORK fr STEP [STEP ...] [finetune's flags]
+    python -m benchmarks.missed DATA WORK fr STEP [STEP ...] [--model NAME] [finetune's flags]
 
 The corpus is DATA's news with xc-translate/rare.* shuffled in: 300 names, each in two questions. The test is a third.
 
-  find      `entaug augment --model`, and how many of the 300 names become a right entry
+  find      `entaug find`, and how many of the 300 names become a right entry
   auc       how well difficulty tells a missed mention from a right one, in sentences that it did not score
   glossary  `entaug translate` with missed.tsv
   finetune  `entaug finetune` with no glossary
-  uniform   as many training steps as `finetune` took, on equal numbers of pairs for all the mined names
-  plain     as many, on the corpus itself
 """
 
 import argparse
 import csv
 import json
-import math
 import random
 import subprocess
 import sys
@@ -26,21 +23,14 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 import sacrebleu
-import torch
 from scipy.stats import mannwhitneyu
 
 import entaug
 from benchmarks.finetune import MODEL, NEWS, PREFIXES, insertions, lines, m_eta, translate
-from entaug.conf.finetuning import FinetuneSettings
-from entaug.jobs.finetuning.gathering import gather, job_settings
-from entaug.jobs.runtime.job import started
 from entaug.lib.entries import Entry, entity_id
-from entaug.lib.finetuning import adapter, examples, teaching
-from entaug.lib.finetuning.data import TuningData
 from entaug.lib.glossary.matching import TermMatcher
 from entaug.lib.languages import language
 from entaug.lib.method.mentions import MentionFinder
-from entaug.lib.models.scoring import Scoring
 
 NAMES_FOR_AUC = 300
 
@@ -50,9 +40,9 @@ def table(file):
 
 
 class Rare:
-    def __init__(self, data, work, lang, flags):
+    def __init__(self, data, work, lang, model, flags):
         self.lang, self.work, self.flags, self.prefix = lang, work, flags, PREFIXES[lang]
-        self.found, self.how = work / "tuned/found", Scoring(MODEL, ("en", lang), self.prefix)
+        self.found, self.model = work / "tuned/found", model
 
         def pairs(stem):
             return list(zip(*(lines(data / f"{stem}.{side}") for side in ("en", lang)), strict=True))
@@ -65,7 +55,7 @@ class Rare:
         work.mkdir(parents=True, exist_ok=True)
         for file, side in zip(self.corpus.values(), zip(*self.pairs, strict=True), strict=True):
             Path(file).write_text("\n".join([*side, ""]), encoding="utf-8")
-        self.corpus |= {"source_lang": "en", "target_lang": lang, "model": MODEL}
+        self.corpus |= {"source_lang": "en", "target_lang": lang, "model": model}
 
     def run(self, command, output):
         flags = [f"--{name}={value}" for name, value in self.corpus.items()]
@@ -77,7 +67,7 @@ class Rare:
         if not self.found.exists():  # `finetune` makes it too.
             self.found = self.work / "found"
         if not self.found.exists():
-            self.run("augment", self.found)
+            self.run("find", self.found)
         rows = {name: table(self.found / "latest" / f"{name}.tsv") for name in ("entities", "missed")}
 
         def has(question, rows):
@@ -112,7 +102,7 @@ class Rare:
             sorted(entry for entry, own in others.items() if own[1:]), NAMES_FOR_AUC
         )
         tests = [(entry, text) for entry in drawn for text in others[entry][:2]]
-        outputs = translate(MODEL, [self.prefix + text for _, text in tests])
+        outputs = translate(self.model, [self.prefix + text for _, text in tests])
         matcher = TermMatcher([Entry(row["source"], row["target"]) for row in rows], *languages)
         missed = [
             not any(
@@ -134,7 +124,7 @@ class Rare:
     def glossary(self):
         self.find()
         model = entaug.Translator(
-            MODEL, self.found / "latest/missed.tsv", source_lang="en", target_lang=self.lang
+            self.model, self.found / "latest/missed.tsv", source_lang="en", target_lang=self.lang
         )
         return {"m_eta": m_eta(self.questions, model.translate([one["source"] for one in self.questions]))}
 
@@ -157,42 +147,15 @@ class Rare:
     def finetune(self):
         self.run("finetune", self.work / "tuned")
         names = [(one["source"], one["target"]) for one in self.report()["names"]]
-        return {"before": self.scores(MODEL, names), "after": self.scores(self.work / "tuned/model", names)}
-
-    def control(self, name, data, train):
-        usual, folder = FinetuneSettings(), self.work / name
-        last = train(
-            teaching.open_to_teach(MODEL, self.how),
-            adapter.Schedule(usual.learning_rate, usual.rank, 1),
-            folder,
-        )
-        teaching.save_taught(MODEL, self.how, data, 1, last, folder / "model")
-        return self.scores(folder / "model") | {"steps": adapter.step_of(last)}
-
-    def uniform(self):
-        entities, usual = self.found / "latest/entities.tsv", FinetuneSettings()
-        taught = json.loads((self.work / "tuned/finetune.json").read_bytes())["names"]
-        pairs = math.ceil(usual.teach_pairs * taught / len(table(entities)))
-        settings = FinetuneSettings(
-            **self.corpus, teach=str(entities), dictionary=str(entities), teach_pairs=pairs
-        )
-        with started(job_settings(settings, str(self.work / "uniform-pairs")), "augment") as job:
-            data, _ = gather(job, settings)
-        return self.control(
-            "uniform",
-            data,
-            lambda model, how, out: teaching.teach(model, data, language("en"), how, "auto", out),
-        )
-
-    def plain(self):
-        def train(model, how, out):
-            torch.set_flush_denormal(True)
-            tokens, own = 2 * adapter.TOKENS_PER_STEP * self.report()["steps"], []
-            for one in examples.as_given(model, self.pairs) * 10:
-                own += [one] * ((tokens := tokens - len(one.source) - len(one.target)) > 0)
-            return adapter.train(model, own, how, teaching.training_precision("auto"), out)
-
-        return self.control("plain", TuningData([], [], [], [], []), train)
+        found = {
+            "before": self.scores(self.model, names),
+            "after": self.scores(self.work / "tuned/model", names),
+        }
+        return found | {
+            "taught": len(names),
+            "own_tests": self.report()["scores"],
+            "strength": self.report()["strength"],
+        }
 
 
 def main():
@@ -202,11 +165,10 @@ def main():
     parser.add_argument("data", type=Path)
     parser.add_argument("work", type=Path)
     parser.add_argument("lang", choices=PREFIXES)
-    parser.add_argument(
-        "steps", nargs="+", choices=("find", "auc", "glossary", "finetune", "uniform", "plain")
-    )
+    parser.add_argument("steps", nargs="+", choices=("find", "auc", "glossary", "finetune"))
+    parser.add_argument("--model", default=MODEL)
     args, flags = parser.parse_known_args()
-    rare = Rare(args.data, args.work / args.lang, args.lang, flags)
+    rare = Rare(args.data, args.work / args.lang, args.lang, args.model, flags)
     for step in args.steps:
         start = time.monotonic()
         result = getattr(rare, step)()

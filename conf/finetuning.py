@@ -28,10 +28,10 @@ class TrainingOptions(Seeded):
     """Training"""
 
     teach_pairs: int = setting(
-        16, number(int, 1, 10_000), "N", "the synthetic pairs that each name is trained on"
+        28, number(int, 1, 10_000), "N", "the synthetic pairs that each name is trained on"
     )
     real_pairs: float = setting(
-        0.8,
+        0.55,
         number(float, 0, 100),
         "X",
         "real pairs for each synthetic one, to keep other translations unchanged",

@@ -12,6 +12,10 @@ if [ "${1:-}" = --quick ]; then
 else
   python tests/stores/programs.py &
   programs=$!
+  # The report's review is tested in Chromium. Without root, install it and its driver yourself, or that test is skipped.
+  if ! command -v chromedriver > /dev/null && [ "$(id -u)" = 0 ] && command -v apt-get > /dev/null; then
+    (apt-get update && apt-get install --yes --no-install-recommends chromium chromium-driver) > /dev/null
+  fi
   mypy -p entaug &
   types=$!
   python tests/coref/spacy_models.py

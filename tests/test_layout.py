@@ -78,7 +78,7 @@ def test_neither_folders_nor_files_import_each_other_in_a_circle(depth):
 
 def test_the_top_of_jobs_holds_only_what_spark_submit_runs():
     files = [file for file in (ROOT / "jobs").glob("*.py") if file.stem != "__init__"]
-    assert {"augment", "score", "holdout", "coref_corpus"} <= {file.stem for file in files}
+    assert {"augment", "find", "score", "holdout", "coref_corpus"} <= {file.stem for file in files}
     assert all('if __name__ == "__main__":' in file.read_text() for file in files)
 
 
@@ -117,9 +117,9 @@ def test_the_revision_covers_all_that_the_main_job_imports():
     ("start", "never"),
     [
         ("jobs/finetuning/command", ("lib/experiments", "jobs/experiments", "lib/coref")),
-        ("jobs/translating/translator", ("lib/finetuning", "lib/coref", "udfs/", "lib/mining")),
-        ("jobs/evaluation/evaluate", ("lib/finetuning", "lib/experiments", "lib/coref", "udfs/")),
-        ("jobs/experiments/experiment", ("lib/finetuning", "lib/coref")),
+        ("jobs/translating/translator", ("lib/finetuning", "udfs/", "lib/mining")),
+        ("jobs/evaluation/evaluate", ("lib/finetuning", "lib/experiments", "udfs/")),
+        ("jobs/experiments/experiment", ("lib/finetuning",)),
         ("jobs/coref/repair", ("lib/finetuning", "jobs/experiments")),
     ],
 )

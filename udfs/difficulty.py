@@ -10,10 +10,10 @@ from entaug.lib.method import entities
 from entaug.lib.method.missed import missed_entries
 from entaug.lib.mining.candidates import anchor_side
 from entaug.lib.mining.words import is_ordinary
+from entaug.lib.models.answers import answers_in, table_of_answers
 from entaug.lib.models.decoders import ChosenDecoder
 from entaug.lib.models.scorers import ChosenScorer
 from entaug.lib.models.served.decoder import ServedDecoder
-from entaug.lib.models.served.memory import answers_in, table_of_answers
 from entaug.lib.rows import rows_of
 from entaug.lib.storage.cache import Stage
 from entaug.lib.storage.location import Location

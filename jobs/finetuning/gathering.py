@@ -23,10 +23,10 @@ from entaug.lib.entries import Entry
 from entaug.lib.errors import EntaugError
 from entaug.lib.finetuning.data import FEWEST_NAMES, TESTS_PER_NAME, Swap, Text, TuningData, divide
 from entaug.lib.formats.common.glossary import Glossary
-from entaug.lib.formats.review import read_decisions
 from entaug.lib.hashing import fingerprint
 from entaug.lib.languages import language
-from entaug.lib.method.review import Review
+from entaug.lib.review.decisions import Review
+from entaug.lib.review.files import read_decisions
 from entaug.lib.rows import rows_of
 from entaug.lib.storage.versions import MISSED, MISSED_FOUND, REPORT, synthetic_files
 from entaug.lib.text.words import counted

@@ -30,23 +30,23 @@ from entaug.lib.formats.common.lines import Encoding
 from entaug.lib.formats.glossaries.frames import terms_in_table
 from entaug.lib.formats.outputs.writers import WRITERS
 from entaug.lib.formats.readers import read_glossary
-from entaug.lib.formats.review import REVIEW, read_review
 from entaug.lib.formats.teaching import REJECTED, combined, read_rejections
 from entaug.lib.hashing import fingerprint
 from entaug.lib.languages import language
 from entaug.lib.languages.prompts import prompt_around
-from entaug.lib.method import review
-from entaug.lib.method.review import Review
 from entaug.lib.method.sizes import Budget, Sizing
 from entaug.lib.mining.candidates import anchor_side
 from entaug.lib.models.aligners import find_aligner
+from entaug.lib.models.answers import as_served_now
 from entaug.lib.models.decoders import DECODERS, ChosenDecoder
 from entaug.lib.models.files import ModelFiles
 from entaug.lib.models.scorers import ChosenScorer
 from entaug.lib.models.scoring import Scoring
 from entaug.lib.models.served.endpoint import is_served
-from entaug.lib.models.served.memory import as_served_now
 from entaug.lib.models.taggers import find_tagger
+from entaug.lib.review import decisions
+from entaug.lib.review.decisions import Review
+from entaug.lib.review.files import REVIEW, read_review
 from entaug.lib.storage.cache import Cache
 from entaug.lib.storage.copies import refuse_earlier_output
 from entaug.lib.storage.location import Location
@@ -202,7 +202,7 @@ def check_inputs(
     if inputs.review.decisions:
         inputs.digests["review"] = {REVIEW: fingerprint(sorted(inputs.review.decisions.values()))}
     inputs.rejected = replace(
-        inputs.rejected, rows=inputs.rejected.rows | inputs.review.pairs(review.REJECTED)
+        inputs.rejected, rows=inputs.rejected.rows | inputs.review.pairs(decisions.REJECTED)
     )
     given, taught = (_glossary(inputs, name, encoding) for name in ("dictionary", "teach"))
     inputs.glossary = inputs.users_glossary = combined(given, taught, inputs.rejected)
@@ -230,7 +230,9 @@ def check_inputs(
 
 def _find_model(inputs: Inputs, output: Output) -> None:
     s = inputs.settings
-    inputs.scorer = scorer = ChosenScorer.find(how := replace(Scoring.of(s), check_languages=False))
+    inputs.scorer = scorer = ChosenScorer.find(
+        how := replace(Scoring.of(s), check_languages=False, only_ranks=not inputs.makes_pairs)
+    )
     if s.try_entries and (is_served(s.model) or s.served_model):
         inputs.translator = as_served_now(ChosenDecoder.find(how), Cache(output.folder / "cache"))
     elif s.try_entries and scorer.files.kind in DECODERS:
@@ -271,7 +273,7 @@ def _mining(inputs: Inputs) -> Mining:
         aligner,
         inputs.files.get("alignments", []),
         inputs.rejected,
-        accepted=inputs.review.pairs(review.ACCEPTED),
+        accepted=inputs.review.pairs(decisions.ACCEPTED),
     )
 
 

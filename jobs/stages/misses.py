@@ -10,11 +10,12 @@ from entaug.jobs.runtime.workspace import Workspace
 from entaug.jobs.stages.mentions import Mentions
 from entaug.jobs.stages.mining import sample_mentions, with_text
 from entaug.lib.corpus.blocks import Corpus
+from entaug.lib.hashing import digest
 from entaug.lib.method import entities
 from entaug.lib.mining.samples import SAMPLES
+from entaug.lib.models.answers import STAGE as VERDICTS
+from entaug.lib.models.answers import remember, remembered
 from entaug.lib.models.decoders import ChosenDecoder
-from entaug.lib.models.served.memory import STAGE as VERDICTS
-from entaug.lib.models.served.memory import remember, remembered
 from entaug.lib.storage.cache import Cache, Stage, stage_key
 from entaug.lib.storage.location import Location
 from entaug.lib.translating.verdicts import PAIRS_SAMPLED
@@ -45,7 +46,7 @@ def sample_examples(
 
 def try_model(work: Workspace, examples: Stage, scores: Stage, model: ChosenDecoder, most: int) -> Stage:
     """For the `most` entries with the highest T: their difficulty in sentences, and what the model writes instead."""
-    (dictionary, *texts), key = examples.files, stage_key(examples.facts, model.key, most)
+    dictionary, *texts = examples.files
     table = dictionary.read_table(["entity", "count"])
     ids = table["entity"].filter(table["count"].to_numpy() > 0)
     worst = np.argsort(-entities.look_up(scores.read(), ids, "difficulty", None).to_numpy(), kind="stable")[
@@ -53,6 +54,7 @@ def try_model(work: Workspace, examples: Stage, scores: Stage, model: ChosenDeco
     ]
     # A name borrows a sentence from its own group, so the groups must stay as they are from one refresh to the next.
     count = 1 << (max(len(worst) - 1, 0) // _ENTRIES_PER_TASK).bit_length()
+    key = stage_key(examples.facts, model.key, digest(np.sort(ids.to_numpy()[worst]).tobytes()))
     groups = {entity: entity % count for entity in ids.to_numpy()[worst].tolist()}
 
     def compute(folder: Location) -> tuple[list[Location], None]:

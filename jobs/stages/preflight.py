@@ -8,8 +8,8 @@ from entaug.jobs.runtime.tasks import run_each
 from entaug.jobs.stages.difficulty import SCORES, shipped
 from entaug.lib.languages import language
 from entaug.lib.models.aligners import BERT
+from entaug.lib.models.answers import remembered
 from entaug.lib.models.decoders import DECODERS, ChosenDecoder
-from entaug.lib.models.served.memory import remembered
 from entaug.lib.storage.cache import Cache, stage_key
 from entaug.udfs import models
 

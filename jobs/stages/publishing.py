@@ -17,12 +17,12 @@ from entaug.jobs.stages.screening import EXCLUDED
 from entaug.jobs.stages.swaps import Synthetic
 from entaug.jobs.stages.writing import write_version
 from entaug.lib.corpus.blocks import Corpus
-from entaug.lib.formats.review import REVIEW, read_decisions, remember_review
 from entaug.lib.formats.teaching import remember
 from entaug.lib.method.missed import Row, costliest_first, missed_entries
-from entaug.lib.method.review import NEW, applied
 from entaug.lib.report.page import render_report
 from entaug.lib.report.samples import sample_swaps
+from entaug.lib.review.decisions import NEW, applied
+from entaug.lib.review.files import REVIEW, read_decisions, remember_review
 from entaug.lib.secrets import without_secrets
 from entaug.lib.storage.pruning import discard_if_unfinished, prune
 from entaug.lib.storage.revision import VERSION

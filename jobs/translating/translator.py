@@ -66,7 +66,7 @@ class Translator:
         terms: Sequence[Mapping[str, Any] | None] | None = None,
         documents: Sequence[object] | None = None,
     ) -> list[str]:
-        """`terms` has a mapping for each line, which holds for that line alone. `documents` has each one's document id."""
+        """For each line, `terms` has a mapping that holds for it alone, and `documents` its document's id."""
         return [one.text for one in self.details(lines, terms, documents)]
 
     def details(
@@ -75,7 +75,7 @@ class Translator:
         terms: Sequence[Mapping[str, Any] | None] | None = None,
         documents: Sequence[object] | None = None,
     ) -> list[TranslatedLine]:
-        """Each with its `text`, the `terms` that it has, its `faults`, and the `edits` of its document."""
+        """Each with its `text`, the `terms` that it has, its `faults`, and the `edits` by its document."""
         texts = _texts(lines)
         own = [()] * len(texts) if terms is None else list(map(line_terms, terms))
         if len(own) != len(texts):

@@ -22,7 +22,7 @@ def consistency(
     align: Aligner,
     languages: tuple[Language, Language],
 ) -> dict[str, Any]:
-    """`recurring` has each phrase's mentions in one document, numbered by line. One with no aligned word is left out."""
+    """`recurring` has each phrase's mentions in one document, numbered by line. An unaligned one is left out."""
     lines = sorted({phrase.sentence for own in recurring for phrase in own})
     spans = {line: languages[1].spans(outputs[line]) for line in lines}
     pairs = [

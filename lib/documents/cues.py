@@ -5,19 +5,19 @@ and cut off again. Of the changes that follow, only those are kept that the cue 
 """
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product, starmap
 from os.path import commonprefix
 from typing import NamedTuple
 
-from entaug.lib.documents.reading import HE, SHE, Person
+from entaug.lib.documents.reading import HE, SHE
 from entaug.lib.languages.language import Language
+from entaug.lib.languages.morphology import morphology
 from entaug.lib.models.decoding import Decoder, Request
 from entaug.lib.text.changes import are_forms, stretches
 from entaug.lib.text.marks import LOST_LETTER
-from entaug.lib.languages.morphology import morphology
-from collections import Counter
 from entaug.lib.text.placeholders import broken
 from entaug.lib.translating.letters import Letters
 from entaug.lib.translating.placing import logs_by_word

@@ -47,7 +47,7 @@ def read_document(sentences: Sequence[Parse]) -> Threads:
     mentions_of = by_sentence(links, len(sentences))
     mains = [_main_person(*own, links) for own in zip(sentences, mentions_of, strict=True)]
     about, antecedents, sexes = {}, {}, _sexes(links, mains)
-    for number, (sentence, mentions, main) in enumerate(zip(sentences, mentions_of, mains, strict=True)):
+    for number, (mentions, main) in enumerate(zip(mentions_of, mains, strict=True)):
         # A cue would also reach anyone of the other sex in the sentence.
         if (
             main

@@ -25,6 +25,7 @@ from entaug.lib.models.network import IGNORED
 from entaug.lib.rows import batches
 
 TOKENS_PER_STEP, _FEWEST_STEPS = 320, 160  # On each side. Names are learnt by many small steps.
+_LARGEST_STEP, _ENOUGH_STEPS = 2560, 500
 _EXAMPLES_SORTED = (
     400  # So many are sorted by length together, which spares padding and keeps the order random.
 )
@@ -57,7 +58,8 @@ def train(
     # With a grown vocabulary, PEFT would save the output layer too, which is cut down here.
     adapted.save_pretrained = partial(adapted.save_pretrained, save_embedding_layers=False)
     _halve_frozen_weights(adapted, dtype)
-    steps = _steps(_with_fewer_outputs(model, examples), how.seed)
+    size = step_size(sum(map(_length, examples)), model.network.device.type)
+    steps = _steps(_with_fewer_outputs(model, examples), size, how.seed)
     count, vocabulary = len(steps), len({token for one in examples for token in one.target})
     # In older releases of torch, a cache would keep the weights' casts without their gradients.
     with torch.autocast(model.network.device.type, dtype, dtype != torch.float32, cache_enabled=False):
@@ -70,7 +72,7 @@ def train(
         str(checkpoints),
         num_train_epochs=1,
         per_device_train_batch_size=1,
-        learning_rate=how.learning_rate,
+        learning_rate=how.learning_rate * max(size / TOKENS_PER_STEP, 1) ** 0.5,
         adam_beta2=0.98,
         lr_scheduler_type="warmup_stable_decay",
         lr_scheduler_kwargs={"num_decay_steps": int(0.6 * count), "decay_type": "linear"},
@@ -170,9 +172,14 @@ def _inputs(model: Network, examples: Sequence[Example]) -> dict[str, Any]:
     return model.inputs(sources, pad(targets, IGNORED, model.network.device))
 
 
-def _steps(examples: Sequence[Example], seed: int) -> list[list[Example]]:
+def step_size(tokens: float, device: str) -> float:
+    """In tokens, of all that there are. A GPU takes no longer for a larger step, so there fewer steps save time."""
+    larger = min(tokens / _ENOUGH_STEPS, _LARGEST_STEP) if device == "cuda" else 0
+    return max(min(TOKENS_PER_STEP, tokens / _FEWEST_STEPS), larger)
+
+
+def _steps(examples: Sequence[Example], tokens: float, seed: int) -> list[list[Example]]:
     mixed = random.Random(seed).sample(examples, len(examples))
-    tokens = min(TOKENS_PER_STEP, sum(map(_length, examples)) / _FEWEST_STEPS)
     steps: list[list[Example]] = []
     for start in range(0, len(mixed), _EXAMPLES_SORTED):
         steps.append([])

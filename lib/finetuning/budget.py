@@ -14,9 +14,9 @@ from entaug.lib.models.huggingface import Network
 from entaug.lib.models.network import IGNORED
 
 # What a pair costs, in forward passes over it: to prepare and train on, and to translate twice for the report.
-_TRAINED, _TESTED = 6.5, 12.0
-# A GPU takes as long for a few pairs as for many, so it is timed on as few as a training step holds.
-_PAIRS_TIMED = {"cpu": 16, "cuda": 6}
+_TRAINED, _TESTED = 6.5, 8.0
+# A GPU takes as long for a few pairs as for many, so it is timed on about as many as a training step holds.
+_PAIRS_TIMED = 16
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Pace:
     def of(model: Network, data: TuningData, dtype: torch.dtype) -> "Pace":
         pairs = sorted((swap.pair for swap in data.swaps), key=lambda pair: len(pair[1]))
         device, seconds = choose_device(), []
-        pairs = pairs[len(pairs) // 2 :][: _PAIRS_TIMED[device.type]]
+        pairs = pairs[len(pairs) // 2 :][:_PAIRS_TIMED]
         sources, targets = model.encode(*zip(*pairs, strict=True))
         model.network.to(device)
         with torch.autocast(device.type, dtype, enabled=dtype != torch.float32):

@@ -42,7 +42,7 @@ class TuningData:
     @property
     def look_alike_share(self) -> float:
         """Many names teach each other to keep apart. A short glossary needs more look-alikes, and has the time."""
-        return self.look_alikes * min(max(_MANY_NAMES / len(self.names), 1), 2)
+        return self.look_alikes * min(max(_MANY_NAMES / len(self.names), 1), 3)
 
     @property
     def pairs_per_earlier_name(self) -> int:

@@ -24,7 +24,7 @@ from entaug.lib.text.marks import LOST_LETTER
 
 _UNKNOWN = "\U00013000"  # A hieroglyph, which no Unigram tokenizer has.
 # For each synthetic pair. A name alone is cheap, and helps to learn its spelling.
-BARE, LOOK_ALIKES, BARE_LOOK_ALIKES = 0.5, 0.75, 1.0
+BARE, LOOK_ALIKES, BARE_LOOK_ALIKES = 0.5, 0.3, 0.4
 _CONTRASTED = 2  # One look-alike in so many is held along the taught translation, not along its own.
 
 

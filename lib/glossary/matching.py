@@ -136,6 +136,12 @@ class _Text:
             return [one.span(1) for one in re.finditer(pattern, self.small.text)]
         return [span for one in {small, small.replace("ß", "ss")} for span in self.small.places(one)]
 
+    def _may_be(self, word: str, base: str) -> bool:
+        """A quick look, which most words fail."""
+        return word[0].lower() == base[0].lower() or self.morphology.lower(base) in self.morphology.lemmas(
+            word
+        )
+
     def inflected(self, name: str, every_word: bool) -> Iterator[Span]:
         """With its last word in another form, or any of them."""
         name = plain(name)
@@ -144,6 +150,8 @@ class _Text:
             return
         gaps = _WORD.split(name)
         for at in range(len(self.words) - len(bases) + 1):
+            if not self._may_be(self.words[at][0], bases[0][0]):
+                continue
             words = self.words[at : at + len(bases)]
             fits = (
                 rules.is_form(word[0], base[0])

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from simplemma.strategies import DefaultDictionaryFactory
 
 from entaug.lib.languages.language import Language
+from entaug.lib.memory import remembered
 
 _SHORTEST_PART, _LONGEST_COMPOUND = 3, 100  # In letters.
 
@@ -65,6 +66,7 @@ class Morphology:
         self.language, self._rules = language, _RULES.get(language.code, _Rules())
         self.before, self.after = self._rules.before, self._rules.after
         self.has_compounds = bool(self._rules.joints)
+        self.lemmas = remembered(self._lemmas_of)
 
     def lower(self, text: str) -> str:
         """Each character keeps its offset."""
@@ -90,11 +92,11 @@ class Morphology:
     def has_lexicon(self) -> bool:
         return bool(self._lemmas)
 
-    def lemmas(self, word: str) -> set[str]:
+    def _lemmas_of(self, word: str) -> frozenset[str]:
         """In lower case, of the word with a capital and without. Empty if the lexicon lacks it."""
         small = self.lower(word)
         found = (self._lemmas.get(one) for one in {word, small, self.capitalized(small)})
-        return {self.lower(lemma) for lemma in found if lemma}
+        return frozenset(self.lower(lemma) for lemma in found if lemma)
 
     def is_common(self, word: str) -> bool:
         """Whether the lexicon has it with a small letter."""

@@ -13,12 +13,12 @@ def difficulty(log_probabilities: Sequence[float]) -> float:
     return 1.0 - math.exp(math.fsum(log_probabilities) / len(log_probabilities))
 
 
-def in_context(chances: Sequence[float], accuracy: float | None) -> float:
-    """Half from the name's probability in its own sentences, and half from the share of translations that miss it.
+def in_context(chance: float, accuracy: float | None) -> float:
+    """Half from the name's probability in a sentence, and half from the share of translations that miss it.
 
     `accuracy` is None for a name so likely that no sentence was translated.
     """
-    return (1 - math.fsum(chances) / len(chances) + (0 if accuracy is None else 1 - accuracy)) / 2
+    return (1 - chance + (0 if accuracy is None else 1 - accuracy)) / 2
 
 
 def chance_of_a_miss(

@@ -8,6 +8,7 @@ from pathlib import Path
 from entaug.lib.hashing import fingerprint
 from entaug.lib.models.converted.converting import converted, has_gpu
 from entaug.lib.models.converted.copies import open_copy
+from entaug.lib.models.converted.model import Converted
 from entaug.lib.models.decoding import Decoder
 from entaug.lib.models.files import ModelFiles
 from entaug.lib.models.probing import loses_nothing
@@ -33,6 +34,10 @@ def load_decoder(files: ModelFiles, how: Scoring, gpu: int | None, cache: Path |
     if not (folder := _copy(files, how, gpu, cache)):
         decoder: Decoder = pkgutil.resolve_name(f"{_TORCH}:load_decoder")(files, how, gpu)
         return decoder
+    return _quickest(files, folder, how)
+
+
+def _quickest(files: ModelFiles, folder: Path, how: Scoring) -> Converted:
     load = partial(open_copy, files, folder)
     if how.precision != "auto":
         return load(how)
@@ -44,10 +49,9 @@ def load_decoder(files: ModelFiles, how: Scoring, gpu: int | None, cache: Path |
 
 
 def load_scorer(files: ModelFiles, how: Scoring, gpu: int | None) -> Scorer:
-    """`auto` is never int8 here, which would move a name's T by hundredths."""
+    """Where T gives names their sizes, `auto` is never int8, which moves it by a hundredth."""
     if not (folder := _copy(files, how, gpu)):
         scorer: Scorer = pkgutil.resolve_name(f"{_TORCH}:load")(files, how, gpu)
         return scorer
-    return open_copy(
-        files, folder, replace(how, precision="fp32") if how.precision == "auto" else how
-    ).difficulties
+    is_exact = how.precision == "auto" and not how.only_ranks
+    return _quickest(files, folder, replace(how, precision="fp32") if is_exact else how).difficulties

@@ -64,6 +64,7 @@ class ChosenScorer:
             scoring.prefix,
             scoring.prompt,
             scoring.precision,
+            scoring.only_ranks,
         ]
 
     def load(self, gpu: int | None) -> Scorer:

@@ -24,6 +24,9 @@ class Scoring:
     check_languages: bool = False  # Whether a model that is loaded to translate must first show that it can.
     served_model: str = ""
     concurrency: int = 8
+    only_ranks: bool = (
+        False  # Whether T only says which names to try, and so may be rounded as translations are.
+    )
 
     @staticmethod
     def of(settings: Any) -> "Scoring":

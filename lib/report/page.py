@@ -8,9 +8,9 @@ import numpy as np
 import pyarrow as pa
 
 from entaug.lib.method.missed import Row
-from entaug.lib.method.review import Decision, Review
 from entaug.lib.method.sizes import IN_WORDS
 from entaug.lib.models.served.endpoint import is_served
+from entaug.lib.review.decisions import Decision, Review
 from entaug.lib.rows import rows_of
 
 MAX_ROWS = 20_000  # A browser searches this many at once. entities.tsv has them all.

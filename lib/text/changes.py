@@ -12,7 +12,7 @@ _TOKEN = re.compile(r"\s*(?:\w+|[^\w\s])|\s+")
 
 
 def until_it_rejoins(old: str, new: str) -> str:
-    """The new text up to where it first agrees with the old again, for two words or marks, and the old from there."""
+    """The new text up to where two words or marks agree with the old again, and the old from there."""
     before, after = _TOKEN.findall(old), _TOKEN.findall(new)
     for at, to, size in SequenceMatcher(None, before, after, autojunk=False).get_matching_blocks():
         if size > 1 and (at or to):

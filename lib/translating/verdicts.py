@@ -1,4 +1,4 @@
-"""Whether a model gets each entry right in sentences, and what it writes in its place.
+"""Whether a model gets each entry right in sentences, bare as it is served, and what it writes in its place.
 
 The model may have been trained on an entry's own sentences. So a name is also tried in one that it borrows.
 """
@@ -14,16 +14,14 @@ from typing import NamedTuple
 import pyarrow as pa
 
 from entaug.lib.entries import TERM, Entry, entity_id
-from entaug.lib.formats.sources import SourceLine
 from entaug.lib.glossary.matching import TermMatcher, Use
 from entaug.lib.hashing import hash64
 from entaug.lib.languages import language
 from entaug.lib.method.difficulty import in_context
 from entaug.lib.method.missed import written_for
-from entaug.lib.models.decoding import Decoder, Request
+from entaug.lib.models.decoding import Decoded, Decoder, Request
 from entaug.lib.rows import table_of
 from entaug.lib.text.sentences import sentences
-from entaug.lib.translating.lines import LineTranslator
 
 VERDICTS = pa.schema(
     [
@@ -39,7 +37,7 @@ VERDICTS = pa.schema(
         ("pair_target", pa.string()),
     ]
 )
-PAIRS_SAMPLED, _PAIRS_USED, _LENDERS = 4, 2, 20
+PAIRS_SAMPLED, _PAIRS_USED, _LENDERS = 4, 2, 3
 _LIKELY = 0.4  # A name that has this probability in its place is not worth translating.
 
 
@@ -70,64 +68,49 @@ def verdicts(
         if len(by_entry[entry]) < _PAIRS_USED and (one := _example(entry, source, target, matcher)):
             by_entry[entry] += [one] * decoder.takes(source)
     by_entry |= _with_borrowed(by_entry, matcher)
-    unwritable = _unwritable([own[0] for own in by_entry.values() if own], decoder, matcher)
-    examples = [one for entry, own in by_entry.items() if entry not in unwritable for one in own]
-    chances: dict[Entry, list[float]] = defaultdict(list)
-    for one, chance in zip(examples, _chances(examples, decoder), strict=True):
-        chances[one.entry].append(chance)
-    doubtful = [entry for entry, own in chances.items() if min(own) < _LIKELY]
-    translator, outputs, declined = LineTranslator(decoder, langs, 1), dict[str, str](), set[str]()
+    by_entry = {entry: own for entry, own in sorted(by_entry.items()) if own}
+    # A name's last example is the one that the model cannot have seen. A term's first is its shortest.
+    chances = dict(
+        zip(
+            by_entry,
+            _chances([own[0 if entry.tag == TERM else -1] for entry, own in by_entry.items()], decoder),
+            strict=True,
+        )
+    )
+    outputs: dict[str, Decoded] = {}
 
     def translate(texts: Iterable[str]) -> None:
         new = sorted(set(texts) - outputs.keys())
-        for text, one in zip(new, translator.translate(list(map(SourceLine, new))), strict=True):
-            outputs[text] = one.text
-            if not decoder.can_score and one.text == text and one.faults:  # A server may refuse a sentence.
-                declined.add(text)
+        outputs.update(
+            zip(new, (own[0] for own in decoder.translate(list(map(Request, new)), 1)), strict=True)
+        )
 
     def is_wrong(one: _Example) -> bool:
-        output = outputs[one.sentence]
-        return one.sentence not in declined and not (
-            matcher.places(one.use, output) or (" " in one.name and one.name.lower() in output.lower())
+        """A refusal or a runaway says nothing about the name."""
+        text, is_whole = outputs[one.sentence]
+        return is_whole and not (
+            matcher.places(one.use, text) or (" " in one.name and one.name.lower() in text.lower())
         )
 
-    missed: set[Entry] = set()
-    for turn in range(_PAIRS_USED):
-        asked = [by_entry[one][turn] for one in doubtful if one not in missed and turn < len(by_entry[one])]
-        # A term has no borrowed sentence, and one that is right once is not worth more.
-        asked = [
-            one for one in asked if not turn or (one.entry.tag != TERM and chances[one.entry][turn] < _LIKELY)
-        ]
-        translate(one.sentence for one in asked)
-        missed.update(one.entry for one in filter(is_wrong, asked))
-    translate(text for entry in missed for text in (entry.source, *(one.sentence for one in by_entry[entry])))
-
-    def pair(entry: Entry) -> tuple[str, str]:
-        return by_entry[entry][0].source, by_entry[entry][0].target
-
-    found: list[tuple[object, ...]] = [
-        (entity_id(*entry[:2]), *entry[:2], in_context([0], 0), 0.0, *shown, *pair(entry))
-        for entry, shown in sorted(unwritable.items())
-    ]
-    for entry in sorted(chances):
-        own, shown = by_entry[entry], ("", "", "")
-        accuracy = 1.0 if min(chances[entry]) < _LIKELY else None
-        if entry in missed:
-            wrong = [one.sentence for one in own if is_wrong(one)]
-            accuracy, output = 1 - len(wrong) / len(own), outputs[wrong[0]]
-            alone = outputs[entry.source]
-            shown = written_for(entry.source, alone, output) or alone, wrong[0], output
-        difficulty = in_context(chances[entry] if decoder.can_score else [accuracy or 0], accuracy)
-        found.append(
-            (
-                entity_id(*entry[:2]),
-                *entry[:2],
-                difficulty,
-                accuracy,
-                *shown,
-                *(pair(entry) if entry in missed else ("", "")),
-            )
-        )
+    doubtful = [entry for entry, chance in chances.items() if chance < _LIKELY]
+    translate(by_entry[entry][0].sentence for entry in doubtful)
+    # A term has no borrowed sentence, and one that is right once is not worth more.
+    again = [entry for entry in doubtful if entry.tag != TERM or is_wrong(by_entry[entry][0])]
+    translate(by_entry[entry][-1].sentence for entry in again)
+    wrong = {entry: [one.sentence for one in by_entry[entry] if is_wrong(one)] for entry in again}
+    translate(
+        entry.source for entry, own in wrong.items() if own and entry.source not in outputs[own[0]].text
+    )
+    found: list[tuple[object, ...]] = []
+    for entry, own in by_entry.items():
+        accuracy = 1 - len(wrong.get(entry, ())) / len(own) if chances[entry] < _LIKELY else None
+        shown = ("",) * 5
+        if wrong.get(entry):
+            output, alone = outputs[wrong[entry][0]].text, outputs.get(entry.source, Decoded("", True)).text
+            written = written_for(entry.source, alone, output) or alone
+            shown = written, wrong[entry][0], output, own[0].source, own[0].target
+        difficulty = in_context(chances[entry] if decoder.can_score else accuracy or 0, accuracy)
+        found.append((entity_id(*entry[:2]), *entry[:2], difficulty, accuracy, *shown))
     return table_of(found, VERDICTS)
 
 
@@ -142,7 +125,9 @@ def _with_borrowed(
     found = {}
     for entry, own in by_entry.items():
         if own and entry.tag != TERM:
-            others = [one for one in lenders[entry.tag][:_LENDERS] if entry.source not in one.source]
+            others = list(
+                islice((one for one in lenders[entry.tag] if entry.source not in one.source), _LENDERS)
+            )
             others.sort(key=lambda one: hash64(one.source + entry.source))
             texts = [(one.source.replace(one.entry.source, entry.source), one.before) for one in others]
             borrowed = (
@@ -151,26 +136,6 @@ def _with_borrowed(
             )
             found[entry] = [own[0], *islice(filter(None, borrowed), 1)]
     return found
-
-
-def _unwritable(
-    examples: Sequence[_Example], decoder: Decoder, matcher: TermMatcher
-) -> dict[Entry, tuple[str, str, str]]:
-    """The entries with a letter that the vocabulary lacks: what the model writes instead, and in which sentence.
-
-    It would give such a name a high probability, with the unknown token in it, and `LineTranslator` would mend that.
-    """
-    writes = cache(decoder.writes)
-    some = [one for one in examples if not all(map(writes, filter(str.isalpha, one.entry.target)))]
-    if not some:
-        return {}
-    spelt = map(decoder.text_of, decoder.target_tokens([one.entry.target for one in some]))
-    drafts = (own[0].text for own in decoder.translate([Request(one.sentence) for one in some], 1))
-    return {
-        one.entry: (written_for(one.entry.source, name, draft) or name.strip(), one.sentence, draft)
-        for one, name, draft in zip(some, spelt, drafts, strict=True)
-        if not matcher.places(one.use, draft)
-    }
 
 
 def _example(entry: Entry, source: str, target: str, matcher: TermMatcher) -> _Example | None:
@@ -193,7 +158,9 @@ def _chances(examples: Sequence[_Example], decoder: Decoder) -> list[float]:
         return [0.0] * len(examples)
     scores = decoder.score([Request(one.source, target=one.before + one.name) for one in examples])
     starts = decoder.target_tokens([one.before.rstrip() for one in examples])
+    writes = cache(decoder.writes)  # It would give a name a high probability, with the unknown token in it.
     return [
         math.exp(sum(own.logs[len(commonprefix([list(own.tokens), list(start)])) : -1]))
-        for own, start in zip(scores, starts, strict=True)
+        * all(map(writes, filter(str.isalpha, one.name)))
+        for one, own, start in zip(examples, scores, starts, strict=True)
     ]

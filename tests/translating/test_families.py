@@ -30,7 +30,7 @@ def test_each_family_keeps_placeholders_and_takes_a_glossary(tmp_path, family):
 def test_a_language_model_is_told_the_terms(tmp_path):
     own = decoder(save_tiny_model("llama", tmp_path))
     plain, told = own.source_tokens([Request("中国"), Request("中国", (("纽约", "Netherlands"),))])
-    assert ["Netherlands" in own._model.tokenizer.decode(tokens) for tokens in (plain, told)] == [False, True]
+    assert ["Netherlands" in own.text_of(tokens[1:]) for tokens in (plain, told)] == [False, True]
 
 
 @pytest.mark.parametrize(("family", "settings"), [("marian", {}), ("nllb", {"model_data": "original"})])

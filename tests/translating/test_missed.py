@@ -31,23 +31,51 @@ def augment(spark, t5, tmp_path):
     return partial(entaug.augment, spark, PAIRS, dictionary=NAMES, keep=1, **settings)
 
 
-def test_a_reviewed_list_outlasts_reruns_and_pruning_and_an_untouched_one_does_not(augment, tmp_path):
-    first, latest = augment().manifest, tmp_path / "latest/missed.tsv"
+def test_an_edited_list_holds_in_later_versions_until_it_is_taken_back(augment, tmp_path):
+    augment()
+    latest = tmp_path / "latest/missed.tsv"
     reviewed = latest.resolve()
     reviewed.write_text(edited := "source\ttarget\nGreywater\tGrauwater\n")
-    assert augment().manifest["version"] == first["version"]
-    assert "review_not_used" in augment(seed=7).manifest["warning_codes"]
-    latest.unlink()
-    assert "review_not_used" not in augment(seed=7).manifest["warning_codes"]
-    augment(seed=8)
+    for seed in (1, 7):
+        result = augment(seed=seed)
+        assert [(row["target"], row["decision"]) for row in rows(latest)] == [("Grauwater", "corrected")]
+    assert {row.target for row in result.entities.collect()} == {"Grauwater", "Deutschland"}
     assert set(tmp_path.glob("versions/*/missed.tsv")) == {reviewed, latest.resolve()}
     assert reviewed.read_text() == edited
+    (tmp_path / "review.tsv").unlink()
+    augment(seed=7)
+    assert [row["target"] for row in rows(latest)] == ["Grauwasser"]
+
+
+def test_find_writes_no_pairs_and_never_hides_those_of_augment(spark, augment, t5, tmp_path):
+    settings = {"model": t5, "source_lang": "en", "target_lang": "de", "output": tmp_path}
+    found = entaug.find(spark, PAIRS, dictionary=NAMES, **settings)
+    assert found.missed[["source", "target", "count"]].values.tolist() == [["Greywater", "Grauwasser", 2]]
+    assert {file.name for file in (tmp_path / "latest").glob("[!.]*")} == {
+        "entities.tsv",
+        "missed.tsv",
+        "report.html",
+        "manifest.json",
+    }
+    assert "new pairs" not in found.report.partition('<script id="data')[0]
+    assert augment().manifest["counts"]["entities_missed"] == 1
+    with pytest.raises(entaug.EntaugError, match="holds training files"):
+        entaug.find(spark, PAIRS, dictionary=NAMES, **settings)
 
 
 def test_the_missed_names_are_a_glossary_and_open_the_report(augment, translate, tmp_path):
     result = augment()
     (missed,) = rows(tmp_path / "latest/missed.tsv")
-    assert list(missed.values()) == ["Greywater", "Grauwasser", "LOC", "2", "0.0", "Greywater", PAIRS[0][0]]
+    assert list(missed.values()) == [
+        "Greywater",
+        "Grauwasser",
+        "LOC",
+        "2",
+        "0.0",
+        "Greywater",
+        PAIRS[0][0],
+        "",
+    ]
     tried = {row.source: (row.model_accuracy, row.model_writes) for row in result.entities.collect()}
     assert tried == {"Greywater": (0, "Greywater"), "Germany": (None, "")}
     scored = {row.source: row for row in result.entities.collect()}

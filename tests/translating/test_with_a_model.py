@@ -371,3 +371,17 @@ def test_a_backwards_glossary_is_refused_but_a_chance_match_is_not(entaug, refus
         assert "look swapped: the text has none of its sources, but 2 of" in refusal(*command, *files)
     files = ["--source", source, "--dictionary", write("one.tsv", rows[0]), "--output", source.parent / "out"]
     assert "No entry of the glossary stands in the text" in entaug(*flags, *files)
+
+
+@pytest.mark.parametrize(
+    ("line", "wanted"),
+    [
+        ("Raiders can also build ships.", "Plünderer können"),
+        ("The effect of the Viaduct is reduced.", "des Viadukts"),
+    ],
+)
+def test_what_follows_a_term_agrees_with_it(translate, line, wanted):
+    (found,) = translate(
+        "de", line, glossary=[("Raiders", "Plünderer", "ORG"), ("Viaduct", "Viadukt", "ORG")]
+    )
+    assert wanted in found.text

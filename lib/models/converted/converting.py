@@ -81,6 +81,10 @@ def convert(
     """`adjust` may change CTranslate2's description of the model before it is saved."""
 
     class Converter(ctranslate2.converters.TransformersConverter):
+        def load_model(self, kind: Any, name: str, dtype: Any = None, **options: Any) -> Any:
+            """With the name for the precision that every release of transformers knows."""
+            return kind.from_pretrained(name, **{"torch_dtype": dtype, **options})
+
         def _load(self) -> Any:
             spec = super()._load()
             if adjust:

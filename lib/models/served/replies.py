@@ -45,15 +45,15 @@ def translation_in(reply: str, source: str, langs: tuple[str, str]) -> str:
 
 def _bare(line: str, source: str, langs: tuple[str, str]) -> str:
     label = _LABEL.match(line)
-    if label and not {":", "："} & set(source) and _is_a_label(label[1], source, langs[1]):
+    if label and not {":", "："} & set(source) and any(_is_a_label(label[1], source, code) for code in langs):
         line = line[label.end() :]
     line = line if _ASIDE.search(source) or {"(", "（", "["} & set(source) else _ASIDE.sub("", line)
     wrapped = _WRAPPED.fullmatch(line)
     return wrapped[2] if wrapped and not re.search(r"""["“”„«»「」`*‘]|(?<!\w)'""", source) else line
 
 
-def _is_a_label(text: str, source: str, target: str) -> bool:
-    own = langcodes.Language.make(langcodes.Language.get(target or "und").language)
+def _is_a_label(text: str, source: str, code: str) -> bool:
+    own = langcodes.Language.make(langcodes.Language.get(code or "und").language)
     names = {own.display_name().lower(), own.autonym().lower()}
     words = text.lower().strip("*_# ")
     speaks_of_it = bool(_TRANSLATION.search(text)) and not _TRANSLATION.search(source)

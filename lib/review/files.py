@@ -9,13 +9,13 @@ from entaug.lib.formats.common.delimited import read_rows
 from entaug.lib.formats.common.glossary import clean
 from entaug.lib.formats.common.lines import Encoding, read_lines
 from entaug.lib.hashing import fingerprint
-from entaug.lib.method import review
-from entaug.lib.method.review import Decision, Review, applied, edits
+from entaug.lib.review import decisions
+from entaug.lib.review.decisions import Decision, Review, applied, edits
 from entaug.lib.storage.location import Location
 from entaug.lib.storage.versions import MISSED, MISSED_FOUND, Output
 
 REVIEW = "review.tsv"  # In the output folder: all the decisions so far.
-_WORDS = review.ACCEPTED, review.REJECTED, review.CORRECTED, review.UNDECIDED, review.NEW
+_WORDS = decisions.ACCEPTED, decisions.REJECTED, decisions.CORRECTED, decisions.UNDECIDED, decisions.NEW
 
 
 def read_review(output: Output, given: Sequence[Location]) -> Review:

@@ -33,7 +33,7 @@ output, sentence = settings.pop("output"), settings.pop("sentence")
 
 # COMMAND ----------
 
-found = entaug.augment(spark, **settings, output=f"{output}/found")
+found = entaug.find(spark, **settings, output=f"{output}/found")
 missed = f"{output}/found/{found.manifest['path']}/missed.tsv"
 displayHTML(found.report)
 

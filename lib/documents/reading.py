@@ -51,6 +51,7 @@ def read_document(sentences: Sequence[Parse]) -> Threads:
         # A cue would also reach anyone of the other sex in the sentence.
         if (
             main
+            and links[main].certainty >= _SURE
             and links[main].entity in sexes
             and set(map(_shown_sex, mentions)) <= {"", sexes[links[main].entity][0]}
         ):

@@ -22,6 +22,7 @@ COLUMNS = ("source", "target", "tag", "count", "model_accuracy", "model_writes",
 SHOWN = (*COLUMNS, "example_output", "pair_source", "pair_target")
 Row = dict[str, Any]
 MOST_RIGHT = 0.5
+_LEAST_SHARE = 0.45  # Of a name's occurrences. A glossary would force a rarer translation on all the others.
 _CAUTION = 3  # A wrong entry looks missed too, so its cost is multiplied by its certainty to this power.
 SURE_COUNT = 5  # So many pairs agree by no accident.
 _USUAL_RATIO = 0.7  # Of the shorter side's length to the longer's.
@@ -35,7 +36,10 @@ def missed_entries(entities: pa.Table) -> list[Row]:
     by_name = np.lexsort((-entities["count"].to_numpy(), name))
     usual = by_name[np.unique(name[by_name], return_index=True)[1]]
     columns = ["entity", *SHOWN, "mined", "ordinary", "certainty"]
-    rows = entities.select(columns).take(usual[accuracy[usual] <= MOST_RIGHT])
+    is_unsteady = entities["mined"].to_numpy() & (
+        entities["count"].to_numpy() < _LEAST_SHARE * entities["occurrences"].to_numpy()
+    )
+    rows = entities.select(columns).take(usual[(accuracy[usual] <= MOST_RIGHT) & ~is_unsteady[usual]])
     sources, targets = (
         set(entities[side].filter(pc.is_in(entities[side], rows[column].combine_chunks())).to_pylist())
         for side, column in (("source", "target"), ("target", "model_writes"))

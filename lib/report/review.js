@@ -4,7 +4,7 @@
   const lines = [...document.querySelectorAll("#review tbody tr")];
   const store = `entaug-review-${version}`;
   const changes = stored(() => JSON.parse(localStorage.getItem(store))) || {};  // By row: [decision, target].
-  let current = 0, isSaved = true;
+  let current = 0, isSaved = !Object.keys(changes).length;
 
   // A notebook's frame has no storage.
   function stored(action) {

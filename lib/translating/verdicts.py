@@ -107,6 +107,9 @@ def verdicts(
         shown = ("",) * 5
         if wrong.get(entry):
             output, alone = outputs[wrong[entry][0]].text, outputs.get(entry.source, Decoded("", True)).text
+            alone *= (
+                len(alone.split()) <= 2 * len(entry.source.split()) + 1
+            )  # Given one word, a model may ramble.
             written = written_for(entry.source, alone, output) or alone
             shown = written, wrong[entry][0], output, own[0].source, own[0].target
         difficulty = in_context(chances[entry] if decoder.can_score else accuracy or 0, accuracy)

@@ -49,7 +49,7 @@ def test_only_a_pronoun_or_a_title_shows_a_sex_and_never_a_first_name(parse, fir
 
 def test_no_cue_reaches_another_person(parse):
     people = read_document(
-        parse(["Holm said that she agrees.", "The judge left.", "His mother is a nurse."])
+        parse(["Holm said that she agrees.", "Berg left.", "His mother is a nurse."])
     ).people
     assert list(people) == [0]
 

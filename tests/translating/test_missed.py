@@ -3,10 +3,12 @@
 import csv
 from functools import partial
 
+import pyarrow as pa
 import pytest
 
 import entaug
 from entaug.lib.entries import Entry
+from entaug.lib.method.missed import SHOWN, missed_entries
 from entaug.lib.models.huggingface import NetworkDecoder, open_model
 from entaug.lib.models.scoring import Scoring
 from entaug.lib.translating.verdicts import verdicts
@@ -105,6 +107,22 @@ def test_a_term_that_the_corpus_always_translates_otherwise_is_listed(spark, t5,
     missed = {row["source"]: row for row in rows(tmp_path / "latest/missed.tsv")}
     assert list(missed) == ["printer", "Greywater"]
     assert list(missed["printer"].values())[1:6] == ["Papierknecht", "TERM", "10", "0.0", "Drucker"]
+
+
+def test_a_mined_translation_that_the_corpus_seldom_has_is_not_listed():
+    row = dict.fromkeys(SHOWN, "") | {
+        "model_accuracy": 0.0,
+        "mined": True,
+        "ordinary": False,
+        "certainty": 0.9,
+        "count": 3,
+    }
+    names = [("Harbour", "Hafenamt", 30), ("Oakham", "Eichheim", 4)]
+    rows = [
+        row | {"entity": at, "name": at, "source": a, "target": b, "occurrences": seen}
+        for at, (a, b, seen) in enumerate(names)
+    ]
+    assert [one["source"] for one in missed_entries(pa.Table.from_pylist(rows))] == ["Oakham"]
 
 
 def test_a_name_with_a_letter_that_the_model_lacks_is_missed():

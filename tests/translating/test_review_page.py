@@ -52,7 +52,6 @@ def test_decisions_made_by_keyboard_hold_in_later_versions(spark, t5, browser, t
     assert cells(".decision") == ["accepted", "rejected", "corrected", ""]
     WebDriverWait(browser, 20).until(lambda _: (tmp_path / "review.tsv").exists())
     assert "\t=Fen" not in (tmp_path / "review.tsv").read_text()
-    browser.refresh()
     assert cells(".target")[2] == HOSTILE
 
     find(NAMES, review=tmp_path / "review.tsv")

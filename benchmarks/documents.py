@@ -25,12 +25,12 @@ PARTS = {"all": slice(None), "even": slice(0, None, 2), "odd": slice(1, None, 2)
 
 
 def both(lang, sources, ids):
-    """Each line's plain translation and its details as part of a document, and the seconds that each took."""
+    """Each line's plain translation and its details as part of a document, and the ratio of their CPU times."""
     translator, found = entaug.Translator(MODEL, source_lang="en", target_lang=lang), []
     translator.translate(["Ann came.", "She left."], documents=[1, 1])
     for documents in (None, ids):
-        start = time.perf_counter()
-        found.append((translator.details(sources, documents=documents), time.perf_counter() - start))
+        start = time.process_time()
+        found.append((translator.details(sources, documents=documents), time.process_time() - start))
     return [one.text for one in found[0][0]], found[1][0], round(found[1][1] / found[0][1], 2)
 
 

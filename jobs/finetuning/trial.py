@@ -104,7 +104,8 @@ class Trial:
         def tried(strength: float) -> dict[str, Any]:
             save_taught(self.base, self.how, self.data, self.training.seed, checkpoint, folder, strength)
             shutil.rmtree(checkpoints / _CONVERTED, ignore_errors=True)
-            result = self._measure(exam, folder, checkpoints) | {"strength": strength, "steps": steps}
+            result = self._measure(exam, folder, checkpoints)
+            result |= {"strength": strength, "steps": steps}
             if result["worse"]:
                 log.info(
                     "%-11s With the LoRA adapter scaled to %g: %s",

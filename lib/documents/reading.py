@@ -46,16 +46,14 @@ def read_document(sentences: Sequence[Parse]) -> Threads:
     links = resolve([one for number, own in enumerate(sentences) for one in find_mentions(own, number)])
     mentions_of = by_sentence(links, len(sentences))
     mains = [_main_person(*own, links) for own in zip(sentences, mentions_of, strict=True)]
-    about, antecedents, sexes = {}, {}, _sexes(links, mains)
+    # Where a document has both sexes, a wrong link may give someone the wrong one.
+    is_mixed = {HE, SHE} <= set(map(_shown_sex, links))
+    about, antecedents, sexes = {}, {}, _sexes(links, mains, is_mixed)
     for number, (mentions, main) in enumerate(zip(mentions_of, mains, strict=True)):
-        # A cue would also reach anyone of the other sex in the sentence.
-        if (
-            main
-            and links[main].certainty >= _SURE
-            and links[main].entity in sexes
-            and set(map(_shown_sex, mentions)) <= {"", sexes[links[main].entity][0]}
-        ):
-            about[number] = Person(main.text, *sexes[links[main].entity])
+        if main and (known := sexes.get(links[main].entity)) and _is_surely_meant(main, links, is_mixed):
+            # A cue would also reach anyone of the other sex in the sentence.
+            is_alone = set(map(_shown_sex, mentions)) <= {"", known[0]}
+            about |= {number: Person(main.text, *known)} if is_alone else {}
         if antecedent := next(_antecedents(mentions, links), None):
             antecedents[number] = _place(sentences[antecedent.sentence], antecedent)
     return Threads(about, antecedents, _recurring(sentences, links))
@@ -68,7 +66,7 @@ def recurring_phrases(sentences: Sequence[Parse]) -> list[list[Phrase]]:
 
 
 def _recurring(sentences: Sequence[Parse], mentions: Iterable[Mention]) -> list[list[Phrase]]:
-    places = defaultdict(list)
+    places: dict[str, list[Phrase]] = defaultdict(list)
     for mention in mentions:
         if mention.is_nominal and (place := _place(sentences[mention.sentence], mention)).base[1:]:
             places[place.base] += [place] * place.base[0].isalpha()
@@ -100,11 +98,12 @@ def _shown_sex(mention: Mention) -> str:
     return own if (own := THIRD_PERSON.get(mention.text.lower(), "")) in (HE, SHE) else ""
 
 
-def _sexes(links: Resolution, mains: Sequence[Mention | None]) -> dict[Referent, tuple[str, str]]:
+def _sexes(
+    links: Resolution, mains: Sequence[Mention | None], is_mixed: bool
+) -> dict[Referent, tuple[str, str]]:
     """Each entity whose mentions all show one sex, with the first that does."""
     shown: dict[Referent, dict[str, Mention]] = defaultdict(dict)
-    is_mixed = {HE, SHE} <= set(map(_shown_sex, links))  # Then a wrong link may give someone the wrong sex.
-    sure, strays = _SURE_AMONG_BOTH if is_mixed else _SURE, []  # Pronouns for someone who is yet to be named.
+    sure, strays = _SURE_AMONG_BOTH if is_mixed else _SURE, []  # Pronouns for someone not yet named.
     for mention, (entity, certainty, _) in links.items():
         if sex := _shown_sex(mention):
             if certainty >= sure:
@@ -115,11 +114,10 @@ def _sexes(links: Resolution, mains: Sequence[Mention | None]) -> dict[Referent,
     adopted: dict[Referent, dict[str, Mention]] = defaultdict(dict)
     for sex, stray in strays:
         following = (one for one in mains[stray.sentence : stray.sentence + 2] if one and one.is_nominal)
-        entity = next((links[one].entity for one in following if links[one].entity not in shown), None)
-        if (
-            entity and entity.against(sex) < _AGAINST
-        ):  # A first name may forbid a guess, though it makes none.
-            adopted[entity].setdefault(sex, stray)
+        bearer = next((links[one].entity for one in following if links[one].entity not in shown), None)
+        # A first name may forbid a guess, though it makes none.
+        if bearer and bearer.against(sex) < _AGAINST:
+            adopted[bearer].setdefault(sex, stray)
     return {
         entity: (
             sex,
@@ -129,6 +127,17 @@ def _sexes(links: Resolution, mains: Sequence[Mention | None]) -> dict[Referent,
         for sex, mention in own.items()
         if len(own) == 1
     }
+
+
+def _is_surely_meant(mention: Mention, links: Resolution, is_mixed: bool) -> bool:
+    """Each `the President` is tied to the one before, and so is only as sure as the first was."""
+    alike = [
+        one
+        for one in links[mention].entity.mentions
+        if mention.kind == one.kind == "noun" and one.noun == mention.noun
+    ]
+    least = min(links[one].certainty for one in (mention, *alike))
+    return least >= (_SURE_AMONG_BOTH if is_mixed else _SURE)
 
 
 def _main_person(sentence: Parse, mentions: Sequence[Mention], links: Resolution) -> Mention | None:

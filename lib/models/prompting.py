@@ -80,7 +80,7 @@ class Prompting:
         return self._ids(self._chat(chats, add_generation_prompt=True))
 
     def encode(self, sources: Sequence[str], targets: Sequence[str]) -> tuple[Ids, Ids]:
-        answers = self._ids([f" {target}" if self._continues else target for target in targets])
+        answers = self._ids([f" {target}" if self._continues and target else target for target in targets])
         return self.prompts(list(map(Request, sources))), [[*ids, self.end] for ids in answers]
 
     def text_of(self, tokens: Sequence[int]) -> str:

@@ -54,6 +54,16 @@ def test_no_cue_reaches_another_person(parse):
     assert list(people) == [0]
 
 
+def test_a_role_that_may_be_anyones_gets_no_sex(parse):
+    lines = [
+        "Berg said that he agrees.",
+        "Ann Holm repeated her claim.",
+        "The President spoke.",
+        "The President left.",
+    ]
+    assert list(read_document(parse(lines)).people) == [0, 1]
+
+
 def test_a_woman_stays_one_and_other_sentences_do_not_change(german):
     plain, ours = german.translate(WOMAN), german.details(WOMAN, documents=[1, 1, 1])
     assert "Journalistin" in ours[1].text

@@ -66,7 +66,7 @@ class PlainPieces:
     def _cut(self, texts: Sequence[str], with_marks: bool = True) -> Pieces:
         """By their ids, since an unknown token's text is that of the source."""
         cut = self._tokenizer.encode_batch_fast(list(texts), add_special_tokens=with_marks)
-        return [list(map(self._tokenizer.id_to_token, one.ids)) for one in cut]
+        return [[self._tokenizer.id_to_token(token) or "" for token in one.ids] for one in cut]
 
     def sources(self, texts: Sequence[str]) -> Pieces:
         return self._cut([self._prefix + text for text in texts])

@@ -205,6 +205,7 @@ def check_inputs(
         inputs.rejected, rows=inputs.rejected.rows | inputs.review.pairs(decisions.REJECTED)
     )
     given, taught = (_glossary(inputs, name, encoding) for name in ("dictionary", "teach"))
+    taught.entries = inputs.review.applied_to(taught.entries)
     inputs.glossary = inputs.users_glossary = combined(given, taught, inputs.rejected)
     if corrections := inputs.review.corrections:
         pairs = {entry[:2] for entry in corrections}

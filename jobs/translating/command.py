@@ -58,7 +58,11 @@ def command(s: TranslateSettings) -> str:
     if s.documents not in ("", LINES):
         lines, file = [line for batch in source for line in batch], Location.of(s.source)
         has_ids = not (is_stream or catalogue) and extension(file) in ("sgm", "sgml", "xml")
-        order = read_segments(file, Wanted(SOURCE, named)) if has_ids else Segments(file, [])
+        order = (
+            read_segments(file, Wanted(SOURCE, named))
+            if has_ids
+            else Segments(Location("", "Standard input") if is_stream else file, [])
+        )
         source = whole_documents(in_documents(lines, s.documents, order))
     translated, has_entries = _translated(source, model, glossary, s, output, meter), bool(glossary.entries)
     write = partial(write_catalogue, catalogue) if catalogue else write_lines

@@ -39,7 +39,7 @@ from entaug.udfs.translating import (
 )
 
 _ADDED = ("translation", "entries", "changed", "faults")
-_MAX_TASKS, _DOCUMENT_TASKS = 20_000, 64
+_MAX_TASKS, _USUAL_TASKS = 20_000, 200
 _ROWS_ASKED = 5000  # Whether the glossary is backwards.
 
 
@@ -137,13 +137,16 @@ def _translated(
     else:
         line = F.struct(text.alias("text"), terms.alias("terms"))
         row = F.struct(F.col(f"`{order_by}`").alias("order"), line.alias("line"), F.struct("*").alias("own"))
+        tasks = frame.sparkSession.conf.get("spark.sql.shuffle.partitions") or ""  # Databricks has "auto".
         label = F.col(f"`{s.documents}`")
         keyed = frame.select(
-            label.alias("id"), F.when(label.isNull(), F.xxhash64(line)).alias("alone"), row.alias("row")
+            label.alias("id"),
+            F.when(label.isNull(), F.monotonically_increasing_id()).alias("alone"),
+            row.alias("row"),
         )
         # An explicit number keeps Spark from merging partitions that are small but costly.
         rows = (
-            keyed.repartition(_DOCUMENT_TASKS, "id", "alone")
+            keyed.repartition(int(tasks) if tasks.isdecimal() else _USUAL_TASKS, "id", "alone")
             .groupBy("id", "alone")
             .agg(F.array_sort(F.collect_list("row"), _by_order).alias("rows"))
         )

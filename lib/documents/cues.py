@@ -8,11 +8,14 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import product, starmap
+from functools import partial
+from itertools import product, starmap, zip_longest
 from os.path import commonprefix
+from string import punctuation
 from typing import NamedTuple
 
 from entaug.lib.documents.reading import HE, SHE
+from entaug.lib.glossary.untranslated import word_frequencies
 from entaug.lib.languages.language import Language
 from entaug.lib.languages.morphology import morphology
 from entaug.lib.models.decoding import Decoder, Request
@@ -28,6 +31,7 @@ ABOUT = {sex: f"{sex.title()} is a teacher, an artist, an author and a doctor, a
 _ENDINGS = " it rains.", " we agree."  # What two translations with these have in common is the cue's.
 # In nats: by how much a cue must disfavour a word for it to be written again, and favour what replaces it.
 _AGAINST, _LEAST_GAIN = 1.0, 1.5
+_COMMON = 1 / 1800  # Of all words.
 _LETTERS = re.compile(r"\w+")
 
 
@@ -46,8 +50,16 @@ def with_cue(cue: str, start: str, source: str, english: Language) -> Cued:
     return Cued(f"{cue} {_as_a_clause(source, english)}", start)
 
 
+def _is_small(word: str, language: Language) -> bool:
+    """An article, a pronoun or the like: one of the language's commonest words."""
+    word = word.strip(punctuation)
+    return language.is_function_word(word) or (
+        word != "I" and word_frequencies(language.code).get(word.lower(), 0) >= _COMMON
+    )
+
+
 def _as_a_clause(text: str, language: Language) -> str:
-    return text[0].lower() + text[1:] if language.is_function_word(text.split(" ")[0]) else text
+    return text[0].lower() + text[1:] if _is_small(text.split(" ")[0], language) else text
 
 
 @dataclass(frozen=True)
@@ -63,7 +75,9 @@ class Cuing:
 
         Unless a fault `is_likely`, it is written again only if one of its words goes against the cue.
         """
-        old = yield from self._gains(text, own, other)
+        # A pronoun may be likely with no cue too, so there it also counts how likely the cue makes it.
+        gains_of = partial(self._gains, own=own, other=other, weight=1 + only_small)
+        old = yield from gains_of(text)
         if not is_likely and min(old, default=0) > -_AGAINST:
             return text
         (drafts,) = yield [Request(own.source, start=own.start)]
@@ -71,11 +85,9 @@ class Cuing:
         texts = [self.letters.mended(rest[:1].upper() + rest[1:], source) for rest in dict.fromkeys(rests)]
         texts = [new for new in texts if new != text and self._is_sound(source, text, new)]
         best, most = text, _LEAST_GAIN
-        for new, gains in zip(
-            texts, (yield from together(self._gains(new, own, other) for new in texts)), strict=True
-        ):
+        for new, gains in zip(texts, (yield from together(map(gains_of, texts))), strict=True):
             spliced, gain = self._spliced(text, new, old, gains)
-            if only_small and not self._has_same_words(text, spliced, is_exact=True):
+            if only_small and not self._is_one_small_change(text, spliced):
                 continue
             if gain > most:
                 best, most = spliced if self._has_same_words(text, spliced) else new, gain + _LEAST_GAIN / 2
@@ -85,7 +97,8 @@ class Cuing:
         """With only the stretches of the new text that the cue explains, and how much it favours them."""
         words, others, total = text.split(), new.split(), 0.0
         for before, after in reversed(stretches(words, others)):
-            lost, added = set(words[before]) - set(others[after]), set(others[after]) - set(words[before])
+            was, now = ({word.lower() for word in own} for own in (words[before], others[after]))
+            lost, added = was - now, now - was
             is_small = len(words[before]) == len(others[after]) and all(map(self._is_small, lost | added))
             gain = sum(gains[after]) - sum(old[before])
             if gain > _LEAST_GAIN / 2 and (is_small or any(starmap(are_forms, product(lost, added)))):
@@ -98,19 +111,19 @@ class Cuing:
         is_sound = draft.is_whole and self._is_sound(source, text, draft.text)
         return draft.text if is_sound and self._has_same_words(text, draft.text) else text
 
-    def _shown(self, text: str) -> str:
-        return self.letters.copyable(_as_a_clause(text, self.target)) if text else ""
-
-    def _gains(self, text: str, own: Cued, other: Cued) -> Work[list[float]]:
-        """How much likelier each word is after the one cue than after the other."""
+    def _gains(self, text: str, own: Cued, other: Cued, weight: int) -> Work[list[float]]:
+        """How much likelier each word is after the one cue, which has that weight, than after the other."""
+        clause = _as_a_clause(text, self.target)
+        targets = (f"{one.start} {clause}" if one.start else text for one in (own, other))
         scores = yield [
-            Request(one.source, target=f"{one.start} {self._shown(text)}".lstrip()) for one in (own, other)
+            Request(one.source, target=self.letters.copyable(target))
+            for one, target in zip((own, other), targets, strict=True)
         ]
         first, second = (logs_by_word(self.decoder, one)[-len(text.split()) :] for one in scores)
-        return [one - two for one, two in zip(first, second, strict=False)]
+        return [weight * one - two for one, two in zip(first, second, strict=False)]
 
     def _is_small(self, word: str) -> bool:
-        return self.target.is_function_word(word)
+        return _is_small(word, self.target)
 
     def _is_sound(self, source: str, text: str, new: str) -> bool:
         """It has lost no name, number, placeholder or clause, and has made up no form of a word."""
@@ -127,12 +140,14 @@ class Cuing:
             )
         )
 
-    def _has_same_words(self, text: str, new: str, is_exact: bool = False) -> bool:
-        """But for the small ones, and in any form unless `is_exact`."""
+    def _is_one_small_change(self, text: str, new: str) -> bool:
+        pairs = [pair for pair in zip_longest(text.split(), new.split(), fillvalue="") if pair[0] != pair[1]]
+        return len(pairs) == 1 and all(map(self._is_small, pairs[0]))
+
+    def _has_same_words(self, text: str, new: str) -> bool:
+        """But for the small ones, and in any form."""
         before, after = (
             Counter(word for word in _LETTERS.findall(own) if not self._is_small(word)) for own in (text, new)
         )
         lost, added = list((before - after).elements()), list((after - before).elements())
-        if is_exact:
-            return not (lost or added) and len(text.split()) == len(new.split())
         return len(lost) == len(added) and all(any(are_forms(word, one) for one in added) for word in lost)

@@ -8,6 +8,7 @@ from entaug.lib.coref.files.documents import split_documents
 from entaug.lib.errors import EntaugError
 from entaug.lib.formats.common.segments import Segments
 from entaug.lib.formats.sources import LINES_AT_ONCE, SourceLine
+from entaug.lib.storage.location import Location
 
 LINES, BLANK = "lines", "blank"  # Any other value of --documents is a file of ids.
 MOST_LINES = 5000  # Of one document.
@@ -17,6 +18,10 @@ def in_documents(lines: Sequence[SourceLine], how: str, source: Segments) -> lis
     """`source` has the file's name, and the documents of SGM."""
     if how == LINES:
         return list(lines)
+    if how != BLANK and not Location.of(how).exists():
+        raise EntaugError(
+            f"--documents {how}: no such file of ids. Give no value for blank lines, or `lines`."
+        )
     documents = split_documents(
         replace(source, texts=[line.text for line in lines]), "" if how == BLANK else how
     )

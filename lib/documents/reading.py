@@ -1,7 +1,7 @@
 """What an English document says across its sentences: whom each is about, what its `it` means, and what recurs."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from entaug.lib.coref.chains.referents import Referent
@@ -13,7 +13,8 @@ from entaug.lib.coref.parsing.syntax import Parse
 from entaug.lib.languages import people
 
 HE, SHE = "he", "she"
-_SURE, _SURE_AMONG_BOTH, _SURE_OF_IT = 0.5, 0.8, 0.6  # Of a pronoun's link.
+_SURE, _SURE_AMONG_BOTH = 0.5, 0.8  # Of a pronoun's link.
+_FEW_THINGS = 2
 _AGAINST = 3.0  # In log-odds.
 _MAY_BE_SOMEONE = -1.5  # In log-odds. The parser takes many a bare surname for a firm.
 
@@ -54,7 +55,7 @@ def read_document(sentences: Sequence[Parse]) -> Threads:
             # A cue would also reach anyone of the other sex in the sentence.
             is_alone = set(map(_shown_sex, mentions)) <= {"", known[0]}
             about |= {number: Person(main.text, *known)} if is_alone else {}
-        if antecedent := next(_antecedents(mentions, links), None):
+        if antecedent := _antecedent(mentions, mentions_of[number - 1] if number else (), links):
             antecedents[number] = _place(sentences[antecedent.sentence], antecedent)
     return Threads(about, antecedents, _recurring(sentences, links))
 
@@ -167,10 +168,16 @@ def _has_a_role(mention: Mention, sentence: Parse) -> bool:
     return mention.role == "subject" and mention.is_nominal and not roles.isdisjoint(people.ENGLISH)
 
 
-def _antecedents(mentions: Sequence[Mention], links: Resolution) -> Iterator[Mention]:
-    for mention in mentions:
-        entity, certainty, _ = links[mention]
-        if mention.kind == "pronoun" and mention.text.lower() == "it" and certainty >= _SURE_OF_IT:
-            earlier = [one for one in entity.mentions if one.is_nominal and one.place < mention.place]
-            if earlier and earlier[-1].kind == "noun" and earlier[-1].sentence == mention.sentence - 1:
-                yield earlier[-1]
+def _antecedent(mentions: Sequence[Mention], before: Sequence[Mention], links: Resolution) -> Mention | None:
+    """Of an `it` that nothing in its own sentence precedes. `before` are the mentions of the sentence before."""
+    first = next((one for one in mentions if one.person < 0), None)
+    if not (first and first.text.lower() == "it"):
+        return None
+    things = [one for one in before if one.kind == "noun" and one.person < 0]
+    entity, certainty, _ = links[first]
+    if entity.is_described:
+        return next((one for one in things if links[one].entity is entity and certainty >= _SURE), None)
+    # The resolver leaves most of these alone. After a sentence of few things, it is the newest, or else the subject.
+    likely = [one for one in things if not one.plural and one.role in ("subject", "object")]
+    best = max(likely, key=lambda one: ("definite" not in one.traits, one.role == "subject"), default=None)
+    return best if len(things) <= _FEW_THINGS else None

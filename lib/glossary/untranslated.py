@@ -63,19 +63,19 @@ def _needs_translating(text: str, langs: tuple[str, str]) -> bool:
         word for word in words if len(word) > (_LONGEST_ACRONYM if word.isupper() and not is_shouted else 1)
     ]
     source = morphology(language(langs[0] or "und"))  # An unknown language is read as English.
-    if not (source.has_lexicon and _frequencies(source.language.code)):
+    if not (source.has_lexicon and word_frequencies(source.language.code)):
         length = len(words) if source.language.spaced else sum(map(len, words))
         return length > _LONGEST_NAME or rival(" ".join(words), langs[1]).lead > SURE
     common = list(filter(source.lemmas if source.language.capitalizes_nouns else source.is_common, words))
     if 2 * len(common) <= len(words):
         return sum(map(str.islower, words)) > 1 and rival(text, langs[1]).lead > SURE
-    own, theirs = _frequencies(source.language.code), _frequencies(langs[1])
+    own, theirs = word_frequencies(source.language.code), word_frequencies(langs[1])
     odds = (own.get(word, _RARE) / theirs.get(word, _RARE) for word in map(str.casefold, common))
     return sum(map(math.log, odds)) > math.log(_FOREIGN)
 
 
 @cache
-def _frequencies(code: str) -> Mapping[str, float]:
+def word_frequencies(code: str) -> Mapping[str, float]:
     """Of a language's common words, loanwords among them. There are lists for about forty."""
     import wordfreq  # Slow to import, and only a copy needs it.
 

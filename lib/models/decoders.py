@@ -1,6 +1,6 @@
 """Finding the model that is to translate, once, and loading it wherever it runs."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from entaug.lib.languages import language
 from entaug.lib.models.converted.files import find_converted
@@ -9,7 +9,7 @@ from entaug.lib.models.files import ModelFiles, find_model
 from entaug.lib.models.kinds import Kind, find_in
 from entaug.lib.models.probing import check_output
 from entaug.lib.models.scoring import Scoring
-from entaug.lib.models.served.endpoint import find_served
+from entaug.lib.models.served.endpoint import Endpoint, find_served, is_served
 from entaug.lib.models.usage import as_json, with_prefix
 
 
@@ -34,6 +34,7 @@ class ChosenDecoder:
     def find(how: Scoring) -> "ChosenDecoder":
         for code in filter(None, how.langs):
             language(code)  # It refuses what is no code.
+        how = replace(how, served_model=Endpoint(how).model) if is_served(how.model) else how
         files = find_in(DECODERS, how)
         return ChosenDecoder(files, with_prefix(files.on_this_machine(), how) if files.files else how)
 

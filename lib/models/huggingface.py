@@ -56,12 +56,18 @@ def load_decoder(files: ModelFiles, how: Scoring, gpu: int | None) -> Decoder:
     return NetworkDecoder(open_to_run(files.on_this_machine(), how, gpu))
 
 
+def _penalties(model: Network) -> dict[str, float]:
+    """Those that its generation_config.json asks for. CTranslate2 has the same names for them."""
+    names = "length_penalty", "repetition_penalty", "no_repeat_ngram_size"
+    return {name: own for name in names if (own := getattr(model.network.generation_config, name, None))}
+
+
 def make_copy(files: ModelFiles, how: Scoring, folder: Path) -> None:
     """Converts the model, and checks that the copy gives some sentences the original's tokens and scores."""
     model = open_model(original := files.on_this_machine(), how)
     decoder, tokenizer, is_causal = NetworkDecoder(model), model.tokenizer, isinstance(model, Causal)
     is_plain = isinstance(model, Seq2Seq) and not model.is_multilingual and tokenizer.is_fast
-    facts = {"is_causal": is_causal, "positions": decoder.positions}
+    facts = {"is_causal": is_causal, "positions": decoder.positions, "search": _penalties(model)}
     requests = [Request(source, target=target) for source, target in probe_pairs(how.langs)]
     with largest_inputs(model.output_layer) as seen:
         wanted = decoder.score(requests)

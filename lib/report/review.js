@@ -70,6 +70,8 @@
     rows.forEach(([source, proposed, tag, before], at) => {
       const [decision, target] = stateOf(at), put = (text, own) => all.set(`${source}\t${text}`, [source, text, tag, own]);
       if (target !== proposed) put(proposed, "rejected");
+      // Taking a correction back lets the corpus's translation in again.
+      if (decision === "undecided" && before === "corrected") decided.filter((row) => row[0] === source && row[3] === "rejected").forEach((row) => put(row[1], decision));
       put(target, decision === "new" ? "" : decision === "accepted" && before === "corrected" ? before : decision);
     });
     const cell = (text) => text.replace(/[\t\r\n]+/g, " ").replace(/^(?='*[=+\-@"])/, "'");  // No formula for a spreadsheet.

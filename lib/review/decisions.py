@@ -79,6 +79,14 @@ class Review:
     def corrections(self) -> list[Entry]:
         return [Entry(*one[:3]) for one in self.decisions.values() if one.decision == CORRECTED]
 
+    def applied_to(self, taught: list[Entry]) -> list[Entry]:
+        """Without the rejected ones, and with the corrections of their names."""
+        if not self.decisions:
+            return taught
+        names, rejected = {entry.source for entry in taught}, self.pairs(REJECTED)
+        kept = {entry[:2]: entry for entry in taught if Decision(*entry[:2]).pair not in rejected}
+        return list(({one[:2]: one for one in self.corrections if one.source in names} | kept).values())
+
     def listed(self, missed: list[Row], entities: pa.Table, earlier: Collection[Pair] | None) -> list[Row]:
         """The new rows, the undecided ones, and then those that were kept, until the model is seen to know them."""
         rows = {Decision(row["source"], row["target"]).pair: row for row in missed}

@@ -1,5 +1,6 @@
 """Reading a review: the file that the report saves, a missed.tsv that was edited, and the output folder's own."""
 
+import logging
 from collections.abc import Iterable, Sequence
 
 from entaug.lib.entries import MAX_NAME_LENGTH
@@ -14,6 +15,7 @@ from entaug.lib.review.decisions import Decision, Review, applied, edits
 from entaug.lib.storage.location import Location
 from entaug.lib.storage.versions import MISSED, MISSED_FOUND, Output
 
+log = logging.getLogger(__name__)
 REVIEW = "review.tsv"  # In the output folder: all the decisions so far.
 _WORDS = decisions.ACCEPTED, decisions.REJECTED, decisions.CORRECTED, decisions.UNDECIDED, decisions.NEW
 
@@ -27,10 +29,18 @@ def read_review(output: Output, given: Sequence[Location]) -> Review:
         if file.name == MISSED and found.exists() and (digest := file.digest()) != found.digest():
             read.append(key := fingerprint(file.parent.name, digest))
             added += [] if key in seen else edits(read_decisions(found), read_decisions(file))
+    stored = _stored(output.folder)
     for file in given:
         read.append(key := file.digest())
-        added += [] if key in seen else read_decisions(file, needs_decisions=True)
-    return Review(applied([*_stored(output.folder), *added]), tuple(added), tuple(read))
+        # A file that a schedule gives every night overrules no later decision.
+        decided = applied([*stored, *added]) if key in seen else {}
+        own = [one for one in read_decisions(file, needs_decisions=True) if one.pair not in decided]
+        if applied([*stored, *added, *own]) == applied([*stored, *added]):
+            log.warning(
+                "%s has no decision that %s lacks. Is it the file that you saved last?", file, output.folder
+            )
+        added += own
+    return Review(applied([*stored, *added]), tuple(added), tuple(read))
 
 
 def remember_review(own: Review, output: Location) -> None:
@@ -55,8 +65,13 @@ def read_decisions(file: Location, needs_decisions: bool = False) -> list[Decisi
             f"{file} has no header that names {wanted}, so its review cannot be read. "
             + ("Give the file that the report saves." if needs_decisions else "Put the first line back.")
         )
-    found = []
+    found, first = [], next(line for line, cells in rows if list(map(str.lower, cells)) == headers[0])
     for line, cells in rows:
+        # Else an editor that turns tabs into spaces would have its rows taken for deleted.
+        if line > first and ((len(cells) == 1 and cells[0]) or any(cells[len(headers[0]) :])):
+            raise EntaugError(
+                f"{file}, line {line} does not have the header's columns. Put one tab between two cells."
+            )
         row = dict(zip(headers[0], cells, strict=False))
         one = Decision(*(row.get(name, "") for name in Decision._fields))
         if one.source and one.target and list(map(str.lower, cells)) not in headers:

@@ -13,7 +13,7 @@ from entaug.lib.storage.cache import PREPARED
 from entaug.lib.storage.leases import others_at_work
 from entaug.lib.storage.location import Location
 from entaug.lib.storage.stores.disk import PARTIAL
-from entaug.lib.storage.versions import CONTENTS, EDITABLE, MANIFEST, SHARED, Output
+from entaug.lib.storage.versions import CONTENTS, EDITABLE, MANIFEST, MISSED, MISSED_FOUND, SHARED, Output
 
 _DELETES_PER_LOOK = 25
 _PREPARED_SECONDS = 7 * 24 * 3600
@@ -40,6 +40,7 @@ class _Version:
             (self.folder / MANIFEST).delete()  # Its files may be the user's, but its shards are about to go.
             return
         own -= {name for name in EDITABLE if self._is_edited(name)}  # That work is the user's.
+        own -= {MISSED_FOUND} if self._is_edited(MISSED) else set()  # It shows what a review has changed.
         (self.folder / MANIFEST).delete()  # First, so that nobody takes what is left for a whole version.
         # In this order, a file never outlasts the copy that shows it to be unedited.
         for path in sorted(self.files, key=lambda path: path not in EDITABLE):

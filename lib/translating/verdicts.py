@@ -86,11 +86,8 @@ def verdicts(
         )
 
     def is_wrong(one: _Example) -> bool:
-        """A refusal or a runaway says nothing about the name."""
-        text, is_whole = outputs[one.sentence]
-        return is_whole and not (
-            matcher.places(one.use, text) or (" " in one.name and one.name.lower() in text.lower())
-        )
+        text = outputs[one.sentence].text
+        return not (matcher.places(one.use, text) or (" " in one.name and one.name.lower() in text.lower()))
 
     doubtful = [entry for entry, chance in chances.items() if chance < _LIKELY]
     translate(by_entry[entry][0].sentence for entry in doubtful)
@@ -103,6 +100,11 @@ def verdicts(
     )
     found: list[tuple[object, ...]] = []
     for entry, own in by_entry.items():
+        # What a server refuses or cuts off says nothing about the name, which then counts as not tried.
+        if not (
+            decoder.can_score or all(outputs[one.sentence].is_whole for one in own if one.sentence in outputs)
+        ):
+            continue
         accuracy = 1 - len(wrong.get(entry, ())) / len(own) if chances[entry] < _LIKELY else None
         shown = ("",) * 5
         if wrong.get(entry):

@@ -2,9 +2,10 @@
 
 import pytest
 
+from entaug.lib.entries import Entry
 from entaug.lib.errors import EntaugError
 from entaug.lib.formats.given import given_entries
-from entaug.lib.review.decisions import Decision, applied, edits
+from entaug.lib.review.decisions import Decision, Review, applied, edits
 from entaug.lib.review.files import read_decisions
 from entaug.lib.storage.location import Location
 
@@ -36,6 +37,12 @@ def test_an_older_list_saved_over_a_newer_rejects_no_row_that_it_never_had():
     assert decided([WRITTEN[1]._replace(decision="new")]) == {}
 
 
+def test_a_review_also_holds_for_a_list_to_teach():
+    review = Review(applied(edits(WRITTEN, [Decision("Ashford", "Eschfurt")])))
+    taught = review.applied_to([Entry(*one[:3]) for one in (*WRITTEN, Decision("Elm", "Ulme"))])
+    assert {entry[:2] for entry in taught} == {("Ashford", "Eschfurt"), ("Elm", "Ulme")}
+
+
 def test_a_decision_can_be_taken_back():
     row = WRITTEN[1]
     assert not applied([row._replace(decision="rejected"), row._replace(decision="undecided")])
@@ -60,7 +67,11 @@ def test_a_file_as_a_spreadsheet_or_sort_leaves_it_is_read(content, tmp_path):
 
 @pytest.mark.parametrize(
     ("lines", "said"),
-    [(["A\tB"], "no header"), (["source\ttarget\tdecision", "A\tB\tmaybe"], "line 2: the decision")],
+    [
+        (["A\tB"], "no header"),
+        (["source\ttarget\tdecision", "A  B  accepted"], "line 2 does not have"),
+        (["source\ttarget\tdecision", "A\tB\tmaybe"], "line 2: the decision"),
+    ],
 )
 def test_a_file_that_is_no_review_is_refused(write, lines, said):
     with pytest.raises(EntaugError, match=said):

@@ -58,6 +58,8 @@ def _own_cache(tmp_path, monkeypatch):
         f"{TARGET}\n\nNote: I kept the name of the place, since it has no German form that I know of.",
         f"Of course, I would be happy to do that for you.\n{TARGET}",
         f"{TARGET} (Note: the name stays.)",
+        f"Sure, here you go: {TARGET}",
+        f"{TARGET} Note: rot means red.",
         f"English: {SOURCE}\nGerman: {TARGET}",
     ],
 )
@@ -70,7 +72,8 @@ def test_what_a_model_says_around_its_translation_is_dropped(reply):
     [
         ("I'm sorry, but I can't help with that.", ("en", "de")),
         ("Es tut mir leid, dabei kann ich leider nicht helfen.", ("en", "de")),
-        ("I cannot assist with this request.", ("de", "en")),
+        ("I'm sorry, but I can't do that.", ("de", "en")),
+        ("Désolé, je ne peux pas faire cela.", ("en", "fr")),
         ("This sentence is about a boat which goes to some place, and about its colour.", ("en", "de")),
         ("Die Fähre ist rot und alt.\nDas Schiff nach dort ist rot.", ("en", "de")),
         ("Here is the translation:", ("en", "de")),
@@ -87,6 +90,7 @@ def test_a_refusal_or_a_choice_of_several_is_no_translation(reply, langs):
         ("I cannot help you with this request.", "Ich kann Ihnen bei dieser Anfrage nicht helfen."),
         ("The translation was late, he said.", "Die Übersetzung kam spät: das sagte er."),
         ('"Go home."', "„Geh nach Hause.“"),
+        ("Sorry, I couldn't process your request.", "Leider kann ich Ihre Anfrage nicht bearbeiten."),
         ("Choose a colour:", "Wählen Sie eine Farbe:"),
     ],
 )
@@ -136,6 +140,21 @@ def test_another_model_under_the_same_name_is_asked_anew():
         assert entaug.Translator(address, check_languages=False, **LANGS).translate([SOURCE]) == [TARGET]
         model.known[SOURCE] = (new := "Das Boot nach Grauwasser ist rot.")
         assert entaug.Translator(address, check_languages=False, **LANGS).translate([SOURCE]) == [new]
+
+
+def test_a_label_goes_though_the_source_has_a_colon():
+    assert translation_in("Here is the translation: Um 10:30.", "At 10:30.", ("en", "de")) == "Um 10:30."
+
+
+def test_one_odd_answer_drops_no_cache_and_a_failure_is_not_kept():
+    model, lines = Scripted(**{"Yes.": ("", "abort")}), [f"Room {n} is free." for n in range(20)]
+    with serving(model) as address:
+        assert entaug.Translator(address, **LANGS).translate([*lines, "Yes."])[-1] == "Yes."
+        longest = max(probes()["en"], key=len)
+        model.known |= {"Yes.": "Ja.", longest: KNOWN[longest].replace("vielen", "langen")}
+        model.asked.clear()
+        assert entaug.Translator(address, **LANGS).translate([*lines, "Yes."])[-1] == "Ja."
+    assert len(model.asked) < 10
 
 
 def test_requests_are_bounded_and_retried():

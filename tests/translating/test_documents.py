@@ -75,6 +75,11 @@ def test_a_woman_stays_one_and_other_sentences_do_not_change(german):
     assert german.translate(WOMAN, documents=[1, 2, 2])[1] == plain[1]
 
 
+def test_it_agrees_with_the_word_for_its_noun(german):
+    lines = ["I bought a lamp.", "It is broken."]
+    assert [german.translate(lines, documents=ids)[1].split()[0] for ids in (None, "aa")] == ["Es", "Sie"]
+
+
 def test_one_thing_gets_one_word_and_the_glossary_wins(german):
     def words(texts):
         return {

@@ -19,7 +19,7 @@ from entaug.lib.models.files import ModelFiles
 from entaug.lib.storage.machine import machine_cache
 
 log = logging.getLogger(__name__)
-_LAYOUT = 1  # Raise it when a folder is to hold other files.
+_LAYOUT = 2  # Raise it when a folder is to hold other files.
 _DONE, _UNFIT = "done", "unfit"
 _DRIVERS = "/dev/nvidiactl", "/dev/kfd", "/dev/dxg"  # NVIDIA's, AMD's and WSL's.
 _UNUSED_SECONDS = 30 * 24 * 3600
@@ -93,9 +93,9 @@ def convert(
 
     try:
         Converter(original).convert(str(folder), quantization=quantization, force=True)
-    except (OSError, MemoryError):
-        raise
     except Exception as error:  # Each architecture's loader fails in a way of its own.
+        if isinstance(error, OSError | MemoryError) or "allocate memory" in str(error):
+            raise  # That is no fault of the model's, and may pass.
         raise Unfit(f"CTranslate2 cannot convert it ({first_line(error)[:100]})") from error
 
 

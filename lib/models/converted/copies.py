@@ -32,4 +32,5 @@ def open_copy(files: ModelFiles, folder: Path, how: Scoring) -> Converted:
             str(folder), pieces_for(named | {"config.json": own / "config.json"}, how), how
         )
     decoder.positions, decoder.taught = facts["positions"], Taught.of(original)
+    decoder.penalties = facts["search"]
     return decoder

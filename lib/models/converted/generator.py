@@ -42,6 +42,7 @@ class ConvertedGenerator(Converted):
             end_token=sorted(ends),
             return_end_token=True,
             include_prompt_in_result=False,
+            **self.penalties,
         )
         return [
             [([*start[:-1], *ids], not ends.isdisjoint(ids)) for ids in one.sequences_ids]

@@ -4,10 +4,11 @@ import ctypes
 import logging
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from types import MappingProxyType
 from typing import Any
 
 import ctranslate2
@@ -64,6 +65,8 @@ def cores() -> int:
 class Converted(Decoder):
     """Batches run side by side, which is quicker than sharing each among the cores, and changes no result."""
 
+    penalties: Mapping[str, float] = MappingProxyType({})
+
     def _open(self, kind: Any, folder: str, how: Scoring, gpu: int | None) -> Any:
         self.device = device_for(gpu)
         self.workers = min(cores(), _MOST_WORKERS) if self.device == "cpu" else 1
@@ -106,6 +109,7 @@ class ConvertedDecoder(Converted):
             num_hypotheses=beam,
             max_input_length=self.positions,
             max_decoding_length=most,
+            **self.penalties,
         )
         return [[(pieces, len(pieces) < most) for pieces in result.hypotheses] for result in results]
 

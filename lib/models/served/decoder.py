@@ -21,6 +21,7 @@ from entaug.lib.storage.machine import machine_cache
 
 _TOKEN = re.compile(r"[a-zA-Z]{1,6}|\S")  # Roughly: the server's tokenizer is not known.
 _ANSWERS_PER_WITNESS, _MOST_WITNESSES = 50, 12
+_CHECKS, _FEWEST_WITNESSES = 3, 3  # The first calls that find answers are checked: one is for the probes.
 _BY_CHANCE = 0.25  # The share of answers that may differ on a busy server, whose batches vary.
 _MADE_UP = "Zorvik"
 
@@ -35,7 +36,7 @@ class ServedDecoder(Decoder):
         self._around = (
             (how.prefix, "") if how.prefix else prompt_around(how.prompt or TO_A_CHAT_MODEL, how.langs)
         )
-        self._longest_checked = math.inf if is_checked else 0
+        self._checks_left = 0 if is_checked else _CHECKS
         self.used: dict[str, Reply] | None = None  # If it is set, each answer that is needed goes there too.
 
     @cached_property
@@ -62,15 +63,17 @@ class ServedDecoder(Decoder):
     ) -> list[list[Decoded]]:
         prompts = [lead_in(one.terms, one.earlier) + one.source.join(self._around) for one in requests]
         found = {prompt: Reply(*own) for prompt in prompts if (own := self.answers.get(prompt))}
-        if (longest := max(map(len, found), default=0)) > self._longest_checked:
-            self._longest_checked = longest
-            if self.changed_answers(found):
-                self.answers.clear()
-                found, self._longest_checked = {}, math.inf
+        if found and self._checks_left:
+            self._checks_left -= 1
+            if changed := self.changed_answers(found):
+                found = {}
+                if len(changed) >= _FEWEST_WITNESSES:  # Fewer are no reason to drop all that was paid for.
+                    self.answers.clear()
+                    self._checks_left = 0
         new = [prompt for prompt in dict.fromkeys(prompts) if prompt not in found]
         found |= zip(new, mapped(self._kept, new, self._how.concurrency), strict=True)
         if self.used is not None:
-            self.used |= found
+            self.used |= {prompt: own for prompt, own in found.items() if own.text}
         return [
             [self._decoded(one.source, found[prompt])] for one, prompt in zip(requests, prompts, strict=True)
         ]
@@ -78,16 +81,25 @@ class ServedDecoder(Decoder):
     def changed_answers(self, earlier: dict[str, Reply]) -> list[str]:
         """The new answers to the longest prompts, if they show another model behind the same address and name."""
         count = min(math.ceil(len(earlier) / _ANSWERS_PER_WITNESS), _MOST_WITNESSES)
-        prompts = sorted(earlier, key=lambda prompt: (-len(prompt), prompt))[:count]
-        texts = [one.text for one in mapped(self._ask, prompts, self._how.concurrency)]
-        differing = sum(text != earlier[prompt].text for prompt, text in zip(prompts, texts, strict=True))
-        return texts if differing > _BY_CHANCE * count else []
+        prompts, texts = sorted(earlier, key=lambda prompt: (-len(prompt), prompt)), list[str]()
+        for some in (
+            prompts[:count],
+            prompts[count : _MOST_WITNESSES // 2],
+        ):  # One or two may differ by chance.
+            texts += [one.text for one in mapped(self._ask, some, self._how.concurrency)]
+            differing = sum(
+                text != earlier[prompt].text for prompt, text in zip(prompts, texts, strict=False)
+            )
+            if differing <= _BY_CHANCE * len(texts):
+                return []
+        return texts if differing > 1 or len(texts) == 1 else []
 
     def _ask(self, prompt: str) -> Reply:
         return self._endpoint.ask(prompt, 32 + 4 * len(_TOKEN.findall(prompt)))
 
     def _kept(self, prompt: str) -> Reply:
-        self.answers[prompt] = tuple(answer := self._ask(prompt))
+        if (answer := self._ask(prompt)).text:
+            self.answers[prompt] = tuple(answer)
         return answer
 
     def _decoded(self, source: str, answer: Reply) -> Decoded:

@@ -37,7 +37,7 @@ def find_served(how: Scoring) -> ModelFiles | None:
             )
         return None
     need_languages(how.langs, how.prefix)
-    return ModelFiles(how.model, key=fingerprint(how.model, Endpoint(how).model))
+    return ModelFiles(how.model, key=fingerprint(how.model, how.served_model))
 
 
 class Endpoint:
@@ -75,7 +75,7 @@ class Endpoint:
         return str(names[0])
 
     def ask(self, prompt: str, most: int) -> Reply:
-        """What the server filters out, or the model declines, is an empty answer."""
+        """What the server filters out or gives up on is an empty answer."""
         with self._explained("Check the address, which mostly ends in /v1, and --served-model."):
             (choice, *_) = self._client.chat.completions.create(
                 model=self.model,
@@ -87,7 +87,8 @@ class Endpoint:
             text = _THOUGHT.sub("", choice.message.content or "", 1)
             if choice.finish_reason == "length" and not text.strip() and most < _TO_THINK:
                 return self.ask(prompt, _TO_THINK)
-            return Reply(text, choice.finish_reason not in ("length", "content_filter", "abort", "error"))
+            if choice.finish_reason not in ("content_filter", "abort", "error"):
+                return Reply(text.strip(), choice.finish_reason != "length")
         return Reply("", False)
 
     @contextmanager

@@ -25,9 +25,20 @@ _ASSISTING = re.compile(
     r"|запрос|pomoci|帮助|协助|请求|お手伝い|リクエスト|도와",
     re.IGNORECASE,
 )
+_OPENING = 70  # In characters. A refusal comes to its point within so many.
+_NEGATION = re.compile(
+    r"n['’]t\b|\b(?:not|cannot|no|never|unable|nicht|kein\w*|nie|ne|n['’]\w+|pas|non|não|не|нет)\b|\bnem[oů]"
+    r"|[不无無没沒未]|ない|ません|않|없",
+    re.IGNORECASE,
+)
+_WITH_NEGATION = ("en", "de", "fr", "es", "pt", "it", "ru", "zh", "ja", "ko")
+_LEAD_IN = re.compile(r"(?:sure|okay|of course|certainly|here(?: is|['’]s| you| it))\b", re.IGNORECASE)
 _LABEL = re.compile(r"([^:：\n]{1,120})[:：][*_]*\s*")
 _FENCE = re.compile(r"```\w*|-{3,}")
-_ASIDE = re.compile(r"\s*[(（\[](?:note|literally|translat)[^()]*[)）\]]\.?$", re.IGNORECASE)
+_ASIDE = re.compile(
+    r"\s*(?:[(（\[](?:note|literally|translat)[^()]*[)）\]]\.?|(?<=[.!?] )Note: .*)$", re.IGNORECASE
+)
+_MARK = re.compile(r"[(（\[:：]")
 _WRAPPED = re.compile(r"""(\*\*|["“„«「`])\s*([^"“”„«»「」`*]+?)\s*(?:\*\*|["”“»」`])""")
 
 
@@ -44,10 +55,13 @@ def translation_in(reply: str, source: str, langs: tuple[str, str]) -> str:
 
 
 def _bare(line: str, source: str, langs: tuple[str, str]) -> str:
-    label = _LABEL.match(line)
-    if label and not {":", "："} & set(source) and any(_is_a_label(label[1], source, code) for code in langs):
-        line = line[label.end() :]
-    line = line if _ASIDE.search(source) or {"(", "（", "["} & set(source) else _ASIDE.sub("", line)
+    label, colons = _LABEL.match(line), [len(re.findall("[:：]", text)) for text in (line, source)]
+    if label and colons[0] > colons[1]:
+        is_lead_in = known_as(langs[1]) != "en" and _LEAD_IN.match(line) and label[1] not in source
+        if is_lead_in or any(_is_a_label(label[1], source, code) for code in langs):
+            line = line[label.end() :]
+    if (aside := _ASIDE.search(line)) and len(_MARK.findall(line)) > len(_MARK.findall(source)):
+        line = line[: aside.start()]
     wrapped = _WRAPPED.fullmatch(line)
     return wrapped[2] if wrapped and not re.search(r"""["“”„«»「」`*‘]|(?<!\w)'""", source) else line
 
@@ -64,7 +78,9 @@ def _is_a_label(text: str, source: str, code: str) -> bool:
 
 def _is_talk(line: str, source: str, langs: tuple[str, str]) -> bool:
     """A refusal, or a remark in the prompt's language. A copy of the source is for other checks."""
-    if _UNABLE.search(line) and _ASSISTING.search(line) and not _UNABLE.search(source):
+    # Where a source's own "cannot" would not be known, only an answer that speaks of the request counts.
+    is_telling = known_as(langs[0]) in _WITH_NEGATION or _ASSISTING.search(line)
+    if _UNABLE.search(line[:_OPENING]) and is_telling and not _NEGATION.search(source):
         return True
     words = line.split()
     is_new = 2 * sum(word not in source for word in words) > len(words)

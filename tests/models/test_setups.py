@@ -213,7 +213,8 @@ def test_a_converted_mbart_25_scores_every_token(tmp_path):
     original = save_tiny_model("mbart", tmp_path / "original")
     ctranslate2.converters.TransformersConverter(original).convert(str(folder := tmp_path / "converted"))
     request = [Request("纽约", target="New York")]
-    ours, theirs = (own.score(request)[0] for own in (load(folder, model_data=original), load(original)))
+    network = NetworkDecoder(open_model(original, Scoring("", ("zh", "en"))))
+    ours, theirs = (own.score(request)[0] for own in (load(folder, model_data=original), network))
     assert ours.logs == pytest.approx(theirs.logs[:-1], abs=0.01)  # The original's last is the tag's.
     shutil.copy(f"{original}/tokenizer.json", folder)
     with pytest.raises(EntaugError, match="only its whole Hugging Face tokenizer"):

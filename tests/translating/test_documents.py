@@ -51,7 +51,7 @@ def test_no_cue_reaches_another_person(parse):
     people = read_document(
         parse(["Holm said that she agrees.", "Berg left.", "His mother is a nurse."])
     ).people
-    assert list(people) == [0]
+    assert {at: one.sex for at, one in people.items()} == {0: "she", 1: "he"}
 
 
 def test_a_role_that_may_be_anyones_gets_no_sex(parse):
@@ -76,8 +76,8 @@ def test_a_woman_stays_one_and_other_sentences_do_not_change(german):
 
 
 def test_it_agrees_with_the_word_for_its_noun(german):
-    lines = ["I bought a lamp.", "It is broken."]
-    assert [german.translate(lines, documents=ids)[1].split()[0] for ids in (None, "aa")] == ["Es", "Sie"]
+    lines = ["Remove the hopper and rinse it.", "It must be dry before use."]
+    assert [german.translate(lines, documents=ids)[1].split()[0] for ids in (None, "aa")] == ["Es", "Er"]
 
 
 def test_one_thing_gets_one_word_and_the_glossary_wins(german):

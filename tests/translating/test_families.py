@@ -9,6 +9,7 @@ import pytest
 import entaug
 from entaug.lib.models.decoders import ChosenDecoder
 from entaug.lib.models.decoding import Request
+from entaug.lib.models.huggingface import NetworkDecoder, open_model
 from entaug.lib.models.scoring import Scoring
 from tests.models.tiny import save_tiny_model
 
@@ -48,7 +49,10 @@ def test_a_converted_model_agrees_with_its_original(tmp_path, monkeypatch, famil
     ctranslate2.converters.TransformersConverter(original).convert("converted")
     for name in ("source.spm", "target.spm", "vocab.json", "tokenizer_config.json") * (family == "marian"):
         shutil.copy(tmp_path / "original" / name, tmp_path / "converted")
-    ours, theirs = decoder("converted", **settings), decoder(original)
+    ours, theirs = (
+        decoder("converted", **settings),
+        NetworkDecoder(open_model(original, Scoring("", ("zh", "en")))),
+    )
     request = [Request("中国", target="China")]
     assert len(ours.source_tokens(request)[0]) == len(theirs.source_tokens(request)[0])
     assert ours.translate(request, 2)[0]

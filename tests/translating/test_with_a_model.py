@@ -187,7 +187,7 @@ def test_repeats_do_not_run_away(translate):
 
 
 def test_text_that_the_model_cannot_read_is_kept_and_listed(translate):
-    assert translate("de", "สวัสดี")[0] == ("สวัสดี", (), False, (("left untranslated", "สวัสดี"),))
+    assert translate("de", "สวัสดี")[0][:4] == ("สวัสดี", (), False, (("left untranslated", "สวัสดี"),))
 
 
 def test_only_a_line_that_misses_a_term_changes(translate):

@@ -8,4 +8,4 @@ target: examples/finetune/corpus.fr
 source_lang: en
 target_lang: fr
 tagger: builtin
-teach_pairs: 12
+teach_pairs: 18

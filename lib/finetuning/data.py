@@ -17,7 +17,7 @@ _QUOTED = 4  # One title in so many keeps its quotes in the source.
 TESTS_PER_NAME, _TESTS_OF_NAMES = 6, 1200  # Half of them to choose by, and half to report.
 _MANY_NAMES, _OTHERS_IN_REPAIR = 100, 2
 _LEAST_REHEARSED, _MOST_REHEARSED = 4, 32
-FEWEST_NAMES = 8  # A shorter glossary is trained for as long as one of this length.
+FEWEST_NAMES = 5  # A shorter glossary is trained for as long as one of this length.
 
 
 class Swap(NamedTuple):
@@ -42,7 +42,7 @@ class TuningData:
     @property
     def look_alike_share(self) -> float:
         """Many names teach each other to keep apart. A short glossary needs more look-alikes, and has the time."""
-        return self.look_alikes * min(max(_MANY_NAMES / len(self.names), 1), 3)
+        return self.look_alikes * min(max(_MANY_NAMES / len(self.names), 1), 5)
 
     @property
     def pairs_per_earlier_name(self) -> int:

@@ -202,7 +202,7 @@ def test_the_first_names_that_fit_in_the_time_are_taught():
     swaps = [Swap(name, name, HOST) for name in names for _ in range(4)]
     data, pace = TuningData(names, swaps, [HOST] * 200, swaps[::4], [HOST] * 10), Pace(0.01)
     half = pace.minutes(data.first(50))
-    assert [pace.names_within(data, minutes) for minutes in (half, 3 * half, 0.001)] == [50, 100, 8]
+    assert [pace.names_within(data, minutes) for minutes in (half, 3 * half, 0.001)] == [50, 100, 5]
     assert (data.first(50).names, len(data.first(50).swaps), len(data.first(50).real)) == (
         names[:50],
         200,

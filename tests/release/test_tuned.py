@@ -24,7 +24,7 @@ def test_it_translates_as_it_did(tuned):
     """The tiny model writes nonsense until it is cut off, so only its start is compared."""
     stored = (tuned.parent / "name.en").read_text(encoding="utf-8")
     model = NetworkDecoder(open_model(str(tuned / "model"), Scoring("", ("", ""))))
-    assert model.translate([Request("菲律宾")], 1)[0][0].text.strip()[:20] == stored[:20]
+    assert model.translate([Request("菲律宾")], 1)[0][0].text.strip()[:20] == stored.strip()[:20]
 
 
 def test_the_folder_itself_opens_with_its_languages(tuned):

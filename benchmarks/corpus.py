@@ -14,7 +14,7 @@ import numpy as np
 from anyascii import anyascii
 
 from entaug.lib.languages import language
-from entaug.lib.method.mentions import MentionFinder
+from entaug.lib.matching.mentions import MentionFinder
 
 SAMPLE = Path(__file__).parent.parent / "examples" / "sample"
 BUNDLED = SAMPLE / "sample.zh", SAMPLE / "sample.en", SAMPLE / "dictionary.tsv"

@@ -22,7 +22,7 @@ from entaug.jobs.evaluation.evaluate import evaluate
 from entaug.lib.evaluation.comparison import RARE
 from entaug.lib.evaluation.groups import outcomes
 from entaug.lib.languages import language
-from entaug.lib.method.mentions import MentionFinder
+from entaug.lib.matching.mentions import MentionFinder
 
 LANGS = ("zh", "en")
 VALIDATION_SENTENCES, LEAST_LEFT = 2, 5

@@ -19,7 +19,7 @@ from entaug.lib.formats.common.columns import Columns
 from entaug.lib.formats.common.lines import Encoding
 from entaug.lib.formats.readers import read_table
 from entaug.lib.languages import language
-from entaug.lib.method.mentions import MentionFinder
+from entaug.lib.matching.mentions import MentionFinder
 from entaug.lib.method.scan import Scanner
 from entaug.lib.storage.location import Location
 

@@ -28,9 +28,9 @@ from scipy.stats import mannwhitneyu
 import entaug
 from benchmarks.finetune import MODEL, NEWS, PREFIXES, insertions, lines, m_eta, translate
 from entaug.lib.entries import Entry, entity_id
-from entaug.lib.glossary.matching import TermMatcher
 from entaug.lib.languages import language
-from entaug.lib.method.mentions import MentionFinder
+from entaug.lib.matching.mentions import MentionFinder
+from entaug.lib.matching.terms import TermMatcher
 
 NAMES_FOR_AUC = 300
 

@@ -16,7 +16,7 @@ import pyarrow.parquet as pq
 
 from entaug.lib.formats.outputs.sheet import read_sheet
 from entaug.lib.languages import language
-from entaug.lib.method.mentions import MentionFinder
+from entaug.lib.matching.mentions import MentionFinder
 from entaug.lib.rows import rows_of
 from entaug.lib.storage.location import Location
 

@@ -13,8 +13,8 @@ import pyarrow.compute as pc
 from entaug.lib.corpus.blocks import Block
 from entaug.lib.glossary.direction import is_backwards
 from entaug.lib.languages import language
+from entaug.lib.matching.mentions import MentionFinder
 from entaug.lib.method.faults import lengths_of
-from entaug.lib.method.mentions import MentionFinder
 from entaug.lib.method.rescan import Change
 from entaug.lib.method.scan import MAX_LINE_LENGTH, Scanner, Survey, is_overlong
 from entaug.lib.rows import rows_of

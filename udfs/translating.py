@@ -15,7 +15,7 @@ from entaug.lib.entries import Entry
 from entaug.lib.formats.given import line_terms
 from entaug.lib.formats.readers import check_length
 from entaug.lib.formats.sources import SourceLine
-from entaug.lib.glossary.matching import TermMatcher, matcher_of
+from entaug.lib.matching.terms import TermMatcher, matcher_of
 from entaug.lib.models.decoders import ChosenDecoder
 from entaug.lib.translating.lines import LineTranslator
 from entaug.udfs import models

@@ -16,8 +16,9 @@ from entaug.lib.formats.given import given_glossary
 from entaug.lib.formats.readers import read_segments
 from entaug.lib.formats.sources import is_catalogue, read_source
 from entaug.lib.formats.testsets.xc_translate import holds_questions
+from entaug.lib.glossary.direction import refuse_backwards
 from entaug.lib.glossary.forbidden import ForbiddenWords
-from entaug.lib.glossary.matching import matcher_of, refuse_backwards
+from entaug.lib.matching.terms import matcher_of
 from entaug.lib.storage.location import Location
 
 

@@ -20,8 +20,9 @@ from entaug.lib.formats.common.lines import extension
 from entaug.lib.formats.common.segments import SOURCE, Segments, Wanted
 from entaug.lib.formats.readers import read_segments
 from entaug.lib.formats.sources import SourceLine, catalogue_to_fill, empty_messages, read_source, read_stream
+from entaug.lib.glossary.direction import refuse_backwards
 from entaug.lib.glossary.forbidden import ForbiddenWords
-from entaug.lib.glossary.matching import matcher_of, refuse_backwards
+from entaug.lib.matching.terms import matcher_of
 from entaug.lib.meter import Meter
 from entaug.lib.models.decoders import ChosenDecoder
 from entaug.lib.storage.location import Location

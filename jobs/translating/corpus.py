@@ -23,8 +23,8 @@ from entaug.lib.errors import EntaugError
 from entaug.lib.experiments.folder import ModelFolder
 from entaug.lib.formats.common.glossary import Glossary
 from entaug.lib.formats.sources import LINES_AT_ONCE, SourceLine
+from entaug.lib.glossary.direction import refuse_backwards
 from entaug.lib.glossary.forbidden import ForbiddenWords
-from entaug.lib.glossary.matching import refuse_backwards
 from entaug.lib.hashing import fingerprint
 from entaug.lib.models.decoders import ChosenDecoder
 from entaug.lib.rows import batches

@@ -19,8 +19,9 @@ from entaug.lib.formats.common.segments import Segments
 from entaug.lib.formats.given import given_glossary, line_terms
 from entaug.lib.formats.readers import check_length
 from entaug.lib.formats.sources import SourceLine
+from entaug.lib.glossary.direction import DirectionCheck
 from entaug.lib.glossary.forbidden import ForbiddenWords
-from entaug.lib.glossary.matching import DirectionCheck, matcher_of
+from entaug.lib.matching.terms import matcher_of
 from entaug.lib.models.decoders import ChosenDecoder
 from entaug.lib.models.decoding import Decoder
 from entaug.lib.models.fairseq.files import CHECKPOINT

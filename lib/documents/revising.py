@@ -10,9 +10,9 @@ from entaug.lib.documents.cues import Cued, Cuing
 from entaug.lib.documents.reading import HE, SHE, Person, Phrase, Threads, read_document
 from entaug.lib.documents.wording import Outlier, Wording, use_at
 from entaug.lib.entries import Entry
-from entaug.lib.glossary.matching import TermMatcher
 from entaug.lib.languages import language
 from entaug.lib.languages.morphology import morphology
+from entaug.lib.matching.terms import TermMatcher
 from entaug.lib.models.decoding import Decoder
 from entaug.lib.text.changes import differing_words
 from entaug.lib.translating.letters import Letters

@@ -10,9 +10,9 @@ from entaug.lib.coref.repair.edits import Weights
 from entaug.lib.coref.repair.wording import word_scores
 from entaug.lib.documents.reading import Phrase
 from entaug.lib.entries import Entry
-from entaug.lib.glossary.matching import TermMatcher, Use
 from entaug.lib.languages.language import Language
 from entaug.lib.languages.morphology import morphology
+from entaug.lib.matching.terms import TermMatcher, Use
 from entaug.lib.models.decoding import Decoder
 from entaug.lib.text.view import Span
 from entaug.lib.translating.letters import Letters

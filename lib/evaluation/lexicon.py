@@ -7,11 +7,11 @@ from functools import partial
 
 from entaug.lib.entries import LOC, ORG, PER, TERM, Entry
 from entaug.lib.evaluation.metrics.matching import ReferenceEntity, Sentence, overlaps, respaced
-from entaug.lib.glossary.matching import Found, TermMatcher, Use
 from entaug.lib.hashing import fingerprint
 from entaug.lib.languages.language import Language
 from entaug.lib.languages.morphology import morphology
-from entaug.lib.method.mentions import NameFinder, Searched, spellings
+from entaug.lib.matching.exact import NameFinder, Searched, spellings
+from entaug.lib.matching.terms import Found, TermMatcher, Use
 
 _STEM = 4  # The fewest letters that show one word to be made from another.
 

@@ -22,7 +22,7 @@ from entaug.lib.evaluation.metrics.overlap import window_overlap
 from entaug.lib.evaluation.metrics.ter import ENTITY_COST, term
 from entaug.lib.evaluation.metrics.weighting import WEIGHT, Inside, weighted
 from entaug.lib.evaluation.testset import TestSet
-from entaug.lib.method.mentions import NameFinder
+from entaug.lib.matching.exact import NameFinder
 
 _BLEU, _CHRF, _CHRF_PLUS = BLEU(), CHRF(), CHRF(word_order=1)  # For scores from sums, in any language.
 

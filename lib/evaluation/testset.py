@@ -14,7 +14,7 @@ from entaug.lib.formats.common.segments import Segments, Term
 from entaug.lib.glossary.forbidden import ForbiddenWords
 from entaug.lib.languages import LANGUAGES, language
 from entaug.lib.languages.language import Language
-from entaug.lib.method.mentions import places_of_forms
+from entaug.lib.matching.exact import places_of_forms
 from entaug.lib.models.files import find_model
 
 _UNSPACED_SCRIPTS = {

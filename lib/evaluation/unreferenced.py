@@ -9,8 +9,8 @@ from entaug.lib.formats.sources import SourceLine
 from entaug.lib.glossary import checking
 from entaug.lib.glossary.forbidden import ForbiddenWords
 from entaug.lib.glossary.lengths import lost_sentences
-from entaug.lib.glossary.matching import TermMatcher, Use, uses_in_line
 from entaug.lib.languages import language
+from entaug.lib.matching.terms import TermMatcher, Use, uses_in_line
 from entaug.lib.method.missed import Attempt
 from entaug.lib.text.words import counted
 

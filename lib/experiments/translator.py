@@ -15,7 +15,7 @@ from entaug.lib.formats.common.lines import Encoding
 from entaug.lib.formats.readers import read_glossary
 from entaug.lib.hashing import fingerprint
 from entaug.lib.languages import language
-from entaug.lib.method.mentions import NameFinder
+from entaug.lib.matching.exact import NameFinder
 from entaug.lib.models.fairseq.checkpoint import read_checkpoint
 from entaug.lib.storage.location import Location
 

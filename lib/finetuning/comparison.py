@@ -20,7 +20,7 @@ from entaug.lib.evaluation.testset import TestSet
 from entaug.lib.finetuning.data import Swap, Text, TuningData
 from entaug.lib.finetuning.lookalikes import LookAlikes, Probe, with_names
 from entaug.lib.languages.language import Language
-from entaug.lib.method.mentions import places_of_forms
+from entaug.lib.matching.exact import places_of_forms
 
 TOLERANCE = 0.5  # Of BLEU and chrF.
 FAULTS_TOLERATED = 3  # More sentences with a wrong insertion, or that run away.

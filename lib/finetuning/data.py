@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from entaug.lib.corpus.exclusions import sentence_key
 from entaug.lib.languages.language import Language
-from entaug.lib.method.mentions import NameFinder
+from entaug.lib.matching.exact import NameFinder
 
 Text = tuple[str, str]  # A source and its target.
 _HELD_OUT = 5  # One sentence in so many serves only for testing.

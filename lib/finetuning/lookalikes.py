@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from entaug.lib.finetuning.data import Swap, Text
 from entaug.lib.languages.language import Language
-from entaug.lib.method.mentions import NameFinder
+from entaug.lib.matching.exact import NameFinder
 
 _TRIES = 4
 _PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z][a-z]+|\d+")

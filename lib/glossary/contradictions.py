@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 
 from entaug.lib.entries import LOC, ORG, PER, Entry
-from entaug.lib.glossary.matching import TermMatcher
 from entaug.lib.languages.language import Language
 from entaug.lib.languages.morphology import morphology
+from entaug.lib.matching.terms import TermMatcher
 from entaug.lib.method.swaps.borrowing import kind_of
 from entaug.lib.text.view import plain
 

@@ -1,14 +1,22 @@
-"""Whether a glossary's columns are the wrong way round, by the letters of the corpus's two languages."""
+"""Whether a glossary's columns are the wrong way round, by a corpus's letters or by what a text holds of it."""
 
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import islice
+
+from entaug.lib.entries import Entry
+from entaug.lib.errors import EntaugError
+from entaug.lib.matching.terms import TermMatcher, matcher_of
 
 _WORD = re.compile(r"[^\W\d_]+")
 _LENGTHS = (2, 3, 4)
 _MOST_PER_ENTRY = 12.0  # In nats. One odd name must not decide.
 _SURE = 9.0
+_LINES_ASKED = 5000
+_FEWEST_BACKWARDS, _SHARE_BACKWARDS = 2, 0.05  # A few targets may be words of the source's language too.
 
 
 def _pieces(word: str) -> list[str]:
@@ -45,3 +53,36 @@ def _evidence(entries: Iterable[tuple[str, str]], source: Counter[str], target: 
         odds.append(max(-_MOST_PER_ENTRY, min(own, _MOST_PER_ENTRY)))
     # A long list of names that tell nothing must not add up to a verdict by chance.
     return sum(odds) if abs(sum(odds)) > sum(map(abs, odds)) / 2 else 0.0
+
+
+class DirectionCheck:
+    """With its columns swapped a glossary would match nothing, and so pass every check."""
+
+    def __init__(self, entries: Sequence[Entry], langs: tuple[str, str], matcher: TermMatcher | None) -> None:
+        self._differing = [one for one in entries if one.source != one.target]
+        self._langs, self._matcher, self._is_settled = langs, matcher, not self._differing
+
+    @cached_property
+    def _swapped(self) -> TermMatcher | None:
+        return matcher_of([Entry(one.target, one.source, one.tag) for one in self._differing], self._langs)
+
+    def check(self, sources: Iterable[str]) -> None:
+        """Once a text has had one of its sources, no later text is asked."""
+        if self._is_settled:
+            return
+        lines = list(islice(sources, _LINES_ASKED))
+
+        def found(matcher: TermMatcher | None) -> Iterator[Entry]:
+            return (one for line in lines if matcher for use in matcher.uses(line) for one in use.entries)
+
+        self._is_settled = any(one.source != one.target for one in found(self._matcher))
+        targets = [] if self._is_settled else sorted({one.source for one in found(self._swapped)})
+        if len(targets) >= max(_FEWEST_BACKWARDS, _SHARE_BACKWARDS * len(self._differing)):
+            raise EntaugError(
+                "The glossary's source and target look swapped: the text has none of its sources, but "
+                f"{len(targets):,} of its targets, such as {targets[0]}. Swap its columns."
+            )
+
+
+def refuse_backwards(entries: Sequence[Entry], langs: tuple[str, str], sources: Iterable[str]) -> None:
+    DirectionCheck(entries, langs, matcher_of(entries, langs)).check(sources)

@@ -9,9 +9,9 @@ from anyascii import anyascii
 from rapidfuzz.fuzz import ratio
 
 from entaug.lib.entries import Entry
-from entaug.lib.glossary.matching import Found, TermMatcher, Use
 from entaug.lib.languages.language import Language, Span, opens_sentence
 from entaug.lib.languages.morphology import morphology
+from entaug.lib.matching.terms import Found, TermMatcher, Use
 
 _WORD = re.compile(r"[^\W_]+")
 _FIRST_WORD, _LAST_WORD = re.compile(r"[^\W_]+['’]?"), re.compile(r"([^\W_]+['’]?) ?$")

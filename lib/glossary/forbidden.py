@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from entaug.lib.entries import Entry
 from entaug.lib.glossary.checking import FORBIDDEN
-from entaug.lib.glossary.matching import matcher_of
+from entaug.lib.matching.terms import matcher_of
 from entaug.lib.text.view import Span
 
 

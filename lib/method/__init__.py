@@ -1,1 +1,1 @@
-"""The paper's method: mentions, difficulty, diversity, sizes and swaps."""
+"""The paper's method: the scan, difficulty, diversity, sizes and swaps."""

@@ -8,7 +8,8 @@ import pyarrow.compute as pc
 
 from entaug.lib.entries import entity_id
 from entaug.lib.languages.language import Language
-from entaug.lib.method.mentions import MentionFinder, spellings
+from entaug.lib.matching.exact import spellings
+from entaug.lib.matching.mentions import MentionFinder
 from entaug.lib.method.scan import untranslated
 from entaug.lib.text.column import Ints
 

@@ -12,10 +12,10 @@ from entaug.lib.entries import entity_id
 from entaug.lib.hashing import pair_hash
 from entaug.lib.languages.language import Language
 from entaug.lib.languages.slots import form_vote
+from entaug.lib.matching.columns import ColumnFinder
+from entaug.lib.matching.mentions import MentionFinder
 from entaug.lib.method import faults
 from entaug.lib.method.contexts import REACH, context_hashes
-from entaug.lib.method.mentions import MentionFinder
-from entaug.lib.method.search import ColumnFinder
 from entaug.lib.method.swaps.writing import cuts_cue
 from entaug.lib.text.access_keys import may_have_keys, unmarked
 from entaug.lib.text.column import Column, Ints, Mask, Strings

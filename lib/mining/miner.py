@@ -11,7 +11,7 @@ import pyarrow as pa
 
 from entaug.lib.forms import Form, forms_cell
 from entaug.lib.languages.language import Language
-from entaug.lib.method.mentions import inflecting_side, places
+from entaug.lib.matching.exact import inflecting_side, places
 from entaug.lib.mining.features import Features, commonest, features, written
 from entaug.lib.mining.pairs import AlignedPair, align, with_given_links
 from entaug.lib.mining.proposals import Floats, Readings, SampledName, propose

@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from entaug.lib.entries import LOC, ORG, PER
 from entaug.lib.languages.language import Language
-from entaug.lib.method.mentions import places_of_forms
+from entaug.lib.matching.exact import places_of_forms
 from entaug.lib.models.taggers import Snippet, Tagger
 from entaug.lib.rows import rows_of
 

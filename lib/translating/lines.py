@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from entaug.lib.formats.sources import SourceLine
 from entaug.lib.glossary.checking import MISSED, UNTRANSLATED, faults
-from entaug.lib.glossary.matching import TermMatcher, Use, uses_in_line
 from entaug.lib.languages import language
 from entaug.lib.languages.morphology import morphology
+from entaug.lib.matching.terms import TermMatcher, Use, uses_in_line
 from entaug.lib.models.decoding import Decoder, Request
 from entaug.lib.text.placeholders import filled
 from entaug.lib.text.sentences import halves, sentences

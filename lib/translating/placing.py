@@ -7,7 +7,7 @@ from os.path import commonprefix
 
 from entaug.lib.entries import Entry
 from entaug.lib.glossary import fitting
-from entaug.lib.glossary.matching import TermMatcher, Use
+from entaug.lib.matching.terms import TermMatcher, Use
 from entaug.lib.models.decoding import Decoder, Request, Scored
 from entaug.lib.text.changes import until_it_rejoins
 from entaug.lib.text.placeholders import blanked

@@ -13,8 +13,8 @@ from itertools import islice, product
 from entaug.lib.entries import Entry
 from entaug.lib.glossary import fitting
 from entaug.lib.glossary.lengths import size
-from entaug.lib.glossary.matching import Use
 from entaug.lib.languages.morphology import morphology
+from entaug.lib.matching.terms import Use
 from entaug.lib.models.decoding import Request
 from entaug.lib.text.marks import LOST_LETTER
 from entaug.lib.text.placeholders import MARKUP, blanked, broken

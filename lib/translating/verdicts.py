@@ -14,9 +14,9 @@ from typing import NamedTuple
 import pyarrow as pa
 
 from entaug.lib.entries import TERM, Entry, entity_id
-from entaug.lib.glossary.matching import TermMatcher, Use
 from entaug.lib.hashing import hash64
 from entaug.lib.languages import language
+from entaug.lib.matching.terms import TermMatcher, Use
 from entaug.lib.method.difficulty import in_context
 from entaug.lib.method.missed import written_for
 from entaug.lib.models.decoding import Decoded, Decoder, Request

@@ -15,7 +15,7 @@ from entaug.lib.evaluation.metrics.nist import nist, nist_statistics
 from entaug.lib.evaluation.metrics.overlap import window_overlap
 from entaug.lib.evaluation.metrics.ter import Goal, edit_cost, term
 from entaug.lib.languages import language
-from entaug.lib.method.mentions import NameFinder
+from entaug.lib.matching.exact import NameFinder
 
 
 def segment(marked, output, code="en", forms=()):

@@ -6,7 +6,7 @@ import pytest
 
 from entaug.lib.languages import language
 from entaug.lib.languages.slots import Name, Pass
-from entaug.lib.method.mentions import places
+from entaug.lib.matching.exact import places
 from entaug.lib.method.swaps.hosts import Entity, host_of
 
 SEEN = {

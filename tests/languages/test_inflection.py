@@ -10,8 +10,8 @@ from entaug.lib.formats.common.glossary import GlossaryRow, glossary_of
 from entaug.lib.forms import Form, forms_by_side, forms_cell
 from entaug.lib.languages import language, unknown_grammars
 from entaug.lib.languages.slots import Pass
+from entaug.lib.matching.mentions import MentionFinder
 from entaug.lib.method import entities
-from entaug.lib.method.mentions import MentionFinder
 from entaug.lib.method.scan import Scanner
 from entaug.lib.method.swaps.hosts import host_of
 from entaug.lib.method.swaps.names import entity_by_row, shown_forms

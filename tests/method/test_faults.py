@@ -5,9 +5,9 @@ import pytest
 
 from entaug.lib.entries import entity_id
 from entaug.lib.languages import language
+from entaug.lib.matching.mentions import MentionFinder
 from entaug.lib.method import entities, faults
 from entaug.lib.method.faults import is_copy
-from entaug.lib.method.mentions import MentionFinder
 from entaug.lib.method.scan import Scanner, possible_hosts
 
 NAMES = [

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from entaug.lib.entries import entity_id
 from entaug.lib.languages import language
-from entaug.lib.method.mentions import MentionFinder
+from entaug.lib.matching.mentions import MentionFinder
 from entaug.lib.method.rescan import Change
 from entaug.lib.method.scan import Scanner
 from entaug.lib.rows import rows_of

@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 from entaug.lib.corpus.exclusions import sentence_key
 from entaug.lib.languages import language
 from entaug.lib.languages.slots import Habit, Name, Pass
-from entaug.lib.method.mentions import MentionFinder, places
+from entaug.lib.matching.exact import places
+from entaug.lib.matching.mentions import MentionFinder
 from entaug.lib.method.swaps.hosts import Entity, host_of
 from entaug.lib.text.style import style_of
 from entaug.lib.text.tokens import subword_fault

@@ -19,7 +19,7 @@ from entaug.lib.evaluation.metrics.matching import Match, Matcher, ReferenceEnti
 from entaug.lib.evaluation.metrics.weighting import WEIGHT, Inside, weighted
 from entaug.lib.hashing import fingerprint
 from entaug.lib.languages import language
-from entaug.lib.method.mentions import NameFinder
+from entaug.lib.matching.exact import NameFinder
 
 
 class _Reference(NamedTuple):

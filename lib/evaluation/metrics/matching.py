@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from entaug.lib.languages.language import Language, Span
 from entaug.lib.languages.unspaced import LATIN
-from entaug.lib.method.mentions import NameFinder, Taken, places
+from entaug.lib.matching.exact import NameFinder, Taken, places
 from entaug.lib.text.addresses import addresses
 from entaug.lib.text.view import View, plain
 

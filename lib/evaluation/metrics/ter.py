@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from rapidfuzz.distance import Levenshtein
 
 from entaug.lib.evaluation.metrics.matching import ReferenceEntity, Sentence
-from entaug.lib.method.mentions import Taken
+from entaug.lib.matching.exact import Taken
 
 ENTITY_COST = 2
 _LONGEST_SHIFT, _FARTHEST_SHIFT, _MOST_SHIFTS_TRIED = 10, 50, 1000

@@ -10,7 +10,7 @@ from entaug.lib.entries import LOC, ORG, TERM, WORK
 from entaug.lib.forms import Form, forms_cell
 from entaug.lib.languages.language import Language
 from entaug.lib.languages.slots import DESCRIBED, TITLE, Name
-from entaug.lib.method.mentions import inflecting_side, listed_forms
+from entaug.lib.matching.exact import inflecting_side, listed_forms
 from entaug.lib.method.swaps.borrowing import kind_of, kind_of_entry
 from entaug.lib.method.swaps.guesses import shows_article
 from entaug.lib.method.swaps.hosts import Entity

@@ -9,7 +9,7 @@ from rapidfuzz.distance import Prefix
 
 from entaug.lib.languages.language import Language, Span
 from entaug.lib.languages.slots import Edit, Name
-from entaug.lib.method.mentions import traces
+from entaug.lib.matching.exact import traces
 from entaug.lib.text.marks import NAME_DOT
 from entaug.lib.text.style import Style
 from entaug.lib.text.view import View, folded

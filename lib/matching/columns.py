@@ -13,7 +13,8 @@ import numpy as np
 import pyarrow as pa
 
 from entaug.lib.languages.language import Language
-from entaug.lib.method.mentions import IN_HOST, MentionFinder, Offer
+from entaug.lib.matching.exact import IN_HOST
+from entaug.lib.matching.mentions import MentionFinder, Offer
 from entaug.lib.text.addresses import addresses
 from entaug.lib.text.column import Column, Ints, Mask, Strings, runs, where
 

@@ -2,8 +2,8 @@ import pytest
 
 from entaug.lib.entries import Entry
 from entaug.lib.glossary import fitting
-from entaug.lib.glossary.matching import matcher_of
 from entaug.lib.languages import language
+from entaug.lib.matching.terms import matcher_of
 
 
 @pytest.mark.parametrize(

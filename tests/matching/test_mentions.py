@@ -2,7 +2,7 @@ import pytest
 
 from entaug.lib.errors import EntaugError
 from entaug.lib.languages import language
-from entaug.lib.method.mentions import MentionFinder
+from entaug.lib.matching.mentions import MentionFinder
 
 ZH_EN = [
     ("印度", "India"),

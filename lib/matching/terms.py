@@ -7,17 +7,15 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import islice
 from typing import NamedTuple
 
 import ahocorasick_rs
 
 from entaug.lib.entries import LOC, ORG, PER, TERM, Entry
-from entaug.lib.errors import EntaugError
 from entaug.lib.languages import language
 from entaug.lib.languages.language import Language, Span, opens_sentence
 from entaug.lib.languages.morphology import morphology
-from entaug.lib.method.mentions import Searched, Taken, listed_forms, spellings
+from entaug.lib.matching.exact import Searched, Taken, listed_forms, spellings
 from entaug.lib.text.access_keys import access_key
 from entaug.lib.text.placeholders import MARKUP, blanked, placeholders
 from entaug.lib.text.sentences import BREAK
@@ -32,8 +30,6 @@ _DECIMAL = re.compile(r"\d[.,]\d")
 _PEOPLE_AND_PLACES = {PER.lower(), LOC.lower(), "person", "place", "location"}
 _LONGEST_ACRONYM = 4  # In capitals, so short a word is another one: WHO, IT.
 _NEAR = 12  # In characters.
-_LINES_ASKED = 5000
-_FEWEST_BACKWARDS, _SHARE_BACKWARDS = 2, 0.05  # A few targets may be words of the source's language too.
 
 
 class Use(NamedTuple):
@@ -397,39 +393,6 @@ class TermMatcher:
 
 def matcher_of(entries: Sequence[Entry], langs: tuple[str, str]) -> TermMatcher | None:
     return TermMatcher(entries, language(langs[0]), language(langs[1])) if entries else None
-
-
-class DirectionCheck:
-    """With its columns swapped a glossary would match nothing, and so pass every check."""
-
-    def __init__(self, entries: Sequence[Entry], langs: tuple[str, str], matcher: TermMatcher | None) -> None:
-        self._differing = [one for one in entries if one.source != one.target]
-        self._langs, self._matcher, self._is_settled = langs, matcher, not self._differing
-
-    @cached_property
-    def _swapped(self) -> TermMatcher | None:
-        return matcher_of([Entry(one.target, one.source, one.tag) for one in self._differing], self._langs)
-
-    def check(self, sources: Iterable[str]) -> None:
-        """Once a text has had one of its sources, no later text is asked."""
-        if self._is_settled:
-            return
-        lines = list(islice(sources, _LINES_ASKED))
-
-        def found(matcher: TermMatcher | None) -> Iterator[Entry]:
-            return (one for line in lines if matcher for use in matcher.uses(line) for one in use.entries)
-
-        self._is_settled = any(one.source != one.target for one in found(self._matcher))
-        targets = [] if self._is_settled else sorted({one.source for one in found(self._swapped)})
-        if len(targets) >= max(_FEWEST_BACKWARDS, _SHARE_BACKWARDS * len(self._differing)):
-            raise EntaugError(
-                "The glossary's source and target look swapped: the text has none of its sources, but "
-                f"{len(targets):,} of its targets, such as {targets[0]}. Swap its columns."
-            )
-
-
-def refuse_backwards(entries: Sequence[Entry], langs: tuple[str, str], sources: Iterable[str]) -> None:
-    DirectionCheck(entries, langs, matcher_of(entries, langs)).check(sources)
 
 
 def uses_in_line(

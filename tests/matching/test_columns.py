@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 from entaug.lib.entries import entity_id
 from entaug.lib.languages import language
+from entaug.lib.matching.mentions import MentionFinder
 from entaug.lib.method import scan
 from entaug.lib.method.contexts import context_hashes
-from entaug.lib.method.mentions import MentionFinder
 from entaug.lib.method.scan import Scanner
 from entaug.lib.rows import rows_of
 from entaug.lib.text.column import Column

@@ -49,7 +49,8 @@ def read_document(sentences: Sequence[Parse]) -> Threads:
     mains = [_main_person(*own, links) for own in zip(sentences, mentions_of, strict=True)]
     # Where a document has both sexes, a wrong link may give someone the wrong one.
     is_mixed = {HE, SHE} <= set(map(_shown_sex, links))
-    about, antecedents, sexes = {}, {}, _sexes(links, mains, is_mixed)
+    about: dict[int, Person] = {}
+    antecedents, sexes = {}, _sexes(links, mains, is_mixed)
     for number, (mentions, main) in enumerate(zip(mentions_of, mains, strict=True)):
         if main and (known := sexes.get(links[main].entity)) and _is_surely_meant(main, links, is_mixed):
             # A cue would also reach anyone of the other sex in the sentence.

@@ -12,9 +12,10 @@ from entaug.lib.corpus.blocks import Block
 from entaug.lib.corpus.exclusions import Exclusions
 from entaug.lib.corpus.slips import slipped_stretches
 from entaug.lib.entries import Entry, entity_id
-from entaug.lib.glossary.contradictions import holds, lacks_translation, rivals_of
+from entaug.lib.glossary.contradictions import lacks_translation, rivals_of
 from entaug.lib.hashing import uniform
 from entaug.lib.languages import language
+from entaug.lib.matching.inflected import holds
 from entaug.lib.matching.terms import TermMatcher
 from entaug.lib.rows import rows_of
 from entaug.lib.storage.location import Location

@@ -1,6 +1,5 @@
 """A dictionary as evaluation uses it: the entities of a reference, and the names that an output makes up."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import partial
@@ -8,12 +7,11 @@ from functools import partial
 from entaug.lib.entries import LOC, ORG, PER, TERM, Entry
 from entaug.lib.evaluation.metrics.matching import ReferenceEntity, Sentence, overlaps, respaced
 from entaug.lib.hashing import fingerprint
-from entaug.lib.languages.language import Language
+from entaug.lib.languages.language import Language, Span
 from entaug.lib.languages.morphology import morphology
-from entaug.lib.matching.exact import NameFinder, Searched, spellings
+from entaug.lib.matching.exact import NameFinder, forms_of, listed_by_name, spellings
+from entaug.lib.matching.inflected import Inflected, holds
 from entaug.lib.matching.terms import Found, TermMatcher, Use
-
-_STEM = 4  # The fewest letters that show one word to be made from another.
 
 
 class Lexicon:
@@ -22,7 +20,7 @@ class Lexicon:
     ) -> None:
         self.source_language = source
         self._tags: dict[tuple[str, str], str] = {}
-        self._targets: dict[str, list[str]] = defaultdict(list)
+        self._entries: dict[str, list[Entry]] = defaultdict(list)  # By their source.
         self._sources: dict[str, list[str]] = defaultdict(list)
         cells, kept = [], []
         for entry in sorted(entries):
@@ -31,13 +29,10 @@ class Lexicon:
                 self._tags[name, translation] = entry.tag or TERM
                 cells.append((name, translation, entry.forms))
                 kept.append(Entry(name, translation, entry.tag, forms=entry.forms))
-                self._targets[name].append(translation)
+                self._entries[name].append(kept[-1])
                 self._sources[translation].append(name)
         self._matcher = TermMatcher(kept, source, target, is_given)
-        self._listed: tuple[dict[str, tuple[str, ...]], ...] = defaultdict(tuple), defaultdict(tuple)
-        for entry in filter(lambda entry: entry.forms, kept):
-            for side, listed in enumerate(self._listed):
-                listed[entry[:2][side]] += tuple(self._matcher.listed(entry, side))
+        self._listed = listed_by_name((row for row in cells if row[2]), (source, target))
         self._target = target
         self.fingerprint = fingerprint(sorted(row if row[2] else row[:2] for row in cells))
         self.translations = list(self._sources)
@@ -55,53 +50,40 @@ class Lexicon:
         return sorted(entities, key=lambda entity: entity.start)
 
     def _sourced(self, use: Use, place: Found, reference: Sentence) -> ReferenceEntity:
-        entity = self._entity(place.entry.source, reference, place.entry.target, place.start, place.end)
-        written = reference.text[place.start : place.end]
-        forms = tuple(form for form in (entity.text, *entity.forms) if form != written)
-        return entity._replace(text=written, forms=forms, places=partial(self._matcher.places, use))
+        return self._entity(use, place.entry.target, reference.text[place.start : place.end], place[:2])
 
     def _unsourced(self, found: tuple[str, int, int], sentence: Sentence) -> ReferenceEntity:
-        names = self._sources[found[0]]
-        entity = self._entity(names[0], sentence, *found)
-        if len(names) == 1:
-            return entity
-        return entity._replace(
-            source="", forms=tuple(one for one in self._forms(found[0]) if one != entity.text)
-        )
-
-    def _forms(self, translation: str) -> tuple[str, ...]:
-        listed = self._listed[1].get(translation, ())
-        return translation, *listed, *self._target.forms(translation)
-
-    def _entity(
-        self, name: str, sentence: Sentence, translation: str, start: int, end: int
-    ) -> ReferenceEntity:
+        """Where it translates several names, the other translations of none of them are right."""
+        (translation, start, end), names = found, self._sources[found[0]]
+        entries = [one for one in self._entries[names[0]] if len(names) == 1 or one.target == translation]
         written = sentence.text[start:end]
         text = written if written in self._forms(translation) else translation
-        forms = dict.fromkeys(
-            form for one in self._targets[name] for form in self._forms(one) if form != text
-        )
-        return ReferenceEntity(
-            text, start, end, self._tags[name, translation], name, tuple(forms), translation
-        )
+        entity = self._entity(Use(0, 0, tuple(entries)), translation, text, (start, end))
+        return entity if len(names) == 1 else entity._replace(source="")
+
+    def _forms(self, translation: str) -> list[str]:
+        return forms_of(translation, self._target, self._listed[1].get(translation, ()))
+
+    def _entity(self, use: Use, translation: str, text: str, span: Span) -> ReferenceEntity:
+        forms = dict.fromkeys(form for one in use.entries for form in self._forms(one.target) if form != text)
+        tag, places = self._tags[use.name, translation], partial(self._matcher.places, use)
+        return ReferenceEntity(text, *span, tag, use.name, tuple(forms), translation, places)
 
     def insertions(self, source: str | None, reference: Sentence, output: Sentence) -> list[ReferenceEntity]:
         """The dictionary's names in the output that nothing in the source or the reference calls for."""
         found = sorted(self.names.find(output.text), key=lambda one: one[1])
         if not found:
             return []
-        lowered = (
-            Searched(respaced(source or "", self.source_language).casefold(), self.source_language),
-            Searched(reference.text.casefold(), reference.language),
-        )
+        source = respaced(source or "", self.source_language)
+        texts = Inflected(source, self.source_language), Inflected(reference.text, reference.language)
         # What translates a name of the source, as "Vereinigte Staaten von Amerika" holds "Amerika".
-        uses = self._matcher.uses(respaced(source or "", self.source_language))
+        uses = self._matcher.uses(source)
         right = [place[:2] for place in self._matcher.translations(uses, output.text) if place]
         called_for = {entry.target for use in uses for entry in use.entries}
         made_up = {
             name
             for name in {one[0] for one in found} - called_for
-            if not (self._is_a_word(name) or self._has_basis(name, *lowered) or self._is_in(reference, name))
+            if not (self._is_a_word(name) or self._has_basis(name, *texts) or self._is_in(reference, name))
         }
         return [
             self._unsourced(one, output)
@@ -121,23 +103,13 @@ class Lexicon:
         use = Use(0, 0, (Entry(self._sources[translation][0], translation),), is_inflected=True)
         return bool(self._matcher.places(use, reference.text))
 
-    def _has_basis(self, translation: str, source: Searched, reference: Searched) -> bool:
-        """Generous: any letter case, any listed translation, and in the source a part of a word too."""
-        names = self._sources[translation]
-        forms = {
-            form.casefold() for name in names for one in self._targets[name] for form in self._forms(one)
-        }
-        if any(map(reference.places, forms)) or source.places(translation.casefold()):
+    def _has_basis(self, translation: str, source: Inflected, reference: Inflected) -> bool:
+        """Generous: any letter case, any listed translation, and in the source any trace, as Italian is of Italy."""
+        names, language = self._sources[translation], self.source_language
+        forms = {form for name in names for one in self._entries[name] for form in self._forms(one.target)}
+        if any(map(reference.as_written, forms)) or source.as_written(translation):
             return True
-        language, listed = self.source_language, self._listed[0]
-        written = (form for name in names for form in (name, *listed.get(name, ()), *language.forms(name)))
-        spelled = (own for form in written for own in spellings(form.casefold(), language))
-        if any(own in source.searchable for own in spelled):
-            return True
-        # An adjective is often translated by its place: Chinese, Italian.
-        places = (
-            name.casefold() for name in names if self._tags[name, translation] == LOC and len(name) > _STEM
-        )
-        return language.spaced and any(
-            re.search(rf"\b{re.escape(name[:-1])}", source.text) for name in places
+        written = (form for name in names for form in forms_of(name, language, self._listed[0].get(name, ())))
+        return any(
+            holds(own, source.small.searchable) for form in written for own in spellings(form, language)
         )

@@ -14,7 +14,7 @@ from entaug.lib.formats.common.segments import Segments, Term
 from entaug.lib.glossary.forbidden import ForbiddenWords
 from entaug.lib.languages import LANGUAGES, language
 from entaug.lib.languages.language import Language
-from entaug.lib.matching.exact import places_of_forms
+from entaug.lib.matching.exact import forms_of, places_of_forms
 from entaug.lib.models.files import find_model
 
 _UNSPACED_SCRIPTS = {
@@ -152,8 +152,9 @@ def with_held_out(test: TestSet, names: Sequence[Entry]) -> list[list[ReferenceE
             )
         if all(text not in (entity.text, entity.base) for entity in entities):
             start, end = min(spans) if spans else (sentence.index(text), sentence.index(text) + len(text))
-            written = sentence[start:end] if sentence[start:end] in test.language.forms(text) else text
-            forms = tuple(form for form in (text, *test.language.forms(text)) if form != written)
+            known = forms_of(text, test.language)
+            written = sentence[start:end] if sentence[start:end] in known else text
+            forms = tuple(form for form in known if form != written)
             own = ReferenceEntity(written, start, end, name.tag, name.source, forms, text)
             entities = [own, *(e for e in entities if not overlaps(own[1:3], [e[1:3]]))]
         found.append(entities)

@@ -3,7 +3,7 @@
 import math
 import random
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,14 +13,14 @@ from sacrebleu.metrics import CHRF
 
 from entaug.lib.entries import Entry
 from entaug.lib.evaluation.lexicon import Lexicon
-from entaug.lib.evaluation.metrics.matching import Sentence, respaced
+from entaug.lib.evaluation.metrics.matching import Sentence
 from entaug.lib.evaluation.results import SIGNIFICANT
 from entaug.lib.evaluation.scoring import Grader
 from entaug.lib.evaluation.testset import TestSet
 from entaug.lib.finetuning.data import Swap, Text, TuningData
 from entaug.lib.finetuning.lookalikes import LookAlikes, Probe, with_names
 from entaug.lib.languages.language import Language
-from entaug.lib.matching.exact import places_of_forms
+from entaug.lib.matching.terms import TermMatcher
 
 TOLERANCE = 0.5  # Of BLEU and chrF.
 FAULTS_TOLERATED = 3  # More sentences with a wrong insertion, or that run away.
@@ -76,7 +76,8 @@ def compare(
 ) -> dict[str, Any]:
     size, tested = len(exam.real), len(exam.swaps)
     outputs = {when: [own[source] for source, _ in exam.pairs] for when, own in translations.items()}
-    names = _names(taught, exam, translations, languages[1])
+    names = _names(taught, exam, translations, languages)
+    earlier = _matcher({probe.name for probe in exam.earlier}, languages)
     inserted = _insertions(taught, exam, translations, languages)
     changed = [
         {"name": probe.name[0], "look_alike": probe.stand_in, "source": probe.sentence}
@@ -108,7 +109,7 @@ def compare(
         "look_alikes": {"before": 0, "after": 100 * len(changed) / max(len(exam.look_alikes), 1)},
         "earlier": {
             when: 100
-            * sum(_has(one.name, own[one.sentence], languages[1]) for one in exam.earlier)
+            * sum(earlier.renders(one.name[0], one.sentence, own[one.sentence]) for one in exam.earlier)
             / max(len(exam.earlier), 1)
             for when, own in translations.items()
         },
@@ -151,19 +152,21 @@ def is_captured(probe: Probe, before: Mapping[str, str], after: str, target: Lan
     )
 
 
-def _has(name: Text, output: str, target: Language) -> bool:
-    return bool(places_of_forms(respaced(name[1], target), respaced(output, target), target))
+def _matcher(names: Iterable[Text], languages: Languages) -> TermMatcher:
+    return TermMatcher((Entry(*name) for name in sorted(names)), *languages)
 
 
-def _names(taught: list[Text], exam: Exam, outputs: Outputs, target: Language) -> list[dict[str, Any]]:
-    sentences = defaultdict(list)
+def _names(taught: list[Text], exam: Exam, outputs: Outputs, languages: Languages) -> list[dict[str, Any]]:
+    matcher, sentences = _matcher(taught, languages), defaultdict(list)
     for swap in exam.swaps:
         source = swap.pair[0]
         sentences[swap.name].append({"source": source} | {when: own[source] for when, own in outputs.items()})
     found = []
     for name in taught:
         own = sentences[name]
-        right = {when: sum(_has(name, one[when], target) for one in own) for when in outputs}
+        right = {
+            when: sum(matcher.renders(name[0], one["source"], one[when]) for one in own) for when in outputs
+        }
         found.append({"source": name[0], "target": name[1], "tested": len(own), **right, "sentences": own})
     return found
 

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from entaug.lib.entries import LOC, ORG, PER, Entry
 from entaug.lib.languages.language import Language
 from entaug.lib.languages.morphology import morphology
+from entaug.lib.matching.inflected import holds
 from entaug.lib.matching.terms import TermMatcher
 from entaug.lib.method.swaps.borrowing import kind_of
 from entaug.lib.text.view import plain
@@ -14,7 +15,6 @@ from entaug.lib.text.view import plain
 LEAST_PAIRS = 3
 # How much commoner a rival's words are beside the name than elsewhere. A few pairs share many words by chance.
 _LIFT, _LIFT_FOR_ONE_PAIR = 10, 3000
-_ENDING = re.compile(r"(?<=\w{4})(?:e[mnrs]|[aeiouyаеиоуыяйьáéíýě]{1,2}|s)$")
 _LONGEST_ACRONYM, _MOSTLY = 4, 0.7
 
 
@@ -38,12 +38,6 @@ def lacks_translation(matcher: TermMatcher, name: str, source: str, target: str)
     uses = [use for use in matcher.uses(source) if use.name == name]
     is_near = any(holds(entry.target, target) for use in uses for entry in use.entries)
     return bool(uses) and not (is_near or any(matcher.translations(uses, target)))
-
-
-def holds(name: str, target: str) -> bool:
-    """Its words may have other endings."""
-    text, words = plain(target).lower(), re.findall(r"\w+", plain(name).lower())
-    return all(_ENDING.sub("", word) in text for word in words)
 
 
 def rivals_of(

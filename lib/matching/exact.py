@@ -3,10 +3,11 @@
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import accumulate, chain
 from os.path import commonprefix
+from typing import Any, TypeVar
 
 import ahocorasick_rs
 
@@ -18,6 +19,8 @@ from entaug.lib.text.view import View, folded, plain, readable, viewed
 
 RawMatch = tuple[int, int, int]  # The number of a spelling, and its span in searchable text.
 Listed = Mapping[str, tuple[str, ...]]
+Key = TypeVar("Key", bound=Hashable)
+Place = TypeVar("Place", bound=tuple[Any, ...])  # It starts with its span.
 _TEXTS_AT_ONCE = 200
 _ENDING = re.compile(r"[^\W\d_]{0,9}")  # Of a form that is known by its stem alone.
 IN_HOST = (".", "-")  # Beside a name, a cheap sign that it may be part of a domain.
@@ -34,10 +37,15 @@ def _spellings(name: str, language: Language) -> tuple[str, ...]:
 spellings = lru_cache(1 << 16)(_spellings)
 
 
+def forms_of(name: str, language: Language, listed: Iterable[str] = ()) -> list[str]:
+    """The name itself, then the forms that the dictionary lists, then those that the grammar allows."""
+    return list(dict.fromkeys([name, *listed, *language.forms(plain(name))]))
+
+
 @lru_cache(1 << 15)
 def form_spellings(name: str, listed: tuple[str, ...], language: Language) -> tuple[str, tuple[str, ...]]:
     """What all of a name's forms start with, and their spellings, the longest first."""
-    forms = (name, *listed, *language.forms(plain(name)))
+    forms = forms_of(name, language, listed)
     found = sorted({one for form in forms for one in _spellings(form, language)}, key=longest_first)
     return commonprefix(found), tuple(found)
 
@@ -58,6 +66,19 @@ def listed_forms(
     cell: str, source: str, target: str, languages: tuple[Language, Language]
 ) -> tuple[list[Form], list[Form]]:
     return forms_by_side(cell, source, target, inflecting_side(languages))
+
+
+def listed_by_name(
+    rows: Iterable[tuple[str, str, str]], languages: tuple[Language, Language]
+) -> tuple[Listed, Listed]:
+    """For each side. A row is a source, a target and a cell of forms, which hold for every entry with that name."""
+    found: tuple[dict[str, tuple[str, ...]], dict[str, tuple[str, ...]]] = {}, {}
+    for source, target, cell in rows:
+        sides = listed_forms(cell, source, target, languages)
+        for listed, own, forms in zip(found, (source, target), sides, strict=True):
+            if forms:
+                listed[own] = (*listed.get(own, ()), *(form.text for form in forms))
+    return found
 
 
 def inflecting_side(languages: tuple[Language, Language]) -> int:
@@ -115,17 +136,19 @@ class Searched:
             return sorted(set(self._places_of(forms)), key=lambda s: (s[0], -s[1]))
         at = text.find(start)
         while at >= 0:
-            spans = (self.place(at, at + len(form)) for form in forms if text.startswith(form, at))
-            if span := next(filter(None, spans), None):
-                found.append(span)
+            for form in forms:
+                if text.startswith(form, at) and (span := self.place(at, at + len(form))):
+                    found.append(span)
+                    break
             at = text.find(start, at + 1)
-        if by_stem and not found and (stem := self._language.stem(plain(name))):
-            places = (
-                self.place(one.start(), self.end_of_form(one.end()))
-                for one in re.finditer(re.escape(stem), text)
-            )
-            return list(filter(None, places))
-        return found
+        return self.places_of_stem(name) if by_stem and not found else found
+
+    def places_of_stem(self, name: str) -> list[Span]:
+        """Where the grammar is not known: the words that start like the name."""
+        if not (stem := self._language.stem(plain(name))):
+            return []
+        starts = re.finditer(re.escape(stem), self.searchable)
+        return list(filter(None, (self.place(one.start(), self.end_of_form(one.end())) for one in starts)))
 
     def end_of_form(self, end_of_stem: int) -> int:
         ending = _ENDING.match(self.searchable, end_of_stem)
@@ -145,6 +168,26 @@ class Taken:
 
     def take(self, start: int, end: int) -> None:
         self._marks[start:end] = b"\1" * (end - start)
+
+
+def shared_out(
+    keys: Iterable[Key], places: Callable[[Key], Iterable[Place]], length: int
+) -> list[Place | None]:
+    """Each key in turn takes the first of its places that is still free, in a sentence of that length."""
+    found: list[Place | None] = []
+    left: dict[Key, Iterator[Place]] = {}
+    taken = Taken(length)
+    for key in keys:
+        if key not in left:
+            left[key] = iter(places(key))
+        for place in left[key]:
+            if taken.is_free(place[0], place[1]):
+                taken.take(place[0], place[1])
+                found.append(place)
+                break
+        else:
+            found.append(None)
+    return found
 
 
 class NameFinder:

@@ -7,10 +7,10 @@ from entaug.lib.languages.language import Language, Span
 from entaug.lib.matching.exact import (
     NameFinder,
     Searched,
-    Taken,
     form_spellings,
-    listed_forms,
+    listed_by_name,
     longest_first,
+    shared_out,
     spellings,
 )
 from entaug.lib.text.view import View, folded
@@ -43,16 +43,14 @@ class MentionFinder:
         self, entries: Iterable[tuple[str, ...]], source: Language, target: Language, by_stem: bool = False
     ) -> None:
         self.languages, self._by_stem = (source, target), by_stem
-        self.listed: tuple[dict[str, tuple[str, ...]], ...] = {}, {}
         self.translations: dict[str, tuple[str, ...]] = {}
+        with_forms = []
         for name, translation, *cell in entries:
             if cell and cell[0]:
-                sides = listed_forms(cell[0], name, translation, (source, target))
-                for listed, own, forms in zip(self.listed, (name, translation), sides, strict=True):
-                    if forms:
-                        listed[own] = (*listed.get(own, ()), *(form.text for form in forms))
+                with_forms.append((name, translation, cell[0]))
             known = (*self.translations.get(name, ()), translation)
             self.translations[name] = known if len(known) == 1 else tuple(sorted(known, key=longest_first))
+        self.listed = listed_by_name(with_forms, self.languages)
         self._has_one_form = not (target.inflects or self.listed[1])
         self.names = NameFinder(self.translations, source, self.listed[0], by_stem)
 
@@ -97,24 +95,18 @@ class MentionFinder:
             return [Occurrence(*names[0])]
         # Papua New Guinea takes its place before Guinea can.
         names.sort(key=lambda name: (-len(self.translations[name[0]][0]), name[1]))
-        found, taken = [], Taken(len(sentence.text))
-        offers: dict[str, list[tuple[str, int, int]]] = {}  # The best last.
-        first: dict[str, tuple[str, int, int]] = {}
-        for name, start, end in names:
-            if (own := offers.get(name)) is None:
-                own = [
-                    (one, *span) for one in self.translations[name] for span in self._places(one, sentence)
-                ]
-                own = offers[name] = own[::-1]
-            while own and not taken.is_free(own[-1][1], own[-1][2]):
-                own.pop()
-            if own:
-                place = own.pop()
-                taken.take(place[1], place[2])
-                first.setdefault(name, place)
-            else:
-                place = first.get(name, ("", 0, 0))  # A translator may name once what the source names twice.
-            found.append(Occurrence(name, start, end, *place))
+
+        def offered(name: str) -> list[tuple[int, int, str]]:
+            return [(*span, one) for one in self.translations[name] for span in self._places(one, sentence)]
+
+        found = []
+        first: dict[str, tuple[int, int, str]] = {}
+        places = shared_out([name for name, _, _ in names], offered, len(sentence.text))
+        for name, place in zip(names, places, strict=True):
+            # A translator may name once what the source names twice.
+            earliest = first.setdefault(name[0], place or (0, 0, ""))
+            start, end, translation = place or earliest
+            found.append(Occurrence(*name, translation, start, end))
         return found
 
 

@@ -16,7 +16,7 @@ import pyarrow as pa
 from entaug.lib.entries import TERM, Entry, entity_id
 from entaug.lib.hashing import hash64
 from entaug.lib.languages import language
-from entaug.lib.matching.terms import TermMatcher, Use
+from entaug.lib.matching.terms import TermMatcher
 from entaug.lib.method.difficulty import in_context
 from entaug.lib.method.missed import written_for
 from entaug.lib.models.decoding import Decoded, Decoder, Request
@@ -43,7 +43,6 @@ _LIKELY = 0.4  # A name that has this probability in its place is not worth tran
 
 class _Example(NamedTuple):
     entry: Entry
-    use: Use
     sentence: str  # Of the source, the one that has the name.
     source: str
     before: str  # The target, up to the name.
@@ -86,8 +85,7 @@ def verdicts(
         )
 
     def is_wrong(one: _Example) -> bool:
-        text = outputs[one.sentence].text
-        return not (matcher.places(one.use, text) or (" " in one.name and one.name.lower() in text.lower()))
+        return not matcher.renders(one.entry.source, one.sentence, outputs[one.sentence].text)
 
     doubtful = [entry for entry, chance in chances.items() if chance < _LIKELY]
     translate(by_entry[entry][0].sentence for entry in doubtful)
@@ -154,7 +152,7 @@ def _example(entry: Entry, source: str, target: str, matcher: TermMatcher) -> _E
     ]
     sentence = source[spans[0][0] : spans[-1][1]] if spans else source
     before, name = target[: place.start], target[place.start : place.end]
-    return _Example(entry, uses[0], sentence, source, before, name, target)
+    return _Example(entry, sentence, source, before, name, target)
 
 
 def _chances(examples: Sequence[_Example], decoder: Decoder) -> list[float]:

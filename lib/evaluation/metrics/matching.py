@@ -1,4 +1,8 @@
-"""Where an output has the reference's entities. Every entity metric starts from here."""
+"""Which place in an output goes to each of the reference's entities. Every entity metric starts from here.
+
+The places are found by lib/matching: a dictionary's entity by the inflected policy, and any other by the exact one.
+Only the rules of WMT21's scorer are this file's own: its tokens, its lemmas, and that the nearest place is taken.
+"""
 
 import re
 from bisect import bisect_left

@@ -16,8 +16,8 @@ from typing import NamedTuple
 
 from entaug.lib.documents.reading import HE, SHE
 from entaug.lib.glossary.untranslated import word_frequencies
-from entaug.lib.languages.language import Language
 from entaug.lib.languages.morphology import morphology
+from entaug.lib.languages.tokenizing import TokenRules
 from entaug.lib.models.decoding import Decoder, Request
 from entaug.lib.text.changes import are_forms, stretches
 from entaug.lib.text.marks import LOST_LETTER
@@ -46,11 +46,11 @@ def translation_of(cue: str) -> Work[str]:
     return shared.rpartition(" ")[0] if " " in shared else shared
 
 
-def with_cue(cue: str, start: str, source: str, english: Language) -> Cued:
+def with_cue(cue: str, start: str, source: str, english: TokenRules) -> Cued:
     return Cued(f"{cue} {_as_a_clause(source, english)}", start)
 
 
-def _is_small(word: str, language: Language) -> bool:
+def _is_small(word: str, language: TokenRules) -> bool:
     """An article, a pronoun or the like: one of the language's commonest words."""
     word = word.strip(punctuation)
     return language.is_function_word(word) or (
@@ -58,7 +58,7 @@ def _is_small(word: str, language: Language) -> bool:
     )
 
 
-def _as_a_clause(text: str, language: Language) -> str:
+def _as_a_clause(text: str, language: TokenRules) -> str:
     return text[0].lower() + text[1:] if _is_small(text.split(" ")[0], language) else text
 
 
@@ -66,7 +66,7 @@ def _as_a_clause(text: str, language: Language) -> str:
 class Cuing:
     decoder: Decoder
     letters: Letters
-    target: Language
+    target: TokenRules
 
     def agreeing(
         self, source: str, text: str, own: Cued, other: Cued, is_likely: bool, only_small: bool = False

@@ -4,11 +4,11 @@ from dataclasses import replace
 from functools import partial
 
 from entaug.lib.evaluation.testset import TestSet
-from entaug.lib.languages.language import Language
 from entaug.lib.languages.morphology import morphology
+from entaug.lib.languages.tokenizing import TokenRules
 
 
-def lowered(language: Language, text: str) -> str:
+def lowered(language: TokenRules, text: str) -> str:
     """By the language's rules, and with each character in its place. An İ and a Σ get one small letter each."""
     return morphology(language).lower(text).replace("İ", "i").replace("ς", "σ")
 

@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from entaug.lib.entries import ORG, PER
-from entaug.lib.languages.language import Language
+from entaug.lib.languages.naming import NameRules
 from entaug.lib.text.marks import NAME_DOT
 
 SECOND_OPINION = "cedict"  # For the signature.
@@ -34,7 +34,7 @@ def is_common(word: str) -> bool:
     return any(known.get(word[:cut]) is False and is_common(word[cut:]) for cut in cuts)
 
 
-def names_in_lexicon(text: str, known: Language) -> list[tuple[int, int, str]]:
+def names_in_lexicon(text: str, known: NameRules) -> list[tuple[int, int, str]]:
     """Each with its tag. The parts of 蒂姆·库克 are one person."""
     found: list[tuple[int, int, str]] = []
     at = 0
@@ -46,7 +46,9 @@ def names_in_lexicon(text: str, known: Language) -> list[tuple[int, int, str]]:
     return _with_dotted(text, found, known) if NAME_DOT.search(text) else found
 
 
-def _with_dotted(text: str, found: list[tuple[int, int, str]], known: Language) -> list[tuple[int, int, str]]:
+def _with_dotted(
+    text: str, found: list[tuple[int, int, str]], known: NameRules
+) -> list[tuple[int, int, str]]:
     words = known.spans(text)
     names = {start for start, _, _ in found}
     people: list[list[int]] = []

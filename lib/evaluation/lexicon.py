@@ -7,11 +7,12 @@ from functools import partial
 from entaug.lib.entries import LOC, ORG, PER, TERM, Entry
 from entaug.lib.evaluation.metrics.matching import ReferenceEntity, Sentence, overlaps, respaced
 from entaug.lib.hashing import fingerprint
-from entaug.lib.languages.language import Language, Span
+from entaug.lib.languages.language import Language
 from entaug.lib.languages.morphology import morphology
 from entaug.lib.matching.exact import NameFinder, forms_of, listed_by_name, spellings
 from entaug.lib.matching.inflected import Inflected, holds
 from entaug.lib.matching.terms import Found, TermMatcher, Use
+from entaug.lib.text.view import Span
 
 
 class Lexicon:

@@ -10,7 +10,7 @@ from sacrebleu.metrics import BLEU, CHRF
 from entaug.lib.evaluation.metrics import bootstrap
 from entaug.lib.evaluation.results import shown, text_table
 from entaug.lib.formats.testsets.xc_translate import MarkedQuestion
-from entaug.lib.languages.language import Language
+from entaug.lib.languages.tokenizing import TokenRules
 
 _LABELS = {"m_eta": "M-ETA", "bleu": "BLEU", "chrf": "chrF"}
 
@@ -23,7 +23,7 @@ def is_right(question: MarkedQuestion, output: str) -> bool:
 def score_questions(
     questions: Sequence[MarkedQuestion],
     systems: Mapping[str, Mapping[str, str]],
-    language: Language,
+    language: TokenRules,
     lowercase: bool,
     seed: int,
 ) -> dict[str, Any]:

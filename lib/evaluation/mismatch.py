@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 
-from entaug.lib.languages.language import Language
+from entaug.lib.languages.tokenizing import TokenRules
 from entaug.lib.text.style import style_of
 
 
-def storage_warning(name: str, outputs: Sequence[str], references: Sequence[str], language: Language) -> str:
+def storage_warning(
+    name: str, outputs: Sequence[str], references: Sequence[str], language: TokenRules
+) -> str:
     """Empty if the two are alike."""
     own, theirs = (style_of(texts, language.shows_tokens) for texts in (outputs, references))
     escaped = dict(own.escapes).keys() ^ dict(theirs.escapes).keys()

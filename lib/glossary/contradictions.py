@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 from entaug.lib.entries import LOC, ORG, PER, Entry
-from entaug.lib.languages.language import Language
 from entaug.lib.languages.morphology import morphology
+from entaug.lib.languages.naming import NameRules
 from entaug.lib.matching.inflected import holds
 from entaug.lib.matching.terms import TermMatcher
 from entaug.lib.method.swaps.borrowing import kind_of
@@ -18,13 +18,13 @@ _LIFT, _LIFT_FOR_ONE_PAIR = 10, 3000
 _LONGEST_ACRONYM, _MOSTLY = 4, 0.7
 
 
-def has_one_sense(entry: Entry, language: Language) -> bool:
+def has_one_sense(entry: Entry, language: NameRules) -> bool:
     """Not so a person or a brand that is named by a word: where May is translated, it is the month."""
     is_a_word = entry.source.isalpha() and bool(morphology(language).lemmas(entry.source))
     return not (is_a_word and (entry.source == entry.target or kind_of(entry.tag) in (PER, ORG)))
 
 
-def is_a_place(entry: Entry, language: Language) -> bool:
+def is_a_place(entry: Entry, language: NameRules) -> bool:
     return (kind_of(entry.tag) if entry.tag else language.tag_of_name(entry.source)) == LOC
 
 
@@ -46,7 +46,7 @@ def rivals_of(
     targets: Sequence[str],
     others: Sequence[str],
     least: float,
-    language: Language,
+    language: NameRules,
 ) -> list[str]:
     """The runs of words that stand in over `least` of the `targets`, and seldom in `others`."""
     own = " ".join(given).lower()
@@ -82,14 +82,14 @@ def rivals_of(
     return rivals
 
 
-def _stands_for(word: str, given: Sequence[str], language: Language) -> bool:
+def _stands_for(word: str, given: Sequence[str], language: NameRules) -> bool:
     """Whether it may be a name's acronym or adjective, which is no other translation: US, Italian."""
     is_acronym = word.isupper() and len(word) <= _LONGEST_ACRONYM and all(" " in one for one in given)
     is_adjective = word.islower() or language.is_no_name(word, 0, len(word))
     return is_acronym or (is_adjective and all(one[0].isupper() for one in given))
 
 
-def _describes(rival: str, targets: Sequence[str], language: Language) -> bool:
+def _describes(rival: str, targets: Sequence[str], language: NameRules) -> bool:
     """For a place, one word that mostly stands before a noun is its adjective, whatever its ending: Dutch."""
     found = [(target, target.find(rival)) for target in targets if rival in target and " " not in rival]
     modifiers = sum(language.is_modifier(target, at, at + len(rival)) for target, at in found)

@@ -9,9 +9,11 @@ from anyascii import anyascii
 from rapidfuzz.fuzz import ratio
 
 from entaug.lib.entries import Entry
-from entaug.lib.languages.language import Language, Span, opens_sentence
+from entaug.lib.languages.inflecting import FormRules
 from entaug.lib.languages.morphology import morphology
+from entaug.lib.languages.tokenizing import opens_sentence
 from entaug.lib.matching.terms import Found, TermMatcher, Use
+from entaug.lib.text.view import Span
 
 _WORD = re.compile(r"[^\W_]+")
 _FIRST_WORD, _LAST_WORD = re.compile(r"[^\W_]+['’]?"), re.compile(r"([^\W_]+['’]?) ?$")
@@ -36,7 +38,7 @@ def forms(use: Use, entry: Entry, matcher: TermMatcher) -> list[str]:
 
 
 def placed(
-    text: str, span: Span, names: Iterable[str], language: Language, with_leads: bool, article: str = ""
+    text: str, span: Span, names: Iterable[str], language: FormRules, with_leads: bool, article: str = ""
 ) -> dict[str, str]:
     """Each sentence that one of the names gives in that place, with that name."""
     before, after = text[: span[0]], text[span[1] :]
@@ -87,7 +89,7 @@ def may_not_fit(text: str, found: Found, use: Use, matcher: TermMatcher) -> bool
     return use.is_word or use.is_inflected or declines
 
 
-def has_two_articles(before: str, name: str, language: Language) -> bool:
+def has_two_articles(before: str, name: str, language: FormRules) -> bool:
     words = _LAST_WORD.search(before), _FIRST_WORD.match(name)
     return all(word and language.is_article(word[0].strip().replace("’", "'")) for word in words)
 

@@ -10,12 +10,12 @@ from anyascii import anyascii
 from numpy.typing import NDArray
 
 from entaug.lib.entries import LOC, ORG, PER
-from entaug.lib.languages.language import Span
 from entaug.lib.languages.slots import Edit, Name, Pass, Slot
 from entaug.lib.languages.unspaced import LATIN, Unspaced, is_segmented, joined
 from entaug.lib.memory import remembered
 from entaug.lib.text.column import Column, Ints, Mask, Spans, where
 from entaug.lib.text.marks import NAME_DOT, NAME_DOTS
+from entaug.lib.text.view import Span
 from entaug.lib.text.words import word_set
 
 _LATIN_BEFORE = re.compile(f"[{LATIN}] ?$")

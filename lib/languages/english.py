@@ -4,10 +4,11 @@ import re
 from collections.abc import Mapping
 
 from entaug.lib.entries import LOC, PER, TERM, WORK
-from entaug.lib.languages.language import APOSTROPHE, Language, opens_sentence
+from entaug.lib.languages.language import Language
 from entaug.lib.languages.nouns import Nouns
 from entaug.lib.languages.people import USUAL_ENGLISH
 from entaug.lib.languages.slots import MIXED, Edit, Habit, Name, Pass, Slot, habit_from, majority, values_of
+from entaug.lib.languages.tokenizing import APOSTROPHE, opens_sentence
 from entaug.lib.text.words import word_set
 
 _PREPOSITIONS = word_set(

@@ -7,7 +7,6 @@ from entaug.lib.entries import LOC, ORG, PER, TERM, WORK
 from entaug.lib.forms import ACC, DAT, GEN, NO_ARTICLE, NOM, Form
 from entaug.lib.languages import german_nouns
 from entaug.lib.languages.declension import Declining, Paradigm, governing, one_form
-from entaug.lib.languages.language import opens_sentence
 from entaug.lib.languages.morphology import morphology
 from entaug.lib.languages.nouns import Nouns
 from entaug.lib.languages.slots import (
@@ -22,6 +21,8 @@ from entaug.lib.languages.slots import (
     sightings_in,
     values_of,
 )
+from entaug.lib.languages.tokenizing import opens_sentence
+from entaug.lib.text.view import Span
 from entaug.lib.text.words import word_set
 
 _CASES = (NOM, GEN, DAT, ACC)
@@ -68,6 +69,7 @@ _ADJECTIVE = re.compile(r"([A-ZÄÖÜa-zäöü][a-zäöüß]+?)(e[rs]?)")
 _SURELY_AN_ADJECTIVE = re.compile(r"(?:sch|lich|ig|al|ß|\w{4}[^s]t)$")
 _GENDERS_OF_ENDING = {"er": ("m",), "es": ("n",), "e": ("f", "pl")}
 _WEAK_ENDINGS = {"m": "e en en en", "f": "e en en e", "n": "e en en e", "pl": "en en en en"}
+_NOUN_AFTER = re.compile(" [A-ZÄÖÜ]")
 _BEFORE_A_NOUN = "attribute:?"
 _ENDINGS_OF_GENDER = {
     "f": re.compile("(?:ung|heit|keit|schaft|ion|tät|partei|ik|bank)$", re.IGNORECASE),
@@ -217,6 +219,17 @@ class German(Declining):
 
     def is_article(self, word: str) -> bool:
         return word.lower() in _ANY_ARTICLE or word.lower() in _MERGED
+
+    def compounded(self, text: str, span: Span, is_modifier: bool, modifier: str) -> str:
+        """Grönland-Haie, not Grönland Haie."""
+        start, end = span
+        if not (text[start:end].istitle() and text[start:end].isalpha()):
+            return text
+        if is_modifier and _NOUN_AFTER.match(text, end):
+            text = f"{text[:end]}-{text[end + 1 :]}"
+        if modifier and text[:start].endswith(f"{modifier} "):
+            text = f"{text[: start - 1]}-{text[start:]}"
+        return text
 
     def other_leads(self, before: str, name: str, article: str = "") -> list[str]:
         found = _PHRASE_START.search(before)

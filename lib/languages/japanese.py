@@ -5,11 +5,12 @@ from functools import cache
 from typing import Any
 
 from entaug.lib.entries import LOC, PER
-from entaug.lib.languages.language import EDGE_REACH, Span
 from entaug.lib.languages.slots import Edit, Name, Pass, Slot
+from entaug.lib.languages.tokenizing import EDGE_REACH
 from entaug.lib.languages.unspaced import LATIN, Unspaced, is_segmented, joined
 from entaug.lib.memory import remembered
 from entaug.lib.text.marks import NAME_DOTS
+from entaug.lib.text.view import Span
 from entaug.lib.text.words import word_set
 
 _KATAKANA = "ァ-ヺーｦ-ﾟ"

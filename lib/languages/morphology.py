@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from simplemma.strategies import DefaultDictionaryFactory
 
-from entaug.lib.languages.language import Language
+from entaug.lib.languages.tokenizing import TokenRules
 from entaug.lib.memory import remembered
 
 _SHORTEST_PART, _LONGEST_COMPOUND = 3, 100  # In letters.
@@ -62,7 +62,7 @@ _DOTTED = ("tr", "az")  # Their i has the capital İ, and their I the small lett
 
 
 class Morphology:
-    def __init__(self, language: Language) -> None:
+    def __init__(self, language: TokenRules) -> None:
         self.language, self._rules = language, _RULES.get(language.code, _Rules())
         self.before, self.after = self._rules.before, self._rules.after
         self.has_compounds = bool(self._rules.joints)

@@ -6,9 +6,10 @@ from functools import cached_property
 from typing import ClassVar, NamedTuple
 
 from entaug.lib.entries import LOC, PER, TERM, WORK
-from entaug.lib.languages.language import APOSTROPHE, Language, opens_sentence
+from entaug.lib.languages.language import Language
 from entaug.lib.languages.nouns import Nouns
 from entaug.lib.languages.slots import MIXED, Edit, Habit, Name, Pass, Slot
+from entaug.lib.languages.tokenizing import APOSTROPHE, opens_sentence
 from entaug.lib.text.words import word_set
 
 _AFTER = re.compile(r" ?,? ?(\w+)")

@@ -10,8 +10,8 @@ from typing import ClassVar, NamedTuple
 from entaug.lib.entries import LOC, PER, TERM
 from entaug.lib.forms import ACC, CASES, GEN, GENDERS, LOCATIVE, NOM, ON, Form
 from entaug.lib.languages.declension import Declining, Paradigm, one_form
-from entaug.lib.languages.language import opens_sentence
 from entaug.lib.languages.slots import Edit, Name, Pass, Slot, form_key, sightings_in
+from entaug.lib.languages.tokenizing import opens_sentence
 from entaug.lib.text.words import word_set
 
 PERSON, NOUN, ADJECTIVE = "person", "noun", "adjective"

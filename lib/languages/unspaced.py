@@ -6,9 +6,10 @@ from functools import lru_cache
 
 import numpy as np
 
-from entaug.lib.languages.language import Language, Span
+from entaug.lib.languages.language import Language
 from entaug.lib.text.column import Column, Ints, Mask, Spans
 from entaug.lib.text.marks import HAN_AND_KANA as _SIGNS
+from entaug.lib.text.view import Span
 
 LATIN = "0-9A-Za-zÀ-ɏ"
 _TOKEN = re.compile(rf"[{LATIN}]+|\S")

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from entaug.lib.languages.language import Language
+from entaug.lib.languages.tokenizing import TokenRules
 from entaug.lib.matching.exact import IN_HOST
 from entaug.lib.matching.mentions import MentionFinder, Offer
 from entaug.lib.text.addresses import addresses
@@ -146,7 +146,9 @@ def _all_places(lines: Column, rows: Ints, strings: Strings) -> tuple[Ints, Ints
     return number, start, start + np.fromiter(map(len, strings[number]), np.int64, len(number))
 
 
-def _placed(lines: Column, language: Language, rows: Ints, start: Ints, end: Ints, for_finder: Mask) -> Ints:
+def _placed(
+    lines: Column, language: TokenRules, rows: Ints, start: Ints, end: Ints, for_finder: Mask
+) -> Ints:
     """The spans that cut no word. A row in which one may be part of an address is marked `for_finder`."""
     kept = np.flatnonzero(~for_finder[rows])
     kept = kept[language.are_whole(lines, start[kept], end[kept])]

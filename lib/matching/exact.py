@@ -12,10 +12,10 @@ from typing import Any, TypeVar
 import ahocorasick_rs
 
 from entaug.lib.forms import Form, forms_by_side
-from entaug.lib.languages.language import Language, Span
+from entaug.lib.languages.inflecting import FormRules
 from entaug.lib.text.addresses import addresses
 from entaug.lib.text.tokens import tokenizations
-from entaug.lib.text.view import View, folded, plain, readable, viewed
+from entaug.lib.text.view import Span, View, folded, plain, readable, viewed
 
 RawMatch = tuple[int, int, int]  # The number of a spelling, and its span in searchable text.
 Listed = Mapping[str, tuple[str, ...]]
@@ -26,7 +26,7 @@ _ENDING = re.compile(r"[^\W\d_]{0,9}")  # Of a form that is known by its stem al
 IN_HOST = (".", "-")  # Beside a name, a cheap sign that it may be part of a domain.
 
 
-def _spellings(name: str, language: Language) -> tuple[str, ...]:
+def _spellings(name: str, language: FormRules) -> tuple[str, ...]:
     """The name's own spelling comes first."""
     forms = tokenizations(folded(readable(name)).strip() or name)
     if len(forms) == 1:
@@ -37,13 +37,13 @@ def _spellings(name: str, language: Language) -> tuple[str, ...]:
 spellings = lru_cache(1 << 16)(_spellings)
 
 
-def forms_of(name: str, language: Language, listed: Iterable[str] = ()) -> list[str]:
+def forms_of(name: str, language: FormRules, listed: Iterable[str] = ()) -> list[str]:
     """The name itself, then the forms that the dictionary lists, then those that the grammar allows."""
     return list(dict.fromkeys([name, *listed, *language.forms(plain(name))]))
 
 
 @lru_cache(1 << 15)
-def form_spellings(name: str, listed: tuple[str, ...], language: Language) -> tuple[str, tuple[str, ...]]:
+def form_spellings(name: str, listed: tuple[str, ...], language: FormRules) -> tuple[str, tuple[str, ...]]:
     """What all of a name's forms start with, and their spellings, the longest first."""
     forms = forms_of(name, language, listed)
     found = sorted({one for form in forms for one in _spellings(form, language)}, key=longest_first)
@@ -51,7 +51,7 @@ def form_spellings(name: str, listed: tuple[str, ...], language: Language) -> tu
 
 
 @lru_cache(1 << 15)
-def traces(name: str, language: Language) -> tuple[str, ...]:
+def traces(name: str, language: FormRules) -> tuple[str, ...]:
     """The strings of which any mention of a name leaves one in a sentence, whatever its form."""
     if not language.inflects:
         return spellings(name, language)
@@ -63,13 +63,13 @@ def traces(name: str, language: Language) -> tuple[str, ...]:
 
 
 def listed_forms(
-    cell: str, source: str, target: str, languages: tuple[Language, Language]
+    cell: str, source: str, target: str, languages: tuple[FormRules, FormRules]
 ) -> tuple[list[Form], list[Form]]:
     return forms_by_side(cell, source, target, inflecting_side(languages))
 
 
 def listed_by_name(
-    rows: Iterable[tuple[str, str, str]], languages: tuple[Language, Language]
+    rows: Iterable[tuple[str, str, str]], languages: tuple[FormRules, FormRules]
 ) -> tuple[Listed, Listed]:
     """For each side. A row is a source, a target and a cell of forms, which hold for every entry with that name."""
     found: tuple[dict[str, tuple[str, ...]], dict[str, tuple[str, ...]]] = {}, {}
@@ -81,7 +81,7 @@ def listed_by_name(
     return found
 
 
-def inflecting_side(languages: tuple[Language, Language]) -> int:
+def inflecting_side(languages: tuple[FormRules, FormRules]) -> int:
     return int(languages[1].inflects or not languages[0].inflects)
 
 
@@ -90,7 +90,7 @@ class Searched:
 
     __slots__ = ("_addresses", "_language", "_origin", "searchable", "text")
 
-    def __init__(self, text: str, language: Language) -> None:
+    def __init__(self, text: str, language: FormRules) -> None:
         self.text, self._language = text, language
         self.searchable, self._origin = language.searchable(text)
         self._addresses: dict[int, Span] | None = None  # By each of their characters.
@@ -197,7 +197,7 @@ class NameFinder:
     """
 
     def __init__(
-        self, names: Iterable[str], language: Language, listed: Listed | None = None, by_stem: bool = False
+        self, names: Iterable[str], language: FormRules, listed: Listed | None = None, by_stem: bool = False
     ) -> None:
         self._language = language
         own, others, forms = (list[tuple[str, str]]() for _ in range(3))
@@ -265,13 +265,13 @@ class NameFinder:
         return found
 
 
-def places(name: str, text: str, language: Language) -> list[Span]:
+def places(name: str, text: str, language: FormRules) -> list[Span]:
     """Where one name stands in a sentence as whole words, in the form that is given."""
     view = View(text)
     return [view.raw_span(*span) for span in Searched(folded(view.text), language).places(name)]
 
 
-def places_of_forms(name: str, text: str, language: Language) -> list[Span]:
+def places_of_forms(name: str, text: str, language: FormRules) -> list[Span]:
     view = View(text)
     return [
         view.raw_span(*span) for span in Searched(folded(view.text), language).places_of_forms(name, (), True)

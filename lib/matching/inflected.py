@@ -4,13 +4,14 @@ import re
 from collections.abc import Collection, Iterator
 from functools import cached_property
 
-from entaug.lib.languages.language import Language, Span, opens_sentence
+from entaug.lib.languages.inflecting import FormRules
 from entaug.lib.languages.morphology import morphology
+from entaug.lib.languages.tokenizing import opens_sentence
 from entaug.lib.matching.exact import Searched
 from entaug.lib.text.access_keys import access_key
 from entaug.lib.text.placeholders import MARKUP, blanked, placeholders
 from entaug.lib.text.sentences import BREAK
-from entaug.lib.text.view import View, folded, plain
+from entaug.lib.text.view import Span, View, folded, plain
 
 WORD = re.compile(r"[^\W_]+")
 _LAST_WORD = re.compile(r"\b(\w+'?) ?$")
@@ -29,7 +30,7 @@ class Inflected:
     An access key is hidden, unless it is in one of the `marked` words, which are the glossary's own.
     """
 
-    def __init__(self, raw: str, language: Language, marked: Collection[str] = ()) -> None:
+    def __init__(self, raw: str, language: FormRules, marked: Collection[str] = ()) -> None:
         self._raw = raw
         self.view, self.language, self.morphology = View(_parted(raw)), language, morphology(language)
         key = access_key(self.view.text, language.code) if access_key(raw, language.code) else None

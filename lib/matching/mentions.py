@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from entaug.lib.languages.language import Language, Span
+from entaug.lib.languages.language import Language
 from entaug.lib.matching.exact import (
     NameFinder,
     Searched,
@@ -13,7 +13,7 @@ from entaug.lib.matching.exact import (
     shared_out,
     spellings,
 )
-from entaug.lib.text.view import View, folded
+from entaug.lib.text.view import Span, View, folded
 
 
 class Occurrence(NamedTuple):

@@ -11,12 +11,12 @@ import ahocorasick_rs
 
 from entaug.lib.entries import LOC, ORG, PER, TERM, Entry
 from entaug.lib.languages import language
-from entaug.lib.languages.language import Language, Span
+from entaug.lib.languages.language import Language
 from entaug.lib.languages.morphology import morphology
 from entaug.lib.matching.exact import forms_of, listed_forms, shared_out, spellings
 from entaug.lib.matching.inflected import MARKED, WORD, Inflected
 from entaug.lib.text.placeholders import placeholders
-from entaug.lib.text.view import plain
+from entaug.lib.text.view import Span, plain
 
 _PEOPLE_AND_PLACES = {PER.lower(), LOC.lower(), "person", "place", "location"}
 

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from entaug.lib.formats.corpora.pharaoh import parse_links
-from entaug.lib.languages.language import Language, Span
+from entaug.lib.languages.language import Language
 from entaug.lib.models.aligners import Aligner, Links
+from entaug.lib.text.view import Span
 
 _MAX_TOKENS = 150
 

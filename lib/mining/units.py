@@ -8,8 +8,9 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from entaug.lib.languages.language import Language, Span
+from entaug.lib.languages.language import Language
 from entaug.lib.text.column import Ints, Mask, spread
+from entaug.lib.text.view import Span
 
 _CHARACTER = re.compile(r"[0-9A-Za-zÀ-ɏ]+|\S")
 _STEM, _VOWELS = 4, "aeiouyáéíóúůýěаеёийоуыьэюя"

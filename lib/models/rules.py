@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from entaug.lib.entries import LOC, ORG, PER
-from entaug.lib.languages.language import Language, opens_sentence
+from entaug.lib.languages.language import Language
 from entaug.lib.languages.morphology import morphology
+from entaug.lib.languages.tokenizing import opens_sentence
 from entaug.lib.models.files import ModelFiles
 from entaug.lib.models.taggers import Snippet
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from entaug.lib.languages.language import Language
+from entaug.lib.languages.tokenizing import TokenRules
 from entaug.lib.text.marks import DOUBLE_QUOTE
 from entaug.lib.text.placeholders import (
     MARKUP,
@@ -141,7 +141,7 @@ def protected(text: str, letters: Letters, style: int) -> list[StandIn]:
     return _joined(sorted(swaps), text, letters.source.language)
 
 
-def _joined(swaps: list[StandIn], text: str, language: Language) -> list[StandIn]:
+def _joined(swaps: list[StandIn], text: str, language: TokenRules) -> list[StandIn]:
     """Neighbours share a code, which also takes in an ending, but not a word: ~5, {n}th."""
     joined: list[StandIn] = []
     for one in swaps:

@@ -20,7 +20,7 @@ _FINALISTS, _NEAR = 2, 4  # So many are scored as whole sentences, after all wer
 _LEAST_GAIN = 2.0  # In nats: how much likelier a source word makes its own translation.
 _LEAD = 2.0  # In nats: by how much another form must beat the one that the model wrote.
 _LEAD_OF_A_COMPOUND = 6.0  # A model that has copied one noun is slow to join it to the next.
-_NOUN_AFTER, _NAME_BEFORE = re.compile(" [A-ZÄÖÜ]"), re.compile(r"(?<=\w )[A-Z]\w+ $")
+_NAME_BEFORE = re.compile(r"(?<=\w )([A-Z]\w+) $")
 _NEXT_WORDS, _UNLIKELY = re.compile(r"\S*(?: \S+){0,2}"), -3.0  # In nats.
 _SLACK = 3  # In characters.
 _WORDS_AFTER = 4  # That are scored, past the last one in which some sentences differ.
@@ -118,17 +118,10 @@ class Placer:
         return (yield from self.ranked(list(dict.fromkeys([text, text[:end] + rest])), _LEAD))[0]
 
     def compounded(self, text: str, span: Span, use: Use) -> Work[str]:
-        """Nouns that stand in a row in the source make one word in German: Grönland-Haie, not Grönland Haie."""
-        (start, end), joined = span, text
-        if not (
-            self.matcher.target.capitalizes_nouns and text[start:end].istitle() and text[start:end].isalpha()
-        ):
-            return text
-        if _NOUN_AFTER.match(text, end) and self.matcher.source.is_modifier(self.source, use.start, use.end):
-            joined = f"{text[:end]}-{text[end + 1 :]}"
-        before = _NAME_BEFORE.search(self.source[: use.start])
-        if use.is_word and before and text[:start].endswith(before[0]):
-            joined = f"{joined[: start - 1]}-{joined[start:]}"
+        """With nouns that stand in a row in the source as one word, if the target has such and the model agrees."""
+        is_modifier = self.matcher.source.is_modifier(self.source, use.start, use.end)
+        before = _NAME_BEFORE.search(self.source[: use.start]) if use.is_word else None
+        joined = self.matcher.target.compounded(text, span, is_modifier, before[1] if before else "")
         return (yield from self.ranked(list(dict.fromkeys([joined, text])), _LEAD_OF_A_COMPOUND))[0]
 
     def place_of(self, use: Use, text: str, taken: Sequence[Span]) -> Work[Span | None]:

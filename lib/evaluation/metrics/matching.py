@@ -10,11 +10,11 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from entaug.lib.languages.language import Language, Span
+from entaug.lib.languages.language import Language
 from entaug.lib.languages.unspaced import LATIN
 from entaug.lib.matching.exact import NameFinder, Taken, places
 from entaug.lib.text.addresses import addresses
-from entaug.lib.text.view import View, plain
+from entaug.lib.text.view import Span, View, plain
 
 _NEEDLESS_SPACE = re.compile(f"(?<![{LATIN}]) | (?![{LATIN}])")
 _WORD = re.compile(r"\S+")

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from entaug.lib.evaluation.metrics.matching import Match, ReferenceEntity, Sentence
-from entaug.lib.languages.language import Span
+from entaug.lib.text.view import Span
 
 
 @lru_cache(1 << 16)

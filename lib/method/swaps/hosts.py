@@ -6,11 +6,11 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from entaug.lib.entries import LOC, ORG, PER, TERM
-from entaug.lib.languages.language import Language, Span
+from entaug.lib.languages.language import Language
 from entaug.lib.languages.slots import Edit, Name, Pass, Slot
 from entaug.lib.method.swaps.writing import StoredSide, readable_name
 from entaug.lib.text.style import Style
-from entaug.lib.text.view import is_clean
+from entaug.lib.text.view import Span, is_clean
 
 _NEVER_PEOPLE = {LOC, ORG, TERM}
 _is_clean = lru_cache(1 << 12)(is_clean)  # It is asked for each host that a name tries.

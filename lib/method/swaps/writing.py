@@ -7,12 +7,12 @@ from typing import Any
 
 from rapidfuzz.distance import Prefix
 
-from entaug.lib.languages.language import Language, Span
+from entaug.lib.languages.language import Language
 from entaug.lib.languages.slots import Edit, Name
 from entaug.lib.matching.exact import traces
 from entaug.lib.text.marks import NAME_DOT
 from entaug.lib.text.style import Style
-from entaug.lib.text.view import View, folded
+from entaug.lib.text.view import Span, View, folded
 
 _JOINERS = re.compile("([\u200c\u200d])")  # Persian and Indic scripts spell with them.
 _WORDS_ALONE = re.compile(r"[\w ]*")

@@ -20,7 +20,7 @@ SUBPACKAGES = [
 
 setup(
     name="entaug",
-    version=re.findall('VERSION = "(.*)"', Path("lib/storage/revision.py").read_text(encoding="utf-8"))[0],
+    version=re.findall('VERSION = "(.*)"', Path("lib/version.py").read_text(encoding="utf-8"))[0],
     description="Finds and fixes the names that a translation model gets wrong",
     long_description=Path("README.md").read_text(encoding="utf-8"),
     long_description_content_type="text/markdown",

@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 from entaug.conf.declaring import Declared, SettingsError, flag
 from entaug.conf.settings import SizeSettings
 from entaug.jobs.cli.commands import COMMANDS, GROUPS, Command, read_settings
-from entaug.lib.storage.revision import VERSION
+from entaug.lib.version import VERSION
 
 
 class _Parser(argparse.ArgumentParser):

@@ -32,8 +32,10 @@ from entaug.lib.hashing import fingerprint
 from entaug.lib.rows import rows_of
 from entaug.lib.storage.folders import claim, read_recipe, write_recipe
 from entaug.lib.storage.location import Location
-from entaug.lib.storage.versions import Manifest, Output, entities_used
+from entaug.lib.storage.upgrades import entities_used
+from entaug.lib.storage.versions import Manifest, Output
 from entaug.lib.text.view import plain
+from entaug.lib.version import VERSION
 
 RECIPE = "experiment.json"
 BEFORE_BASELINE = ("baseline", *RIVALS)  # The others need its difficulty scores.
@@ -41,8 +43,7 @@ _OF_THE_RAW_CORPUS = ("input", "table", "order_by", "source_column", "target_col
 _FROM_OURS = ("ours", "control", "template-ours")
 _GLOSSARIES = ("dictionary", "teach", "reject", "alignments")
 _TO_BE_MINED = 5  # The paper's fewest mentions of an entry.
-# What a manifest that lacks these settings was made with.
-_IF_UNRECORDED = {"names_per_pair": 1, "caution": 0.0, "factors": "both", "dose": 0}
+_SIZING = ("budget", "short_hosts", "names_per_pair", "caution", "factors", "dose")
 _ABLATIONS: dict[str, dict[str, Any]] = {
     **{factors: {"factors": factors} for factors in FACTORS},
     "lexical": {"model": "", "subwords": (), "model_data": ""},
@@ -70,11 +71,7 @@ def _job(spark: SparkSession, settings: ExperimentSettings, output: Path, task: 
 def _recorded(manifest: Manifest) -> dict[str, Any]:
     """Its settings as they would be stated today. `auto` is the default."""
     stated = {name: value for name, value in manifest["settings"].items() if value != "auto"}
-    return (
-        Settings().values()
-        | {n: v for n, v in _IF_UNRECORDED.items() if n not in manifest["settings"]}
-        | stated
-    )
+    return Settings().values() | stated
 
 
 def _as_trained(settings: ExperimentSettings, folder: Path) -> ExperimentSettings:
@@ -82,8 +79,8 @@ def _as_trained(settings: ExperimentSettings, folder: Path) -> ExperimentSetting
     for arm in ("ours", *_ABLATIONS):
         if ModelFolder(folder / arm / "model").has_trained:
             stored = Output(Location.of(folder / arm / "corpus")).current()
-            if stored and "dose" not in stored["settings"]:
-                unstated = [n for n in ("budget", "short_hosts", *_IF_UNRECORDED) if not settings.changed(n)]
+            if stored and stored["entaug"] != VERSION:
+                unstated = [n for n in _SIZING if not settings.changed(n)]
                 then: dict[str, Any] = _recorded(stored) | ({"factors": "both"} if arm in FACTORS else {})
                 return replace(settings, **{name: then[name] for name in unstated})
     return settings

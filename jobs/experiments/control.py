@@ -20,7 +20,7 @@ from entaug.lib.method.sizes import apportion
 from entaug.lib.rows import rows_of
 from entaug.lib.storage.cache import stage_key
 from entaug.lib.storage.location import Location
-from entaug.lib.storage.versions import entities_used
+from entaug.lib.storage.upgrades import entities_used
 from entaug.udfs.experiments import OWN_PAIRS, count_subwords, draw_own_pairs
 from entaug.udfs.writing import Formatted, write_file
 

@@ -44,6 +44,7 @@ from entaug.lib.storage.folders import (
     write_recipe,
 )
 from entaug.lib.storage.location import Location
+from entaug.lib.storage.upgrades import upgraded_tuning_recipe, upgraded_tuning_report
 
 RECIPE = "finetune.json"
 _ONLY_HUGGING_FACE = "finetune takes a Hugging Face model."
@@ -122,14 +123,15 @@ def _taught(glossary: Glossary) -> str:
 
 def _is_finished_by_an_earlier_release(folder: Path, recipe: Recipe) -> bool:
     """Those mined other names and drew other pairs, so such a folder is known by its model and glossary alone."""
-    return (folder / "model").exists() and "halves" not in _stored(folder, recipe)
+    return (folder / "model").exists() and not _stored(folder, recipe)["halves"]
 
 
 def _stored(folder: Path, recipe: Recipe) -> Recipe:
     """The folder's recipe, which must agree with this one. It is empty until there is a checkpoint."""
     if not ((folder / "model").exists() or any(folder.glob("checkpoints/*"))):
         return {}
-    refuse_other_recipe(folder, stored := read_recipe(folder / RECIPE), recipe)
+    stored = upgraded_tuning_recipe(read_recipe(folder / RECIPE))
+    refuse_other_recipe(folder, stored, recipe)
     return stored
 
 
@@ -177,6 +179,7 @@ def _result(folder: Path, how: Scoring) -> dict[str, Any]:
     model, result = folder / "model", read_json(str(folder), "report.json")
     if not result:
         raise EntaugError(f"{model} has no report. Delete it, and run again.")
+    result = upgraded_tuning_report(result)
     if result["worse"]:
         raise EntaugError(
             f"The model got worse{'' if model.exists() else ' at each strength that was tried, so none was kept'}. "
@@ -185,7 +188,7 @@ def _result(folder: Path, how: Scoring) -> dict[str, Any]:
             + "Run again with a lower --learning-rate, or more --real-pairs or --look-alikes."
         )
     try:
-        if "model_key" not in result:  # A report of version 1.
+        if not result["model_key"]:
             open_model(str(model), how)
         elif result["model_key"] != find_model(str(model), "--output", "").key:
             raise EntaugError("Its files have changed since it was measured.")

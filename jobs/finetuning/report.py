@@ -21,9 +21,9 @@ def _rows(result: dict[str, Any]) -> list[list[str]]:
         "runaway": "Translations over twice too long",
         "inserted": "Taught names wrongly inserted",
     }
-    if count := result.get("test_look_alikes"):
+    if count := result["test_look_alikes"]:
         labels["look_alikes"] = f"Look-alikes that took a taught word, % of {count:,}"
-    if count := result.get("test_earlier"):
+    if count := result["test_earlier"]:
         labels["earlier"] = f"Names taught earlier right, % of {count:,}"
     rows = []
     for metric, label in labels.items():
@@ -63,9 +63,9 @@ def summary(result: dict[str, Any], folder: Path) -> str:
             "",
         ]
     lines += [f"Model:  {folder / 'model'}", f"Report: {folder / 'report.html'}"]
-    if left := result.get("left"):
+    if left := result["left"]:
         lines += ["", f"{len(left):,} names did not fit in the time. The report lists them. See --minutes."]
-    if (strength := result.get("strength", 1)) < 1:
+    if (strength := result["strength"]) < 1:
         lines += [
             "",
             f"The adapter was merged at {strength:.0%} of its strength. The whole made the model worse.",

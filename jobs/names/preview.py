@@ -14,7 +14,8 @@ from entaug.lib.formats.outputs.sheet import read_sheet
 from entaug.lib.formats.teaching import REJECTED, read_rejections
 from entaug.lib.method.sizes import IN_WORDS
 from entaug.lib.storage.location import Location
-from entaug.lib.storage.versions import MANIFEST, Manifest, Output, entities_used, synthetic_files
+from entaug.lib.storage.upgrades import entities_used
+from entaug.lib.storage.versions import MANIFEST, Manifest, Output, synthetic_files
 
 
 def command(settings: PreviewSettings) -> str:
@@ -36,7 +37,7 @@ def command(settings: PreviewSettings) -> str:
 
 
 def _described(entry: dict[str, Any], manifest: Manifest, files: list[Location], shown: int) -> str:
-    factors = manifest.get("factors") or manifest["settings"]["factors"]  # The first release had no `auto`.
+    factors = manifest["factors"]
     lines = [
         "{source} → {target} ({tag})".format(**entry),
         "{count:,} mentions; difficulty {difficulty:.3f}, diversity {diversity:.3f}, factor {factor:.3f}".format(
@@ -71,7 +72,7 @@ def _described(entry: dict[str, Any], manifest: Manifest, files: list[Location],
 
 
 def _why_short(entry: dict[str, Any], manifest: Manifest) -> str:
-    for one in manifest.get("shortfalls", ()):
+    for one in manifest["shortfalls"]:
         if (one["source"], one["target"]) == (entry["source"], entry["target"]):
             if one["obstacle"]:
                 return (

@@ -38,7 +38,7 @@ from entaug.lib.formats.outputs import sheet
 from entaug.lib.method.swaps.draws import SYNTHETIC
 from entaug.lib.storage.folders import local_folder
 from entaug.lib.storage.location import Location
-from entaug.lib.storage.versions import MISSED_FOUND, REPORT, entities_used, synthetic_files
+from entaug.lib.storage.versions import ENTITIES_USED, MISSED_FOUND, REPORT, synthetic_files
 from entaug.udfs.writing import PAIRS, read_pairs
 
 _NUMBERS = ["count", "model_accuracy"]
@@ -117,7 +117,7 @@ def _logged(job: Job, outcome: Outcome) -> Outcome:
 
 
 def _entities(job: Job, version: Location) -> DataFrame:
-    return frame_of(job.work.spark, sheet.read_sheet, [entities_used(version)], sheet.SCHEMA)
+    return frame_of(job.work.spark, sheet.read_sheet, [version / ENTITIES_USED], sheet.SCHEMA)
 
 
 def finetune(pairs: Any = None, **settings: Any) -> dict[str, Any]:

@@ -24,7 +24,7 @@ class Job:
         self.output = Output(Location.of(self.settings.output))
         self.previous = self.output.current()
         guard = Guard(self.previous, self.settings.max_shrink)
-        searches = self.previous.get("searches", []) if self.previous else []
+        searches = self.previous["searches"] if self.previous else []
         self.work = work or Workspace(spark, self.output.folder / "cache", guard, searches)
 
     def at_work(self) -> AbstractContextManager[None]:

@@ -16,15 +16,8 @@ from entaug.lib.formats.outputs.sheet import names_in_sheet
 from entaug.lib.rows import rows_of
 from entaug.lib.secrets import without_secrets
 from entaug.lib.storage.cache import Digests, stage_key
-from entaug.lib.storage.versions import (
-    ENTITIES,
-    MISSED,
-    MISSED_FOUND,
-    REPORT,
-    Manifest,
-    Output,
-    entities_used,
-)
+from entaug.lib.storage.upgrades import entities_used
+from entaug.lib.storage.versions import ENTITIES, MISSED, MISSED_FOUND, REPORT, Manifest, Output
 
 _LISTED = 50
 
@@ -59,7 +52,7 @@ def is_up_to_date(
 ) -> bool:
     if last["fingerprint"] != prints.run or len(output.intact(last, digests)) < len(last["files"]):
         return False
-    if last.get("lenders") and (mining := host_mining.mining()) and mining.keys != last["lenders"]:
+    if last["lenders"] and (mining := host_mining.mining()) and mining.keys != last["lenders"]:
         return False
     output.finish_switch(last)
     version = output.folder / last["path"]
@@ -82,13 +75,13 @@ class Guard:
         """Of the pairs, those that are not left out and have two sides."""
         if last := self.last:
             empty = last["dropped"].get("never_searched", {}).get("pairs_with_an_empty_side", 0)
-            before = last["counts"]["pairs"] - last["counts"].get("pairs_left_out", 0) - empty
+            before = last["counts"]["pairs"] - last["counts"]["pairs_left_out"] - empty
             self._check(last, "corpus", "usable pairs", before, now)
 
     def check_entities(self, now: int, dropped: Mapping[str, Mapping[str, int]]) -> None:
         """Without the taught ones, whose list is meant to get shorter. What the user has rejected is no loss."""
         if last := self.last:
-            before = last["counts"]["entities"] - last["counts"].get("entities_taught", 0)
+            before = last["counts"]["entities"] - last["counts"]["entities_taught"]
             since, earlier = (
                 sum(one.get("rejected", 0) for one in own.values()) for own in (dropped, last["dropped"])
             )

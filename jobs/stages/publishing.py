@@ -25,8 +25,9 @@ from entaug.lib.review.decisions import NEW, applied
 from entaug.lib.review.files import REVIEW, read_decisions, remember_review
 from entaug.lib.secrets import without_secrets
 from entaug.lib.storage.pruning import discard_if_unfinished, prune
-from entaug.lib.storage.revision import VERSION
-from entaug.lib.storage.versions import FORMAT_VERSION, MISSED_FOUND, REPORT, Manifest
+from entaug.lib.storage.upgrades import MANIFEST_FORMAT
+from entaug.lib.storage.versions import MISSED_FOUND, REPORT, Manifest
+from entaug.lib.version import VERSION
 
 SHORTFALL = "shortfall"
 _SHORTFALLS_LISTED, _SHORTFALLS_NAMED = 1000, 10  # In the manifest, and in the warning.
@@ -74,13 +75,13 @@ def _write(job: Job, corpus: Corpus, synthetic: Synthetic, prints: Fingerprints)
     sizes = {file: file.info().size for file in digests}
     paths = [file.relative_to(out) for file in sizes]
     manifest: Manifest = {
-        "format_version": FORMAT_VERSION,
+        "format_version": MANIFEST_FORMAT,
         "entaug": VERSION,
         "version": job.name,
         "path": job.output.version(job.name).relative_to(out),
         "created": f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}",
         "fingerprint": prints.run,
-        "reviews": sorted({*job.inputs.review.read, *(job.previous or {}).get("reviews", ())}),
+        "reviews": sorted({*job.inputs.review.read, *(job.previous["reviews"] if job.previous else ())}),
         "searches": job.work.searches.own,
         "settings": job.settings.affecting(*Affects),
         "inputs": prints.inputs,

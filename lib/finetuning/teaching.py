@@ -19,7 +19,8 @@ from entaug.lib.models.devices import choose_device, choose_precision
 from entaug.lib.models.files import USAGE
 from entaug.lib.models.huggingface import Network, NetworkDecoder, open_model
 from entaug.lib.models.scoring import Scoring
-from entaug.lib.models.usage import FORMAT_VERSION, as_json, remembered_by
+from entaug.lib.models.usage import as_json, remembered_by
+from entaug.lib.storage.upgrades import USAGE_FORMAT
 from entaug.lib.text.marks import LOST_LETTER
 
 _UNKNOWN = "\U00013000"  # A hieroglyph, which no Unigram tokenizer has.
@@ -137,7 +138,7 @@ def save_taught(
     save(model, folder)
     before = remembered_by(base)
     usage = as_json(how) | {
-        "format_version": FORMAT_VERSION,
+        "format_version": USAGE_FORMAT,
         "answers_below": before.get("answers_below", False),
         "new_tokens": [*before.get("new_tokens", []), *new.characters],
         "names": [*data.earlier, *data.names],

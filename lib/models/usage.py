@@ -3,6 +3,7 @@
 import json
 import re
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,8 +18,8 @@ from entaug.lib.models.files import USAGE
 from entaug.lib.models.scoring import Scoring
 from entaug.lib.models.tokens import is_language
 from entaug.lib.storage.location import Location
+from entaug.lib.storage.upgrades import USAGE_FORMAT, refuse_later_format, upgraded_usage
 
-FORMAT_VERSION = 2  # Of a tuned model's folder.
 _TAG = re.compile(r">>[^<>\s]+<<|<2[a-z]{2,3}(?:_\w+)?>")  # OPUS-MT's and MADLAD's.
 
 
@@ -41,14 +42,15 @@ def as_json(how: Scoring) -> dict[str, str]:
 
 
 def remembered_by(folder: str, with_names: bool = False) -> dict[str, Any]:
-    """What `finetune` recorded of its model, upgraded to today's format. Empty for any other model."""
-    usage = read_json(folder, USAGE)
-    if (version := usage.get("format_version", 1)) > FORMAT_VERSION:
-        raise EntaugError(f"{folder} is in format {version}, from a later entaug. Upgrade this one.")
-    if usage and version == 1:
-        # Its names are in the report, which nothing but further training may depend on.
-        rows = read_json(str(Path(folder).parent), "report.json").get("names", []) if with_names else []
-        return {"names": [[row["source"], row["target"]] for row in rows], "answers_below": True, **usage}
+    """What `finetune` recorded of its model. Empty for any other model.
+
+    Only `with_names` reads beyond the model's folder, which nothing but further training may depend on.
+    """
+    if not (usage := read_json(folder, USAGE)):
+        return {}
+    report = partial(read_json, str(Path(folder).parent), "report.json")
+    usage = upgraded_usage(usage, report if with_names else dict)
+    refuse_later_format(folder, usage["format_version"], USAGE_FORMAT)
     return usage
 
 
@@ -62,7 +64,7 @@ class Taught(NamedTuple):
     def of(folder: str) -> "Taught":
         usage = remembered_by(folder)
         letters, names = set(usage.get("new_tokens", "")), [source for source, _ in usage.get("names", [])]
-        if not names:  # Version 1 has none here, so its letters cannot be confined to them.
+        if not names:  # With none on record, the letters cannot be confined to them.
             return Taught()
         return Taught("".join(letters), tuple(filter(letters.intersection, names)))
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from entaug.lib.errors import EntaugError
 from entaug.lib.storage.location import Location
+from entaug.lib.storage.upgrades import upgraded_manifest
 from entaug.lib.storage.versions import MANIFEST
 
 PILING_UP = "Synthetic pairs would count as real ones, and pile up with each run."
@@ -33,9 +34,11 @@ def refuse_earlier_output(files: Iterable[Location]) -> None:
 def _written(folder: Location) -> list[_Written]:
     """Nothing, unless the folder has a manifest of entaug's, of a run that made pairs."""
     try:
-        manifest = json.loads((folder / MANIFEST).read()) if (folder / MANIFEST).info().is_file else {}
+        if not (folder / MANIFEST).info().is_file:
+            return []
+        manifest = upgraded_manifest(json.loads((folder / MANIFEST).read()))
         files = manifest["files"] if manifest["entaug"] and manifest["counts"]["synthetic"] else {}
-        digests = manifest.get("digests", {})
+        digests = manifest["digests"]
         return [
             _Written(path.rpartition("/")[2], size, digests.get(path, "")) for path, size in files.items()
         ]

@@ -10,8 +10,8 @@ from filelock import FileLock, Timeout
 
 from entaug.lib.errors import EntaugError
 from entaug.lib.storage.location import Location
+from entaug.lib.storage.upgrades import RECIPE_FORMAT, refuse_later_format
 
-FORMAT_VERSION = 1
 Recipe = dict[str, Any]
 
 
@@ -44,7 +44,7 @@ def claim(folder: Path, marker: str) -> None:
 
 
 def write_recipe(file: Path, recipe: Recipe) -> None:
-    text = json.dumps({"format_version": FORMAT_VERSION, **recipe}, indent=2, ensure_ascii=False)
+    text = json.dumps({"format_version": RECIPE_FORMAT, **recipe}, indent=2, ensure_ascii=False)
     Location.of(file).write(text.encode())
 
 
@@ -54,8 +54,7 @@ def read_recipe(file: Path) -> Recipe:
         version = recipe.pop("format_version")
     except (ValueError, KeyError, TypeError):
         raise EntaugError(f"{file} is not entaug's, or is damaged.") from None
-    if version > FORMAT_VERSION:
-        raise EntaugError(f"{file} is in format {version}, from a later entaug. Upgrade this one.")
+    refuse_later_format(file, version, RECIPE_FORMAT)
     return recipe
 
 

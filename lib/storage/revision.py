@@ -7,7 +7,6 @@ from importlib.resources.abc import Traversable
 
 from entaug.lib.hashing import digest, fingerprint
 
-VERSION = "0.2.0"
 # The main job imports none of these, which a test checks. Whatever is not listed counts, new folders too.
 NOT_IN_THE_JOB = (
     "jobs/coref",

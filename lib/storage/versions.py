@@ -15,8 +15,8 @@ from entaug.lib.errors import EntaugError
 from entaug.lib.storage.cache import Digests
 from entaug.lib.storage.location import Location
 from entaug.lib.storage.stores.disk import PARTIAL, partial_name
+from entaug.lib.storage.upgrades import MANIFEST_FORMAT, refuse_later_format, upgraded_manifest
 
-FORMAT_VERSION = 1
 MANIFEST, ENTITIES, REPORT = "manifest.json", "entities.tsv", "report.html"
 LEFT_OUT, MISSED = "left_out.tsv", "missed.tsv"
 # Written before anything else in a version. It lists what entaug put there, and what the version uses.
@@ -45,11 +45,6 @@ def _read_if_there(file: Location) -> bytes | None:
         if file.exists():
             raise
         return None
-
-
-def entities_used(version: Location) -> Location:
-    """A version's table of entities, without anyone's edits. Early versions have only the one to edit."""
-    return version / ENTITIES_USED if (version / ENTITIES_USED).exists() else version / ENTITIES
 
 
 def synthetic_files(folder: Location, manifest: Manifest) -> list[Location]:
@@ -97,6 +92,8 @@ class Output:
         try:
             manifest: Manifest = json.loads(data)
             format_version, _ = manifest["format_version"], manifest["entaug"]
+            refuse_later_format(file, format_version, MANIFEST_FORMAT)
+            return upgraded_manifest(manifest)
         except (ValueError, KeyError, TypeError):
             if any(map(self.wrote, (self.folder / "versions").files())):
                 raise EntaugError(
@@ -105,9 +102,6 @@ class Output:
             raise EntaugError(
                 f"{file} is not entaug's, and would be overwritten. Choose another --output."
             ) from None
-        if format_version > FORMAT_VERSION:
-            raise EntaugError(f"{file} is in format {format_version}, from a later entaug. Upgrade this one.")
-        return manifest
 
     def _manifest_bytes(self) -> bytes | None:
         """A manifest that is missing or cut stands for the newest version whose own begins in the same way.
@@ -131,7 +125,7 @@ class Output:
 
     def intact(self, manifest: Manifest, digests: Digests) -> dict[Location, str]:
         """The version's data files that are as they were published, with their digests."""
-        known = {self.folder / path: digest for path, digest in manifest.get("digests", {}).items()}
+        known = {self.folder / path: digest for path, digest in manifest["digests"].items()}
         sizes = {self.folder / path: size for path, size in manifest["files"].items()}
         sizes = {file: size for file, size in sizes.items() if file in known and file.has_size(size)}
         return {

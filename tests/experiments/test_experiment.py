@@ -169,6 +169,7 @@ def test_a_control_of_another_corpus_is_refused(folder, flags, capsys):
 
 def test_a_first_releases_experiment_goes_on_with_its_settings_stated(folder, flags, capsys):
     def older_manifest(manifest):
+        manifest["entaug"] = "0.1.0"
         for name in ("caution", "names_per_pair", "dose"):
             del manifest["settings"][name]
 
@@ -249,6 +250,7 @@ def test_an_experiment_from_before_auto_keeps_its_budget_and_factors(tmp_path, a
         "version": "a",
         "path": "a",
         "settings": {"budget": 0.5, "short_hosts": 0.1, "factors": factors},
+        "counts": {},
     }
     (tmp_path / arm / "corpus" / "manifest.json").write_text(json.dumps(stored))
     then = ExperimentSettings(budget=0.5, short_hosts=0.1, names_per_pair=1, caution=0, dose=0)

@@ -70,6 +70,19 @@ def test_an_old_version_is_previewed_and_not_touched(release, entaug):
     assert contents("out") == before
 
 
+@pytest.mark.parametrize("release", ["release-0.2"], indirect=True)
+@pytest.mark.parametrize(
+    ("file", "command"),
+    [
+        ("out/manifest.json", ["preview", "--output=out", "--name=China"]),
+        ("model/model.json", ["translate", "--model=model", "--source=test.zh"]),
+    ],
+)
+def test_a_later_format_is_refused(release, refusal, file, command):
+    Path(file).write_text(Path(file).read_text().replace('"format_version": 1', '"format_version": 99'))
+    assert "in format 99, from a later entaug" in refusal(*command)
+
+
 def test_a_copy_of_an_old_version_is_no_corpus(release, refusal):
     shutil.copytree("out/latest", "copy")
     flags = ["--source=copy/train.zh", "--target=copy/train.en", "--source-lang=zh", "--target-lang=en"]

@@ -58,5 +58,11 @@ def test_the_command_that_made_it_trains_nothing_again(tuned, monkeypatch):
         entaug.finetune(**files, **settings, prompt="{source}?")
 
 
+def test_a_later_format_is_refused(tuned):
+    (tuned / "model/entaug.json").write_text('{"format_version": 99}')
+    with pytest.raises(entaug.EntaugError, match="in format 99, from a later entaug"):
+        entaug.Translator(tuned)
+
+
 def test_further_training_knows_its_names(tuned):
     assert earlier_names(str(tuned / "model")) == [("菲律宾", "Philippines")]

@@ -21,13 +21,13 @@ from entaug.lib.storage.leases import lease
 from entaug.lib.storage.location import Location
 from entaug.lib.storage.pruning import discard_if_unfinished, prune
 from entaug.lib.storage.stores import store_at
+from entaug.lib.storage.upgrades import entities_used, upgraded_manifest
 from entaug.lib.storage.versions import (
     CONTENTS,
     ENTITIES,
     ENTITIES_USED,
     MANIFEST,
     Output,
-    entities_used,
     unique_name,
 )
 from tests.stores.conftest import ROOTS, new_folder
@@ -49,7 +49,8 @@ def night(place, text, keep=1, before_the_switch=lambda: None):
                 file.write(stage.read()["text"][0].as_py().encode())
             before_the_switch()
             manifest = {"format_version": 1, "entaug": "test", "version": name, "path": f"versions/{name}"}
-            output.publish(manifest | {"files": {uses[0]: len(text)}})
+            manifest |= {"settings": {"factors": "both"}, "counts": {}, "files": {uses[0]: len(text)}}
+            output.publish(upgraded_manifest(manifest))
         finally:
             discard_if_unfinished(output, name)
         prune(output, keep, name)

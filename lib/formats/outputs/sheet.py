@@ -9,8 +9,9 @@ import pyarrow as pa
 from entaug.lib.entries import Entry
 from entaug.lib.formats.common.cells import escape, tsv_bytes, unescape
 from entaug.lib.hashing import pair_hash
-from entaug.lib.rows import rows_of, table_of
+from entaug.lib.rows import rows_of
 from entaug.lib.storage.location import Location
+from entaug.lib.storage.upgrades import upgraded_entities
 from entaug.lib.text.view import plain
 
 SCHEMA = pa.schema(
@@ -29,7 +30,6 @@ SCHEMA = pa.schema(
 )
 COLUMNS = SCHEMA.names
 _ROW = "{}\t{}\t{}\t{}\t{:.8f}\t{:.8f}\t{:.8f}\t{}\t{}\t{:.4f}\t{}\t{}\t{}\t{}\t{}\n"
-_SINCE_FORMAT_1 = ["", "", "0", "", "", ""]  # The last columns, for a sheet that lacks them.
 
 
 def sheet_bytes(entities: pa.Table) -> Iterator[bytes]:
@@ -75,14 +75,14 @@ def counted_bytes(entries: Iterable[tuple[Entry, int]]) -> bytes:
 
 
 def read_sheet(file: Location) -> pa.Table:
-    lines = file.read().decode().split("\n")[1:-1]
+    lines = file.read().decode("utf-8-sig").split("\n")[:-1]
     rows = ([*map(unescape, line.split("\t"))] for line in lines)
-    whole = (row + _SINCE_FORMAT_1[len(_SINCE_FORMAT_1) - len(COLUMNS) + len(row) :] for row in rows)
-    is_text = [kind == pa.string() for kind in SCHEMA.types]
-    cells = [
-        [cell if cell or keeps else None for cell, keeps in zip(row, is_text, strict=True)] for row in whole
-    ]
-    return table_of(cells, pa.schema([(name, pa.string()) for name in COLUMNS])).cast(SCHEMA)
+    columns = upgraded_entities({heading: cells for heading, *cells in zip(*rows, strict=False)})
+    texts = {
+        name: pa.array([cell if cell or kind == pa.string() else None for cell in columns[name]], pa.string())
+        for name, kind in zip(COLUMNS, SCHEMA.types, strict=True)
+    }
+    return pa.table(texts).cast(SCHEMA)
 
 
 def names_in_sheet(data: bytes) -> set[tuple[str, str]]:

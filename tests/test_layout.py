@@ -3,7 +3,6 @@
 import ast
 import graphlib
 import pkgutil
-import shutil
 from collections import Counter
 
 import pytest
@@ -12,7 +11,7 @@ from entaug.jobs.cli.commands import COMMANDS
 from entaug.lib.models.aligners import ALIGNERS
 from entaug.lib.models.scorers import SCORERS
 from entaug.lib.models.taggers import TAGGERS
-from entaug.lib.storage.revision import NOT_IN_THE_JOB, code_revision, revision_of
+from entaug.lib.storage.revision import SourceTree
 from tests.conftest import ROOT
 
 MAY_IMPORT = {
@@ -105,17 +104,24 @@ def reached_from(*modules):
     return reached
 
 
-def test_the_revision_covers_all_that_the_main_job_imports():
-    reached = reached_from("jobs/augment", *(module_of(loader.partition(":")[0]) for loader in LOADERS))
-    assert "lib/mining/miner" in reached
-    assert not [
-        module for module in reached if f"{module}/".startswith(tuple(f"{f}/" for f in NOT_IN_THE_JOB))
-    ]
+def test_a_revision_covers_all_that_a_module_imports_or_loads():
+    def dotted(module):
+        return f"entaug.{module.replace('/', '.')}"
+
+    tree = SourceTree({name: ROOT / name for name in MAY_IMPORT})
+    loaded = {module_of(loader.partition(":")[0]) for loader in LOADERS}
+    for module, others in [*IMPORTS.items(), ("udfs/models", loaded)]:
+        if not module.startswith("jobs/public"):
+            assert set(map(dotted, others)) <= tree.reached_from([dotted(module)]), module
 
 
 @pytest.mark.parametrize(
     ("start", "never"),
     [
+        (
+            "jobs/augment",
+            ("lib/coref", "lib/documents", "lib/evaluation", "lib/experiments", "lib/finetuning"),
+        ),
         ("jobs/finetuning/command", ("lib/experiments", "jobs/experiments", "lib/coref")),
         ("jobs/translating/translator", ("lib/finetuning", "udfs/", "lib/mining")),
         ("jobs/evaluation/evaluate", ("lib/finetuning", "lib/experiments", "udfs/")),
@@ -125,12 +131,3 @@ def test_the_revision_covers_all_that_the_main_job_imports():
 )
 def test_each_part_stands_alone(start, never):
     assert not [module for module in reached_from(start) if module.startswith(never)]
-
-
-def test_any_change_to_the_miner_is_a_new_revision(tmp_path):
-    folders = {name: shutil.copytree(ROOT / name, tmp_path / name) for name in MAY_IMPORT}
-    (tmp_path / "lib/coref/new.py").write_text("LIMIT = 1")
-    assert revision_of(folders) == code_revision()
-    with (tmp_path / "lib/mining/miner.py").open("a") as file:
-        file.write("_MAX_TOKENS = 100")
-    assert revision_of(folders) != code_revision()

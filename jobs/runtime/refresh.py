@@ -13,9 +13,11 @@ from entaug.jobs.runtime.needs import HostMining
 from entaug.lib.corpus.blocks import Corpus
 from entaug.lib.errors import EntaugError
 from entaug.lib.formats.outputs.sheet import names_in_sheet
+from entaug.lib.hashing import fingerprint
 from entaug.lib.rows import rows_of
 from entaug.lib.secrets import without_secrets
-from entaug.lib.storage.cache import Digests, stage_key
+from entaug.lib.storage.cache import Digests
+from entaug.lib.storage.revision import code_revision
 from entaug.lib.storage.upgrades import entities_used
 from entaug.lib.storage.versions import ENTITIES, MISSED, MISSED_FOUND, REPORT, Manifest, Output
 
@@ -36,10 +38,11 @@ class Fingerprints:
 
 
 def fingerprints(given: Inputs, corpus: Corpus) -> Fingerprints:
+    """Any change to the code, even to the report alone, makes a new version. Its stages may come from the cache."""
     others = dict(sorted(given.digests.items()))
     others["models"] = {model.name: model.key for model in given.models if model.key}
     contents = {name: list(files.values()) for name, files in others.items()}
-    run = stage_key(corpus.key, contents, _decisive(given.settings), given.makes_pairs)
+    run = fingerprint(code_revision(), corpus.key, contents, _decisive(given.settings), given.makes_pairs)
     return Fingerprints(without_secrets({"corpus": corpus.files, **others}), run)
 
 

@@ -50,11 +50,14 @@ def shipped(work: Workspace, scorer: ChosenScorer) -> ChosenScorer:
     return replace(scorer, files=work.shipped(scorer.files))
 
 
+def stored_scores(work: Workspace, scorer: ChosenScorer) -> Stage | None:
+    return work.cache.find(SCORES, stage_key(scorer.key))
+
+
 def score_new_names(work: Workspace, names: Stage, scorer: ChosenScorer) -> Stage:
     """Each name is scored once, whatever else changes."""
-    key = stage_key(scorer.key)
     with work.progress.stage("difficulty", f"Scoring names with {scorer.files.name}"):
-        stored = work.cache.find(SCORES, key)
+        stored = stored_scores(work, scorer)
         scores, entries = stored.read() if stored else DIFFICULTIES.empty_table(), names.read()
         new = entries.filter(pc.invert(pc.is_in(entries["entity"], scores["entity"].combine_chunks())))
         work.computed["names_scored"] += len(new)
@@ -64,7 +67,7 @@ def score_new_names(work: Workspace, names: Stage, scorer: ChosenScorer) -> Stag
                 SCORES, f"{digest(b''.join(c.to_numpy().tobytes() for c in scores.columns))}.parquet"
             )
             file.write_table(scores)
-            stored = work.cache.finish(SCORES, key, [file])
+            stored = work.cache.finish(SCORES, stage_key(scorer.key), [file])
     return Stage(stored.files[0].name, stored.files)
 
 

@@ -5,19 +5,19 @@ from functools import partial
 
 from entaug.jobs.runtime.job import Job
 from entaug.jobs.runtime.tasks import run_each
-from entaug.jobs.stages.difficulty import SCORES, shipped
+from entaug.jobs.stages.difficulty import shipped, stored_scores
 from entaug.lib.languages import language
 from entaug.lib.models.aligners import BERT
 from entaug.lib.models.answers import remembered
 from entaug.lib.models.decoders import DECODERS, ChosenDecoder
-from entaug.lib.storage.cache import Cache, stage_key
+from entaug.lib.storage.cache import Cache
 from entaug.udfs import models
 
 
 def try_translation_model(job: Job) -> None:
     work, scorer, model = job.work, job.inputs.scorer, job.inputs.translator
     if scorer.files.files:
-        is_known = bool(work.cache.find(SCORES, stage_key(scorer.key)))
+        is_known = bool(stored_scores(work, scorer))
     else:
         is_known = not model or bool(remembered(model, Cache(work.cache.folder)).files)
     if is_known:

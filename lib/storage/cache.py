@@ -1,6 +1,7 @@
 """Finished stages, under OUT/cache. Each is named by a fingerprint of its inputs and settings."""
 
 import json
+import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
@@ -16,11 +17,17 @@ Item = TypeVar("Item")
 Sizes = Mapping[Location, int]
 Digests = Callable[[Sizes], list[str]]  # Reads the files, here or on the executors.
 PREPARED = "prepared"
+# They read the corpus and collect the dictionary. Later stages take their results as values too, not only by key.
+_FIRST_STEPS = ("entaug.jobs.stages.reading", "entaug.jobs.stages.screening", "entaug.jobs.stages.dictionary")
 
 
 def stage_key(*parts: object) -> str:
-    """With the code in every key, no upgrade can pass off the results of the code before it."""
-    return fingerprint(code_revision(), *parts)
+    """With the code of the first steps, and all that the calling module may run: call it where the stage is made.
+
+    So no upgrade can pass off the results of the code before it, and a change to a later step repeats no mining.
+    """
+    caller = sys._getframe(1).f_globals["__name__"]
+    return fingerprint(code_revision(*_FIRST_STEPS, caller), *parts)
 
 
 @dataclass(frozen=True)

@@ -27,7 +27,7 @@ def store_at(root: str) -> Store:
     if opener.startswith("blobs"):
         need_extra("azure")
     try:
-        store: Store = pkgutil.resolve_name(f"{__name__}.{opener}")(root)
+        store: Store = pkgutil.resolve_name(f"entaug.lib.storage.stores.{opener}")(root)
     except (pa.ArrowException, OSError, ValueError, ImportError) as error:
         raise EntaugError(f"Cannot open {root}: {first_line(error)}") from error
     return store

@@ -8,7 +8,7 @@ ruff check .
 ruff format --check .
 if [ "${1:-}" = --quick ]; then
   shift
-  set -- -m "not slow" --ignore tests/stores --ignore tests/coref --ignore tests/experiments --ignore tests/finetuning "$@"
+  set -- -m "not slow" --ignore tests/stores --ignore tests/coref --ignore tests/experiments "$@"
 else
   python tests/stores/programs.py &
   programs=$!

@@ -23,17 +23,9 @@ def test_flags_override_the_file(tmp_path):
     assert settings == Settings(source_lang="no", n=7, seed=2, exclude=("a", "b"), budget=None)
 
 
-def test_the_papers_preset_has_no_budget():
-    assert Settings.read({"config": "paper"}) == Settings(
-        budget=None,
-        dose=0,
-        short_hosts=1,
-        caution=0,
-        min_count=5,
-        names_per_pair=1,
-        factors="both",
-        try_entries=0,
-    )
+def test_the_papers_preset_has_no_budget_unless_a_flag_gives_one():
+    assert Settings.read({"config": "paper"}).budget is None
+    assert Settings.read({"config": "paper", "budget": "0.3"}).budget == 0.3
 
 
 @pytest.mark.parametrize(

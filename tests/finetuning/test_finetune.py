@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 
+import peft
 import pytest
 import torch
 
@@ -14,7 +15,7 @@ from entaug.lib.finetuning.comparison import Exam, compare, is_captured
 from entaug.lib.finetuning.data import Swap, TuningData, divide, is_held_out
 from entaug.lib.finetuning.lookalikes import LookAlikes, Probe
 from entaug.lib.finetuning.vocabulary import NewTokens, is_tied, lacking
-from entaug.lib.finetuning.whitening import _Whitener
+from entaug.lib.finetuning.whitening import Whitening, lora_layers
 from entaug.lib.languages import language
 from entaug.lib.meter import Meter
 from entaug.lib.models.files import find_model
@@ -225,7 +226,12 @@ def test_a_real_pair_with_an_inflected_taught_name_is_not_held_to_the_old_mistak
 def test_one_huge_input_does_not_blow_up_the_steps_for_all_others():
     rows = torch.randn(400, 64, generator=torch.Generator().manual_seed(0))
     rows[0] *= 5000
-    assert _Whitener.of(rows, 16).keeping_size(rows).rows(rows[1:]).norm() <= 10 * rows[1:].norm()
+    network = torch.nn.Sequential(torch.nn.Linear(64, 8))
+    adapted = peft.get_peft_model(network, peft.LoraConfig(target_modules=["0"]))
+    (inputs,) = (layer.lora_A.default for layer in lora_layers(adapted))
+    before = inputs(rows[1:]).norm()
+    Whitening(adapted, {"input": rows}, [], vocabulary=256).start()
+    assert inputs(rows[1:]).norm() < 50 * before  # That input alone would make it about 250 times.
 
 
 def test_a_look_alike_keeps_a_part_of_its_name_and_is_never_a_taught_one():
@@ -272,14 +278,15 @@ def test_no_swap_is_trained_on_that_has_a_second_taught_name():
     assert {swap.pair[0] for swap in divide(names, swaps, [], EN, 20, 0, 0).swaps} == {"From Aachen to Rome."}
 
 
-def test_an_adapter_for_a_grown_vocabulary_fits_the_whole_output_layer(tmp_path, monkeypatch):
+def test_an_adapter_for_a_grown_vocabulary_fits_the_whole_output_layer(tmp_path):
+    """It is as large as a real one, of which training scores only a part."""
+
     def grown():
         model = opened(tmp_path / "base")
-        model.network.resize_token_embeddings(len(model.output_layer.weight) + 3, mean_resizing=False)
+        model.network.resize_token_embeddings(32_000, mean_resizing=False)
         return model
 
     save_tiny_model("gpt2", tmp_path / "base")
-    monkeypatch.setattr(adapter, "_ALWAYS_KEPT", 2)
     model, schedule = grown(), adapter.Schedule(0.03, 4, 1)
     size = len(model.output_layer.weight)
     last = adapter.train(

@@ -15,8 +15,7 @@ import pytest
 
 from entaug import EntaugError, Translator, finetune
 from entaug.jobs.cli import main
-from entaug.jobs.finetuning import trial
-from entaug.lib.finetuning import adapter, comparison, teaching
+from entaug.lib.finetuning import teaching
 from entaug.lib.models.decoding import Request
 from entaug.lib.models.huggingface import NetworkDecoder, open_model
 from entaug.lib.models.scoring import Scoring
@@ -150,13 +149,7 @@ def test_a_name_of_unknown_letters_captures_no_other_unknown_text(small):
     assert ["Pékin" in own[0].text for own in drafts] == [True, False, False]
 
 
-def test_with_no_glossary_the_missed_names_are_taught_and_a_ruined_model_is_not_kept(
-    spark, tmp_path, monkeypatch
-):
-    monkeypatch.setattr(trial, "_WEAKER", [0.9])  # All these only save time.
-    monkeypatch.setattr(trial, "_PAIRS_TRIED", 2)
-    monkeypatch.setattr(comparison, "_FEWEST_PROBES", 4)
-    monkeypatch.setattr(adapter, "_FEWEST_STEPS", 8)
+def test_with_no_glossary_the_missed_names_are_taught_and_a_ruined_model_is_not_kept(spark, tmp_path):
     sides = ((ROOT / f"examples/finetune/corpus.{lang}").read_text().splitlines() for lang in ("en", "fr"))
     settings = {"model": "google-t5/t5-small", "source_lang": "en", "target_lang": "fr", "tagger": "builtin"}
     settings |= {"learning_rate": 1, "teach_pairs": 1, "look_alikes": 0, "output": tmp_path / "tuned"}

@@ -72,22 +72,18 @@ def test_a_name_that_overflows_half_precision_is_scored_again_in_full(tmp_path):
     assert scores("fp16") == pytest.approx(scores("fp32"), abs=1e-6)
 
 
-@pytest.mark.download
-def test_auto_keeps_half_precision_only_where_it_agrees_with_full(tmp_path, monkeypatch):
-    monkeypatch.setattr("entaug.lib.models.network._PROBED", 5)
-
-    def chosen(model, sources, targets):
-        scorer = NetworkScorer(model, CPU, "auto")
-        scorer.dtype = torch.bfloat16  # As on a CPU that has it.
-        return scorer._dtype_for(*model.encode(sources * 6, targets * 6))
-
-    # With random weights T is near 1 in any precision. A trained model's is not.
-    assert (
-        chosen(Seq2Seq(save_tiny_model("marian", tmp_path), "zh", "en"), SOURCES, TARGETS) == torch.bfloat16
-    )
-    t5 = Seq2Seq("google-t5/t5-small", "en", "fr", "translate English to French: ")
-    names = ["Aachen", "Wales", "Munich", "Hague", "Cairo"], ["Aachen", "Galles", "Munich", "Haye", "Caire"]
-    assert chosen(t5, *names) == torch.float32
+@pytest.mark.parametrize("is_confident", [False, True])
+def test_auto_keeps_half_precision_only_where_it_agrees_with_full(tmp_path, is_confident):
+    model = Seq2Seq(save_tiny_model("marian", tmp_path), "zh", "en")
+    names = SOURCES * 400, TARGETS[:1] * 400 * len(SOURCES)  # Enough for half precision to be worth a test.
+    if is_confident:  # With random weights T is near 1 in any precision. A trained model's is not.
+        model.network.final_logits_bias[0, model.encode(*names)[1][0]] = 50
+    full = NetworkScorer(model, CPU, "fp32").difficulties(*names)
+    scorer = NetworkScorer(model, CPU, "auto")
+    scorer.dtype = torch.bfloat16  # As on a CPU that has it.
+    scores = scorer.difficulties(*names)
+    assert scores == pytest.approx(full, abs=0.005)
+    assert (scores == full) == is_confident
 
 
 def test_a_language_that_the_model_lacks_is_named(tmp_path):

@@ -13,6 +13,7 @@ import json
 import random
 import re
 import time
+from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -127,6 +128,7 @@ def quality(args):
             "places": missed + sum(len(one.terms) for one in ours),
             "missed": missed,
             "changed": sum(one.is_changed for one in ours),
+            "strategies": Counter(name for one in ours for name in one.strategies),
         }
         print(
             json.dumps({"set": name, "plain": scores(task, plain), "glossary": scores(task, ours), **counts}),

@@ -23,7 +23,7 @@ from entaug.udfs import models
 RESULT = (
     "translation string, entries array<struct<source: string, target: string>>, changed boolean, "
     "faults array<struct<fault: string, about: string>>, "
-    "edits array<struct<kind: string, old: string, new: string, reason: string>>"
+    "edits array<struct<kind: string, old: string, new: string, reason: string>>, strategies array<string>"
 )
 
 
@@ -91,6 +91,7 @@ def _translated(
             "changed": one.is_changed,
             "faults": [{"fault": kind, "about": about} for kind, about in one.faults],
             "edits": [edit._asdict() for edit in one.edits],
+            "strategies": list(one.strategies),
         }
         for (text, _), one in zip(rows, found, strict=True)
     ]

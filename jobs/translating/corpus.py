@@ -73,7 +73,8 @@ def translate(
             raise EntaugError(
                 f"The frame has no column of strings `{column}`. Name one of {', '.join(types)} as `column`."
             )
-        if taken := [name for name in types if name.lower() in (*_ADDED, *["edits"] * bool(s.documents))]:
+        added = [*_ADDED, *["edits"] * bool(s.documents)]
+        if taken := [name for name in types if name.lower() in added]:
             raise EntaugError(f"The frame already has a column `{taken[0]}`. Rename it.")
         if glossary.entries:
             first = frame.select(F.col(f"`{column}`")).dropna().limit(_ROWS_ASKED).collect()
@@ -84,6 +85,7 @@ def translate(
                 f"that orders a document's rows. The columns are {', '.join(types)}."
             )
         frame = _translated(frame, column, _served(chosen), glossary.entries, s, order_by)
+        frame = frame.select("*", *(f"_entaug.{name}" for name in added)).drop("_entaug")
         return _with_forbidden(frame, column, glossary, chosen.langs) if glossary.forbidden else frame
 
 
@@ -115,6 +117,7 @@ def _translated(
     s: TranslatorSettings,
     order_by: str,
 ) -> DataFrame:
+    """With a column `_entaug`, whose fields are those of RESULT."""
     if s.documents:
         check_documents(model.langs)
     how = Translating(model, ShippedGlossary(fingerprint(entries), entries), s.beam, bool(s.documents))
@@ -154,8 +157,7 @@ def _translated(
         results = results.select("rows", F.from_json("json", f"array<struct<{RESULT}>>").alias("results"))
         pairs = results.select(F.explode(F.arrays_zip("rows", "results")).alias("pair"))
         frame = pairs.select("pair.rows.own.*", F.col("pair.results").alias("_entaug"))
-    added = [*_ADDED, *["edits"] * bool(s.documents)]
-    return frame.select("*", *(f"_entaug.{name}" for name in added)).drop("_entaug")
+    return frame
 
 
 def _by_order(one: Column, other: Column) -> Column:
@@ -187,7 +189,8 @@ def on_spark(
             tasks = min(_MAX_TASKS, -(-size // LINES_AT_ONCE))
             spread = spark.read.parquet(lines).repartitionByRange(tasks, "line").sortWithinPartitions("line")
             own = replace(s, documents="document") if s.documents not in ("", LINES) else s
-            _translated(spread, "source", model, entries, own, "line").write.parquet(result)
+            translated = _translated(spread, "source", model, entries, own, "line")
+            translated.select("line", "source", "_entaug.*").write.parquet(result)
             rows = spark.read.parquet(result).orderBy("line").toLocalIterator()
             yield from batches(map(_translation, rows), LINES_AT_ONCE)
     finally:
@@ -211,5 +214,7 @@ def _table(batch: list[SourceLine], first: int) -> pa.Table:
 
 def _translation(row: Any) -> tuple[str, TranslatedLine]:
     entries, faults = (tuple(map(tuple, own)) for own in (row.entries, row.faults))
-    edits = tuple(Revision(*one) for one in row.asDict().get("edits", ()))
-    return row.source, TranslatedLine(row.translation, entries, row.changed, faults, edits)
+    edits = tuple(Revision(*one) for one in row.edits)
+    return row.source, TranslatedLine(
+        row.translation, entries, row.changed, faults, edits, tuple(row.strategies)
+    )

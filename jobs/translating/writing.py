@@ -90,6 +90,7 @@ class _Listing:
 class _Report:
     def __init__(self, output: Location | None, stack: ExitStack) -> None:
         self.counts, self._used = Counter[str](), set[tuple[str, str]]()
+        self._strategies = Counter[str]()
         self.faults = _Listing(
             output and faults_file(output), ["fault", "about", "source", "translation"], stack
         )
@@ -99,6 +100,7 @@ class _Report:
 
     def add(self, line: int, source: str, one: TranslatedLine) -> None:
         self._used.update(one.terms)
+        self._strategies.update(one.strategies)
         missed = sum(kind == MISSED for kind, _ in one.faults)
         self.counts.update(
             hits=len(one.terms), missed=missed, changed=one.is_changed, faulty=bool(one.faults)
@@ -117,6 +119,9 @@ class _Report:
             )
         elif has_entries:
             parts.append("No entry of the glossary stands in the text. Check its columns and the languages.")
+        if self._strategies:
+            won = ", ".join(f"{name} {count:,}" for name, count in self._strategies.most_common())
+            parts.append(f"Sentences by the strategy that brought a term in: {won}.")
         if counts["revised"]:
             parts.append(f"Lines that their document changed: {counts['revised']:,}.{self.edits.see}")
         if counts["faulty"]:

@@ -21,7 +21,7 @@ from entaug.lib.translating.lossless import MOST_CUTS, Lossless, Piece, joined
 from entaug.lib.translating.messages import Unwrapped
 from entaug.lib.translating.placing import Placer
 from entaug.lib.translating.steps import Work, carry_out, together
-from entaug.lib.translating.terms import Terms
+from entaug.lib.translating.terms import SPLIT, Terms, Won
 
 # Of a name in one sentence. With more, a model loses count, and each attempt to fit them all is wasted.
 _MOST_REPEATS = 4
@@ -46,6 +46,7 @@ class Segment(NamedTuple):
     matcher: TermMatcher | None = None
     taken: Sequence[Span] = ()  # Where the translation has those.
     edits: tuple[Revision, ...] = ()
+    strategy: str = ""  # The one that brought its terms in.
 
     def has_a_term_in(self, start: int, end: int) -> bool:
         return any(use.start < end and start < use.end for use in self.uses)
@@ -65,6 +66,7 @@ class TranslatedLine(NamedTuple):
     is_changed: bool = False  # By the glossary.
     faults: tuple[tuple[str, str], ...] = ()  # Each kind, with the text that it is about.
     edits: tuple[Revision, ...] = ()
+    strategies: tuple[str, ...] = ()  # For each sentence that missed a term, the one that brought it in.
 
 
 class _Plain(NamedTuple):
@@ -118,8 +120,10 @@ class LineTranslator:
             text = message.rebuilt(list(map(self._text, own, after)))
             one = self._checked(line.text, uses(line.text, tuple(line.terms)), text, own)
             is_changed = list(map(self._text, own, before)) != list(map(self._without_terms, own))
-            edits = tuple(edit for part in after for sentence in part.values() for edit in sentence.edits)
-            found.append(one._replace(is_changed=is_changed, edits=edits))
+            segments = [sentence for part in after for sentence in part.values()]
+            edits = tuple(edit for sentence in segments for edit in sentence.edits)
+            strategies = tuple(sentence.strategy for sentence in segments if sentence.strategy)
+            found.append(one._replace(is_changed=is_changed, edits=edits, strategies=strategies))
         return found
 
     def _revised(self, lines: Sequence[SourceLine], fitted: list[list[_Sentences]]) -> list[list[_Sentences]]:
@@ -186,18 +190,18 @@ class LineTranslator:
     def _with_terms(self, plain: _Plain, found: _Uses) -> Work[_Sentences]:
         (matcher, uses), spans, texts = found, plain.spans, [piece.text for piece in plain.pieces]
         options = {span: piece.options for span, piece in zip(spans, plain.pieces, strict=True)}
+        results = list(map(Won, texts))
         if matcher and not all(matcher.translations(uses, self._without_terms(plain))):
             spans, texts = self._around(uses, plain.shown, spans, texts)
             works = (
                 self._part(plain.shown, span, own, uses, matcher)
                 for span, own in zip(spans, texts, strict=True)
             )
-            texts = yield from together(works)
+            results = yield from together(works)
         own = {}
-        for span, text in zip(spans, texts, strict=True):
-            one = Segment(
-                plain.shown[slice(*span)], text, options.get(span, ()), _inside(uses, span), matcher
-            )
+        for span, (text, strategy) in zip(spans, results, strict=True):
+            source, inside = plain.shown[slice(*span)], _inside(uses, span)
+            one = Segment(source, text, options.get(span, ()), inside, matcher, strategy=strategy)
             own[span] = (self._revise and one.with_text(text)) or one
         return own
 
@@ -238,13 +242,13 @@ class LineTranslator:
         uses: Sequence[Use],
         matcher: TermMatcher,
         cuts: int = 0,
-    ) -> Work[str]:
+    ) -> Work[Won]:
         """A sentence with its terms or, where it will not take them all at once, its halves with theirs."""
         source = line[slice(*span)]
         plain = (yield from self._lossless.translate(source)).text if plain is None else plain
         own = _inside(uses, span)
         if all(matcher.translations(own, plain)):
-            return plain
+            return Won(plain)
         first, last = core = self._lossless.core(source)
         lead, trail = source[:first], source[last:]
         if (
@@ -254,14 +258,16 @@ class LineTranslator:
             and plain.endswith(trail)
         ):
             inner = plain[len(lead) : len(plain) - len(trail)]
-            return lead + (yield from self._part(source, core, inner, own, matcher, cuts)) + trail
+            best = yield from self._part(source, core, inner, own, matcher, cuts)
+            return best._replace(text=lead + best.text + trail)
         terms = Terms(plain, own, Placer(source, matcher, self._decoder, self._letters), "</" in line)
         is_crowded = max(Counter(use.name for use in own).values()) > _MOST_REPEATS
         uncut = filled(source, [(use.start, use.end) for use in own], "X")  # No cut falls inside a name.
         parts = halves(uncut, anywhere=is_crowded or not self._decoder.takes(source))
-        is_cut_first = is_crowded and bool(parts) and not terms.as_a_label({})
-        text = plain if is_cut_first else (yield from terms.translate())
-        if not (terms.missed(text) and parts and (is_cut_first or cuts < MOST_CUTS)):
-            return text
+        is_cut_first = is_crowded and bool(parts) and not terms.is_label
+        best = Won(plain) if is_cut_first else (yield from terms.translate())
+        if not (terms.judge.missed(best.text) and parts and (is_cut_first or cuts < MOST_CUTS)):
+            return best
         works = (self._part(source, one, None, own, matcher, cuts + (not is_cut_first)) for one in parts)
-        return terms.fewest_missed([text, self._joined(source, parts, (yield from together(works)))])[0]
+        text = self._joined(source, parts, [half.text for half in (yield from together(works))])
+        return best if best.text in terms.judge.fewest_missed([best.text, text]) else Won(text, SPLIT)

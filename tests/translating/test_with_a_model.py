@@ -233,6 +233,21 @@ def test_a_term_fits_its_sentence(translate, lang, line, glossary, wanted):
     assert not found.faults
 
 
+@pytest.mark.parametrize(
+    ("line", "glossary", "strategies"),
+    [
+        ("The police came.", {"police": "Polizei"}, ()),
+        ("Oakham", {"Oakham": "Eichheim"}, ("label",)),
+        ("Greywater is cold. It rains. We left Greywater.", {"Greywater": "Grauwasser"}, ("written",) * 2),
+        ("We like the Black Forest.", {"Black Forest": "Black Forest"}, ("masked",)),
+        (f"We saw {', '.join(['Elmford'] * 6)} today.", {"Elmford": "Ulmenfurt"}, ("split",)),
+    ],
+)
+def test_a_line_tells_which_strategy_won(translate, line, glossary, strategies):
+    (found,) = translate("de", line, glossary=glossary)
+    assert (found.strategies, found.faults) == (strategies, ())
+
+
 def test_the_model_picks_among_translations(translate):
     for order in (1, -1):
         (found,) = translate("de", "The car is fast.", glossary={"car": ["Käse", "Wagen"][::order]})
@@ -273,7 +288,9 @@ def test_the_command_counts_entries_and_lists_faults(entaug, flags, write, tmp_p
     glossary = write("names.csv", "Source;Target", "Greywater;Grauwasser", "Old Mill;Alte Mühle")
     source, output = write("in", "Greywater is cold.", "=Old <b>Mill</b> burnt down."), tmp_path / "out"
     files = ["--dictionary", glossary, "--source", source, "--output", output]
-    assert "follow the glossary: 1 of 2. Entries used: 1." in entaug(*flags, *files)
+    summary = entaug(*flags, *files)
+    assert "follow the glossary: 1 of 2. Entries used: 1." in summary
+    assert "the strategy that brought a term in: written 1." in summary
     with (tmp_path / "out.faults.tsv").open() as file:
         (row,) = csv.DictReader(file, delimiter="\t")
     assert (row["line"], row["fault"], row["source"][:3]) == ("2", "missed name", "'=O")
@@ -349,8 +366,9 @@ def test_spark_agrees_with_the_command(spark, entaug, served, flags, write, tmp_
         "--dictionary",
         write("names.tsv", "source\ttarget", "Greywater\tGrauwasser"),
     ]
-    entaug(*flags, *files, "--output", tmp_path / "here")
-    entaug(*flags, *files, "--output", tmp_path / "there", "--spark")
+    here = entaug(*flags, *files, "--output", tmp_path / "here")
+    there = entaug(*flags, *files, "--output", tmp_path / "there", "--spark")
+    assert there == here.replace(str(tmp_path / "here"), str(tmp_path / "there"))
     for ending in ("", ".faults.tsv"):
         assert (tmp_path / f"there{ending}").read_text() == (tmp_path / f"here{ending}").read_text()
     assert not list(tmp_path.glob("entaug-*"))

@@ -15,8 +15,10 @@ from entaug.lib.text.words import word_set
 
 _KATAKANA = "ァ-ヺーｦ-ﾟ"
 _KANJI = "々〆\u3400-\u9fff\uf900-\ufaff"
-_KATAKANA_PAIR = re.compile(f"[ァ-ヴヷ-ヺーｦ-ﾟ]{{2}}|[{LATIN}]{{2}}")
+_IN_A_LOAN = "ァ-ヴヷ-ヺーｦ-ﾟ"  # Not ヵ and ヶ, which stand between kanji.
+_KATAKANA_PAIR = re.compile(f"[{_IN_A_LOAN}]{{2}}|[{LATIN}]{{2}}")
 _HIRAGANA = re.compile("[ぁ-ゖ]+")
+_RUN = re.compile(f"[{_KANJI}]+(?=([ぁ-ゖ]?))|[ぁ-ゖ]+")  # Kanji, with what may be a word's ending: 髪飾り.
 _IN_COMPOUND = re.compile(f"[{_KATAKANA}{_KANJI}{LATIN}０-９{NAME_DOTS}=＝－-]")
 _HONORIFIC = re.compile(f"(?:氏|さん|様|大統領|首相|選手|監督|教授|議員|容疑者)(?![{_KANJI}])")
 _MAX_CHARACTERS = 10_000  # Sudachi refuses much longer texts.
@@ -50,6 +52,14 @@ def _edges(near: str) -> frozenset[int]:
     return frozenset(edge for span in _cut(near) for edge in span)
 
 
+def _is_edge(text: str, at: int) -> bool:
+    """A change of script is one, so only the run of kanji or of hiragana around it needs the tokenizer."""
+    for run in _RUN.finditer(text, max(at - EDGE_REACH, 0), at + EDGE_REACH):
+        if run.start() < at < run.end():
+            return at - run.start() in _edges(run[0] + (run[1] or ""))
+    return True
+
+
 @remembered
 def _analysis(text: str) -> tuple[tuple[tuple[str, ...], str], ...]:
     """Each word's part of speech and reading."""
@@ -58,6 +68,8 @@ def _analysis(text: str) -> tuple[tuple[tuple[str, ...], str], ...]:
 
 class Japanese(Unspaced):
     quotes = "「", "」"
+    # In a context, a run of one script is a token. Sudachi would take a third of the search.
+    _joining = tuple(re.compile(f"[{script}]") for script in (LATIN, _IN_A_LOAN, _KANJI, "ぁ-ゖ"))
     feminine = word_set("彼女 夫人")
     masculine = word_set("彼")
     titles = word_set("さん 様 大統領 首相 選手 監督 教授 議員 容疑者")
@@ -71,12 +83,7 @@ class Japanese(Unspaced):
     def cuts_no_word(self, text: str, start: int, end: int) -> bool:
         if (start and _KATAKANA_PAIR.match(text, start - 1)) or _KATAKANA_PAIR.match(text, end - 1):
             return False
-        # A change of script is an edge, so only kanji beside kanji, or kana beside kana, need the tokenizer.
-        unsure = [
-            at for at in (start, end) if re.fullmatch(f"[{_KANJI}]{{2}}|[ぁ-ゖ]{{2}}", text[at - 1 : at + 1])
-        ]
-        first = max(start - EDGE_REACH, 0)
-        return all(at - first in _edges(text[first : end + EDGE_REACH]) for at in unsure)
+        return _is_edge(text, start) and _is_edge(text, end)
 
     def pronounced(self, name: str) -> tuple[str, ...]:
         return ("".join(reading for _, reading in _analysis(name)) or name,)

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from entaug.lib.languages.language import Language
-from entaug.lib.text.column import Column, Ints, Mask, Spans
+from entaug.lib.text.column import Column, Ints, Mask, Spans, tokens, values, where
 from entaug.lib.text.marks import HAN_AND_KANA as _SIGNS
 from entaug.lib.text.view import Span
 
@@ -36,16 +37,23 @@ def joined(name: str) -> str:
 class Unspaced(Language):
     spaced = False
     long_token = 3
+    _joining: tuple[re.Pattern[str], ...] = (
+        re.compile(f"[{LATIN}]"),
+    )  # Scripts in which a run is one token.
     bleu_tokenizer = "char"  # sacrebleu's tokenizers for Japanese and Korean need further packages.
 
     def spans(self, text: str) -> list[Span]:
         return [token.span() for token in _TOKEN.finditer(text)]
 
     def spans_in(self, lines: Column) -> Spans:
-        found = list(map(self.spans, lines.lines()))
-        starts, ends = np.array([span for own in found for span in own], np.int64).reshape(-1, 2).T
-        first = np.repeat(lines.starts, list(map(len, found)))
-        return first + starts, first + ends
+        script = self._scripts(lines.codes)
+        return tokens(~where(str.isspace, lines.codes), (script > 0) & (script == np.roll(script, 1)))
+
+    def _scripts(self, codes: NDArray[np.uint32]) -> NDArray[np.uint8]:
+        """For each character, the number of its pattern among `_joining`, from 1. 0 if it has none."""
+        return values(
+            lambda one: next((at for at, own in enumerate(self._joining, 1) if own.match(one)), 0), codes
+        )
 
     def are_segmented(self, lines: Column) -> Mask:
         spaces = lines.counts_of(" ")
@@ -76,4 +84,8 @@ class Unspaced(Language):
         return not ((start and _LATIN_PAIR.match(text, start - 1)) or _LATIN_PAIR.match(text, end - 1))
 
     def are_whole(self, lines: Column, starts: Ints, ends: Ints) -> Mask:
-        return self._ask_if_whole(lines, starts, ends, np.ones(len(starts), bool))
+        """Only an edge inside a run of one script is in doubt."""
+        script = self._scripts(lines.codes[np.stack([starts - 1, ends - 1, starts, ends])])
+        return self._ask_if_whole(
+            lines, starts, ends, ((script[:2] == script[2:]) & (script[:2] > 0)).any(axis=0)
+        )

@@ -13,7 +13,7 @@ from entaug.lib.forms import Form, forms_cell
 from entaug.lib.languages.language import Language
 from entaug.lib.matching.exact import inflecting_side, places
 from entaug.lib.mining.features import Features, commonest, features, written
-from entaug.lib.mining.pairs import AlignedPair, align, with_given_links
+from entaug.lib.mining.pairs import SampledPair, aligned, with_given_links
 from entaug.lib.mining.proposals import Floats, Readings, SampledName, propose
 from entaug.lib.mining.score import THRESHOLD, certainty
 from entaug.lib.mining.tagging import EVIDENCE, MAX_VOTES
@@ -56,9 +56,8 @@ class Miner:
         for at in range(count):
             some = candidates[len(candidates) * at // count : len(candidates) * (at + 1) // count]
             pairs = list(dict.fromkeys(pair for one in some for pair in one.sample))
-            if self.aligner:
-                align(pairs, self.aligner, self._anchor, self._other)
-            readings = Readings(some, pairs, self._anchor, self._other)
+            alignment = aligned(pairs, self.aligner, self._anchor, self._other)
+            readings = Readings(some, pairs, alignment, self._anchor, self._other)
             found = propose(readings)
             if not len(found.candidate):
                 continue
@@ -82,7 +81,7 @@ class Miner:
 
     def _candidates(self, samples: pa.Table) -> list[SampledName]:
         """In the corpus's order, in which neighbours share the most pairs."""
-        pairs: dict[int, AlignedPair] = {}
+        pairs: dict[int, SampledPair] = {}
         langs = self.languages[0].code, self.languages[1].code
         found: dict[str, tuple[int, SampledName]] = {}
         rows = samples.sort_by([("pair", "ascending"), ("name", "ascending")])
@@ -90,7 +89,7 @@ class Miner:
             if key not in pairs:
                 texts = unmarked(readable(sides[0]), readable(sides[1]), langs)
                 pairs[key] = (
-                    AlignedPair(texts[self.side], texts[1 - self.side])
+                    SampledPair(texts[self.side], texts[1 - self.side])
                     if self.aligner
                     else with_given_links(sides[0], sides[1], links, line, self.side)
                 )
@@ -125,7 +124,7 @@ def chosen(proposals: Sequence[ProposedEntry], chances: Floats) -> Iterator[tupl
 
 
 def _base_form(
-    name: str, found: ProposedEntry, pairs: list[AlignedPair], anchor: Language, other: Language
+    name: str, found: ProposedEntry, pairs: list[SampledPair], anchor: Language, other: Language
 ) -> tuple[str, set[str]]:
     """Of the translation, and those of its forms that the pairs have."""
     seen: Counter[tuple[str, str]] = Counter()
@@ -136,7 +135,7 @@ def _base_form(
     return other.base_form(seen, name)
 
 
-def _base_of(name: str, translation: str, pairs: list[AlignedPair], language: Language) -> str:
+def _base_of(name: str, translation: str, pairs: list[SampledPair], language: Language) -> str:
     """Where both sides inflect, a candidate is itself only one form of a name."""
     if not (language.inflects and language.knows_grammar):
         return name

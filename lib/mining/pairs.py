@@ -1,60 +1,108 @@
-"""Sampled pairs as the miner sees them, and their word links."""
+"""Sampled pairs as the miner sees them: their tokens, and the links between those."""
 
 import re
-import sys
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import chain, pairwise
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
 
 from entaug.lib.formats.corpora.pharaoh import parse_links
 from entaug.lib.languages.language import Language
 from entaug.lib.models.aligners import Aligner, Links
+from entaug.lib.text.column import Column, Ints, Spans
 from entaug.lib.text.view import Span
 
 _MAX_TOKENS = 150
 
 
 @dataclass(eq=False, slots=True)
-class AlignedPair:
-    """It has the anchor side, where candidates are found, and the other. It has no links until it is aligned."""
+class SampledPair:
+    """It has the anchor side, where candidates are found, and the other."""
 
     anchor: str
     other: str
-    anchor_spans: list[Span] = field(default_factory=list)
-    other_spans: list[Span] = field(default_factory=list)
-    links: Links = field(default_factory=list)  # (anchor token, other token)
+    links: Links | None = None  # The user's own, as (anchor token, other token).
 
 
-def align(pairs: Sequence[AlignedPair], aligner: Aligner, anchor: Language, other: Language) -> None:
-    seen: dict[Span, Span] = {}
+class Sentences:
+    """One side of many pairs. Each array has a value for each token. An empty token stands around each sentence."""
 
-    def shared(numbers: list[Span]) -> list[Span]:
-        """Few pairs of numbers differ, and a copy of each in every sentence would take most of the memory."""
-        return list(map(seen.setdefault, numbers, numbers))
+    def __init__(self, lines: Column, spans: Spans) -> None:
+        breaks = np.append(0, lines.ends)
+        places = np.searchsorted(spans[0], breaks)
+        starts, ends = (np.insert(edges, places, breaks) for edges in spans)
+        self.firsts = places + np.arange(
+            1, len(places) + 1
+        )  # Of each sentence. Then one past the last empty token.
+        self.word, words = pd.factorize(np.array(lines.cut_out(starts, ends).lines(), object))
+        self.words: list[str] = words.tolist()  # The distinct tokens, of which the first is the empty one.
+        self._offsets, self._starts, self._ends = lines.starts, starts, ends
+        own = np.append(0, np.repeat(lines.starts, np.diff(self.firsts)))
+        self.start = (starts - own) * (self.word > 0)  # In its sentence.
 
-    for pair in pairs:
-        if not pair.anchor_spans:
-            pair.anchor_spans, pair.other_spans = (
-                shared(anchor.spans(pair.anchor)),
-                shared(other.spans(pair.other)),
-            )
-    fit = [pair for pair in pairs if max(len(pair.anchor_spans), len(pair.other_spans)) <= _MAX_TOKENS]
-    tokens = [
-        (_tokens(pair.anchor, pair.anchor_spans), _tokens(pair.other, pair.other_spans)) for pair in fit
-    ]
-    for pair, links in zip(fit, aligner(tokens), strict=True):
-        pair.links = shared(links)
+    @staticmethod
+    def of(texts: Sequence[str], language: Language) -> "Sentences":
+        if not language.spaced:
+            return Sentences.cut(texts, map(language.spans, texts))
+        return Sentences(lines := Column.of(texts), language.spans_in(lines))
+
+    @staticmethod
+    def cut(texts: Sequence[str], spans: Iterable[list[Span]]) -> "Sentences":
+        lines = Column.of(texts)
+        owner, starts, ends = _flat(list(spans))
+        return Sentences(lines, (starts + lines.starts[owner], ends + lines.starts[owner]))
+
+    def tokens(self) -> list[list[str]]:
+        every = np.array(self.words, object)[self.word].tolist()
+        return [every[first : following - 1] for first, following in pairwise(self.firsts.tolist())]
+
+    def covering(self, sentence: Ints, starts: Ints, ends: Ints) -> Spans:
+        """The tokens of each of many spans, which are counted in their own sentences."""
+        first = np.searchsorted(self._ends, starts + self._offsets[sentence], "right")
+        first = np.minimum(first, self.firsts[sentence + 1] - 1)
+        last = np.searchsorted(self._starts, ends + self._offsets[sentence])
+        return first, np.clip(last, first, self.firsts[sentence + 1] - 1)
 
 
-def with_given_links(source: str, target: str, links: str, line: int, side: int) -> AlignedPair:
+class Alignment(NamedTuple):
+    anchor: Sentences
+    other: Sentences
+    # For each link, in the order of the pairs: its pair, and its two tokens, counted in their own sentences.
+    links: tuple[Ints, Ints, Ints]
+
+
+def aligned(
+    pairs: Sequence[SampledPair], aligner: Aligner | None, anchor: Language, other: Language
+) -> Alignment:
+    """With no aligner, the pairs have their own links."""
+    texts = [pair.anchor for pair in pairs], [pair.other for pair in pairs]
+    if not aligner:
+        here, there = (Sentences.cut(own, map(_between_spaces, own)) for own in texts)
+        return Alignment(here, there, _flat([pair.links or [] for pair in pairs]))
+    here, there = Sentences.of(texts[0], anchor), Sentences.of(texts[1], other)
+    fit = np.flatnonzero(np.maximum(np.diff(here.firsts), np.diff(there.firsts)) - 1 <= _MAX_TOKENS)
+    tokens = list(zip(here.tokens(), there.tokens(), strict=True))
+    owner, *links = _flat(aligner([tokens[at] for at in fit.tolist()]))
+    return Alignment(here, there, (fit[owner], links[0], links[1]))
+
+
+def with_given_links(source: str, target: str, links: str, line: int, side: int) -> SampledPair:
     """The user's own links count the tokens as they are stored."""
-    texts, spans = (source, target), (_between_spaces(source), _between_spaces(target))
-    given = parse_links(links, line + 1, *map(len, spans))
-    turned = [(j, i) for i, j in given] if side else given
-    return AlignedPair(texts[side], texts[1 - side], spans[side], spans[1 - side], turned)
+    given = parse_links(links, line + 1, len(_between_spaces(source)), len(_between_spaces(target)))
+    return (
+        SampledPair(target, source, [(j, i) for i, j in given])
+        if side
+        else SampledPair(source, target, given)
+    )
 
 
-def _tokens(text: str, spans: list[Span]) -> list[str]:
-    return [sys.intern(text[start:end]) for start, end in spans]
+def _flat(lists: Sequence[list[tuple[int, int]]]) -> tuple[Ints, Ints, Ints]:
+    """For each item, the list that it is in, and its two numbers."""
+    numbers = np.fromiter(chain.from_iterable(chain.from_iterable(lists)), np.int64)
+    return np.repeat(np.arange(len(lists)), list(map(len, lists))), numbers[::2], numbers[1::2]
 
 
 def _between_spaces(text: str) -> list[Span]:

@@ -1,6 +1,5 @@
 """What a candidate's translation may be: the strings that recur in its pairs, and that its words are aligned to."""
 
-from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import NamedTuple
@@ -11,7 +10,7 @@ from numpy.typing import NDArray
 
 from entaug.lib.languages.language import Language
 from entaug.lib.languages.morphology import morphology
-from entaug.lib.mining.pairs import AlignedPair
+from entaug.lib.mining.pairs import Alignment, SampledPair
 from entaug.lib.mining.samples import SAMPLE_PAIRS
 from entaug.lib.mining.units import Units
 from entaug.lib.text.column import Ints, Mask, spread
@@ -26,7 +25,7 @@ _BITS = np.array([number.bit_count() for number in range(1 << SAMPLE_PAIRS)])
 class SampledName(NamedTuple):
     name: str
     seen: int
-    sample: list[AlignedPair]  # At most SAMPLE_PAIRS.
+    sample: list[SampledPair]  # At most SAMPLE_PAIRS.
 
 
 class Readings:
@@ -35,38 +34,40 @@ class Readings:
     def __init__(
         self,
         candidates: Sequence[SampledName],
-        pairs: Sequence[AlignedPair],
+        pairs: Sequence[SampledPair],
+        alignment: Alignment,
         anchor: Language,
         other: Language,
     ) -> None:
         """`pairs` has all of theirs, and perhaps more."""
         self.candidates, self.anchor, self.other = candidates, anchor, other
-        self.here = Units.of([p.anchor for p in pairs], [p.anchor_spans for p in pairs], anchor, cut=False)
-        self.there = Units.of([p.other for p in pairs], [p.other_spans for p in pairs], other, cut=True)
+        self.here, self.there = (
+            Units.of(alignment.anchor, anchor, cut=False),
+            Units.of(alignment.other, other, cut=True),
+        )
         number = {pair: at for at, pair in enumerate(pairs)}
         self.pairs = [pair for one in candidates for pair in one.sample]
         self.sizes = np.array([len(one.sample) for one in candidates])
         self.slot, self.candidate = spread(np.zeros(len(candidates), np.int64), self.sizes)
         pair = np.array([number[one] for one in self.pairs])
         places = np.array([_place(one.name, own, anchor) for one in candidates for own in one.sample])
-        self.first, self.last = (places[:, at] + self.here.firsts[pair] for at in (0, 1))
+        self.first, self.last = alignment.anchor.covering(pair, places[:, 0], places[:, 1])
         self.in_a_longer_name = places[:, 2]
         self.is_label = (self.here.word[self.first - 1] == 0) & (self.here.word[self.last] == 0)
 
         starts, self.lengths = self.there.firsts[pair], np.diff(self.there.firsts)[pair] - 1
         self.unit, self.reading = spread(starts, self.lengths + 1)  # With the empty unit at its end.
         self.name_seen = self.here.times_seen(self.first, self.last - self.first)
-        self._read_links(pairs, pair)
+        self._read_links(alignment, pair)
 
     def weights(self, first: Ints, last: Ints) -> Iterator[Floats]:
         """Of each range of cells: what is aligned to the name, what to another word, and the whole."""
         return (summed(self.weight * own, first, last) for own in (self.inside, self.claimed, True))
 
-    def _read_links(self, pairs: Sequence[AlignedPair], pair: Ints) -> None:
-        counts = np.array([len(one.links) for one in pairs])
-        links = np.array([link for one in pairs for link in one.links], np.int64).reshape(-1, 2)
-        owner = np.repeat(np.arange(len(pairs)), counts)
-        here, there = links[:, 0] + self.here.firsts[owner], links[:, 1] + self.there.first_tokens[owner]
+    def _read_links(self, alignment: Alignment, pair: Ints) -> None:
+        owner, here, there = alignment.links
+        counts = np.bincount(owner, minlength=len(self.here.firsts))
+        here, there = here + self.here.firsts[owner], there + self.there.first_tokens[owner]
         link, reading = spread((np.cumsum(counts) - counts)[pair], counts[pair])
         is_own = (self.first[reading] <= here[link]) & (here[link] < self.last[reading])
         width, tokens = len(self.there.token), self.there.token[self.unit]
@@ -77,17 +78,15 @@ class Readings:
         self.linked_weight = np.bincount(self.reading, self.inside * self.weight)
 
 
-def _place(name: str, pair: AlignedPair, language: Language) -> tuple[int, int, bool]:
-    """The name's tokens, where it stands alone if it does anywhere, and whether it is part of a longer name."""
+def _place(name: str, pair: SampledPair, language: Language) -> tuple[int, int, bool]:
+    """The name's span, where it stands alone if it does anywhere, and whether it is part of a longer name."""
     text = pair.anchor if name in pair.anchor else morphology(language).lower(pair.anchor)
     best, start = (2, max(text.find(name), 0)), text.find(name)
     while start >= 0 and best[0]:
         if language.is_whole(text, start, start + len(name)):
             best = min(best, (bool(language.longer_name(text, start, start + len(name))), start))
         start = text.find(name, start + 1)
-    first = bisect_right(pair.anchor_spans, best[1], key=lambda span: span[1])
-    last = bisect_left(pair.anchor_spans, best[1] + len(name), key=lambda span: span[0])
-    return first, max(first, last), bool(best[0])
+    return best[1], best[1] + len(name), bool(best[0])
 
 
 def summed(values: Floats | Mask, first: Ints, last: Ints) -> Floats:

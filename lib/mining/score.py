@@ -22,6 +22,6 @@ def _fitted() -> dict[str, Any]:
 def certainty(features: Features, weights: dict[str, Any] | None = None) -> Floats:
     """Rounded, so that the last digits of one machine's arithmetic decide nothing."""
     weights = weights or _fitted()
-    table = np.stack([features[name] for name in weights["features"]], axis=1, dtype=np.float64)
+    table = np.stack([features[name] for name in weights["features"]], dtype=np.float64).T
     hidden = np.maximum(table @ np.array(list(weights["features"].values())) + weights["bias"], 0)
     return np.minimum(expit(hidden @ weights["output"] + weights["output_bias"]).round(4), 0.9999)

@@ -1,7 +1,7 @@
 """Many aligned pairs as columns: one side's words, or its characters where no spaces show a word's edges."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,12 +9,11 @@ import numpy as np
 import pandas as pd
 
 from entaug.lib.languages.language import Language
+from entaug.lib.mining.pairs import Sentences
 from entaug.lib.text.column import Ints, Mask, spread
-from entaug.lib.text.view import Span
 
 _CHARACTER = re.compile(r"[0-9A-Za-zÀ-ɏ]+|\S")
 _STEM, _VOWELS = 4, "aeiouyáéíóúůýěаеёийоуыьэюя"
-_MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
 @dataclass(frozen=True)
@@ -31,20 +30,14 @@ class Units:
     first_tokens: Ints  # Likewise, its first token.
 
     @staticmethod
-    def of(texts: Sequence[str], tokens: Sequence[list[Span]], language: Language, cut: bool) -> "Units":
+    def of(tokens: Sentences, language: Language, cut: bool) -> "Units":
         """With `cut`, the units are those in which a translation is sought, and else the tokens themselves."""
-        spans = [(0, 0), *(span for own in tokens for span in (*own, (0, 0)))]
-        written = [
-            "",
-            *(text[a:b] for text, own in zip(texts, tokens, strict=True) for a, b in (*own, (0, 0))),
-        ]
-        word, distinct = pd.factorize(np.array(written, object))
-        words, first_tokens = distinct.tolist(), np.cumsum([1, *(len(own) + 1 for own in tokens)])
+        words, word = tokens.words, tokens.word
         pieces = [_pieces(one, language) if cut else [(one.lower(), 0, len(one))] for one in words]
         keys, starts, ends = zip(*(piece for own in pieces for piece in own), strict=True)
         sizes = np.array(list(map(len, pieces)))
         piece, token = spread((np.cumsum(sizes) - sizes)[word], sizes[word])
-        offset = np.fromiter((start for start, _ in spans), np.int64, len(spans))[token]
+        offset = tokens.start[token]
         return Units(
             words,
             word[token],
@@ -52,8 +45,8 @@ class Units:
             pd.factorize(np.array(keys, object))[0][piece],
             offset + np.array(starts)[piece],
             offset + np.array(ends)[piece],
-            np.searchsorted(token, first_tokens),
-            first_tokens,
+            np.searchsorted(token, tokens.firsts),
+            tokens.firsts,
         )
 
     def where(self, holds: Callable[[str], object]) -> Mask:
@@ -66,14 +59,21 @@ class Units:
 
     def times_seen(self, first: Ints, length: Ints) -> Ints:
         """How often all the sentences have each of these stretches of units."""
-        found = np.zeros(len(first), np.int64)
-        hashes = kinds = self.kind.astype(np.uint64)
-        for size in range(1, int(length.max(initial=0)) + 1):
-            if (own := length == size).any():
-                wanted, distinct = pd.factorize(hashes[first[own]])
-                places = pd.Index(distinct).get_indexer(hashes)
-                found[own] = np.bincount(places[places >= 0])[wanted]
-            hashes = (hashes[:-1] + np.uint64(1)) * _MIXER + kinds[size:]
+        found, wanted, places = (
+            np.zeros(len(first), np.int64),
+            np.arange(len(first)),
+            np.arange(len(self.kind)),
+        )
+        kind, kinds = np.append(self.kind, 0), self.kind.max() + 1
+        own, theirs = np.zeros(len(first), np.int64), np.zeros(len(places), np.int64)
+        # A unit at a time. Each step keeps only the places at which some wanted stretch has started.
+        for step in range(int(length.max(initial=0))):
+            goes_on = length[wanted] > step
+            wanted = wanted[goes_on]
+            own, distinct = pd.factorize(own[goes_on] * kinds + kind[first[wanted] + step])
+            theirs = pd.Index(distinct).get_indexer(theirs * kinds + kind.take(places + step, mode="clip"))
+            places, theirs = places[theirs >= 0], theirs[theirs >= 0]
+            found[wanted] = np.bincount(theirs)[own]
         return found
 
 

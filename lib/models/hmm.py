@@ -9,6 +9,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain, filterfalse
 
 import numpy as np
 import pandas as pd
@@ -17,18 +18,20 @@ from numpy.typing import NDArray
 from entaug.lib.languages.language import Language
 from entaug.lib.models.aligners import Aligner, Links, Tokens
 from entaug.lib.models.files import ModelFiles
+from entaug.lib.text.column import Ints
 
 Floats = NDArray[np.float32]
 Ids = NDArray[np.int32]
 
-MODEL1_ROUNDS, HMM_ROUNDS = 3, 3
+MODEL1_ROUNDS, HMM_ROUNDS = 2, 2
 _NULL = 0.15  # The chance that a word translates nothing.
 _MAX_JUMP = 7  # Longer jumps share one probability.
 _COGNATE = 20.0  # How much likelier a link is at first between words that start alike.
 _BOTH_NAMES = 5.0  # How much likelier it stays between two words that look like names.
 _THRESHOLD = 0.35
-_CELLS_PER_BATCH = 150_000  # Fits the processor's cache.
-_CELLS_SUMMED = 1 << 23
+_CELLS_PER_BATCH = 250_000  # Fits the processor's cache.
+_AT_ONCE = 1 << 16
+_MOST_KEYS = 1 << 58  # Two words and a cell must fit one number, with room for padding.
 _TINY = np.float32(1e-12)
 
 
@@ -46,67 +49,64 @@ def align(
     links: list[Links] = [[] for _ in pairs]
     if not any(source and target for source, target in pairs):
         return links
-    model = _Model(pairs, languages)
+    sides = [_Side([pair[at] for pair in pairs], languages and languages[at]) for at in (0, 1)]
+    if len(sides[0].words) * len(sides[1].words) * int(sides[0].lengths @ sides[1].lengths) > _MOST_KEYS:
+        return align(pairs[: len(pairs) // 2], languages) + align(pairs[len(pairs) // 2 :], languages)
+    model = _Model(sides)
     for step in range(MODEL1_ROUNDS + HMM_ROUNDS):
         model.train(with_jumps=step >= MODEL1_ROUNDS)
     for batch in model.batches:
         forward, backward = model.posteriors(batch, with_jumps=True)
-        for at, i, j in np.argwhere((forward + backward) / 2 > _THRESHOLD).tolist():
-            links[batch.rows[at]].append((i, j))
+        pair, i, j = np.nonzero(forward + backward > 2 * _THRESHOLD)
+        found = list(zip(i.tolist(), j.tolist(), strict=True))
+        ends = np.searchsorted(pair, np.arange(len(batch.rows) + 1)).tolist()
+        for row, start, end in zip(batch.rows, ends, ends[1:], strict=False):
+            links[row] = found[start:end]
     return links
 
 
-class _Model:
-    def __init__(
-        self, pairs: Sequence[tuple[Tokens, Tokens]], languages: tuple[Language, Language] | None
-    ) -> None:
-        vocabularies: tuple[dict[str, int], ...] = ({"": 0}, {"": 0})
-        numbered = [
-            [
-                [words.setdefault(token.lower(), len(words)) for token in side]
-                for side, words in zip(pair, vocabularies, strict=True)
-            ]
-            for pair in pairs
-        ]
-        shapes = [
-            (rows, _padded([numbered[row][0] for row in rows]), _padded([numbered[row][1] for row in rows]))
-            for rows in _by_length(pairs)
-        ]
-        width = len(vocabularies[1])
-        ends = np.cumsum([source.size * target.shape[1] for _, source, target in shapes])
-        keys = np.empty(ends[-1], np.int64 if len(vocabularies[0]) * width >= 2**31 else np.int32)
-        for (_, source, target), part in zip(shapes, np.split(keys, ends[:-1]), strict=True):
-            part[:] = (source[:, :, None].astype(np.int64) * width + target[:, None, :]).ravel()
-        self._cells, distinct = pd.factorize(keys)
-        del keys, part
-        self._cells = self._cells.astype(np.int32)
-        parts = np.split(self._cells, ends[:-1])
-        self.batches = [
-            _Batch(rows, (source, target), part.reshape(*source.shape, -1))
-            for (rows, source, target), part in zip(shapes, parts, strict=True)
-        ]
-        self._words = (distinct // width).astype(np.int32), (distinct % width).astype(np.int32)
-        self._real = (self._words[0] > 0) & (self._words[1] > 0)
+class _Side:
+    """The sentences of one side, with a number for each word in any letter case. 0 is padding."""
 
-        stems: dict[str, int] = {}
-        source_stems, target_stems = (
-            np.array([stems.setdefault(_stem(word), len(stems)) for word in words]) for words in vocabularies
-        )
-        alike = source_stems[self._words[0]] == target_stems[self._words[1]]
-        self._affinity = self._real.astype(np.float32)
-        if languages:
-            source_names, target_names = (
-                _names(
-                    vocabularies[side], {token for pair in pairs for token in pair[side]}, languages[side]
-                )[self._words[side]]
-                for side in (0, 1)
-            )
-            self._affinity[source_names & target_names] *= _BOTH_NAMES
-        first = (np.where(alike, _COGNATE, 1.0) * self._affinity / width).astype(np.float32)
-        self._prior = (alike * 0.5 * self._real).astype(np.float32)
+    def __init__(self, sentences: Sequence[Tokens], language: Language | None) -> None:
+        self.lengths = np.fromiter(map(len, sentences), np.int64, len(sentences))
+        self._starts = self.lengths.cumsum() - self.lengths + 1
+        token, written = pd.factorize(np.fromiter(chain([""], *sentences), object))
+        word, self.words = pd.factorize(np.array([one.lower() for one in written], object))
+        self._numbers = word.astype(np.int32)[token]
+        # A name looks like one in every spelling that was seen.
+        is_plain = [not (one and language and language.looks_like_name(one)) for one in written]
+        self.is_name = np.bincount(word, is_plain) == 0
+
+    def padded(self, rows: list[int]) -> Ids:
+        positions = np.arange(self.lengths[rows].max())
+        return self._numbers[(self._starts[rows, None] + positions) * (positions < self.lengths[rows, None])]
+
+
+class _Model:
+    def __init__(self, sides: list[_Side]) -> None:
+        shapes = [
+            (rows, sides[0].padded(rows), sides[1].padded(rows))
+            for rows in _by_length(sides[0].lengths, sides[1].lengths)
+        ]
+        width = len(sides[1].words)
+        cells, self._words = _numbered([shape[1:] for shape in shapes], width)
+        self.batches = [
+            _Batch(rows, (source, target), own)
+            for (rows, source, target), own in zip(shapes, cells, strict=True)
+        ]
+        source, target = self._words
+
+        stems = pd.factorize(np.array([_stem(word) for side in sides for word in side.words], object))[0]
+        stems, real = stems.astype(np.int32), (source > 0) & (target > 0)
+        self._alike = (stems[source] == stems[-width:][target]) & real
+        self._affinity = real.astype(np.float32)
+        self._affinity[sides[0].is_name[source] & sides[1].is_name[target]] *= _BOTH_NAMES
         # By direction: p(target word | source word), then the reverse. Likewise below.
-        self._translation = np.stack([first, first], axis=1)
-        self._unaligned = [np.full(len(words), 1 / width, np.float32) for words in reversed(vocabularies)]
+        self._translation = np.repeat(self._affinity[:, None] / np.float32(width), 2, axis=1)
+        self._translation[self._alike] *= _COGNATE
+        self._counts = np.empty(len(source), np.float32)
+        self._unaligned = [np.full(len(side.words), 1 / width, np.float32) for side in reversed(sides)]
         self._jumps = [np.exp(-0.3 * np.abs(np.arange(-_MAX_JUMP, _MAX_JUMP + 1) - 1.0))] * 2
         self._jump_counts = [np.zeros(2 * _MAX_JUMP + 1), np.zeros(2 * _MAX_JUMP + 1)]
 
@@ -124,7 +124,9 @@ class _Model:
                 belief = self._forward_backward(emission, null, given > 0, direction)
             else:
                 emission *= ((1 - _NULL) / (given > 0).sum(axis=1, keepdims=True)).astype(np.float32)
-                belief = emission / (emission.sum(axis=2) + null)[:, :, None]
+                belief = np.divide(
+                    emission, (np.einsum("spg->sp", emission) + null)[:, :, None], out=emission
+                )
             beliefs.append(belief.transpose(np.argsort(axes)))
         return beliefs[0], beliefs[1]
 
@@ -140,14 +142,14 @@ class _Model:
         leave = np.float32(1 - _NULL) / (real.astype(np.float32) @ moves.T + _TINY)
 
         arrived, leaving = np.empty_like(emission), np.empty_like(emission)
-        scale = np.empty_like(null)
+        scale, ones = np.empty_like(null), np.ones(len(positions), np.float32)
         state = np.zeros(real.shape, np.float32)
         state[:] = np.exp(-0.5 * positions) * real
         for step in range(len(emission)):
             np.multiply(state, leave, out=leaving[step])
             np.multiply(leaving[step] @ moves, emission[step], out=arrived[step])
             state = arrived[step] + state * null[step][:, None]
-            scale[step] = 1 / state.sum(axis=1)
+            scale[step] = 1 / (state @ ones)
             state *= scale[step][:, None]
 
         ahead = np.ones_like(state)
@@ -162,27 +164,22 @@ class _Model:
         return arrived
 
     def train(self, with_jumps: bool) -> None:
-        agreed = np.empty(len(self._cells), np.float32)
-        unaligned = [np.zeros(len(table)) for table in self._unaligned]
-        at = 0
+        np.multiply(self._alike, np.float32(0.5), out=self._counts)
+        unaligned = [np.zeros(len(table), np.float32) for table in self._unaligned]
         for batch in self.batches:
             forward, backward = self.posteriors(batch, with_jumps)
-            both = agreed[at : at + forward.size].reshape(forward.shape)
-            np.multiply(forward, backward, out=both)
-            at += forward.size
+            np.add.at(self._counts, batch.cells.ravel(), np.multiply(forward, backward, order="C").ravel())
             for direction, belief in enumerate((forward, backward)):
-                rest = np.maximum(1 - belief.sum(axis=1 + direction), 0)
-                words = batch.words[1 - direction]
-                unaligned[direction] += np.bincount(words.ravel(), rest.ravel(), len(unaligned[direction]))
-        counts = self._prior.astype(np.float64)
-        # bincount copies both arguments, at twice their size.
-        for first in range(0, len(agreed), _CELLS_SUMMED):
-            some = slice(first, first + _CELLS_SUMMED)
-            counts += np.bincount(self._cells[some], agreed[some], len(counts))
+                rest = np.maximum(1 - np.einsum(("pij->pj", "pij->pi")[direction], belief), 0)
+                np.add.at(unaligned[direction], batch.words[1 - direction].ravel(), rest.ravel())
         for direction, words in enumerate(self._words):
-            totals = np.bincount(words, counts) + 1e-3
-            # The floor keeps clear of denormal floats, which are many times slower.
-            self._translation[:, direction] = np.maximum(counts / totals[words], 1e-9) * self._affinity
+            totals = np.full(len(unaligned[1 - direction]), 1e-3, np.float32)
+            np.add.at(totals, words, self._counts)
+            for first in range(0, len(words), _AT_ONCE):  # A whole table would not fit the cache.
+                some = slice(first, first + _AT_ONCE)
+                # The floor keeps clear of denormal floats, which are many times slower.
+                chances = np.maximum(self._counts[some] / totals.take(words[some]), np.float32(1e-9))
+                self._translation[some, direction] = chances * self._affinity[some]
             unaligned[direction][0] = 0
             self._unaligned[direction] = (
                 unaligned[direction] / (unaligned[direction].sum() + 1) + 1e-7
@@ -194,33 +191,44 @@ class _Model:
                 self._jump_counts[direction][:] = 0
 
 
-def _by_length(pairs: Sequence[tuple[Tokens, Tokens]]) -> Iterator[list[int]]:
-    """Batches with little padding."""
-    rows = [row for row, (source, target) in enumerate(pairs) if source and target]
-    batch: list[int] = []
-    for row in sorted(rows, key=lambda row: (len(pairs[row][0]) // 4, len(pairs[row][1]))):
-        source, target = pairs[row]
-        new_band = batch and len(source) // 4 != len(pairs[batch[0]][0]) // 4
-        if batch and (new_band or len(batch) * len(source) * len(target) > _CELLS_PER_BATCH):
-            yield batch
-            batch = []
-        batch.append(row)
-    yield batch
+def _numbered(batches: list[tuple[Ids, Ids]], width: int) -> tuple[list[Ids], tuple[Ids, Ids]]:
+    """Each cell's pair of words as a number, and the two words of each number. `width` counts the target words.
+
+    It sorts numbers that hold both the words and the cell, which is several times as fast as hashing the words.
+    """
+    ends = np.cumsum([source.size * target.shape[1] for source, target in batches])
+    bits, keys = int(ends[-1]).bit_length(), np.arange(ends[-1])
+    for (source, target), part in zip(batches, np.split(keys, ends[:-1]), strict=True):
+        part += (
+            (source.astype(np.int64) * width << bits)[:, :, None] + (target.astype(np.int64) << bits)[:, None]
+        ).ravel()
+    keys.sort()
+    cells, found, last = np.empty(len(keys), np.int32), [], -1
+    for first in range(0, len(keys), _AT_ONCE):
+        words = (some := keys[first : first + _AT_ONCE]) >> bits
+        is_new = np.diff(words, prepend=last) != 0
+        cells[some & (1 << bits) - 1] = is_new.cumsum(dtype=np.int32) + (
+            sum(own.shape[1] for own in found) - 1
+        )
+        found.append(np.array(np.divmod(words[is_new], width), np.int32))
+        last = words[-1]
+    source, target = np.concatenate(found, axis=1)
+    parts = zip(np.split(cells, ends[:-1]), batches, strict=True)
+    return [part.reshape(*own[0].shape, -1) for part, own in parts], (source, target)
 
 
-def _padded(rows: list[list[int]]) -> Ids:
-    width = max(map(len, rows))
-    return np.array([row + [0] * (width - len(row)) for row in rows], np.int32)
-
-
-def _names(vocabulary: dict[str, int], tokens: set[str], language: Language) -> NDArray[np.bool_]:
-    """Which words look like names in every spelling that was seen."""
-    plain = {"", *(token.lower() for token in tokens if not language.looks_like_name(token))}
-    return np.array([word not in plain for word in vocabulary])
+def _by_length(sources: Ints, targets: Ints) -> Iterator[list[int]]:
+    """Batches with little padding, from the pairs' lengths."""
+    rows = np.flatnonzero(sources * targets)
+    rows = rows[np.lexsort((targets[rows], sources[rows] // 4))]
+    for band in np.split(rows, np.flatnonzero(np.diff(sources[rows] // 4)) + 1):
+        batch = (sources[band] * targets[band]).cumsum() // _CELLS_PER_BATCH
+        yield from (some.tolist() for some in np.split(band, np.flatnonzero(np.diff(batch)) + 1))
 
 
 def _stem(word: str) -> str:
-    return "".join(c for c in unicodedata.normalize("NFKD", word) if not unicodedata.combining(c))[:4]
+    word = unicodedata.normalize("NFKD", word)
+    return (word if word.isascii() else "".join(filterfalse(unicodedata.combining, word)))[:4]
 
 
 def load(

@@ -76,13 +76,17 @@ def runs(starts: Ints, sizes: Ints) -> Ints:
     return np.repeat(starts - sizes.cumsum() + sizes, sizes) + np.arange(sizes.sum())
 
 
-def where(test: Callable[[str], object], codes: NDArray[np.uint32]) -> Mask:
+def values(number: Callable[[str], int], codes: NDArray[np.uint32]) -> NDArray[np.uint8]:
     """Each different character is asked once."""
-    table = np.zeros(codes.max(initial=0) + 1, bool)
-    table[codes] = True
+    table = np.zeros(codes.max(initial=0) + 1, np.uint8)
+    table[codes] = 1
     seen = np.flatnonzero(table)
-    table[seen] = [bool(test(chr(code))) for code in seen.tolist()]
+    table[seen] = [number(chr(code)) for code in seen.tolist()]
     return table.take(codes)
+
+
+def where(test: Callable[[str], object], codes: NDArray[np.uint32]) -> Mask:
+    return values(lambda one: bool(test(one)), codes).view(bool)
 
 
 def tokens(inside: Mask, joins: Mask) -> Spans:

@@ -58,7 +58,13 @@ def test_columns_give_each_sentences_own_mentions(other, step, data):
     ]
 
 
-@pytest.mark.parametrize("code", ["en", "zh", "ja"])
+def test_a_japanese_columns_tokens_are_runs_of_one_script():
+    column = Column.of(["京都市にはタワーが2本。", "", "a b"])
+    words = [column.text[start:end] for start, end in zip(*language("ja").spans_in(column), strict=True)]
+    assert words == ["京都市", "には", "タワー", "が", "2", "本", "。", "a", "b"]
+
+
+@pytest.mark.parametrize("code", ["en", "zh", "th"])
 @given(st.data())
 def test_a_columns_tokens_are_those_of_its_lines(code, data):
     letters = "aé1_ .\u0301भाி😀" if code == "en" else "我们访问，a1"

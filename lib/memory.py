@@ -9,7 +9,7 @@ from typing import Any, ParamSpec, TypeVar
 
 import pyarrow as pa
 
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # Of malloc.h. Only glibc can be told.
+_M_TRIM_THRESHOLD, _M_MMAP_MAX = -1, -4  # Of malloc.h. Only glibc can be told.
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 _REMEMBERED: list[Any] = []
@@ -32,9 +32,9 @@ def forget() -> None:
 
 
 def keep_freed_memory() -> None:
-    """glibc would return each step's tensors to the system and fault them in again, a seventh of a CPU's time."""
+    """glibc would return each step's arrays to the system and fault them in again, a seventh of a CPU's time."""
     if platform.libc_ver()[0] == "glibc":
-        for option, size in ((_M_TRIM_THRESHOLD, 1 << 30), (_M_MMAP_THRESHOLD, 32 << 20)):
+        for option, size in ((_M_TRIM_THRESHOLD, 1 << 30), (_M_MMAP_MAX, 0)):
             ctypes.CDLL(None).mallopt(option, size)
 
 

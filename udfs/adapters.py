@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyspark import TaskContext
 
-from entaug.lib.memory import release_freed_memory
+from entaug.lib.memory import keep_freed_memory, release_freed_memory
 
 Batches = Iterator[pa.RecordBatch]
 Tables = Iterator[pa.Table]
@@ -40,6 +40,7 @@ def _spare_what_lasts() -> None:
 def _collector_paused() -> Iterator[None]:
     """A task makes millions of tuples and no cycles. Looking for cycles would take a fifth of its time."""
     gc.disable()
+    keep_freed_memory()
     try:
         yield
     finally:

@@ -1,10 +1,12 @@
-"""Grow a small Chinese-English corpus to any size, for timing alone.
+"""Grow a small Chinese-English or German-English corpus to any size, for timing alone.
 
-    python -m benchmarks.corpus PAIRS FOLDER [--seed-corpus ZH EN DICTIONARY]
+    python -m benchmarks.corpus PAIRS FOLDER [--seed-corpus SOURCE EN DICTIONARY]
 
-It writes corpus.zh, corpus.en and dictionary.tsv. Each pair is one of the seed's with a serial number. In half of
+The source's file name ends in .zh or .de. It writes that side, corpus.en and dictionary.tsv.
+Each pair is one of the seed's with a serial number. In half of
 those that have a name, that name becomes an invented one. There are 50,000 of these, with a long tail of rare ones,
-and each follows a random word, so that names and contexts keep growing with the corpus.
+and each follows a random word, so that names and contexts keep growing with the corpus. In German, a quarter
+of them are titles.
 """
 
 import argparse
@@ -28,6 +30,16 @@ def lines(file):
     return Path(file).read_text(encoding="utf-8").split("\n")[:-1]
 
 
+def language_of(seed_corpus):
+    return Path(seed_corpus[0]).suffix[1:]
+
+
+def in_german(names):
+    for at, (_, name, tag) in enumerate(names):
+        other = names[at - 1][1]
+        yield (name, name, tag) if at % 4 else (f"Die {name} von {other}", f"The {name} of {other}", "WORK")
+
+
 def invented(rng):
     numbers = rng.choice(len(SIGNS) ** 4, INVENTED, replace=False)
     names = (
@@ -42,20 +54,27 @@ def invented(rng):
 def write_corpus(pairs, folder, seed_corpus=BUNDLED):
     rng, (sources, targets, rows) = np.random.default_rng(0), map(lines, seed_corpus)
     real, new = [tuple(row.split("\t")[:3]) for row in rows[1:]], invented(rng)
-    finder = MentionFinder((row[:2] for row in real), language("zh"), language("en"))
+    own = language(code := language_of(seed_corpus))
+    new = list(in_german(new)) if own.spaced else new
+    finder = MentionFinder((row[:2] for row in real), own, language("en"))
     seeds = [
         (*pair, next((one for one in finder.find(*pair) if one.target), None))
         for pair in zip(sources, targets, strict=True)
     ]
     words = sorted(
-        {word for text in sources for word in language("zh").words(text) if len(word) == 2 and word.isalpha()}
+        {
+            word
+            for text in sources
+            for word in own.words(text)
+            if word.isalpha() and (word.islower() if own.spaced else len(word) == 2)
+        }
     )
     chances = 1 / np.arange(10, INVENTED + 10)
     folder.mkdir(parents=True, exist_ok=True)
     table = [("source", "target", "tag"), *real, *new]
     (folder / "dictionary.tsv").write_text("".join("\t".join(row) + "\n" for row in table), encoding="utf-8")
     with (
-        (folder / "corpus.zh").open("w", encoding="utf-8") as zh,
+        (folder / f"corpus.{code}").open("w", encoding="utf-8") as other,
         (folder / "corpus.en").open("w", encoding="utf-8") as en,
     ):
         for first in range(0, pairs, PAIRS_AT_ONCE):
@@ -67,9 +86,9 @@ def write_corpus(pairs, folder, seed_corpus=BUNDLED):
             ):
                 source, target, old = seeds[seed]
                 if old and is_new:
-                    source = source.replace(old.source, words[word] + new[name][0])
+                    source = source.replace(old.source, words[word] + " " * own.spaced + new[name][0])
                     target = target.replace(old.target, new[name][1])
-                zh.write(f"{source}（{number}）\n")
+                other.write(f"{source} ({number})\n" if own.spaced else f"{source}（{number}）\n")
                 en.write(f"{target} ({number})\n")
 
 

@@ -1,6 +1,6 @@
 """Time whole processes side by side: Spark's floor, and entaug.
 
-    python -m benchmarks.scale WORK [CASE ...] [--seed-corpus ZH EN DICTIONARY] [--kyoto JA EN]
+    python -m benchmarks.scale WORK [CASE ...] [--seed-corpus SOURCE EN DICTIONARY] [--kyoto JA EN]
 
 WORK keeps the corpora, which corpus.py grows from the seed, about 20 GB for all cases, and results.json, to which each
 case adds itself. Run nothing else meanwhile. Memory is the peak, over time, of all of a case's processes together.
@@ -20,7 +20,7 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks.corpus import BUNDLED, write_corpus
+from benchmarks.corpus import BUNDLED, language_of, write_corpus
 from entaug.lib.corpus.blocks import BLOCK_LINES
 from entaug.lib.formats.outputs.sheet import read_sheet
 from entaug.lib.rows import rows_of
@@ -32,6 +32,7 @@ MILLION = 1_000_000
 class Bench:
     def __init__(self, work, seed_corpus, kyoto):
         self.work, self.seed_corpus, self.kyoto = work, seed_corpus, kyoto
+        self.lang = language_of(seed_corpus)
 
     def corpus(self, pairs):
         folder = self.work / f"corpus-{pairs}"
@@ -40,8 +41,10 @@ class Bench:
             (folder / "complete").touch()
         return folder
 
-    def floor(self, pairs):
-        sides = (self.corpus(pairs) / f"corpus.{lang}" for lang in ("zh", "en"))
+    def sides(self, pairs):
+        return [self.corpus(pairs) / f"corpus.{lang}" for lang in (self.lang, "en")]
+
+    def floor(self, sides):
         result = measure([sys.executable, "-m", "benchmarks.floor", *sides, self.work / "copy"])
         shutil.rmtree(self.work / "copy")
         return result
@@ -74,7 +77,9 @@ class Bench:
             out,
         ]
         result = measure(
-            [*line, "--source-lang", "zh", "--target-lang", "en", *flags], meanwhile, SPARK_CONF_DIR=str(conf)
+            [*line, "--source-lang", self.lang, "--target-lang", "en", *flags],
+            meanwhile,
+            SPARK_CONF_DIR=str(conf),
         )
         manifest = json.loads((out / "manifest.json").read_text(encoding="utf-8"))
         log = "".join(file.read_text() for file in events.glob("[al]*"))
@@ -92,18 +97,11 @@ class Bench:
         }
 
     def given(self, pairs, *flags, meanwhile=None):
-        folder = self.corpus(pairs)
-        return self.entaug(
-            folder / "corpus.zh",
-            folder / "corpus.en",
-            "--dictionary",
-            folder / "dictionary.tsv",
-            *flags,
-            meanwhile=meanwhile,
-        )
+        dictionary = self.corpus(pairs) / "dictionary.tsv"
+        return self.entaug(*self.sides(pairs), "--dictionary", dictionary, *flags, meanwhile=meanwhile)
 
     def mined(self, pairs, *flags):
-        return self.entaug(self.corpus(pairs) / "corpus.zh", self.corpus(pairs) / "corpus.en", *flags)
+        return self.entaug(*self.sides(pairs), *flags)
 
     def refresh(self, mined=False):
         """Shards of 100,000 pairs, then 5% more, then nothing new."""
@@ -113,15 +111,17 @@ class Bench:
         shards.mkdir()
         flags = ["--shards"] if mined else ["--dictionary", folder / "dictionary.tsv", "--shards"]
         results, sheets = {}, []
-        with (folder / "corpus.zh").open("rb") as zh, (folder / "corpus.en").open("rb") as en:
+        with (folder / f"corpus.{self.lang}").open("rb") as other, (folder / "corpus.en").open("rb") as en:
             for name, numbers in (
                 ("full", range(old)),
                 ("5% new", range(old, old + old // 20)),
                 ("nothing new", ()),
             ):
-                for number, (lang, file) in itertools.product(numbers, (("zh", zh), ("en", en))):
+                for number, (lang, file) in itertools.product(numbers, ((self.lang, other), ("en", en))):
                     (shards / f"{number:02}.{lang}").write_bytes(b"".join(itertools.islice(file, 100_000)))
-                results[name] = self.entaug(shards / "*.zh", shards / "*.en", *flags, fresh=name == "full")
+                results[name] = self.entaug(
+                    shards / f"*.{self.lang}", shards / "*.en", *flags, fresh=name == "full"
+                )
                 sheets.append(read_sheet(Location.of(self.work / "out/latest/entities.tsv")))
         results["share of pairs whose name was touched"] = touched(*sheets[:2])
         results["nothing new"] = {"seconds": results["nothing new"]["seconds"]}
@@ -143,21 +143,22 @@ class Bench:
 
     def start_up(self):
         """Spark's own start-up: the floor on a corpus of next to nothing."""
-        return self.floor(10)
+        return self.floor(self.sides(10))
 
 
 CASES = {
     "start-up": Bench.start_up,
-    "floor-2m": lambda bench: bench.floor(2 * MILLION),
+    "floor-2m": lambda bench: bench.floor(bench.sides(2 * MILLION)),
     "given-2m": lambda bench: bench.given(2 * MILLION),
     "cluster-2m": lambda bench: bench.cluster(2 * MILLION),
     "mined-2m": lambda bench: bench.mined(2 * MILLION),
-    "mined-2m-no-rare": lambda bench: bench.mined(2 * MILLION, "--min-count", "5"),
+    "mined-2m-one-core": lambda bench: bench.mined(2 * MILLION, "--master", "local[1]"),
     "refresh-4m": Bench.refresh,
     "mined-refresh-2m": lambda bench: bench.refresh(mined=True),
-    "floor-20m": lambda bench: bench.floor(20 * MILLION),
+    "floor-20m": lambda bench: bench.floor(bench.sides(20 * MILLION)),
     "given-20m": lambda bench: bench.given(20 * MILLION),
     "mined-20m": lambda bench: bench.mined(20 * MILLION),
+    "floor-kyoto": lambda bench: bench.floor(bench.kyoto),
     "kyoto": lambda bench: bench.entaug(*bench.kyoto, "--source-lang", "ja"),
 }
 
@@ -201,7 +202,7 @@ def main():
     args.work.mkdir(parents=True, exist_ok=True)
     bench, file = Bench(args.work.resolve(), args.seed_corpus, args.kyoto), args.work / "results.json"
     results = json.loads(file.read_text()) if file.exists() else {}
-    for case in args.cases or [case for case in CASES if args.kyoto or case != "kyoto"]:
+    for case in args.cases or [case for case in CASES if args.kyoto or "kyoto" not in case]:
         results[case] = CASES[case](bench)
         print(case, json.dumps(results[case]), flush=True)
         file.write_text(json.dumps(results, indent=2))

@@ -27,7 +27,7 @@ LOCATED = samples.SCHEMA.append(pa.field("block", pa.int64()))
 # With the block and the line of the name's first pair, in one number.
 MERGED = LOCATED.append(pa.field("home", pa.int64()))
 Languages = tuple[str, str]
-_STRIPES_PER_GROUP = 8
+_STRIPES_PER_GROUP = 4
 
 
 class TermSample(NamedTuple):

@@ -33,7 +33,7 @@ from entaug.udfs.mining import CANDIDATES, LOCATED, MERGED, TermSample
 from entaug.udfs.parts import Parts
 
 # Groups depend on the data alone, never on the cluster, since an aligner learns from its whole group.
-_PAIRS_PER_GROUP = 150_000
+_PAIRS_PER_GROUP = 80_000
 _PAIRS_FOR_TERMS = 300_000
 _BLOCKS_PER_MERGE = 12  # Merged in one task first, which spares the shuffle most rows.
 

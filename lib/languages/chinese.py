@@ -143,20 +143,19 @@ class Chinese(Unspaced):
         return starts[kept], ends[kept]
 
     def cuts_no_word(self, text: str, start: int, end: int) -> bool:
-        if (text[start] < "ɐ" or text[end - 1] < "ɐ") and not super().cuts_no_word(text, start, end):
+        if not super().cuts_no_word(text, start, end):
             return False
         first = max(start - _REACH, 0)
         return _cuts_no_jieba_word(text[first : end + _REACH], start - first, end - first)
 
     def are_whole(self, lines: Column, starts: Ints, ends: Ints) -> Mask:
         """The rule of `_cuts_no_jieba_word`, on columns."""
-        is_latin = np.minimum(lines.codes[starts], lines.codes[ends - 1]) < ord("ɐ")
         near, moved = lines.around(starts, ends, _REACH)
         firsts, lasts = _cut_all(self.in_one_script(near), guess=False)
         left, right = (np.searchsorted(firsts, edges + moved, "right") - 1 for edges in (starts, ends))
         cuts = (firsts[left] < starts + moved) | (firsts[right] < ends + moved)
         is_part = cuts & ((lasts[left] >= ends + moved) | (ends - starts <= 2))
-        return ~is_part & self._ask_if_whole(lines, starts, ends, is_latin)
+        return ~is_part & super().are_whole(lines, starts, ends)
 
     def tagged_names(self, text: str) -> Iterator[tuple[str, str]]:
         at = 0

@@ -17,7 +17,7 @@ from entaug.lib.text.column import Ints, Mask, spread
 
 Floats = NDArray[np.float64]
 _MOST_UNITS, _MOST_PROPOSALS = 20, 8
-_CELLS_AT_ONCE = 500_000  # Where pairs are nearly alike every string recurs, and a cell takes 1 KB.
+_CELLS_AT_ONCE = 50_000  # Where pairs are nearly alike every string recurs, and a cell takes 1 KB.
 _NEAR_THE_BEST = 0.3  # A proposal with less of the best one's merit is not worth its features.
 _BITS = np.array([number.bit_count() for number in range(1 << SAMPLE_PAIRS)])
 
@@ -57,12 +57,14 @@ class Readings:
 
         starts, self.lengths = self.there.firsts[pair], np.diff(self.there.firsts)[pair] - 1
         self.unit, self.reading = spread(starts, self.lengths + 1)  # With the empty unit at its end.
+        self.kind, self.is_word = self.there.kind[self.unit], self.there.is_word[self.unit]
+        self.may_end = self.is_word | self.there.where(lambda word: word in ".!?)")[self.unit]
         self.name_seen = self.here.times_seen(self.first, self.last - self.first)
         self._read_links(alignment, pair)
 
     def weights(self, first: Ints, last: Ints) -> Iterator[Floats]:
         """Of each range of cells: what is aligned to the name, what to another word, and the whole."""
-        return (summed(self.weight * own, first, last) for own in (self.inside, self.claimed, True))
+        return (sums[last] - sums[first] for sums in self._sums)
 
     def _read_links(self, alignment: Alignment, pair: Ints) -> None:
         owner, here, there = alignment.links
@@ -71,11 +73,12 @@ class Readings:
         link, reading = spread((np.cumsum(counts) - counts)[pair], counts[pair])
         is_own = (self.first[reading] <= here[link]) & (here[link] < self.last[reading])
         width, tokens = len(self.there.token), self.there.token[self.unit]
-        self.inside = np.isin(self.reading * width + tokens, (reading * width + there[link])[is_own])
+        self.inside = pd.Index(self.reading * width + tokens).isin((reading * width + there[link])[is_own])
         self.claimed = np.isin(tokens, there) & ~self.inside  # By another word.
         self.is_linked = np.isin(np.arange(len(self.here.word)), here)
-        self.weight = np.where(self.there.is_word[self.unit], 1, 0.2)
-        self.linked_weight = np.bincount(self.reading, self.inside * self.weight)
+        weight = np.where(self.is_word, 1, 0.2)
+        self.linked_weight = np.bincount(self.reading, self.inside * weight)
+        self._sums = [np.append(0, np.cumsum(weight * own)) for own in (self.inside, self.claimed, True)]
 
 
 def _place(name: str, pair: SampledPair, language: Language) -> tuple[int, int, bool]:
@@ -118,7 +121,7 @@ class Proposals:
 
 
 def propose(readings: Readings) -> Proposals:
-    cell = np.flatnonzero(readings.there.kind[readings.unit])
+    cell = np.flatnonzero(readings.kind)
     candidate = readings.candidate[readings.reading[cell]]
     starts = np.unique(np.searchsorted(candidate, candidate[::_CELLS_AT_ONCE]))
     parts, count = [], 0
@@ -139,17 +142,21 @@ def _propose(readings: Readings, cell: Ints) -> Proposals:
     before = np.cumsum([0, *(len(level.further_left) for level in levels)])
     cell = np.concatenate([level.cell for level in levels])
     string = np.concatenate([level.string + first for level, first in zip(levels, before, strict=False)])
-    is_word = readings.there.is_word[readings.unit]
-    may_end = is_word | readings.there.where(lambda word: word in ".!?)")[readings.unit]
-    fits = is_word[cell] & may_end[cell + length[string] - 1]
+    fits = readings.is_word[cell] & readings.may_end[cell + length[string] - 1]
     cell, string = cell[fits], string[fits]
 
     agreement = _agreement(readings, cell, cell + length[string])
-    order = np.lexsort((-agreement, readings.reading[cell], string))
-    is_best = np.diff(string[order] * SAMPLE_PAIRS + readings.slot[readings.reading[cell[order]]], prepend=-1)
-    cell, string, agreement = (column[order[is_best != 0]] for column in (cell, string, agreement))
+    # Each string's best place in each pair. Its places are in the order of the cells, and so of the pairs.
+    order = np.argsort(string, kind="stable")
+    cell, string, agreement = cell[order], string[order], agreement[order]
+    is_new = np.diff(string * SAMPLE_PAIRS + readings.slot[readings.reading[cell]], prepend=-1) != 0
+    group = is_new.cumsum() - 1
+    best = np.flatnonzero(agreement == np.maximum.reduceat(agreement, np.flatnonzero(is_new))[group])
+    best = best[np.diff(group[best], prepend=-1) != 0]
+    cell, string, agreement = cell[best], string[best], agreement[best]
 
-    found, first, owner = np.unique(string, return_index=True, return_inverse=True)
+    is_new = np.diff(string, prepend=-1) != 0
+    first, found, owner = np.flatnonzero(is_new), string[is_new], is_new.cumsum() - 1
     reading = readings.reading[cell[first]]
     candidate = readings.candidate[reading]
     times_seen = readings.there.times_seen(readings.unit[cell[first]], length[found])
@@ -190,12 +197,12 @@ class _Level(NamedTuple):
 
 def _recurring(readings: Readings, cell: Ints) -> Iterator[_Level]:
     """A string is in two of its candidate's pairs, or in a label, whose other side is all translation."""
-    kind, reading = readings.there.kind[readings.unit], readings.reading
+    kind, reading = readings.kind, readings.reading
     string, shorter = readings.candidate[reading[cell]], None
     for length in range(1, _MOST_UNITS + 1):
         goes_on = kind[cell + length - 1] > 0
         cell, start = cell[goes_on], string[goes_on]
-        string, distinct = pd.factorize(start * (kind.max() + 1) + kind[cell + length - 1])
+        string, distinct = pd.factorize(start * len(readings.there.kind) + kind[cell + length - 1])
         pairs = np.zeros(len(distinct), np.int64)
         np.bitwise_or.at(pairs, string, 1 << readings.slot[reading[cell]])
         support = _BITS[pairs][string]
@@ -224,7 +231,10 @@ def _agreement(readings: Readings, first: Ints, last: Ints) -> Floats:
 
 
 def _best(candidate: Ints, merit: Floats) -> Ints:
-    order = np.lexsort((-merit.round(9), candidate))
-    first = np.searchsorted(candidate[order], candidate[order])
-    is_near = merit[order] >= _NEAR_THE_BEST * merit[order[first]]
-    return order[is_near & (np.arange(len(order)) - first < _MOST_PROPOSALS)]
+    best = np.zeros(candidate.max(initial=0) + 1)
+    np.maximum.at(best, candidate, merit)
+    near = np.flatnonzero(merit >= _NEAR_THE_BEST * best[candidate])
+    order = near[np.lexsort((-merit[near].round(9), candidate[near]))]
+    return order[
+        np.arange(len(order)) - np.searchsorted(candidate[order], candidate[order]) < _MOST_PROPOSALS
+    ]

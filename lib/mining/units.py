@@ -1,12 +1,14 @@
 """Many aligned pairs as columns: one side's words, or its characters where no spaces show a word's edges."""
 
+import itertools
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from entaug.lib.languages.language import Language
 from entaug.lib.mining.pairs import Sentences
@@ -28,6 +30,7 @@ class Units:
     end: Ints
     firsts: Ints  # For each sentence, its first unit. Then one past the last empty unit.
     first_tokens: Ints  # Likewise, its first token.
+    _counts: list[NDArray[np.int32]] = field(default_factory=list)
 
     @staticmethod
     def of(tokens: Sentences, language: Language, cut: bool) -> "Units":
@@ -59,22 +62,27 @@ class Units:
 
     def times_seen(self, first: Ints, length: Ints) -> Ints:
         """How often all the sentences have each of these stretches of units."""
-        found, wanted, places = (
-            np.zeros(len(first), np.int64),
-            np.arange(len(first)),
-            np.arange(len(self.kind)),
-        )
-        kind, kinds = np.append(self.kind, 0), self.kind.max() + 1
-        own, theirs = np.zeros(len(first), np.int64), np.zeros(len(places), np.int64)
-        # A unit at a time. Each step keeps only the places at which some wanted stretch has started.
-        for step in range(int(length.max(initial=0))):
-            goes_on = length[wanted] > step
-            wanted = wanted[goes_on]
-            own, distinct = pd.factorize(own[goes_on] * kinds + kind[first[wanted] + step])
-            theirs = pd.Index(distinct).get_indexer(theirs * kinds + kind.take(places + step, mode="clip"))
-            places, theirs = places[theirs >= 0], theirs[theirs >= 0]
-            found[wanted] = np.bincount(theirs)[own]
+        found = np.zeros(len(first), np.int64)
+        for size in np.unique(length[length > 0]).tolist():
+            while len(self._counts) < size:
+                self._counts.append(next(self._counting))
+            found[length == size] = self._counts[size - 1][first[length == size]]
         return found
+
+    @cached_property
+    def _counting(self) -> Iterator[NDArray[np.int32]]:
+        return _counts_by_length(self.kind)
+
+
+def _counts_by_length(kind: Ints) -> Iterator[NDArray[np.int32]]:
+    """For one unit, then two and so on: how often the stretch that starts at each unit occurs."""
+    places, string, kinds = np.arange(len(kind)), np.zeros(len(kind), np.int64), kind.max() + 1
+    for step in itertools.count():
+        string = pd.factorize(string * kinds + kind.take(places + step, mode="clip"))[0]
+        counts, own = np.ones(len(kind), np.int32), np.bincount(string)[string]
+        counts[places] = own
+        yield counts
+        places, string = places[own > 1], string[own > 1]  # What starts in a way of its own stays alone.
 
 
 def _pieces(word: str, language: Language) -> list[tuple[str, int, int]]:

@@ -203,7 +203,7 @@ def _numbered(batches: list[tuple[Ids, Ids]], width: int) -> tuple[list[Ids], tu
             (source.astype(np.int64) * width << bits)[:, :, None] + (target.astype(np.int64) << bits)[:, None]
         ).ravel()
     keys.sort()
-    cells, found, last = np.empty(len(keys), np.int32), [], -1
+    cells, found, last = np.empty(len(keys), np.int32), list[Ids](), -1
     for first in range(0, len(keys), _AT_ONCE):
         words = (some := keys[first : first + _AT_ONCE]) >> bits
         is_new = np.diff(words, prepend=last) != 0

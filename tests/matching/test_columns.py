@@ -1,6 +1,7 @@
 """The scan works on columns, and must find what the finder does in one sentence."""
 
 import numpy as np
+import pyarrow as pa
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -8,7 +9,6 @@ from hypothesis import strategies as st
 from entaug.lib.entries import entity_id
 from entaug.lib.languages import language
 from entaug.lib.matching.mentions import MentionFinder
-from entaug.lib.method import scan
 from entaug.lib.method.contexts import context_hashes
 from entaug.lib.method.scan import Scanner
 from entaug.lib.rows import rows_of
@@ -101,7 +101,7 @@ def test_a_columns_tokens_are_those_of_its_lines(code, data):
             ],
             ["昨天他们一起访问#并且举行会谈。", "我 们 一起 访问 # 并且 举行会谈 。"],
         ),
-        ("ja", 3, ["私は#に行きたい", "私は#に行きたいです"], ["彼は#に行きたい", "私は#に行きます"]),
+        ("ja", 3, ["私は#に行きたい。", "私は#に行きたい山"], ["彼は#に行きたい", "私は#に行きます"]),
     ],
 )
 def test_a_context_is_the_tokens_on_both_sides(code, window, same, different):
@@ -112,11 +112,13 @@ def test_a_context_is_the_tokens_on_both_sides(code, window, same, different):
     assert len(set(hashes)) == 1 + len(different)
 
 
-def test_a_block_gives_the_same_in_any_batches(monkeypatch):
+def test_a_block_of_millions_of_characters_gives_what_its_halves_do():
     scanner = Scanner(MentionFinder([("Peru", "Pérou")], language("en"), language("fr")), 3)
-    pairs = [(at, f"{'far ' * at}from Peru", "du Pérou" + " loin" * 3000 * (at == 5)) for at in range(9)]
+    pairs = [
+        (at, f"{'far ' * 2000}from Peru", "du Pérou" + " loin" * (3000 if at == 5 else 1500))
+        for at in range(200)
+    ]
     whole = scanner.scan(pairs)
-    monkeypatch.setattr(scan, "_CHARACTERS_AT_ONCE", 40)
-    assert scanner.scan(pairs) == whole
-    assert whole["line"].to_pylist() == [0, 1, 2, 3, 4, 6, 7, 8]
+    assert whole == pa.concat_tables([scanner.scan(pairs[:100]), scanner.scan(pairs[100:])])
+    assert whole["line"].to_pylist() == [at for at in range(200) if at != 5]
     assert not len(scanner.scan([]))

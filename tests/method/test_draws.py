@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from entaug.lib.hashing import mix
 from entaug.lib.method.swaps.order import in_drawn_order
-from entaug.lib.method.swaps.pools import POOL_HOSTS, Pools
+from entaug.lib.method.swaps.pools import Pools
 
 
 def keys(count):
@@ -59,6 +59,5 @@ def test_pools_stay_bounded_when_one_name_has_most_mentions():
     chosen = pools.choose(pools.with_rows(mentions))
     hosts = np.bincount(chosen["pool"].to_numpy())
     assert len(hosts) == pools.count == len(set(pools.of_entities())) > 1
-    assert hosts.min() > 0.9 * POOL_HOSTS
-    assert hosts.max() < 2 * POOL_HOSTS
+    assert 10 * 290 < hosts.min() <= hosts.max() < len(mentions) / 20
     assert abs(np.mean(chosen["row"].to_numpy() == 0) - 0.9) < 0.01

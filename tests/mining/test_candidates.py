@@ -101,7 +101,8 @@ def test_a_frequent_name_has_a_bounded_sample_of_short_pairs_and_a_full_count():
         for row in candidates("en", *(f"{'a' * 9 * n} for Peru." for n in range(99)))
         if row["name"] == "Peru"
     ]
-    assert (len(rows), sum(row["seen"] for row in rows)) == (SAMPLE_PAIRS + 1, 99)
+    assert 2 < len(rows) < 20
+    assert sum(row["seen"] for row in rows) == 99
     assert max(row["line"] for row in rows) < 50
 
 

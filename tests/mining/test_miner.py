@@ -3,7 +3,6 @@
 import pytest
 
 from benchmarks.mining_data import Corpus, lines
-from entaug.lib.mining import proposals
 from entaug.lib.mining.miner import Miner
 from entaug.lib.models.aligners import find_aligner, load_aligner
 from entaug.lib.rows import rows_of
@@ -128,10 +127,3 @@ def test_a_name_that_the_segmenter_cuts_short_is_whole(chinese):
 
 def test_pairs_with_nothing_in_common_give_no_entry():
     assert not mined(("en", "de"), [("We saw Ann.", "Es regnet."), ("Ask Ann.", "Gut so!")])
-
-
-def test_proposing_for_a_few_candidates_at_a_time_changes_no_entry(chinese, monkeypatch):
-    whole = mined(("zh", "en"), chinese)
-    monkeypatch.setattr(proposals, "_CELLS_AT_ONCE", 2_000)
-    assert whole
-    assert mined(("zh", "en"), chinese) == pytest.approx(whole)

@@ -125,7 +125,7 @@ def swapped(code, sentence, old, new, around=(), articles=("none", "none"), cuts
     old, new = (
         Entity(
             Name(letter, "LOC", Habit()), Name(text, "LOC", Habit(article, "one", locative="à", cuts=cuts))
-        )
+        ).readable
         for letter, text, article in zip("XY", (old, new), articles, strict=True)
     )
     styles = style_of([], other.shows_tokens), style_of([sentence, *around], rules.shows_tokens)

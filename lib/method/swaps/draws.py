@@ -59,6 +59,11 @@ class NewPair(NamedTuple):
     host: int
     further: list[tuple[int, int]]  # The rows of the other new names, each with the old one's.
 
+    @property
+    def rows(self) -> list[int]:
+        """Of all its new names."""
+        return [self.row, *[row for row, _ in self.further]] if self.further else [self.row]
+
 
 @dataclass
 class Drawn:
@@ -93,6 +98,7 @@ class Draws:
         self._hosts = Hosts(pool, rules.languages, self._name_at, self._ids)
         self._most_uses = max(_USES_OF_ANY_HOST, _SHARE_OF_A_HOST * entities["planned"].to_numpy().sum())
         self._turns = cache(self._turns_of)
+        self._latest: tuple[Drawn, _Made] | None = None  # A wave mostly goes on from the last one.
 
     def draw(self, rows: Ints, budget: Budget) -> Drawn:
         """For the entities in these rows. What a mention costs shows only in the pairs, so they come in waves.
@@ -124,7 +130,12 @@ class Draws:
         drawn, hosts = before.continued(), self._hosts
         left = {row: size for row, size in zip(rows.tolist(), sizes.tolist(), strict=True) if size}
         drawn.planned.update(left)
-        made = _Made(hosts.lines, drawn.swaps)
+        made = (
+            self._latest[1]
+            if self._latest and self._latest[0] is before
+            else _Made(hosts.lines, before.swaps)
+        )
+        self._latest = drawn, made
         packer = Packer(left, self._ids, self._tags, self._name_at, self._rules.names_per_pair)
         pairs = {row: self._pairs_of(row, size, made, drawn) for row, size in left.items()}
         while pairs := {row: own for row, own in pairs.items() if left[row]}:
@@ -140,7 +151,7 @@ class Draws:
                 if further and not (pair in made.pairs or self._exclusions.match(*pair)):
                     swap = NewPair(pair, row, swap.host, further)
                 made.add(swap)
-                packer.count([row, *(other for other, _ in swap.further)])
+                packer.count(swap.rows)
                 drawn.swaps.append(swap)
                 drawn.spent += self._rules.languages[1].count_words(swap.pair[1]) if budget.is_in_words else 1
         return drawn
@@ -213,12 +224,13 @@ class _Made:
     """What must not come again: a pair, a name in one line, and a line too often."""
 
     def __init__(self, lines: list[int], swaps: list[NewPair]) -> None:
-        self._lines, self.pairs, self.uses = lines, set[Pair](), Counter[int]()
+        self._lines, self.pairs, self.uses = lines, set[Pair](), defaultdict[int, int](int)
         self.names: dict[int, set[int]] = defaultdict(set)  # By line, the rows of its new names.
         for swap in swaps:
             self.add(swap)
 
     def add(self, swap: NewPair) -> None:
+        line = self._lines[swap.host]
         self.pairs.add(swap.pair)
-        self.uses[self._lines[swap.host]] += 1
-        self.names[self._lines[swap.host]].update([swap.row, *(row for row, _ in swap.further)])
+        self.uses[line] += 1
+        self.names[line].update(swap.rows)

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import NamedTuple
 
 from entaug.lib.entries import LOC, ORG, PER, TERM
@@ -10,16 +9,17 @@ from entaug.lib.languages.language import Language
 from entaug.lib.languages.slots import Edit, Name, Pass, Slot
 from entaug.lib.method.swaps.writing import StoredSide, readable_name
 from entaug.lib.text.style import Style
-from entaug.lib.text.view import Span, is_clean
+from entaug.lib.text.view import Span
 
 _NEVER_PEOPLE = {LOC, ORG, TERM}
-_is_clean = lru_cache(1 << 12)(is_clean)  # It is asked for each host that a name tries.
 _AFTER_A_QUOTE = re.compile('["“„«»‘「]\\s?$')
 _SET_OFF = re.compile(r"(?:^\W*|[,.!?…—] ?)\n ?(?:[,.!?…—]|$)")
 _OPENS_BRACKET = re.compile(r" ?(?:[”»] ?)?[(（]")
 
 
 class Entity(NamedTuple):
+    """A host takes one that is `readable`."""
+
     source: Name
     target: Name
 
@@ -31,8 +31,6 @@ class Entity(NamedTuple):
     @property
     def readable(self) -> "Entity":
         """Without what only the glossary's storage did to the names."""
-        if _is_clean(self.source.text) and _is_clean(self.target.text):
-            return self
         return Entity(readable_name(self.source), readable_name(self.target))
 
 
@@ -75,7 +73,6 @@ class Host:
             return Pass.PRONOUN
         if self.is_address and new.source.is_borrower and new.source.tag != PER:
             return Pass.MODIFIER
-        new = new.readable
         target = self.target.edit(new.target)
         if isinstance(target, Pass):
             return target
@@ -93,7 +90,7 @@ def host_of(
     styles: tuple[Style, Style] | None = None,
 ) -> Host | Pass:
     """A pair as a host, or why no name can replace `old` in it. `styles` are those of the text around it."""
-    places, old = [], old.readable
+    places = []
     for at in (1, 0):
         style = styles[at] if styles else Style(some_tokenized=True)
         place = _place(languages[at], StoredSide(pair[at], spans[at], languages[at], style), old[at])

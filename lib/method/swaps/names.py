@@ -14,7 +14,6 @@ from entaug.lib.matching.exact import inflecting_side, listed_forms
 from entaug.lib.method.swaps.borrowing import kind_of, kind_of_entry
 from entaug.lib.method.swaps.guesses import shows_article
 from entaug.lib.method.swaps.hosts import Entity
-from entaug.lib.method.swaps.writing import readable_name
 from entaug.lib.rows import rows_of
 
 _COLUMNS = ("source", "target", "tag", "usage", "forms")
@@ -44,19 +43,17 @@ def _entity(
         Name(text, tag, language.habit(text, own), is_borrower)
         for text, language, own in zip((source, target), languages, votes, strict=True)
     ]
+    names = list(Entity(*names).readable)
     gender = Entity(*names).gender
     for at, language in enumerate(languages):
         if language.inflects:
-            inflected = language.inflected(readable_name(names[at]), votes[at], listed[at], gender)
-            names[at] = inflected._replace(text=names[at].text)
+            names[at] = language.inflected(names[at], votes[at], listed[at], gender)
     entity = Entity(*names)
     return (as_title(entity, languages) or entity) if TITLE in votes[0] and not forms else entity
 
 
 def as_title(entity: Entity, languages: Languages) -> Entity | None:
-    source, target = (
-        language.as_title(name) for language, name in zip(languages, entity.readable, strict=True)
-    )
+    source, target = (language.as_title(name) for language, name in zip(languages, entity, strict=True))
     return Entity(source, target) if source and target else None
 
 

@@ -27,10 +27,7 @@ class Seat(NamedTuple):
     row: int
 
 
-class _Change(NamedTuple):
-    start: int
-    end: int
-    text: str
+_Change = tuple[int, int, str]  # A span of the real sentence, and what replaces it.
 
 
 def others_in(hosts: pa.Table, mentions: pa.Table, most: int) -> pa.Array:
@@ -82,40 +79,43 @@ class Packer:
 
         The names in `used` have had this host.
         """
-        if not seats:
-            return swapped, []
-        changes = [[_change(*sides)] for sides in zip(real, swapped, strict=True)]
-        taken: list[tuple[int, int]] = []
+        changes: list[list[_Change]] = []
+        taken, names = list[tuple[int, int]](), [self._name_at(row)]
         for seat in seats:
             tag, place = self._tags[seat.row], seat.host.source.slot.start
-            for attempt in range(_TRIES if tag in self._open and len(taken) + 1 < self._most else 0):
+            for attempt in range(_TRIES if tag in self._open and len(names) < self._most else 0):
                 new = self._drawn(tag, seed + _TRIES * place + attempt)
-                if new in used or any(
-                    self._overlap(new, other) for other in (row, *(one for one, _ in taken))
-                ):
+                if new in used or _overlaps(name := self._name_at(new), names):
                     continue
-                if not isinstance(pair := seat.host.swap(self._name_at(new)), Pass):
+                if not isinstance(pair := seat.host.swap(name), Pass):
+                    changes = changes or [[_change(real[at], swapped[at])] for at in (0, 1)]
                     more = [sorted([*changes[at], _change(real[at], pair[at])]) for at in (0, 1)]
-                    if all(map(_are_apart, more)):
+                    if _are_apart(more[0]) and _are_apart(more[1]):
                         changes = more
                         taken.append((new, seat.row))
+                        names.append(name)
                     break
-        return (_applied(real[0], changes[0]), _applied(real[1], changes[1])), taken
+        return ((_applied(real[0], changes[0]), _applied(real[1], changes[1])) if taken else swapped), taken
 
-    def _overlap(self, row: int, other: int) -> bool:
-        sides = zip(self._name_at(row), self._name_at(other), strict=True)
-        return any(one.text in two.text or two.text in one.text for one, two in sides)
+
+def _overlaps(name: Entity, others: list[Entity]) -> bool:
+    source, target = name.source.text, name.target.text
+    for other in others:
+        one, two = other.source.text, other.target.text
+        if source in one or one in source or target in two or two in target:
+            return True
+    return False
 
 
 def _change(before: str, after: str) -> _Change:
     start = Prefix.similarity(before, after)
     same = Postfix.similarity(before[start:], after[start:])
-    return _Change(start, len(before) - same, after[start : len(after) - same])
+    return start, len(before) - same, after[start : len(after) - same]
 
 
 def _are_apart(changes: list[_Change]) -> bool:
     """Each swap was fitted to the real words beside it, so another must leave some of those."""
-    return all(one.end < following.start for one, following in pairwise(changes))
+    return all(one[1] < following[0] for one, following in pairwise(changes))
 
 
 def _applied(text: str, changes: list[_Change]) -> str:

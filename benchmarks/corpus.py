@@ -35,8 +35,10 @@ def language_of(seed_corpus):
 
 
 def in_german(names):
-    for at, (_, name, tag) in enumerate(names):
-        other = names[at - 1][1]
+    """Two names may be spelt alike, and then have one tag."""
+    tags = {name: tag for _, name, tag in names}
+    for at, (_, name, _) in enumerate(names):
+        other, tag = names[at - 1][1], tags[name]
         yield (name, name, tag) if at % 4 else (f"Die {name} von {other}", f"The {name} of {other}", "WORK")
 
 
@@ -71,7 +73,7 @@ def write_corpus(pairs, folder, seed_corpus=BUNDLED):
     )
     chances = 1 / np.arange(10, INVENTED + 10)
     folder.mkdir(parents=True, exist_ok=True)
-    table = [("source", "target", "tag"), *real, *new]
+    table = [("source", "target", "tag"), *real, *dict.fromkeys(new)]
     (folder / "dictionary.tsv").write_text("".join("\t".join(row) + "\n" for row in table), encoding="utf-8")
     with (
         (folder / f"corpus.{code}").open("w", encoding="utf-8") as other,

@@ -200,9 +200,9 @@ def _with_dictionary(
                 "Give a line for each sentence, with [] for one that has no term."
             )
         entities = testset.of_each_line(test, terms, language(code))
-        return replace(test, entities=entities, origin=f"terms-{lexicon.fingerprint[:8]}|match:2"), Training()
+        return replace(test, entities=entities, origin=f"terms-{lexicon.fingerprint[:8]}|match:3"), Training()
     origin = f"dictionary-{lexicon.fingerprint[:8]}"
-    origin += "|source:yes|match:2" if test.sources else "|source:no"
+    origin += "|source:yes|match:3" if test.sources else "|source:no|match:3"
     return replace(test, lexicon=lexicon, origin=origin), read_training(files, encoding, columns)
 
 

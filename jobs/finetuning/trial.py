@@ -1,4 +1,4 @@
-"""Measuring a taught model beside the old one, and weakening it until it does no harm."""
+"""Measuring a taught model beside the old one, and mending it until it does no harm."""
 
 import shutil
 from collections import Counter
@@ -88,12 +88,12 @@ class Trial:
             result["warnings"].append(" ".join([said, *doubts]))
         return result
 
-    def _train(self, checkpoints: Path, start: Path | None = None, captured: set[str] | None = None) -> Path:
+    def _train(self, checkpoints: Path, start: Path | None = None, part: TuningData | None = None) -> Path:
         self._old.unload()
         model, own = open_to_teach(self.base, self.how), self.training
         schedule = Schedule(own.learning_rate / (2 if start else 1), own.rank, own.seed, start)
         return teach(
-            model, self.data, language(self.how.langs[0]), schedule, own.precision, checkpoints, captured
+            model, self.data, language(self.how.langs[0]), schedule, own.precision, checkpoints, part
         )
 
     def _choose(self, exam: Exam, checkpoints: Path, folder: Path) -> dict[str, Any]:
@@ -116,17 +116,23 @@ class Trial:
             return result
 
         last = tried(1)
-        if len(last["worse"]) == 1 and last["scores"]["look_alikes"]["after"] > LOOK_ALIKES_TOLERATED:
-            captured = {one["name"] for one in last["changed_look_alikes"]}
-            log.info("%-11s Training further on other look-alikes of %s", "repair", listed(sorted(captured)))
-            checkpoint = self._train(checkpoints / "repair", checkpoint, captured)
+        if last["worse"] and _has_learnt(last):
+            checkpoint = self._train(checkpoints / "repair", checkpoint, self._to_mend(last))
             last = tried(1)
         for strength in _WEAKER if last["worse"] else ():
             result = tried(strength)
             if not result["worse"]:
-                accuracy = result["scores"]["accuracy"]
-                return result if accuracy["after"] > accuracy["before"] else last
+                return result if _has_learnt(result) else last
         return last
+
+    def _to_mend(self, result: dict[str, Any]) -> TuningData:
+        """Training further on this keeps the names, of which a weaker adapter would lose many."""
+        if len(result["worse"]) == 1 and result["scores"]["look_alikes"]["after"] > LOOK_ALIKES_TOLERATED:
+            captured = {one["name"] for one in result["changed_look_alikes"]}
+            log.info("%-11s Training further on other look-alikes of %s", "repair", listed(sorted(captured)))
+            return self.data.for_repair(captured)
+        log.info("%-11s Training further, mostly on real pairs", "repair")
+        return self.data.for_settling()
 
     def _measure(self, exam: Exam, tuned: Path, checkpoints: Path) -> dict[str, Any]:
         """The new model is read from its folder, so that what is measured is what will be shipped."""
@@ -165,6 +171,11 @@ class Trial:
     @cached_property
     def _old(self) -> _Bare:
         return _Bare(self.base, self._as_served, "before")
+
+
+def _has_learnt(result: dict[str, Any]) -> bool:
+    accuracy = result["scores"]["accuracy"]
+    return bool(accuracy["after"] > accuracy["before"])
 
 
 def listed(names: list[str]) -> str:

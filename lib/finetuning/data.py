@@ -16,6 +16,7 @@ _HELD_OUT = 5  # One sentence in so many serves only for testing.
 _QUOTED = 4  # One title in so many keeps its quotes in the source.
 TESTS_PER_NAME, _TESTS_OF_NAMES = 6, 1200  # Half of them to choose by, and half to report.
 _MANY_NAMES, _OTHERS_IN_REPAIR = 100, 2
+_SWAPS_IN_SETTLING = 5  # One in so many.
 _LEAST_REHEARSED, _MOST_REHEARSED = 4, 32
 FEWEST_NAMES = 5  # A shorter glossary is trained for as long as one of this length.
 
@@ -85,6 +86,12 @@ class TuningData:
             own + random.Random(0).sample(others, min(len(others), _OTHERS_IN_REPAIR * len(own)))
         )
         return replace(some, look_alikes=2 * self.look_alikes)
+
+    def for_settling(self) -> "TuningData":
+        """Every name, with far more real pairs for each synthetic one. That undoes much of the drift elsewhere."""
+        by_name = groupby(self.swaps, key=lambda swap: swap.name)
+        swaps = [swap for _, own in by_name for swap in islice(own, 0, None, _SWAPS_IN_SETTLING)]
+        return replace(self, swaps=swaps, real=self.real[::2])
 
     def _only(self, names: list[Text]) -> "TuningData":
         """With their share of the real pairs."""

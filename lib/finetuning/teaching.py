@@ -51,9 +51,9 @@ def teach(
     how: adapter.Schedule,
     precision: str,
     checkpoints: Path,
-    captured: set[str] | None = None,
+    part: TuningData | None = None,
 ) -> Path:
-    """Returns the last of the `checkpoints`, for `save_taught`. With `captured`, it only repairs those names."""
+    """Returns the last of the `checkpoints`, for `save_taught`. With a `part` of the data, it trains on that alone."""
     device, dtype = choose_device(), training_precision(precision)
     new = NewTokens(model, data.names, how.seed)
     model.network.to(device)
@@ -61,7 +61,7 @@ def teach(
     torch.set_flush_denormal(True)
     try:
         with torch.autocast(device.type, dtype, enabled=dtype != torch.float32):
-            some, seed = (data.for_repair(captured), how.seed + 2) if captured else (data, how.seed)
+            some, seed = (part, how.seed + 2) if part else (data, how.seed)
             examples = _examples(model, some, [*data.names, *data.earlier], source, new, seed)
         return adapter.train(model, examples, how, dtype, checkpoints)
     finally:

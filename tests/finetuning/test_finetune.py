@@ -217,6 +217,18 @@ def test_a_glossary_that_is_cut_for_time_keeps_tests_of_each_name_in_both_halves
     assert [len(data.first(count).halves()[0].test_swaps) for count in (700, 300, 50)] == [700, 600, 150]
 
 
+@pytest.mark.parametrize("pairs", [3, 28])
+def test_settling_rehearses_every_name_among_more_real_pairs(pairs):
+    names = [(f"Name{n}", f"Nom{n}") for n in range(10)]
+    data = TuningData(
+        names, [Swap(name, name, HOST) for name in names for _ in range(pairs)], [HOST] * 100, [], []
+    )
+    settling = data.for_settling()
+    assert {swap.name for swap in settling.swaps} == set(names)
+    assert len(data.real) / len(data.swaps) < len(settling.real) / len(settling.swaps)
+    assert len(settling.real) < len(data.real)
+
+
 def test_a_real_pair_with_an_inflected_taught_name_is_not_held_to_the_old_mistake():
     real = [(f"Поезд {n} стоит в {place}.", f"Train {n}.") for n in range(20) for place in ("Казани", "поле")]
     data = divide([("Казань", "Kazan")], [], real, language("ru"), 1, 40, 40)

@@ -12,7 +12,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyspark import TaskContext
 
+from entaug.lib.errors import EntaugError
 from entaug.lib.memory import keep_freed_memory, release_freed_memory
+from entaug.lib.storage.revision import code_revision
 
 Batches = Iterator[pa.RecordBatch]
 Tables = Iterator[pa.Table]
@@ -67,6 +69,15 @@ def _groups(batches: Batches, key: str) -> Iterator[tuple[int, pa.Table]]:
         table = pa.Table.from_batches(received)
         for value in table[key].unique().to_pylist():
             yield value, table.filter(pc.equal(table[key], value))
+
+
+def as_the_driver(revision: str, step: Callable[[Batches], Batches], batches: Batches) -> Batches:
+    """Results are cached under the driver's code, so no other code may compute them."""
+    if revision != code_revision():
+        raise EntaugError(
+            "An executor has another entaug than the driver. Install the same on all, and restart the session."
+        )
+    return step(batches)
 
 
 def run_each(work: Callable[[Any], Any], items: Sequence[Any], batches: Batches) -> Batches:

@@ -18,6 +18,7 @@ from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql.pandas.types import from_arrow_schema
 
 from entaug.jobs.runtime.progress import is_remote
+from entaug.lib.storage.revision import code_revision
 from entaug.udfs import adapters
 
 Item = TypeVar("Item")
@@ -30,8 +31,14 @@ def _numbers(spark: SparkSession, count: int, per_task: int = 1) -> DataFrame:
     return spark.range(count, numPartitions=max(1, min(math.ceil(count / per_task), _MAX_PARTITIONS)))
 
 
+def _mapped(frame: DataFrame, function: Callable[..., Any], schema: pa.Schema) -> DataFrame:
+    return frame.mapInArrow(
+        partial(adapters.as_the_driver, code_revision(), function), from_arrow_schema(schema)
+    )
+
+
 def _results(frame: DataFrame, function: Callable[..., Any]) -> list[Any]:
-    rows = frame.mapInArrow(function, from_arrow_schema(adapters.RESULTS)).collect()
+    rows = _mapped(frame, function, adapters.RESULTS).collect()
     return [pickle.loads(row.result) for row in sorted(rows, key=lambda row: row.order)]
 
 
@@ -48,9 +55,7 @@ def frame_of(
     spark: SparkSession, read: Callable[[Item], pa.Table], items: Sequence[Item], schema: pa.Schema
 ) -> DataFrame:
     """A DataFrame with one partition for each item."""
-    return _numbers(spark, len(items)).mapInArrow(
-        partial(adapters.read_each, read, items), from_arrow_schema(schema)
-    )
+    return _mapped(_numbers(spark, len(items)), partial(adapters.read_each, read, items), schema)
 
 
 def _spread(frame: DataFrame, key: str, groups: int) -> DataFrame:
@@ -72,7 +77,7 @@ def map_per_group(
     frame: DataFrame, key: str, groups: int, work: Callable[[pa.Table], pa.Table], schema: pa.Schema
 ) -> DataFrame:
     function = partial(adapters.map_per_group, work, key)
-    return _spread(frame, key, groups).mapInArrow(function, from_arrow_schema(schema))
+    return _mapped(_spread(frame, key, groups), function, schema)
 
 
 def run_per_partition(frame: DataFrame, work: Callable[[adapters.Tables], Result]) -> list[Result]:

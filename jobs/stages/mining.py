@@ -41,7 +41,7 @@ _BLOCKS_PER_MERGE = 12  # Merged in one task first, which spares the shuffle mos
 def mine(work: Workspace, corpus: Corpus, how: Mining) -> list[Entry]:
     with work.progress.stage("candidates", "Looking for names"):
         sample = _sample_candidates(work, corpus, how)
-    with work.progress.stage("align", f"Aligning {sample.facts:,} sampled pairs"):
+    with work.progress.stage("align", f"Aligning {sample.facts:,} samples of names"):
         evidence = _align(work, corpus, sample, how)
     with work.progress.stage("tag", _typing(evidence.facts["entries"], how.tagging)):
         entries = type_mined(work, evidence, how.tagging)
@@ -173,7 +173,7 @@ def _align(work: Workspace, corpus: Corpus, sample: Stage, how: Mining) -> Stage
         )
         aligner = how.aligner and work.shipped(how.aligner)
         task = partial(mining.mine_group, Parts(folder, key), langs, side, aligner)
-        with work.progress.counting(sample.facts, "sampled pairs"):
+        with work.progress.counting(sample.facts, "samples"):
             results = run_per_group(with_text(work, corpus, sample, groups, links), "group", groups, task)
         facts = {
             "entries": sum(entries for _, entries, _ in results),

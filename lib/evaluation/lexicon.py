@@ -1,5 +1,6 @@
 """A dictionary as evaluation uses it: the entities of a reference, and the names that an output makes up."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import partial
@@ -10,9 +11,11 @@ from entaug.lib.hashing import fingerprint
 from entaug.lib.languages.language import Language
 from entaug.lib.languages.morphology import morphology
 from entaug.lib.matching.exact import NameFinder, forms_of, listed_by_name, spellings
-from entaug.lib.matching.inflected import Inflected, holds
+from entaug.lib.matching.inflected import Inflected
 from entaug.lib.matching.terms import Found, TermMatcher, Use
 from entaug.lib.text.view import Span
+
+_STEM = 4  # The fewest letters that show one word to be made from another.
 
 
 class Lexicon:
@@ -105,12 +108,15 @@ class Lexicon:
         return bool(self._matcher.places(use, reference.text))
 
     def _has_basis(self, translation: str, source: Inflected, reference: Inflected) -> bool:
-        """Generous: any letter case, any listed translation, and in the source any trace, as Italian is of Italy."""
+        """Generous: any letter case and listed translation, and a word made from the name, as Italian is from Italy."""
         names, language = self._sources[translation], self.source_language
         forms = {form for name in names for one in self._entries[name] for form in self._forms(one.target)}
         if any(map(reference.as_written, forms)) or source.as_written(translation):
             return True
         written = (form for name in names for form in forms_of(name, language, self._listed[0].get(name, ())))
-        return any(
-            holds(own, source.small.searchable) for form in written for own in spellings(form, language)
-        )
+        traces = {own.lower() for form in written for own in spellings(form, language)}
+        if not language.spaced:
+            return any(trace in source.small.searchable for trace in traces)
+        places = (name.lower() for name in names if self._tags[name, translation] == LOC)
+        traces |= {name[:-1] for name in places if len(name) > _STEM}
+        return any(re.search(rf"(?<!\w){re.escape(trace)}", source.small.searchable) for trace in traces)

@@ -10,7 +10,7 @@ from entaug.lib.glossary.untranslated import copied, copied_sentences, third_lan
 from entaug.lib.text.access_keys import without_keys
 from entaug.lib.text.marks import LOST_LETTER
 from entaug.lib.text.placeholders import blanked, broken
-from entaug.lib.text.view import ENTITY, unescaped
+from entaug.lib.text.view import without_escapes
 
 MISSED, PLACEHOLDER, DROPPED, RUNAWAY = "missed name", "broken placeholder", "dropped text", "runaway"
 UNTRANSLATED, LANGUAGE, LETTER = "left untranslated", "wrong language", "unknown letter"
@@ -61,7 +61,7 @@ def faults(
 
 
 def _bare(text: str) -> str:
-    return ENTITY.sub(unescaped, blanked(text))
+    return without_escapes(blanked(text))
 
 
 def _faults_of_language(source: str, output: str, langs: tuple[str, str]) -> list[tuple[str, str]]:

@@ -100,8 +100,7 @@ class Cache:
         if marker := self._marker(stage, key):
             return self._used(stage, key, marker)
         raise EntaugError(
-            f"The driver cannot see what the executors wrote to {self.folder}. --output must be storage that all "
-            "share, and all must run the same entaug."
+            f"The driver cannot see what the executors wrote to {self.folder}. --output must be storage that all share."
         )
 
     def finish(self, stage: str, key: str, files: list[Location], facts: Any = None) -> Stage:

@@ -137,6 +137,10 @@ def unescaped(entity: re.Match[str]) -> str:
     return html.entities.html5.get(f"{name};") or entity[0].replace("amp;", "")
 
 
+def without_escapes(text: str) -> str:
+    return ENTITY.sub(unescaped, text)
+
+
 def _gap(tags: re.Match[str]) -> str:
     """Markup parts two words, as in </a><a>, unless the word goes on: <b>Niger</b>ia."""
     before, after = tags.string[tags.start() - 1 : tags.start()], tags.string[tags.end() : tags.end() + 1]

@@ -14,7 +14,7 @@ from entaug.lib.matching.terms import TermMatcher, Use, uses_in_line
 from entaug.lib.models.decoding import Decoder, Request
 from entaug.lib.text.placeholders import filled
 from entaug.lib.text.sentences import halves, sentences
-from entaug.lib.text.view import Span
+from entaug.lib.text.view import ENTITY, Span
 from entaug.lib.translating.capitals import in_capitals_like, in_small_letters
 from entaug.lib.translating.letters import Letters
 from entaug.lib.translating.lossless import MOST_CUTS, Lossless, Piece, joined
@@ -260,7 +260,8 @@ class LineTranslator:
             inner = plain[len(lead) : len(plain) - len(trail)]
             best = yield from self._part(source, core, inner, own, matcher, cuts)
             return best._replace(text=lead + best.text + trail)
-        terms = Terms(plain, own, Placer(source, matcher, self._decoder, self._letters), "</" in line)
+        is_escaped = "</" in line or bool(ENTITY.search(line))
+        terms = Terms(plain, own, Placer(source, matcher, self._decoder, self._letters), is_escaped)
         is_crowded = max(Counter(use.name for use in own).values()) > _MOST_REPEATS
         uncut = filled(source, [(use.start, use.end) for use in own], "X")  # No cut falls inside a name.
         parts = halves(uncut, anywhere=is_crowded or not self._decoder.takes(source))

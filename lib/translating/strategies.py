@@ -9,6 +9,7 @@ from entaug.lib.languages.morphology import morphology
 from entaug.lib.matching.terms import Use
 from entaug.lib.models.decoding import Request
 from entaug.lib.text.placeholders import MARKUP, blanked
+from entaug.lib.text.view import without_escapes
 from entaug.lib.translating.judge import TermJudge
 from entaug.lib.translating.lossless import sound_drafts
 from entaug.lib.translating.masking import Masked, StandIn
@@ -65,8 +66,8 @@ class Drafter:
         for use in self._uses:
             if use.is_inflected:
                 return ""
-            gap, entry = self._source[done : use.start], self._entry(use)
-            text, rest, done = text + gap + self._cased(use, entry.target), rest + gap, use.end
+            gap, target = self._source[done : use.start], without_escapes(self._entry(use).target)
+            text, rest, done = text + gap + self._cased(use, target), rest + gap, use.end
             if use is not self._uses[0] and not gap.strip(" -"):
                 return ""  # Two in a row make a phrase.
         if any(map(str.isalnum, blanked(rest + self._source[done:]))):
@@ -91,9 +92,9 @@ class Drafter:
         return Masked(self._source, self._letters, swaps=own)
 
     def _stand_in(self, at: int, entry: Entry, is_coded: bool) -> StandIn:
-        use, shown = self._uses[at], self._letters.copyable(entry.target)
+        use, shown = self._uses[at], self._letters.copyable(target := without_escapes(entry.target))
         # A model that lacks the target's script could only copy a transliteration.
-        if is_coded or 2 * sum(one not in shown for one in entry.target) > len(entry.target):
+        if is_coded or 2 * sum(one not in shown for one in target) > len(target):
             return StandIn(use.start, use.end, "", chr(_SLOT + at))
         if not self._matcher.article(use, entry):
             return StandIn(use.start, use.end, self._cased(use, shown), "")

@@ -9,7 +9,7 @@ from itertools import islice, product
 from typing import NamedTuple
 
 from entaug.lib.matching.terms import Use
-from entaug.lib.text.view import Span
+from entaug.lib.text.view import Span, without_escapes
 from entaug.lib.translating.judge import TermJudge
 from entaug.lib.translating.placing import Placer
 from entaug.lib.translating.steps import Work, together
@@ -28,9 +28,9 @@ class Won(NamedTuple):
 class Terms:
     """For one sentence."""
 
-    def __init__(self, plain: str, uses: Sequence[Use], placer: Placer, is_in_markup: bool) -> None:
+    def __init__(self, plain: str, uses: Sequence[Use], placer: Placer, is_escaped: bool) -> None:
         self._plain, self._uses, self._placer, self._matcher = plain, uses, placer, placer.matcher
-        self._is_in_markup = is_in_markup
+        self._is_escaped = is_escaped
         self.judge = TermJudge(placer.source, plain, uses, placer.matcher)
         self.is_label = bool(Drafter(placer, self.judge, {}).as_a_label())
 
@@ -70,7 +70,7 @@ class Terms:
         return by_text[(yield from self._placer.ranked(self.judge.fewest_missed(list(by_text))))[0]]
 
     def _finished(self, text: str, choice: Choice) -> Work[str]:
-        """Each new term is joined to its neighbours as the language wants, and escaped where it stands in markup."""
+        """Each new term is joined to its neighbours as the language wants, and escaped where its line is."""
         for at, use in enumerate(self._uses):
             if use.name in choice and (found := self.judge.found(text)[at]) and self._may_go_on(use):
                 continued = yield from self._placer.continued(text, found.end)
@@ -79,11 +79,8 @@ class Terms:
             if use.name in choice and (found := self.judge.found(text)[at]):
                 joined = yield from self._placer.compounded(text, found[:2], use)
                 before, name, after = text[: found.start], text[found.start : found.end], text[found.end :]
-                name = (
-                    html.escape(name, quote=False)
-                    if self._is_in_markup and name in found.entry.target
-                    else name
-                )
+                if self._is_escaped and name in without_escapes(found.entry.target):
+                    name = html.escape(name, quote=False)
                 if joined == text:
                     is_fixed = self._matcher.is_title(use)
                     joined = (

@@ -6,6 +6,10 @@ import pytest
 import sacrebleu
 
 from entaug import EntityBLEU, EntityCHRF
+from entaug.lib.entries import Entry
+from entaug.lib.evaluation.lexicon import Lexicon
+from entaug.lib.evaluation.metrics.matching import Sentence
+from entaug.lib.languages import language
 
 SOURCE = ["布什访问了墨西哥。", "基辅今天很冷。", "他喜欢宾利。", "天气很好。"]
 REFERENCE = ["Bush visited Mexico.", "Kyiv is cold today.", "He likes Bentley a lot.", "Bush fires are rare."]
@@ -73,6 +77,22 @@ def test_a_name_with_a_basis_is_not_inserted(entaug, command):
     assert (
         entaug(*command(["Belgium left"] * 4, source=source, reference=reference), "--json")["inserted"] == 1
     )
+
+
+@pytest.mark.parametrize(
+    ("source", "name", "inserted"),
+    [
+        ("The Italian left.", "Italie", 0),
+        ("The capital is far.", "Italie", 1),
+        ("A woman left.", "Omán", 1),
+        ("He stared across it.", "Croix-Rouge", 1),
+    ],
+)
+def test_a_name_inside_another_word_is_no_basis(source, name, inserted):
+    names = [("Italy", "Italie", "LOC"), ("Oman", "Omán", "LOC"), ("Red Cross", "Croix-Rouge", "ORG")]
+    lexicon = Lexicon([Entry(*one) for one in names], language("en"), french := language("fr"))
+    reference, output = (Sentence(text, french) for text in ("Il est loin.", f"{name} est loin."))
+    assert len(lexicon.insertions(source, reference, output)) == inserted
 
 
 def test_systems_are_compared_with_the_first(entaug, command):

@@ -17,6 +17,16 @@ from entaug.lib.storage.cache import stage_key
 for module in sys.argv[1:]:
     print(eval("stage_key(1)", {"__name__": f"entaug.{module}", "stage_key": stage_key}))
 """
+# A driver under which a file is upgraded, before its executors start.
+UPGRADED = """
+import sys
+from entaug.jobs.cli import main
+from entaug.lib.storage.revision import code_revision
+code_revision()
+with open(sys.argv[1], "a") as file:
+    file.write("# Newer.")
+sys.exit(main(sys.argv[2:]))
+"""
 STAGES = {
     "mining": "jobs.stages.mining",
     "mentions": "udfs.mentions",
@@ -73,6 +83,19 @@ def test_a_zip_with_other_line_ends_has_the_same_keys(site, installed):
     file = site / "entaug/udfs/mining.py"
     file.write_bytes(file.read_bytes().replace(b"\n", b"\r\n"))
     assert keys(shutil.make_archive(site, "zip", site)) == installed
+
+
+def test_executors_with_other_code_compute_nothing(site, clean_environment, flags, out):
+    line = [sys.executable, "-c", UPGRADED, site / "entaug/lib/method/swaps/draws.py", "augment"]
+    done = subprocess.run(
+        [*line, *flags(output=out.path)],
+        env=clean_environment | {"PYTHONPATH": str(site)},
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode
+    assert "An executor has another entaug than the driver" in done.stderr
+    assert not list(out.path.rglob("*.parquet"))
 
 
 def test_a_new_report_makes_a_new_version_from_the_old_stages(site, command, flags, reference, out):

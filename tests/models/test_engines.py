@@ -4,6 +4,7 @@ import shutil
 from dataclasses import replace
 
 import pytest
+import torch
 
 from entaug.lib.models import huggingface, ner, ner_network
 from entaug.lib.models.converted.model import Converted
@@ -31,6 +32,16 @@ def test_either_engine_gives_the_same_scores_and_keeps_a_forced_start(family, tm
         assert [sum(one.logs) for one in decoder.score(forms)] == pytest.approx(expected, abs=0.02)
         started, _ = decoder.translate([Request("纽约", start="New York"), Request("中国")], 2)
         assert all(draft.text.startswith("New York") for draft in started)
+
+
+def test_torch_keeps_its_threads_when_a_converted_model_loads(tmp_path):
+    files, before = find_model(save_tiny_model("nllb", tmp_path / "model"), "", ""), torch.get_num_threads()
+    torch.set_num_threads(3)
+    try:
+        assert isinstance(load_decoder(files, TINY, None, tmp_path), Converted)
+        assert torch.get_num_threads() == 3
+    finally:
+        torch.set_num_threads(before)
 
 
 def test_a_model_is_converted_once_by_its_content(tmp_path):

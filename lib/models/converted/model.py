@@ -5,6 +5,7 @@ import logging
 import os
 import sys
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -72,9 +73,10 @@ class Converted(Decoder):
         self.workers = min(cores(), _MOST_WORKERS) if self.device == "cpu" else 1
         threads = {"inter_threads": self.workers, "intra_threads": cores() // self.workers}
         try:
-            return kind(
-                folder, self.device, device_index=gpu or 0, compute_type=_TYPES[how.precision], **threads
-            )
+            # Loading sets OpenMP's number of threads for its own thread. In this one, torch would inherit it.
+            with ThreadPoolExecutor(1) as aside:
+                options = {"device_index": gpu or 0, "compute_type": _TYPES[how.precision], **threads}
+                return aside.submit(kind, folder, self.device, **options).result()
         except (RuntimeError, ValueError) as error:
             raise EntaugError(
                 f"Cannot load {how.model} as a CTranslate2 translator: {first_line(error)}"

@@ -40,12 +40,11 @@ class Miner:
 
     def mine(self, samples: pa.Table) -> pa.Table:
         """The evidence for each entry that the candidates' samples bear out."""
-        rows = [
-            row
-            for proposals, known in self.proposals(samples)
-            for one, chance in chosen(proposals, certainty(known))
-            for row in self._evidence(one, chance)
-        ]
+        rows = []
+        for proposals, known in self.proposals(samples):
+            found = chosen(proposals, certainty(known))
+            rows += [row for one, chance in found for row in self._evidence(one, chance)]
+            del proposals, known  # Or they would last while the next candidates are aligned.
         return table_of(rows, EVIDENCE)
 
     def proposals(self, samples: pa.Table) -> Iterator[tuple[list[ProposedEntry], Features]]:
@@ -55,21 +54,25 @@ class Miner:
         count = math.ceil(len(every) / PAIRS_PER_ALIGNMENT)
         for at in range(count):
             some = candidates[len(candidates) * at // count : len(candidates) * (at + 1) // count]
-            pairs = list(dict.fromkeys(pair for one in some for pair in one.sample))
-            alignment = aligned(pairs, self.aligner, self._anchor, self._other)
-            readings = Readings(some, pairs, alignment, self._anchor, self._other)
-            found = propose(readings)
-            if not len(found.candidate):
-                continue
-            forms = written(readings, found)
-            texts, alike = zip(*commonest(found, forms), strict=True)
-            ends = np.cumsum(found.support).tolist()
-            columns = found.candidate.tolist(), texts, found.pairs.tolist(), [0, *ends], ends
-            proposals = [
-                ProposedEntry(some[owner], text, bits, forms[start:end])
-                for owner, text, bits, start, end in zip(*columns, strict=False)
-            ]
-            yield proposals, features(readings, found, list(texts), np.array(alike))
+            yield from self._proposed(some)
+
+    def _proposed(self, candidates: list[SampledName]) -> list[tuple[list[ProposedEntry], Features]]:
+        """A call of its own, since its arrays are the job's largest and must not outlast it."""
+        pairs = list(dict.fromkeys(pair for one in candidates for pair in one.sample))
+        alignment = aligned(pairs, self.aligner, self._anchor, self._other)
+        readings = Readings(candidates, pairs, alignment, self._anchor, self._other)
+        found = propose(readings)
+        if not len(found.candidate):
+            return []
+        forms = written(readings, found)
+        texts, alike = zip(*commonest(found, forms), strict=True)
+        ends = np.cumsum(found.support).tolist()
+        columns = found.candidate.tolist(), texts, found.pairs.tolist(), [0, *ends], ends
+        proposals = [
+            ProposedEntry(candidates[owner], text, bits, forms[start:end])
+            for owner, text, bits, start, end in zip(*columns, strict=False)
+        ]
+        return [(proposals, features(readings, found, list(texts), np.array(alike)))]
 
     @property
     def _anchor(self) -> Language:

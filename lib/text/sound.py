@@ -2,6 +2,7 @@
 
 import math
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from anyascii import anyascii
@@ -84,7 +85,7 @@ def resemblance(name: str, translation: str) -> Resemblance:
     )
 
 
-@remembered
+@lru_cache(1 << 12)  # Each set takes kilobytes.
 def _pairs_of_sounds(name: str) -> tuple[str, frozenset[str]]:
     sounds = sound(name).replace(" ", "")
     return sounds, frozenset(map(str.__add__, sounds, sounds[1:]))

@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
+import pyarrow.compute as pc
 
 from entaug.jobs.runtime.tasks import frame_of, run_per_group
 from entaug.jobs.runtime.workspace import Workspace
@@ -12,6 +13,7 @@ from entaug.jobs.stages.mining import sample_mentions, with_text
 from entaug.lib.corpus.blocks import Corpus
 from entaug.lib.hashing import digest
 from entaug.lib.method import entities
+from entaug.lib.method.difficulty import surprise
 from entaug.lib.mining.samples import SAMPLES
 from entaug.lib.models.answers import STAGE as VERDICTS
 from entaug.lib.models.answers import remember, remembered
@@ -45,13 +47,12 @@ def sample_examples(
 
 
 def try_model(work: Workspace, examples: Stage, scores: Stage, model: ChosenDecoder, most: int) -> Stage:
-    """For the `most` entries with the highest T: their difficulty in sentences, and what the model writes instead."""
+    """For the `most` least likely entries: their difficulty in sentences, and what the model writes instead."""
     dictionary, *texts = examples.files
-    table = dictionary.read_table(["entity", "count"])
-    ids = table["entity"].filter(table["count"].to_numpy() > 0)
-    worst = np.argsort(-entities.look_up(scores.read(), ids, "difficulty", None).to_numpy(), kind="stable")[
-        :most
-    ]
+    table = dictionary.read_table(["entity", "target", "count"]).filter(pc.field("count") > 0)
+    ids, lengths = table["entity"], pc.utf8_length(table["target"]).to_numpy()
+    alone = entities.look_up(scores.read(), ids, "difficulty", None).to_numpy()
+    worst = np.argsort(-surprise(alone, lengths), kind="stable")[:most]
     # A name borrows a sentence from its own group, so the groups must stay as they are from one refresh to the next.
     count = 1 << (max(len(worst) - 1, 0) // _ENTRIES_PER_TASK).bit_length()
     key = stage_key(examples.facts, model.key, digest(np.sort(ids.to_numpy()[worst]).tobytes()))

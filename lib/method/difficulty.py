@@ -13,6 +13,11 @@ def difficulty(log_probabilities: Sequence[float]) -> float:
     return 1.0 - math.exp(math.fsum(log_probabilities) / len(log_probabilities))
 
 
+def surprise(scores: NDArray[np.float64], lengths: NDArray[np.int64]) -> NDArray[np.float64]:
+    """About how unlikely each translation is as a whole. T is a mean, in which one slip in a long title is lost."""
+    return -np.log1p(-np.minimum(scores, 1 - 1e-9)) * lengths
+
+
 def in_context(chance: float, accuracy: float | None) -> float:
     """Half from the name's probability in a sentence, and half from the share of translations that miss it.
 

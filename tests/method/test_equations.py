@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
-from entaug.lib.method.difficulty import difficulty
+from entaug.lib.method.difficulty import difficulty, surprise
 from entaug.lib.method.diversity import context_probability, diversity
 from entaug.lib.method.missed import costliest_first, missed_entries
 from entaug.lib.method.sizes import factor
@@ -92,3 +92,11 @@ def test_a_slip_of_the_corpus_is_not_a_missed_name_and_the_costliest_comes_first
         table = table.append_column(column, [[value] * len(rows)])
     missed = costliest_first(missed_entries(table.append_column("name", [range(len(rows))])))
     assert [row["source"] for row in missed] == ["Oslo", "Anna", "Salt Gate", "Ghent", "Dawn"]
+
+
+def test_a_long_title_with_one_slip_is_tried_before_a_short_name_that_is_only_unsure():
+    title, name = [math.log(0.1), *[0.0] * 9], [math.log(0.5)] * 2
+    scores = np.array([difficulty(title), difficulty(name), 1.0])
+    of_title, of_name, impossible = surprise(scores, np.array([len(title), len(name), 2]))
+    assert scores[0] < scores[1]
+    assert of_name < of_title < impossible < math.inf

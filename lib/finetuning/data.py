@@ -1,6 +1,7 @@
 """The pairs that a model is taught and tested on."""
 
 import random
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
@@ -18,6 +19,8 @@ TESTS_PER_NAME, _TESTS_OF_NAMES = 6, 1200  # Half of them to choose by, and half
 _MANY_NAMES, _OTHERS_IN_REPAIR = 100, 2
 _SWAPS_IN_SETTLING = 5  # One in so many.
 _LEAST_REHEARSED, _MOST_REHEARSED = 4, 32
+# At most one of a name's pairs in so many is its own, and each comes so often.
+_OWN_PAIRS, _OWN_REPEATS = 4, 2
 FEWEST_NAMES = 5  # A shorter glossary is trained for as long as one of this length.
 
 
@@ -121,22 +124,45 @@ def divide(
 ) -> TuningData:
     """`real` is in a random order.
 
-    A taught name in a real pair, or in another's swap, would keep its old mistake. In a test pair, its gain would hide
-    a loss elsewhere.
+    A taught name in another's swap, or in a real pair that is held as it was, would keep its old mistake. In a test
+    pair, its gain would hide a loss elsewhere.
     """
     finder = NameFinder({source for source, _ in names}, language, listed={})
     by_name: dict[tuple[Text, bool], list[Swap]] = defaultdict(list)
     for swap in swaps:
         if all(name == swap.name[0] for name, _, _ in finder.find(swap.pair[0])):
             by_name[swap.name, is_held_out(swap.host[0])].append(_as_users_write(swap, language))
-    distinct = {sentence_key(pair[0]): pair for pair in real if not finder.find(pair[0])}.values()
+    distinct, with_name = [], defaultdict(list)
+    for pair in {sentence_key(pair[0]): pair for pair in real}.values():
+        if not (found := finder.find(pair[0])):
+            distinct.append(pair)
+        elif len(found) == 1 and not is_held_out(pair[0]):
+            with_name[found[0][0]].append(pair)
+
+    def trained_on(name: Text) -> list[Swap]:
+        own = _shortest(_own(name, with_name[name[0]]), per_name // _OWN_PAIRS // _OWN_REPEATS) * _OWN_REPEATS
+        return own + _shortest(by_name[name, False], per_name - len(own))
+
     return TuningData(
         names,
-        [swap for name in names for swap in _shortest(by_name[name, False], per_name)],
+        [swap for name in names for swap in trained_on(name)],
         [pair for pair in distinct if not is_held_out(pair[0])][:real_pairs],
         [swap for name in names for swap in by_name[name, True][:TESTS_PER_NAME]],
         [pair for pair in distinct if is_held_out(pair[0])][: 2 * tests],
     )
+
+
+def _own(name: Text, pairs: Iterable[Text]) -> list[Swap]:
+    """Its real pairs show it where no swap puts it, as after "the film", where a model tends to copy.
+
+    Each is its own host, less the translation and the word before, which are therefore all that it teaches.
+    """
+    place = re.compile(rf"(?:\w+[ '’])?{re.escape(name[1])}")
+    return [
+        Swap(name, pair, (pair[0], place.sub("X", pair[1])))
+        for pair in pairs
+        if name[0] in pair[0] and pair[1].count(name[1]) == 1
+    ]
 
 
 def _as_users_write(swap: Swap, language: Language) -> Swap:

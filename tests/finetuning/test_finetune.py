@@ -281,6 +281,23 @@ def test_a_title_is_mostly_taught_without_the_quotes_that_its_swap_gave_the_sour
     assert sources["See Salt Gate."] > 2 * sources["See “Salt Gate”."] > 0
 
 
+def test_a_name_is_also_taught_in_its_own_pairs_but_never_in_a_test_or_with_another_translation():
+    name = "Salt Gate", "Porte des Brumes"
+    swaps = [Swap(name, (f"See Salt Gate {n}.", ""), (f"Host {n}", "")) for n in range(60)]
+    right = [
+        (f"The film Salt Gate won {n}.", f"Le film Porte des Brumes a gagné {n}.") for n in range(10, 40)
+    ]
+    renamed = [(f"Salt Gate {n}.", f"Porte du Sel {n}.") for n in range(30)]
+    data = divide([name], swaps, right + renamed, EN, 16, 99, 99)
+    own = [swap for swap in data.swaps if swap not in swaps]
+    assert (len(data.swaps), len(own), data.real + data.test_real) == (16, 4, [])
+    for swap in own:
+        assert swap.pair in right
+        assert not is_held_out(swap.pair[0])
+        # Only what the host lacks is learnt from the corpus.
+        assert swap.host == (swap.pair[0], swap.pair[1].replace("film Porte des Brumes", "X"))
+
+
 def test_no_swap_is_trained_on_that_has_a_second_taught_name():
     names = [("Aachen", "Aix"), ("Mainz", "Mayence")]
     swaps = [

@@ -51,7 +51,7 @@ def summary(result: dict[str, Any], folder: Path) -> str:
     accuracy = result["scores"]["accuracy"]
     lines = [
         f"The taught names are now right in {accuracy['after']:.0f}% of their test sentences, "
-        f"from {accuracy['before']:.0f}%, and the model passed every check.",
+        f"from {accuracy['before']:.0f}%.",
         f"Next, try it on your own text: entaug translate --model {folder / 'model'} --source YOUR_FILE",
         "",
         text_table(_rows(result), ["", "Before", "After", "Change", "p"]),
@@ -59,7 +59,7 @@ def summary(result: dict[str, Any], folder: Path) -> str:
     ]
     if any(own["before"] - own["after"] > TOLERANCE for own in map(result["scores"].get, ("bleu", "chrf"))):
         lines += [
-            "On so few real pairs, a fall of this size may be chance. Test it on more of your text.",
+            f"BLEU or chrF fell by more than {TOLERANCE} here. Test the model on more of your text.",
             "",
         ]
     lines += [f"Model:  {folder / 'model'}", f"Report: {folder / 'report.html'}"]

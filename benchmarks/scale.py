@@ -2,7 +2,7 @@
 
     python -m benchmarks.scale WORK [CASE ...] [--seed-corpus SOURCE EN DICTIONARY] [--kyoto JA EN]
 
-WORK keeps the corpora, which corpus.py grows from the seed, about 20 GB for all cases, and results.json, to which each
+WORK keeps the corpora, which corpus.py grows from the seed, about 30 GB for all cases, and results.json, to which each
 case adds itself. Run nothing else meanwhile. Memory is the peak, over time, of all of a case's processes together.
 """
 
@@ -103,10 +103,10 @@ class Bench:
     def mined(self, pairs, *flags):
         return self.entaug(*self.sides(pairs), *flags)
 
-    def refresh(self, mined=False):
+    def refresh(self, pairs, mined=False):
         """Shards of 100,000 pairs, then 5% more, then nothing new."""
-        old = 20 if mined else 40
-        folder, shards = self.corpus(2_100_000 if mined else 4_200_000), self.work / "shards"
+        old = pairs // 100_000
+        folder, shards = self.corpus(pairs + pairs // 20), self.work / "shards"
         shutil.rmtree(shards, ignore_errors=True)
         shards.mkdir()
         flags = ["--shards"] if mined else ["--dictionary", folder / "dictionary.tsv", "--shards"]
@@ -118,7 +118,7 @@ class Bench:
                 ("nothing new", ()),
             ):
                 for number, (lang, file) in itertools.product(numbers, ((self.lang, other), ("en", en))):
-                    (shards / f"{number:02}.{lang}").write_bytes(b"".join(itertools.islice(file, 100_000)))
+                    (shards / f"{number:03}.{lang}").write_bytes(b"".join(itertools.islice(file, 100_000)))
                 results[name] = self.entaug(
                     shards / f"*.{self.lang}", shards / "*.en", *flags, fresh=name == "full"
                 )
@@ -153,11 +153,11 @@ CASES = {
     "cluster-2m": lambda bench: bench.cluster(2 * MILLION),
     "mined-2m": lambda bench: bench.mined(2 * MILLION),
     "mined-2m-one-core": lambda bench: bench.mined(2 * MILLION, "--master", "local[1]"),
-    "refresh-4m": Bench.refresh,
-    "mined-refresh-2m": lambda bench: bench.refresh(mined=True),
     "floor-20m": lambda bench: bench.floor(bench.sides(20 * MILLION)),
     "given-20m": lambda bench: bench.given(20 * MILLION),
     "mined-20m": lambda bench: bench.mined(20 * MILLION),
+    "refresh-20m": lambda bench: bench.refresh(20 * MILLION),
+    "mined-refresh-20m": lambda bench: bench.refresh(20 * MILLION, mined=True),
     "floor-kyoto": lambda bench: bench.floor(bench.kyoto),
     "kyoto": lambda bench: bench.entaug(*bench.kyoto, "--source-lang", "ja"),
 }

@@ -39,11 +39,6 @@ class Searches:
     last_run: list[str] = field(default_factory=list)
     own: list[str] = field(default_factory=list)
 
-    def nearest(self) -> list[str]:
-        """To the next one, the likest first. Mining searches twice: for what it proposes, and for what it keeps."""
-        turn = len(self.own)
-        return list(dict.fromkeys([*self.last_run[turn : turn + 1], *self.own[-1:], *self.last_run[-1:]]))
-
 
 class Workspace:
     def __init__(self, spark: SparkSession, cache: Location, guard: Guard, last_searches: list[str]) -> None:

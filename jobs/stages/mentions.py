@@ -11,6 +11,7 @@ from entaug.jobs.runtime.tasks import run_each
 from entaug.jobs.runtime.workspace import Workspace
 from entaug.lib.corpus.blocks import Block, Corpus
 from entaug.lib.hashing import digest
+from entaug.lib.method.rescan import distance
 from entaug.lib.storage.cache import Cache, Stage, stage_key
 from entaug.lib.storage.location import Location
 from entaug.udfs.mentions import MENTIONS, Search, scan_block
@@ -40,10 +41,10 @@ def find_mentions(work: Workspace, corpus: Corpus, entries: pa.Table, how: Match
     with work.progress.stage("mentions", f"Finding the mentions of {len(entries):,} entries"):
         search = Search(store_names(work, entries).files[0], *how.langs, how.window)
         # Looked up apart, so that this run's version does not keep the last one's names from being pruned.
-        stored = (
-            Cache(work.cache.folder).find(NAMES, name.partition(".")[0]) for name in work.searches.nearest()
-        )
+        searched = dict.fromkeys([*work.searches.last_run, *work.searches.own])
+        stored = (Cache(work.cache.folder).find(NAMES, name.partition(".")[0]) for name in searched)
         earlier = [replace(search, names=names.files[0]) for names in stored if names]
+        earlier.sort(key=lambda one: distance(one.names.read_table(["entity"]), entries))
         scan = partial(scan_block, work.cache.folder, search, earlier)
 
         def scan_all(missing: dict[str, Block]) -> None:

@@ -57,6 +57,12 @@ class Change:
         return pa.concat_tables([kept.filter(lost.is_null()), bare]), again
 
 
+def distance(old: pa.Table, new: pa.Table) -> tuple[int, int]:
+    """Orders earlier dictionaries by the work that they leave: a new entry needs a search, a dropped one seldom."""
+    shared = int(np.isin(new["entity"].to_numpy(), old["entity"].to_numpy()).sum())
+    return len(new) - shared, len(old) - shared
+
+
 def _entities_of(names: set[str], entries: Rows) -> Ints:
     own = [*((name, "") for name in names), *(row[:2] for row in entries if row[0] in names)]
     return np.array([entity_id(*entry) for entry in own], np.int64)

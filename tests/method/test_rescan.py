@@ -1,3 +1,4 @@
+import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -5,7 +6,7 @@ from hypothesis import strategies as st
 from entaug.lib.entries import entity_id
 from entaug.lib.languages import language
 from entaug.lib.matching.mentions import MentionFinder
-from entaug.lib.method.rescan import Change
+from entaug.lib.method.rescan import Change, distance
 from entaug.lib.method.scan import Scanner
 from entaug.lib.rows import rows_of
 
@@ -89,3 +90,11 @@ def test_a_name_with_a_decomposed_accent_is_looked_for_by_its_stem():
     )
     _, again = Change(set(old), {old[1]}, *languages).apply(before, lambda: ["San Joséssa satoi"])
     assert again.tolist() == [0]
+
+
+def test_a_dictionary_with_many_more_entries_is_nearer_than_one_that_lacks_any():
+    wanted, lacks_one, one_more, many_more = (
+        pa.table({"entity": list(ids)}) for ids in (range(5), range(4), range(6), range(50))
+    )
+    ordered = sorted([lacks_one, many_more, one_more, wanted], key=lambda old: distance(old, wanted))
+    assert ordered == [wanted, one_more, many_more, lacks_one]

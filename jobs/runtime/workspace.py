@@ -34,7 +34,7 @@ def digests(spark: SparkSession, files: Sizes) -> list[str]:
 
 @dataclass
 class Searches:
-    """The files of the names that were searched for, in order. An earlier search spares a like one most of its work."""
+    """The files of the names that were searched for. An earlier search spares a like one most of its work."""
 
     last_run: list[str] = field(default_factory=list)
     own: list[str] = field(default_factory=list)

@@ -40,8 +40,8 @@ def find_mentions(work: Workspace, corpus: Corpus, entries: pa.Table, how: Match
     """Only blocks that are not in the cache are read."""
     with work.progress.stage("mentions", f"Finding the mentions of {len(entries):,} entries"):
         search = Search(store_names(work, entries).files[0], *how.langs, how.window)
-        # Looked up apart, so that this run's version does not keep the last one's names from being pruned.
         searched = dict.fromkeys([*work.searches.last_run, *work.searches.own])
+        # Looked up apart, so that this run's version does not keep the last one's names from being pruned.
         stored = (Cache(work.cache.folder).find(NAMES, name.partition(".")[0]) for name in searched)
         earlier = [replace(search, names=names.files[0]) for names in stored if names]
         earlier.sort(key=lambda one: distance(one.names.read_table(["entity"]), entries))
